@@ -1,0 +1,202 @@
+/* What a back end provides. Back ends include this header and what it
+ * includes, and nothing else from the engine but error.h and log.h.
+ *
+ * The engine validates, locks, caches, waits and tracks where data lives. For
+ * one open device it makes one call at a time, from any thread, except that
+ * @compile may overlap any call but another @compile, and @run overlaps freely.
+ * No call waits for submitted work, prints or aborts. */
+#pragma once
+
+#include "engine/error.h"
+#include "engine/plan.h"
+
+/* Storage starts at, and is as long as, a multiple of this. */
+#define GV_ALIGNMENT 64
+
+typedef struct GvBackend GvBackend;
+
+/* Opaque to the engine: each back end casts them to its own structures. */
+typedef struct GvSession GvSession; /* an open device */
+typedef struct GvCode GvCode; /* a compiled unit, or the CPU's prepared plan */
+
+/* Rises by one with each work on a device, from 1. */
+typedef guint64 GvTicket;
+
+typedef enum {
+  GV_DEVICE_GPU,
+  GV_DEVICE_CPU,
+  GV_DEVICE_ACCELERATOR,
+} GvDeviceType;
+
+typedef enum {
+  GV_MEMORY_AUTO,
+  GV_MEMORY_SHARED,
+  GV_MEMORY_HOST,
+  GV_MEMORY_DEVICE,
+  GV_MEMORY_BUFFER,
+  GV_N_MEMORY_MODES,
+} GvMemoryMode;
+
+typedef enum {
+  GV_SUBMIT_AUTO,
+  GV_SUBMIT_QUEUE,
+  GV_SUBMIT_IMMEDIATE,
+} GvSubmitMode;
+
+typedef struct {
+  guint compute_units; /* as OpenCL counts them: EUs on Intel GPUs */
+  guint simd_width; /* work-items that run in step; 1 if unknown */
+  gsize max_group_size;
+  gsize local_memory;
+  gsize max_argument_bytes; /* of one kernel's arguments together */
+  guint64 max_allocation;
+  guint64 global_memory;
+  gboolean fp64;
+  gboolean exact_divide; /* f32 div and sqrt are built to round correctly */
+  gboolean subnormals; /* in f32 */
+} GvLimits;
+
+typedef struct {
+  const GvBackend *backend;
+  gchar name[128];
+  gchar vendor[128];
+  gchar driver[192]; /* platform and version; part of the disk cache's key */
+  guint vendor_id, device_id;
+  GvDeviceType type;
+  gboolean unified; /* shares the host's memory */
+  guint memory_modes; /* a bit for each GvMemoryMode that @open accepts */
+  GvMemoryMode default_memory; /* what auto stands for */
+  GvLimits limits;
+  gchar problem[256]; /* if not empty, why it cannot be used and what to do */
+  gpointer handles[2]; /* the back end's, valid for the life of the process */
+} GvDeviceInfo;
+
+typedef enum {
+  GV_USE_STREAM, /* host and device both touch it */
+  GV_USE_DEVICE, /* scratch and constants: only kernels touch it */
+} GvStorageUse;
+
+typedef enum {
+  /* Host and device see the same bytes once a work has finished. */
+  GV_SHARING_COHERENT,
+  /* Coherent through page faults, so the engine touches it for system calls. */
+  GV_SHARING_MIGRATING,
+  /* Two copies. A transfer copies its range. */
+  GV_SHARING_MIRRORED,
+  /* One copy that one side owns, at first the host. A transfer hands over all
+   * of it, whatever its range. It may be freed on either side. */
+  GV_SHARING_EXCLUSIVE,
+} GvSharing;
+
+/* The first member of the back end's own structure. */
+typedef struct {
+  gsize size;
+  guint8 *host; /* the same for its whole life; NULL for GV_USE_DEVICE */
+  GvSharing sharing;
+} GvStorage;
+
+typedef struct {
+  GvStorage *storage;
+  gsize offset, size;
+} GvRange;
+
+/* OpenCL C 1.2. The back end picks the compiler options from the device alone.
+ */
+typedef struct {
+  const gchar *text;
+  const gchar *const *kernels; /* NULL-terminated; a missing one is an error */
+} GvUnit;
+
+typedef struct {
+  GvStorage *storage; /* a pointer to its first byte; or if NULL, a value: */
+  gsize size;
+  guint8 value[16];
+} GvArgument;
+
+typedef struct {
+  /* It must see the results of all earlier commands of its work. */
+  gboolean after_barrier;
+
+  /* A launch, if @code is not NULL. Each @global is a multiple of its @local.
+   * If local[0] is 0, the back end picks divisors as the driver suggests. */
+  GvCode *code;
+  guint kernel; /* an index into the unit's kernels */
+  guint n_arguments;
+  const GvArgument *arguments;
+  guint dims;
+  gsize global[3], local[3];
+
+  /* Else a copy on the device. */
+  GvRange from, to;
+} GvCommand;
+
+/* Uploads, then commands, then downloads; any may be empty. Works take effect
+ * as if one ran after the other, but a back end may overlap the parts that
+ * share no storage. Nothing in here outlives @submit but storage and code. */
+typedef struct {
+  GvTicket ticket;
+  const GvRange *uploads;
+  guint n_uploads;
+  const GvCommand *commands;
+  guint n_commands;
+  const GvRange *downloads;
+  guint n_downloads;
+} GvWork;
+
+/* What the CPU runs a plan on. Addresses and strides have any alignment. */
+typedef struct {
+  gsize items;
+  guint8 *data[GV_SLOT_SCRATCH];
+  gsize stride[GV_SLOT_SCRATCH]; /* of video rows, in bytes */
+  const gdouble *params;
+} GvHostJob;
+
+struct GvBackend {
+  const gchar *name;
+
+  /* Appends a GvDeviceInfo for each device, loading the driver on first use.
+   * With no device it fails, and says which package or permission is missing.
+   * The engine makes one such call at a time in the process. */
+  gboolean (*enumerate) (GArray *devices, GError **error);
+
+  /* @memory is one of the device's modes. Calls are serialised as above. */
+  GvSession *(*open) (const GvDeviceInfo *info, GvMemoryMode memory,
+      GvSubmitMode submit, GError **error);
+  /* All storage and code has been released. */
+  void (*close) (GvSession *session);
+
+  /* @size is a multiple of GV_ALIGNMENT. For GV_USE_DEVICE, the first
+   * @contents_size bytes are set from @contents before this returns. A shortage
+   * is GV_ERROR_MEMORY. */
+  GvStorage *(*alloc) (GvSession *session, gsize size, GvStorageUse use,
+      gconstpointer contents, gsize contents_size, GError **error);
+  /* Storage and code are released only when no unfinished work uses them, or
+   * after the device has failed. */
+  void (*free) (GvSession *session, GvStorage *storage);
+  void (*release) (GvSession *session, GvCode *code);
+
+  /* Back ends that run kernels. */
+
+  /* Builds from @binary if that is not NULL, else from the unit's text. A build
+   * from text sets *@new_binary to what would rebuild it, or to NULL. */
+  GvCode *(*compile) (GvSession *session, const GvUnit *unit, GBytes *binary,
+      GBytes **new_binary, GError **error);
+  /* Starts the work. A failure here or in @poll ends the device's use: only
+   * @free, @release and @close follow. */
+  gboolean (*submit) (GvSession *session, const GvWork *work, GError **error);
+  /* Raises *@finished, at most to @wanted, to the last ticket up to which all
+   * works have finished and their results are visible to the host. */
+  gboolean (*poll) (
+      GvSession *session, GvTicket wanted, GvTicket *finished, GError **error);
+
+  /* The CPU back end, which runs plans in the caller's thread. */
+
+  GvCode *(*prepare) (GvSession *session, GvPlan *plan, GError **error);
+  /* One call at a time for each @code. Fails only if memory is short. */
+  gboolean (*run) (
+      GvSession *session, GvCode *code, const GvHostJob *job, GError **error);
+};
+
+extern const GvBackend gv_backend_level_zero;
+extern const GvBackend gv_backend_opencl;
+extern const GvBackend gv_backend_cpu;

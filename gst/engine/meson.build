@@ -1,0 +1,11 @@
+engine_sources += files(
+  'array.c',
+  'error.c',
+  'layout.c',
+  'log.c',
+  'steps.c',
+  'types.c',
+)
+
+subdir('files')
+subdir('generator')

@@ -1,0 +1,3 @@
+subdir('reference')
+subdir('gpuvec')
+subdir('benchmark')
