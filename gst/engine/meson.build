@@ -1,5 +1,6 @@
 engine_sources += files(
   'array.c',
+  'diskcache.c',
   'error.c',
   'layout.c',
   'log.c',

@@ -1,0 +1,2 @@
+engine_sources += files('library.c', 'signals.c')
+engine_deps += dependency('dl')
