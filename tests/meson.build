@@ -8,3 +8,15 @@ subdir('generator')
 subdir('cpu')
 subdir('opencl')
 subdir('levelzero')
+
+foreach entry : bed_tests
+  foreach bed : entry.get('beds', common_beds)
+    name = 'name' in entry ? entry['name'] : entry['program'].name()
+    test('@0@-@1@'.format(name, bed), on_bed,
+      args: [entry['program'], entry.get('args', [])],
+      env: test_env + beds[bed] + entry.get('env', {}),
+      depends: [bed_depends.get(bed, []), entry.get('depends', [])],
+      suite: bed,
+      timeout: entry.get('timeout', 900))
+  endforeach
+endforeach

@@ -1,0 +1,55 @@
+# A bed is an environment that tests run in: GPUVEC_TEST_PROPS, which the
+# helpers set on every element, and the variables that pick the driver. Any
+# folder under tests/ may add to these; tests/meson.build registers the result.
+#
+#   beds += {'NAME': {'GPUVEC_TEST_PROPS': 'backend=opencl', 'VARIABLE': 'value'}}
+#   bed_depends += {'NAME': [targets that the bed loads]}
+#   bed_tests += {'program': exe, 'beds': ['cpu', 'NAME']}
+#
+# A test without 'beds' runs on every bed in common_beds. It may also have
+# 'name', 'args', 'env' (a dictionary), 'depends' and 'timeout'. Its meson suite
+# is its bed: `meson test --suite pocl`.
+#
+# A bed sees no OpenCL or Level Zero driver unless it names one, in
+# GPUVEC_TEST_DRIVER (see on-bed) or in the loaders' own variables.
+beds = {
+  'cpu': {'GPUVEC_TEST_PROPS': 'backend=cpu'},
+  'pocl': {
+    'GPUVEC_TEST_PROPS': 'backend=opencl',
+    'GPUVEC_TEST_DRIVER': 'pocl',
+  },
+  'oclgrind': {
+    'GPUVEC_TEST_PROPS': 'backend=opencl',
+    'GPUVEC_TEST_DRIVER': 'oclgrind',
+  },
+}
+foreach memory : ['buffer', 'shared', 'host', 'device']
+  beds += {'intel-cpu-' + memory: {
+    'GPUVEC_TEST_PROPS': 'backend=opencl memory=' + memory,
+    'GPUVEC_TEST_DRIVER': 'intel-cpu',
+  }}
+endforeach
+common_beds = beds.keys()
+bed_depends = {}
+bed_tests = []
+
+on_bed = find_program('on-bed')
+
+# For a test that needs no bed: test(..., env: test_env).
+test_state = meson.project_build_root() / 'test-state'
+test_env = {
+  'GPUVEC_TEST_STATE': test_state,
+  'XDG_CACHE_HOME': test_state / 'cache',
+  'GST_REGISTRY': test_state / 'registry.bin',
+  'GST_PLUGIN_PATH': '',
+  'G_DEBUG': 'fatal-criticals',
+  'G_SLICE': 'always-malloc',
+}
+
+test_deps = [get_variable('elements_dep', engine_dep), gst_deps, gst_app_dep,
+  gst_check_dep]
+test_dep = declare_dependency(
+  link_with: static_library('gvtest', 'bed.c', 'harness.c', 'pipeline.c',
+    dependencies: test_deps),
+  include_directories: include_directories('.'),
+  dependencies: test_deps)

@@ -1,0 +1,111 @@
+/* A suite's start and end, and what the environment says about the bed. */
+#include "gvtest.h"
+
+#include <glib/gstdio.h>
+
+gboolean gst_gpuvec_register (GstPlugin *plugin);
+
+#define TEST_TIMEOUT_SECONDS 600
+
+static gchar *folder;
+
+static void
+remove_tree (const gchar *path)
+{
+  g_autoptr (GDir) dir = g_file_test (path, G_FILE_TEST_IS_SYMLINK)
+      ? NULL
+      : g_dir_open (path, 0, NULL);
+  const gchar *name;
+
+  while (dir && (name = g_dir_read_name (dir))) {
+    g_autofree gchar *child = g_build_filename (path, name, NULL);
+    remove_tree (child);
+  }
+  g_remove (path);
+}
+
+int
+gv_test_main (
+    int argc, char **argv, Suite *(*make_suite) (void), const gchar *file)
+{
+  g_autofree gchar *name = g_path_get_basename (argv[0]);
+  int failures;
+
+  gst_check_init (&argc, &argv);
+  folder = g_dir_make_tmp ("gpuvec-test-XXXXXX", NULL);
+  if (!folder || !gst_gpuvec_register (NULL)) {
+    g_printerr ("Cannot make a temporary folder or register the elements\n");
+    return 1;
+  }
+  failures = gst_check_run_suite (make_suite (), name, file);
+  remove_tree (folder);
+  return failures != 0;
+}
+
+TCase *
+gv_test_case (Suite *suite, const gchar *name)
+{
+  TCase *test_case = tcase_create (name);
+
+  tcase_set_timeout (
+      test_case, TEST_TIMEOUT_SECONDS * (gv_test_long () ? 10 : 1));
+  suite_add_tcase (suite, test_case);
+  return test_case;
+}
+
+const gchar *
+gv_test_props (void)
+{
+  const gchar *props = g_getenv ("GPUVEC_TEST_PROPS");
+
+  return props ? props : "";
+}
+
+gboolean
+gv_test_on_cpu (void)
+{
+  return strstr (gv_test_props (), "backend=cpu") != NULL;
+}
+
+gboolean
+gv_test_on_oclgrind (void)
+{
+  return g_strcmp0 (g_getenv ("GPUVEC_TEST_DRIVER"), "oclgrind") == 0;
+}
+
+gboolean
+gv_test_long (void)
+{
+  return gv_test_setting ("GPUVEC_TEST_LONG", 0) != 0;
+}
+
+guint
+gv_test_setting (const gchar *variable, guint fallback)
+{
+  const gchar *text = g_getenv (variable);
+  guint64 value = fallback;
+
+  if (text && *text &&
+      !g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT, &value, NULL))
+    g_error ("%s must be a number, not \"%s\"", variable, text);
+  return (guint) value;
+}
+
+const gchar *
+gv_test_path (const gchar *name)
+{
+  g_autofree gchar *path = g_build_filename (folder, name, NULL);
+
+  return g_intern_string (path);
+}
+
+const gchar *
+gv_test_file (const gchar *name, gconstpointer data, gssize size)
+{
+  const gchar *path = gv_test_path (name);
+
+  fail_unless (g_file_set_contents_full (
+                   path, data, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL),
+      "Cannot write %s", path);
+  return path;
+}
