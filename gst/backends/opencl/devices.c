@@ -1,0 +1,264 @@
+/* Walks the platforms and describes their devices. */
+#include "backends/common/signals.h"
+#include "backends/opencl/session.h"
+
+#define VENDOR_INTEL 0x8086
+
+/* Queries of one device. The first failure sticks. */
+typedef struct {
+  cl_device_id device;
+  cl_int status;
+} Query;
+
+static void
+read_value (Query *query, cl_device_info what, gsize size, gpointer value)
+{
+  if (query->status == CL_SUCCESS)
+    query->status =
+        gv_cl.GetDeviceInfo (query->device, what, size, value, NULL);
+}
+
+static cl_uint
+read_uint (Query *query, cl_device_info what)
+{
+  cl_uint value = 0;
+
+  read_value (query, what, sizeof value, &value);
+  return value;
+}
+
+static cl_ulong
+read_ulong (Query *query, cl_device_info what)
+{
+  cl_ulong value = 0;
+
+  read_value (query, what, sizeof value, &value);
+  return value;
+}
+
+static gsize
+read_size (Query *query, cl_device_info what)
+{
+  gsize value = 0;
+
+  read_value (query, what, sizeof value, &value);
+  return value;
+}
+
+/* Empty after a failure. */
+static gchar *
+read_text (Query *query, cl_device_info what)
+{
+  gsize size = 0;
+  g_autofree gchar *text = NULL;
+
+  if (query->status == CL_SUCCESS)
+    query->status = gv_cl.GetDeviceInfo (query->device, what, 0, NULL, &size);
+  text = g_malloc0 (size + 1);
+  read_value (query, what, size, text);
+  return g_utf8_make_valid (g_strstrip (text), -1);
+}
+
+static gboolean
+has_extension (Query *query, const gchar *name)
+{
+  g_autofree gchar *text = read_text (query, CL_DEVICE_EXTENSIONS);
+  g_auto (GStrv) names = g_strsplit (text, " ", -1);
+
+  return g_strv_contains ((const gchar *const *) names, name);
+}
+
+gboolean
+gv_cl_has_extension (cl_device_id device, const gchar *name)
+{
+  return has_extension (&(Query){device}, name);
+}
+
+static guint
+read_simd_width (Query *query)
+{
+  gsize sizes[16] = {1};
+
+  if (has_extension (query, "cl_nv_device_attribute_query"))
+    return read_uint (query, CL_DEVICE_WARP_SIZE_NV);
+  if (has_extension (query, "cl_amd_device_attribute_query"))
+    return read_uint (query, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+  if (has_extension (query, "cl_intel_required_subgroup_size"))
+    read_value (query, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes);
+  return sizes[0];
+}
+
+static void
+read_limits (Query *query, GvDeviceInfo *info)
+{
+  GvLimits *limits = &info->limits;
+  cl_device_fp_config f32 = read_ulong (query, CL_DEVICE_SINGLE_FP_CONFIG);
+
+  limits->compute_units = read_uint (query, CL_DEVICE_MAX_COMPUTE_UNITS);
+  limits->simd_width =
+      info->type == GV_DEVICE_GPU ? read_simd_width (query) : 1;
+  limits->max_group_size = read_size (query, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  limits->local_memory = read_ulong (query, CL_DEVICE_LOCAL_MEM_SIZE);
+  limits->max_argument_bytes = read_size (query, CL_DEVICE_MAX_PARAMETER_SIZE);
+  limits->max_allocation = read_ulong (query, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  limits->global_memory = read_ulong (query, CL_DEVICE_GLOBAL_MEM_SIZE);
+  limits->fp64 = has_extension (query, "cl_khr_fp64");
+  limits->exact_divide = (f32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  limits->subnormals = (f32 & CL_FP_DENORM) != 0;
+}
+
+static gboolean
+can_access (Query *query, cl_device_info kind)
+{
+  return (read_ulong (query, kind) & CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL) !=
+      0;
+}
+
+static void
+read_memory_modes (Query *query, GvDeviceInfo *info)
+{
+  GvMemoryMode best = info->unified ? GV_MEMORY_SHARED : GV_MEMORY_DEVICE;
+
+  info->memory_modes = 1U << GV_MEMORY_BUFFER;
+  info->default_memory = GV_MEMORY_BUFFER;
+  /* Every USM mode keeps its scratch in device memory. */
+  if (!has_extension (query, "cl_intel_unified_shared_memory") ||
+      !can_access (query, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL))
+    return;
+  if (can_access (query, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL))
+    info->memory_modes |= 1U << GV_MEMORY_HOST | 1U << GV_MEMORY_DEVICE;
+  if (can_access (query, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL))
+    info->memory_modes |= 1U << GV_MEMORY_SHARED;
+
+  /* On Intel's GPUs USM saves the maps and unmaps, and is known to pin. */
+  if (info->type == GV_DEVICE_GPU && info->vendor_id == VENDOR_INTEL &&
+      info->memory_modes & 1U << best)
+    info->default_memory = best;
+}
+
+static void
+read_identity (Query *query, GvDeviceInfo *info)
+{
+  g_autofree gchar *name = read_text (query, CL_DEVICE_NAME);
+  g_autofree gchar *vendor = read_text (query, CL_DEVICE_VENDOR);
+  g_autofree gchar *version = read_text (query, CL_DRIVER_VERSION);
+  cl_device_type type = read_ulong (query, CL_DEVICE_TYPE);
+  gchar platform[256] = "";
+
+  if (query->status == CL_SUCCESS)
+    query->status = gv_cl.GetPlatformInfo (info->handles[GV_CL_PLATFORM],
+        CL_PLATFORM_NAME, sizeof platform, platform, NULL);
+  g_strlcpy (info->name, *name ? name : "unnamed device", sizeof info->name);
+  g_strlcpy (info->vendor, vendor, sizeof info->vendor);
+  g_snprintf (info->driver, sizeof info->driver, "%s %s", platform, version);
+
+  info->vendor_id = read_uint (query, CL_DEVICE_VENDOR_ID);
+  if (has_extension (query, "cl_intel_device_attribute_query"))
+    info->device_id = read_uint (query, CL_DEVICE_ID_INTEL);
+  if (type & CL_DEVICE_TYPE_GPU)
+    info->type = GV_DEVICE_GPU;
+  else if (type & CL_DEVICE_TYPE_CPU)
+    info->type = GV_DEVICE_CPU;
+  else
+    info->type = GV_DEVICE_ACCELERATOR;
+  info->unified = read_uint (query, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+}
+
+static const gchar *
+find_problem (Query *query)
+{
+  g_autofree gchar *version = read_text (query, CL_DEVICE_VERSION);
+
+  if (g_str_has_prefix (version, "OpenCL 1.0") ||
+      g_str_has_prefix (version, "OpenCL 1.1"))
+    return "its driver is older than OpenCL 1.2; install a newer one";
+  if (!read_uint (query, CL_DEVICE_AVAILABLE))
+    return "its driver reports it as unavailable; choose another device";
+  if (!read_uint (query, CL_DEVICE_COMPILER_AVAILABLE))
+    return "its driver has no compiler; install the driver's compiler package";
+  if (!read_uint (query, CL_DEVICE_ENDIAN_LITTLE))
+    return "it is big-endian; choose another device";
+  return "";
+}
+
+static void
+add_device (GArray *devices, cl_platform_id platform, cl_device_id device)
+{
+  Query query = {device};
+  GvDeviceInfo info = {
+      .backend = &gv_backend_opencl,
+      .handles = {[GV_CL_PLATFORM] = platform, [GV_CL_DEVICE] = device},
+  };
+  g_autoptr (GError) error = NULL;
+  const gchar *problem;
+
+  read_identity (&query, &info);
+  read_limits (&query, &info);
+  read_memory_modes (&query, &info);
+  problem = find_problem (&query);
+  if (!gv_cl_check (query.status, "describe the device", &error))
+    problem = error->message;
+  g_strlcpy (info.problem, problem, sizeof info.problem);
+  g_array_append_val (devices, info);
+}
+
+static cl_int
+add_platform (GArray *devices, cl_platform_id platform)
+{
+  g_autofree cl_device_id *ids = NULL;
+  cl_uint count = 0;
+  cl_int status =
+      gv_cl.GetDeviceIDs (platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count);
+
+  if (status != CL_SUCCESS || count == 0)
+    return status == CL_DEVICE_NOT_FOUND ? CL_SUCCESS : status;
+  ids = g_new0 (cl_device_id, count);
+  status = gv_cl.GetDeviceIDs (platform, CL_DEVICE_TYPE_ALL, count, ids, NULL);
+  for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++)
+    add_device (devices, platform, ids[i]);
+  return status;
+}
+
+/* A broken platform does not hide the others. Returns the last failure. */
+static cl_int
+add_platforms (GArray *devices)
+{
+  g_autofree cl_platform_id *ids = NULL;
+  cl_uint count = 0;
+  cl_int status = gv_cl.GetPlatformIDs (0, NULL, &count);
+
+  if (status != CL_SUCCESS || count == 0)
+    return status == CL_PLATFORM_NOT_FOUND_KHR ? CL_SUCCESS : status;
+  ids = g_new0 (cl_platform_id, count);
+  status = gv_cl.GetPlatformIDs (count, ids, NULL);
+  if (status != CL_SUCCESS)
+    return status;
+  for (cl_uint i = 0; i < count; i++) {
+    cl_int result = add_platform (devices, ids[i]);
+
+    if (result != CL_SUCCESS)
+      status = result;
+  }
+  return status;
+}
+
+gboolean
+gv_cl_enumerate (GArray *devices, GError **error)
+{
+  guint known = devices->len;
+  cl_int status;
+
+  if (!gv_cl_load (error))
+    return FALSE;
+  gv_signals_save ();
+  status = add_platforms (devices);
+  gv_signals_restore ();
+
+  if (devices->len > known)
+    return TRUE;
+  return gv_cl_check (status, "list the devices", error) &&
+      gv_fail (error, GV_ERROR_NO_DEVICE,
+          "no OpenCL driver offers a device; install one (intel-opencl-icd, "
+          "nvidia-opencl-icd, or pocl-opencl-icd for the CPU), and for a GPU "
+          "join the group that owns /dev/dri/renderD*");
+}

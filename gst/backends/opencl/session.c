@@ -1,0 +1,205 @@
+/* Opens and closes a device: its context and its queues. */
+#include "backends/opencl/session.h"
+
+#include "backends/common/signals.h"
+#include "engine/log.h"
+
+#define SETUP_TIMEOUT (30 * G_TIME_SPAN_SECOND)
+#define CLOSE_TIMEOUT (5 * G_TIME_SPAN_SECOND)
+#define LONGEST_SLEEP G_TIME_SPAN_MILLISECOND
+
+typedef enum {
+  DRAINED,
+  DRAIN_FAILED,
+  DRAIN_TIMED_OUT,
+} Drain;
+
+/* clFinish with a deadline. A timeout leaves @error unset. */
+static Drain
+drain (cl_command_queue queue, gint64 deadline, GError **error)
+{
+  cl_event marker;
+  gboolean ok, finished = FALSE;
+
+  if (!gv_cl_check (gv_cl.EnqueueMarkerWithWaitList (queue, 0, NULL, &marker),
+          "mark a queue", error))
+    return DRAIN_FAILED;
+  ok = gv_cl_check (gv_cl.Flush (queue), "start a queue", error);
+  for (gulong sleep = 10; ok; sleep = MIN (2 * sleep, LONGEST_SLEEP)) {
+    ok = gv_cl_poll_event (marker, &finished, error);
+    if (finished || g_get_monotonic_time () > deadline)
+      break;
+    g_usleep (sleep);
+  }
+  gv_cl.ReleaseEvent (marker);
+  if (!ok)
+    return DRAIN_FAILED;
+  return finished ? DRAINED : DRAIN_TIMED_OUT;
+}
+
+/* Unless it times out, nothing runs on @queue afterwards. */
+static Drain
+stop (cl_command_queue queue, gint64 deadline, GError **error)
+{
+  Drain result = drain (queue, deadline, error);
+
+  /* A driver that reports errors is not hung, and on a lost device this returns
+   * at once. */
+  if (result == DRAIN_FAILED)
+    gv_cl.Finish (queue);
+  return result;
+}
+
+gboolean
+gv_cl_finish_setup (GvSession *session, GError **error)
+{
+  Drain result = stop (session->queues[GV_LANE_SETUP],
+      g_get_monotonic_time () + SETUP_TIMEOUT, error);
+
+  if (result == DRAIN_TIMED_OUT) {
+    session->hung = TRUE;
+    gv_fail (error, GV_ERROR_DEVICE,
+        "%s does not respond; restart the pipeline, and run `gpuvec check`",
+        session->info.name);
+  }
+  return result == DRAINED;
+}
+
+static gboolean
+stop_queues (GvSession *session)
+{
+  gint64 deadline = g_get_monotonic_time () + CLOSE_TIMEOUT;
+
+  for (GvLane lane = 0; lane < GV_N_LANES; lane++) {
+    if (session->queues[lane] &&
+        stop (session->queues[lane], deadline, NULL) == DRAIN_TIMED_OUT)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+release_all (GvSession *session)
+{
+  session->hung = FALSE;
+  session->finished = G_MAXUINT64;
+  for (GSList *item = session->late_storage; item; item = item->next)
+    gv_cl_free (session, item->data);
+  for (GSList *item = session->late_code; item; item = item->next)
+    gv_cl_release (session, item->data);
+  if (session->late_storage)
+    gv_cl_finish_setup (session, NULL);
+
+  gv_cl_forget_pending (session);
+  for (GvLane lane = 0; lane < GV_N_LANES; lane++)
+    g_clear_pointer (&session->queues[lane], gv_cl.ReleaseCommandQueue);
+  g_clear_pointer (&session->context, gv_cl.ReleaseContext);
+}
+
+static void
+close_session (GvSession *session)
+{
+  /* A hung device may yet write to its memory, and releasing would block. */
+  if (!stop_queues (session)) {
+    GV_LOG (GV_LOG_DEVICE, "%s is hung: its memory stays allocated",
+        session->info.name);
+    return;
+  }
+  gv_signals_save ();
+  release_all (session);
+  gv_signals_restore ();
+  g_slist_free (session->late_storage);
+  g_slist_free (session->late_code);
+  g_array_unref (session->pending);
+  g_free (session);
+}
+
+static GvSharing
+stream_sharing (const GvDeviceInfo *info, GvMemoryMode memory)
+{
+  switch (memory) {
+    case GV_MEMORY_SHARED:
+      return info->unified ? GV_SHARING_COHERENT : GV_SHARING_MIGRATING;
+    case GV_MEMORY_HOST:
+      return GV_SHARING_COHERENT;
+    case GV_MEMORY_DEVICE:
+      return GV_SHARING_MIRRORED;
+    default:
+      return info->unified ? GV_SHARING_EXCLUSIVE : GV_SHARING_MIRRORED;
+  }
+}
+
+static gboolean
+create_queues (GvSession *session, GError **error)
+{
+  /* Without this, Intel's driver spins on a core whenever it waits. */
+  static const cl_queue_properties throttled[] = {
+      CL_QUEUE_THROTTLE_KHR, CL_QUEUE_THROTTLE_LOW_KHR, 0};
+  gboolean throttle = gv_cl.CreateCommandQueueWithProperties &&
+      gv_cl_has_extension (session->device, "cl_khr_throttle_hints");
+  cl_int status = CL_SUCCESS;
+
+  for (GvLane lane = 0; lane < GV_N_LANES && status == CL_SUCCESS; lane++) {
+    if (session->sharing != GV_SHARING_MIRRORED &&
+        (lane == GV_LANE_UPLOAD || lane == GV_LANE_DOWNLOAD))
+      continue;
+    if (throttle)
+      session->queues[lane] = gv_cl.CreateCommandQueueWithProperties (
+          session->context, session->device, throttled, &status);
+    else
+      session->queues[lane] = gv_cl.CreateCommandQueue (
+          session->context, session->device, 0, &status);
+  }
+  return gv_cl_check (status, "create a queue", error);
+}
+
+static gboolean
+connect_driver (GvSession *session, GError **error)
+{
+  cl_platform_id platform = session->info.handles[GV_CL_PLATFORM];
+  const cl_context_properties properties[] = {
+      CL_CONTEXT_PLATFORM, (cl_context_properties) platform, 0};
+  cl_int status;
+
+  if (session->memory != GV_MEMORY_BUFFER &&
+      !gv_cl_load_usm (platform, &session->usm))
+    return gv_fail (error, GV_ERROR_DEVICE,
+        "the driver of %s lacks the USM functions; set memory=buffer",
+        session->info.name);
+  session->context = gv_cl.CreateContext (
+      properties, 1, &session->device, NULL, NULL, &status);
+  return gv_cl_check (status, "open the device", error) &&
+      create_queues (session, error);
+}
+
+static GvSession *
+open_session (const GvDeviceInfo *info, GvMemoryMode memory,
+    GvSubmitMode submit, GError **error)
+{
+  GvSession *session = g_new0 (GvSession, 1);
+
+  session->info = *info;
+  session->memory = memory;
+  session->sharing = stream_sharing (info, memory);
+  session->device = info->handles[GV_CL_DEVICE];
+  session->pending = g_array_new (FALSE, TRUE, sizeof (GvClPending));
+
+  gv_signals_save ();
+  if (!connect_driver (session, error))
+    g_clear_pointer (&session, close_session);
+  gv_signals_restore ();
+  return session;
+}
+
+const GvBackend gv_backend_opencl = {
+    .name = "opencl",
+    .enumerate = gv_cl_enumerate,
+    .open = open_session,
+    .close = close_session,
+    .alloc = gv_cl_alloc,
+    .free = gv_cl_free,
+    .release = gv_cl_release,
+    .compile = gv_cl_compile,
+    .submit = gv_cl_submit,
+    .poll = gv_cl_poll,
+};
