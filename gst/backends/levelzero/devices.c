@@ -1,0 +1,190 @@
+/* Walks every driver's devices, and describes the GPUs among them. */
+#include "backends/common/signals.h"
+#include "backends/levelzero/ocloc.h"
+#include "backends/levelzero/session.h"
+#include "engine/log.h"
+
+#include <glob.h>
+#include <unistd.h>
+
+#define MAX_HANDLES 64
+#define INTEL_VENDOR_ID 0x8086
+
+static gboolean
+describe_compute (ze_device_handle_t device, GvLimits *limits, GError **error)
+{
+  ze_device_compute_properties_t compute = {
+      .stype = ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES};
+  ze_device_module_properties_t module = {
+      .stype = ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
+
+  if (!GV_ZE_CALL (error, zeDeviceGetComputeProperties, device, &compute) ||
+      !GV_ZE_CALL (error, zeDeviceGetModuleProperties, device, &module))
+    return FALSE;
+  limits->max_group_size = compute.maxTotalGroupSize;
+  limits->local_memory = compute.maxSharedLocalMemory;
+  limits->max_argument_bytes = module.maxArgumentsSize;
+  limits->fp64 = !!(module.flags & ZE_DEVICE_MODULE_FLAG_FP64);
+  limits->exact_divide =
+      !!(module.fp32flags & ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT);
+  limits->subnormals = !!(module.fp32flags & ZE_DEVICE_FP_FLAG_DENORM);
+  return TRUE;
+}
+
+static gboolean
+describe_memory (ze_device_handle_t device, GvDeviceInfo *info, GError **error)
+{
+  ze_device_memory_access_properties_t access = {
+      .stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES};
+  ze_device_memory_properties_t memory = {
+      .stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES};
+  guint32 count = 1; /* allocations come from the first */
+
+  if (!GV_ZE_CALL (error, zeDeviceGetMemoryAccessProperties, device, &access) ||
+      !GV_ZE_CALL (error, zeDeviceGetMemoryProperties, device, &count, &memory))
+    return FALSE;
+  info->limits.global_memory = memory.totalSize;
+  info->memory_modes = 1U << GV_MEMORY_HOST | 1U << GV_MEMORY_DEVICE;
+  info->default_memory = info->unified ? GV_MEMORY_HOST : GV_MEMORY_DEVICE;
+
+  /* On a discrete GPU, shared memory migrates through the driver's SIGSEGV
+   * handler, which cannot stay: the handlers are the application's. */
+  if (info->unified &&
+      access.sharedSingleDeviceAllocCapabilities &
+          ZE_MEMORY_ACCESS_CAP_FLAG_RW) {
+    info->memory_modes |= 1U << GV_MEMORY_SHARED;
+    info->default_memory = GV_MEMORY_SHARED;
+  }
+  return TRUE;
+}
+
+static gboolean
+add_device (GArray *devices, ze_driver_handle_t driver, guint32 version,
+    ze_device_handle_t device, GError **error)
+{
+  ze_device_properties_t properties = {
+      .stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES};
+  GvDeviceInfo info = {
+      .backend = &gv_backend_level_zero,
+      .type = GV_DEVICE_GPU,
+      .handles = {[GV_ZE_DRIVER] = driver, [GV_ZE_DEVICE] = device},
+  };
+  g_autoptr (GError) problem = NULL;
+
+  if (!GV_ZE_CALL (error, zeDeviceGetProperties, device, &properties))
+    return FALSE;
+  /* NPU drivers load too, whatever zeInit is asked for. */
+  if (properties.type != ZE_DEVICE_TYPE_GPU)
+    return TRUE;
+
+  g_strlcpy (info.name, properties.name, sizeof info.name);
+  if (properties.vendorId == INTEL_VENDOR_ID)
+    g_strlcpy (info.vendor, "Intel", sizeof info.vendor);
+  else
+    g_snprintf (
+        info.vendor, sizeof info.vendor, "vendor 0x%04x", properties.vendorId);
+  g_snprintf (info.driver, sizeof info.driver, "Level Zero driver %u.%u.%u",
+      version >> 24, version >> 16 & 0xff, version & 0xffff);
+  info.vendor_id = properties.vendorId;
+  info.device_id = properties.deviceId;
+  info.unified = !!(properties.flags & ZE_DEVICE_PROPERTY_FLAG_INTEGRATED);
+  info.limits.compute_units = MAX (1,
+      properties.numSlices * properties.numSubslicesPerSlice *
+          properties.numEUsPerSubslice);
+  info.limits.simd_width = MAX (1, properties.physicalEUSimdWidth);
+  info.limits.max_allocation = properties.maxMemAllocSize;
+  if (!describe_compute (device, &info.limits, error) ||
+      !describe_memory (device, &info, error))
+    return FALSE;
+
+  if (!gv_ze_find_compiler (&info, &problem)) {
+    GV_LOG (GV_LOG_DEVICE, "%s: %s", info.name, problem->message);
+    g_strlcpy (info.problem, "no kernel compiler: " GV_OCLOC_ADVICE,
+        sizeof info.problem);
+  }
+  g_array_append_val (devices, info);
+  return TRUE;
+}
+
+/* One faulty driver or device must not hide the others, so the first failure
+ * is only kept in *@failure. */
+static void
+add_driver (GArray *devices, ze_driver_handle_t driver, GError **failure)
+{
+  ze_driver_properties_t properties = {
+      .stype = ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
+  ze_device_handle_t handles[MAX_HANDLES];
+  guint32 count = MAX_HANDLES;
+  GError **error = *failure ? NULL : failure;
+
+  if (!GV_ZE_CALL (error, zeDriverGetProperties, driver, &properties) ||
+      !GV_ZE_CALL (error, zeDeviceGet, driver, &count, handles))
+    return;
+  for (guint i = 0; i < count; i++)
+    add_device (devices, driver, properties.driverVersion, handles[i],
+        *failure ? NULL : failure);
+}
+
+static gboolean
+explain_absence (GError **error)
+{
+  glob_t nodes = {0};
+
+  glob ("/dev/dri/renderD*", 0, NULL, &nodes);
+  if (nodes.gl_pathc == 0)
+    gv_fail (error, GV_ERROR_NO_DEVICE,
+        "there is no /dev/dri/renderD*, so no Intel GPU with a kernel driver; "
+        "a container needs --device /dev/dri");
+  else if (access (nodes.gl_pathv[0], R_OK | W_OK) != 0)
+    gv_fail (error, GV_ERROR_NO_DEVICE,
+        "no permission to use %s; join its group (usually render) and log in "
+        "again",
+        nodes.gl_pathv[0]);
+  else
+    gv_fail (error, GV_ERROR_NO_DEVICE,
+        "no driver found a GPU; for an Intel GPU install the package "
+        "libze-intel-gpu1, or intel-opencl-icd where there is no such package");
+  globfree (&nodes);
+  return FALSE;
+}
+
+static void
+add_all (GArray *devices, GError **failure)
+{
+  ze_driver_handle_t drivers[MAX_HANDLES];
+  ze_result_t result = gv_ze.zeInit (ZE_INIT_FLAG_GPU_ONLY);
+  guint32 count = 0;
+
+  /* This only means that no driver has a device. */
+  if (result == ZE_RESULT_ERROR_UNINITIALIZED)
+    return;
+  if (!gv_ze_check (result, "zeInit", failure) ||
+      !GV_ZE_CALL (failure, zeDriverGet, &count, NULL))
+    return;
+  count = MIN (count, MAX_HANDLES);
+  if (count == 0 || !GV_ZE_CALL (failure, zeDriverGet, &count, drivers))
+    return;
+  for (guint i = 0; i < count; i++)
+    add_driver (devices, drivers[i], failure);
+}
+
+gboolean
+gv_ze_enumerate (GArray *devices, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  guint known = devices->len;
+
+  if (!gv_ze_load (error))
+    return FALSE;
+  gv_signals_save ();
+  add_all (devices, &failure);
+  gv_signals_restore ();
+
+  if (failure)
+    GV_LOG (GV_LOG_DEVICE, "%s", failure->message);
+  if (devices->len > known)
+    return TRUE;
+  if (failure)
+    return gv_fail (error, GV_ERROR_NO_DEVICE, "%s", failure->message);
+  return explain_absence (error);
+}

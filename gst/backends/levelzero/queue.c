@@ -1,0 +1,249 @@
+#include "backends/levelzero/queue.h"
+
+/* With this many works unfinished, look for finished ones before growing. */
+#define PLENTY_OF_SLOTS 16
+
+/* What one unfinished work occupies: a list and a fence, or else an event. */
+typedef struct {
+  GList link;
+  GvTicket ticket;
+  ze_command_list_handle_t list;
+  ze_fence_handle_t fence;
+  ze_event_pool_handle_t pool;
+  ze_event_handle_t event;
+} Slot;
+
+struct GvZeQueue {
+  GvZeSession *session;
+  guint32 group;
+  ze_command_queue_handle_t handle; /* one of these two */
+  ze_command_list_handle_t immediate;
+  GQueue busy, spare; /* of Slot, oldest first */
+  /* A work whose first commands are running, but whose event nothing signals.
+   */
+  Slot *broken;
+  GvTicket finished;
+  gboolean lost;
+};
+
+static gboolean
+find_compute_group (GvZeQueue *queue, GError **error)
+{
+  ze_command_queue_group_properties_t groups[16];
+  guint32 count = G_N_ELEMENTS (groups);
+
+  for (guint i = 0; i < count; i++)
+    groups[i] = (ze_command_queue_group_properties_t){
+        .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES};
+  if (!GV_ZE_CALL (error, zeDeviceGetCommandQueueGroupProperties,
+          queue->session->device, &count, groups))
+    return FALSE;
+  for (queue->group = 0; queue->group < count; queue->group++) {
+    if (groups[queue->group].flags &
+        ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE)
+      return TRUE;
+  }
+  return gv_fail (error, GV_ERROR_DEVICE,
+      "%s has no compute queue; choose another device",
+      queue->session->info.name);
+}
+
+GvZeQueue *
+gv_ze_queue_new (GvZeSession *session, gboolean immediate, GError **error)
+{
+  g_autofree GvZeQueue *queue = g_new0 (GvZeQueue, 1);
+  ze_command_queue_desc_t desc = {
+      .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
+      .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS,
+  };
+  gboolean created;
+
+  queue->session = session;
+  if (!find_compute_group (queue, error))
+    return NULL;
+  desc.ordinal = queue->group;
+  if (immediate)
+    created = GV_ZE_CALL (error, zeCommandListCreateImmediate, session->context,
+        session->device, &desc, &queue->immediate);
+  else
+    created = GV_ZE_CALL (error, zeCommandQueueCreate, session->context,
+        session->device, &desc, &queue->handle);
+  return created ? g_steal_pointer (&queue) : NULL;
+}
+
+static void
+slot_free (Slot *slot)
+{
+  if (slot->list)
+    gv_ze.zeCommandListDestroy (slot->list);
+  if (slot->fence)
+    gv_ze.zeFenceDestroy (slot->fence);
+  if (slot->event)
+    gv_ze.zeEventDestroy (slot->event);
+  if (slot->pool)
+    gv_ze.zeEventPoolDestroy (slot->pool);
+  g_free (slot);
+}
+
+static void
+free_slots (GQueue *slots)
+{
+  while (slots->head)
+    slot_free (g_queue_pop_head_link (slots)->data);
+}
+
+void
+gv_ze_queue_free (GvZeQueue *queue)
+{
+  /* The list refers to events, and fences refer to the queue. */
+  if (queue->immediate)
+    gv_ze.zeCommandListDestroy (queue->immediate);
+  g_clear_pointer (&queue->broken, slot_free);
+  free_slots (&queue->busy);
+  free_slots (&queue->spare);
+  if (queue->handle)
+    gv_ze.zeCommandQueueDestroy (queue->handle);
+  g_free (queue);
+}
+
+static gboolean
+prepare_list (GvZeQueue *queue, Slot *slot, GError **error)
+{
+  const GvZeSession *session = queue->session;
+  const ze_command_list_desc_t list = {
+      .stype = ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC,
+      .commandQueueGroupOrdinal = queue->group,
+  };
+  const ze_fence_desc_t fence = {.stype = ZE_STRUCTURE_TYPE_FENCE_DESC};
+
+  if (slot->list)
+    return GV_ZE_CALL (error, zeCommandListReset, slot->list) &&
+        GV_ZE_CALL (error, zeFenceReset, slot->fence);
+  return GV_ZE_CALL (error, zeCommandListCreate, session->context,
+             session->device, &list, &slot->list) &&
+      GV_ZE_CALL (error, zeFenceCreate, queue->handle, &fence, &slot->fence);
+}
+
+static gboolean
+prepare_event (GvZeQueue *queue, Slot *slot, GError **error)
+{
+  GvZeSession *session = queue->session;
+  const ze_event_pool_desc_t pool = {
+      .stype = ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
+      .flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE,
+      .count = 1,
+  };
+  /* Without host scope, results could stay in the device's caches. */
+  const ze_event_desc_t event = {
+      .stype = ZE_STRUCTURE_TYPE_EVENT_DESC,
+      .signal = ZE_EVENT_SCOPE_FLAG_HOST,
+      .wait = ZE_EVENT_SCOPE_FLAG_HOST,
+  };
+
+  if (slot->event)
+    return GV_ZE_CALL (error, zeEventHostReset, slot->event);
+  return GV_ZE_CALL (error, zeEventPoolCreate, session->context, &pool, 1,
+             &session->device, &slot->pool) &&
+      GV_ZE_CALL (error, zeEventCreate, slot->pool, &event, &slot->event);
+}
+
+static Slot *
+take_slot (GvZeQueue *queue, GError **error)
+{
+  Slot *slot;
+
+  if (!queue->spare.head && queue->busy.length >= PLENTY_OF_SLOTS &&
+      !gv_ze_queue_poll (queue, G_MAXUINT64, error))
+    return NULL;
+  slot = queue->spare.head ? g_queue_pop_tail_link (&queue->spare)->data
+                           : g_new0 (Slot, 1);
+  slot->link.data = slot;
+  if (!(queue->immediate ? prepare_event : prepare_list) (queue, slot, error))
+    g_clear_pointer (&slot, slot_free);
+  return slot;
+}
+
+static gboolean
+check (
+    GvZeQueue *queue, ze_result_t result, const gchar *function, GError **error)
+{
+  queue->lost |= result == ZE_RESULT_ERROR_DEVICE_LOST;
+  return gv_ze_check (result, function, error);
+}
+
+/* Commands finish in any order, so this is what keeps the next work behind. */
+static gboolean
+end_work (GvZeQueue *queue, Slot *slot, GError **error)
+{
+  return check (queue,
+      gv_ze.zeCommandListAppendBarrier (
+          slot->list ? slot->list : queue->immediate, slot->event, 0, NULL),
+      "zeCommandListAppendBarrier", error);
+}
+
+gboolean
+gv_ze_queue_submit (GvZeQueue *queue, const GvWork *work, GError **error)
+{
+  Slot *slot = take_slot (queue, error);
+
+  if (!slot)
+    return FALSE;
+  slot->ticket = work->ticket;
+  if (queue->immediate) {
+    if (!gv_ze_record (queue->session, queue->immediate, work, error) ||
+        !end_work (queue, slot, error)) {
+      queue->broken = slot;
+      return FALSE;
+    }
+  } else if (!gv_ze_record (queue->session, slot->list, work, error) ||
+      !end_work (queue, slot, error) ||
+      !GV_ZE_CALL (error, zeCommandListClose, slot->list) ||
+      !GV_ZE_CALL (error, zeCommandQueueExecuteCommandLists, queue->handle, 1,
+          &slot->list, slot->fence)) {
+    slot_free (slot);
+    return FALSE;
+  }
+  g_queue_push_tail_link (&queue->busy, &slot->link);
+  return TRUE;
+}
+
+gboolean
+gv_ze_queue_poll (GvZeQueue *queue, GvTicket wanted, GError **error)
+{
+  const Slot *slot;
+
+  while ((slot = g_queue_peek_head (&queue->busy)) && slot->ticket <= wanted) {
+    /* With any other timeout the driver spins on a core. */
+    ze_result_t result = slot->fence
+        ? gv_ze.zeFenceHostSynchronize (slot->fence, 0)
+        : gv_ze.zeEventHostSynchronize (slot->event, 0);
+
+    if (result == ZE_RESULT_NOT_READY)
+      break;
+    if (!check (queue, result,
+            slot->fence ? "zeFenceHostSynchronize" : "zeEventHostSynchronize",
+            error))
+      return FALSE;
+    queue->finished = slot->ticket;
+    g_queue_push_tail_link (
+        &queue->spare, g_queue_pop_head_link (&queue->busy));
+  }
+  return TRUE;
+}
+
+GvTicket
+gv_ze_queue_finished (const GvZeQueue *queue)
+{
+  return queue->finished;
+}
+
+gboolean
+gv_ze_queue_is_idle (GvZeQueue *queue)
+{
+  if (!queue->lost && queue->broken && end_work (queue, queue->broken, NULL))
+    g_queue_push_tail_link (
+        &queue->busy, &g_steal_pointer (&queue->broken)->link);
+  if (!queue->lost)
+    gv_ze_queue_poll (queue, G_MAXUINT64, NULL);
+  return queue->lost || (!queue->broken && !queue->busy.head);
+}
