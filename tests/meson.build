@@ -1,3 +1,6 @@
+# The distribution's NumPy is for the distribution's Python.
+test_python = find_program('/usr/bin/python3', 'python3')
+
 subdir('common')
 subdir('engine')
 subdir('files')
@@ -8,6 +11,7 @@ subdir('generator')
 subdir('cpu')
 subdir('opencl')
 subdir('levelzero')
+subdir('fuzz')
 
 foreach entry : bed_tests
   foreach bed : entry.get('beds', common_beds)

@@ -1,0 +1,64 @@
+"""Writes each target's first inputs into FOLDER/TARGET."""
+import io
+import pathlib
+import sys
+
+import numpy as np
+
+TEXTS = [
+    '0.5,1.25,-3\n1e3,nan,inf\n',
+    '\ufeffsep=;\r\nleft;"right ""2"""\r\n"0,5";1,25\r\n\r\n;;\r\n',
+    '# name: A\n# type: matrix\n 1 2 # note\n% note\n \u22123\u00a0 4\n',
+    '#N/A\t1,234\t\n9223372036854775807\t05\n',
+    '0,1\n0.5,1.5\n2.5,3.5\n',
+]
+
+CHAINS = [
+    'addinc:100',
+    'add:1,inc,sgemv:@matrix.npy:alpha=2:beta=0.5:y=@vector.npy',
+    'cast:f32,mul:1/255,sub:.485:.456:.406,div:.229:.224:.225,planar',
+    'sub:@frame.npy,mul:p0,clamp:-1:1e3,cast:uint16,tensor',
+    'flatten,sgemv:@wide.npy:y=sink_1,tanh,sigmoid,exp,log,sqrt,pow:2',
+    'sub,abs,neg,min:1:p7:3,max:sink_2,increment,sgemv',
+    'kernel:@a%2Cb.cl:scale:p0:@vector.npy:type=u8:length=3:dims=2:local=2x2',
+]
+
+
+def saved(array, version=None):
+    stream = io.BytesIO()
+    np.lib.format.write_array(stream, array, version)
+    return stream.getvalue()
+
+
+def seeds():
+    cube = np.arange(24).reshape(2, 3, 4)
+    return {
+        'text': [text.encode(encoding) for text in TEXTS
+                 for encoding in ('utf-8', 'utf-16')],
+        'npy': [saved(cube.astype('<f4')),
+                saved(np.asfortranarray(cube.astype('>i2')), (2, 0)),
+                saved(cube > 3, (3, 0)),
+                saved(np.array(1.5))],
+        # See chain.c for the bytes before the text.
+        'chain': [bytes([stream, stream, 0]) + chain.encode()
+                  for chain in CHAINS for stream in range(8)],
+    }
+
+
+def write_operands(folder):
+    folder.mkdir(exist_ok=True)
+    for name, shape in [('matrix', (2, 3)), ('vector', 3), ('frame', (4, 6)),
+                        ('wide', (9, 72))]:
+        np.save(folder / name, np.ones(shape, 'f4'))
+    (folder / 'a,b.cl').write_text('kernel void scale () {}\n')
+
+
+def main(folder):
+    for target, inputs in seeds().items():
+        (folder / target).mkdir(parents=True, exist_ok=True)
+        for index, data in enumerate(inputs):
+            (folder / target / f'seed-{index}').write_bytes(data)
+    write_operands(folder / 'operands')
+
+
+main(pathlib.Path(sys.argv[1]))
