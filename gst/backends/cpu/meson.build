@@ -1,0 +1,43 @@
+engine_sources += files(
+  'arena.c',
+  'backend.c',
+  'operands.c',
+  'ops.c',
+  'ports.c',
+  'stage.c',
+  'sweep.c',
+  'tiers.c',
+  'value.c',
+)
+
+cpu_loop_sources = files(
+  'loops/convert.c',
+  'loops/product.c',
+  'loops/shuffle.c',
+  'loops/steps.c',
+)
+# No result depends on these; they let loops with conditions vectorise.
+cpu_loop_args = ['-O3', '-fno-math-errno', '-fno-trapping-math']
+
+cpu_avx2_args = ['-mavx2', '-mfma']
+cpu_wide_args = ['-DGV_VECTOR_BYTES=64', '-DGV_REGISTERS=32']
+cpu_tiers = {
+  'portable': ['-DGV_VECTOR_BYTES=16', '-DGV_REGISTERS=@0@'.format(
+    host_machine.cpu_family() == 'aarch64' ? 32 : 16)],
+}
+if host_machine.cpu_family() == 'x86_64'
+  cpu_tiers += {
+    'sse2': ['-DGV_VECTOR_BYTES=16', '-DGV_REGISTERS=16'],
+    'avx2': ['-DGV_VECTOR_BYTES=32', '-DGV_REGISTERS=16', cpu_avx2_args],
+    'avx512': [cpu_wide_args, cpu_avx2_args, '-mavx512f', '-mavx512bw',
+      '-mavx512dq', '-mavx512vl', '-mprefer-vector-width=512'],
+  }
+endif
+
+foreach tier, args : cpu_tiers
+  engine_parts += static_library('gvloops-' + tier, cpu_loop_sources,
+    c_args: [cpu_loop_args, args, '-DGV_TIER=' + tier],
+    include_directories: source_root,
+    dependencies: glib_deps,
+    pic: true)
+endforeach

@@ -1,0 +1,76 @@
+/* The element-wise steps, as expressions of the value a and the operand b. */
+#include "backends/cpu/loops/tier.h"
+
+#include <math.h>
+
+/* clang-format off */
+/* U is unsigned and no narrower than T or int, so that sums wrap. */
+#define INTEGER_STEPS(BINARY, UNARY, T, U) \
+  BINARY (ADD, T, (U) a + (U) b) \
+  BINARY (SUB, T, (U) a - (U) b) \
+  BINARY (MUL, T, (U) a * (U) b) \
+  BINARY (MIN, T, b < a ? b : a) \
+  BINARY (MAX, T, b > a ? b : a) \
+  UNARY (NEG, T, 0 - (U) a) \
+  UNARY (ABS, T, a < 0 ? 0 - (U) a : (U) a)
+
+/* f is the suffix of the C library's functions. */
+#define FLOAT_STEPS(BINARY, UNARY, T, f) \
+  BINARY (ADD, T, a + b) \
+  BINARY (SUB, T, a - b) \
+  BINARY (MUL, T, a * b) \
+  BINARY (DIV, T, a / b) \
+  BINARY (MIN, T, (b < a) | (a != a) ? b : a) \
+  BINARY (MAX, T, (b > a) | (a != a) ? b : a) \
+  BINARY (POW, T, pow##f (a, b)) \
+  UNARY (NEG, T, -a) \
+  UNARY (ABS, T, fabs##f (a)) \
+  UNARY (SQRT, T, sqrt##f (a)) \
+  UNARY (EXP, T, exp##f (a)) \
+  UNARY (LOG, T, log##f (a)) \
+  UNARY (TANH, T, tanh##f (a)) \
+  UNARY (SIGMOID, T, 1 / (1 + exp##f (-a)))
+
+#define ALL_STEPS(BINARY, UNARY) \
+  INTEGER_STEPS (BINARY, UNARY, I16, uint32_t) \
+  INTEGER_STEPS (BINARY, UNARY, I32, uint32_t) \
+  INTEGER_STEPS (BINARY, UNARY, I64, uint64_t) \
+  FLOAT_STEPS (BINARY, UNARY, F32, f) \
+  FLOAT_STEPS (BINARY, UNARY, F64, )
+
+#define LOOP(name, T, before, each, expression) \
+  static void name (void *const *at, gsize n) \
+  { \
+    T *out = at[0]; \
+    const T *in = at[1]; \
+    before; \
+\
+    EACH (i, n) { \
+      const T a = in[i]; \
+      each; \
+      out[i] = (T) (expression); \
+    } \
+  }
+
+#define UNARY_LOOP(step, T, expression) \
+  LOOP (number_##step##_##T, T, , , expression)
+#define BINARY_LOOPS(step, T, expression) \
+  LOOP (number_##step##_##T, T, const T b = *(const T *) at[2], , expression) \
+  LOOP (array_##step##_##T, T, const T *operand = at[2], \
+      const T b = operand[i], expression)
+
+ALL_STEPS (BINARY_LOOPS, UNARY_LOOP)
+LOOP (weigh, F32, const float b = *(const F32 *) at[2], ,
+    b == 0 ? -0.0F : a * b)
+
+#define UNARY_ROW(step, T, expression) \
+  .with_number[GV_STEP_##step][GV_TYPE_##T] = number_##step##_##T,
+#define BINARY_ROWS(step, T, expression) \
+  UNARY_ROW (step, T, expression) \
+  .with_array[GV_STEP_##step][GV_TYPE_##T] = array_##step##_##T,
+
+const GvStepLoops EXPORTED (gv_step_loops) = {
+    ALL_STEPS (BINARY_ROWS, UNARY_ROW)
+    .weigh = weigh,
+};
+/* clang-format on */
