@@ -49,7 +49,8 @@ test_env = {
 test_deps = [get_variable('elements_dep', engine_dep), gst_deps, gst_app_dep,
   gst_check_dep]
 test_dep = declare_dependency(
-  link_with: static_library('gvtest', 'bed.c', 'harness.c', 'pipeline.c',
+  link_with: static_library('gvtest',
+    'bed.c', 'faults.c', 'harness.c', 'pipeline.c',
     dependencies: test_deps),
   include_directories: include_directories('.'),
   dependencies: test_deps)
