@@ -1,0 +1,167 @@
+#include "engine/generator/geometry.h"
+
+#define INTEL 0x8086
+/* One work-item adds up all spans of a result. */
+#define MAX_SPANS 256
+
+static gboolean
+is_cpu (const GvDeviceInfo *info)
+{
+  return info->type == GV_DEVICE_CPU;
+}
+
+/* An Intel EU thread has 4 KiB of registers for 8 to 32 work-items, so 64 words
+ * each at the usual 16. Other integrated GPUs have no more. */
+static gboolean
+has_few_registers (const GvDeviceInfo *info)
+{
+  return info->unified || info->vendor_id == INTEL;
+}
+
+/* The work-items that fill the device. An EU runs 7 threads of 16; other
+ * vendors count much larger compute units. */
+static gsize
+capacity (const GvDeviceInfo *info)
+{
+  const gsize units = MAX (info->limits.compute_units, 1);
+
+  return units * (info->vendor_id == INTEL ? 112 : 1024);
+}
+
+static guint
+power_below (gsize n)
+{
+  return 1U << (g_bit_storage (CLAMP (n, 1, G_MAXINT)) - 1);
+}
+
+static guint
+power_above (gsize n)
+{
+  return power_below (2 * n - 1);
+}
+
+guint
+gv_geometry_group (const GvDeviceInfo *info)
+{
+  return power_below (MIN (info->limits.max_group_size, 256));
+}
+
+guint
+gv_geometry_run_elements (const GvDeviceInfo *info)
+{
+  if (is_cpu (info))
+    return 0;
+  return has_few_registers (info) ? 16 : 48;
+}
+
+static GvTiling
+blocks (const GvDeviceInfo *info, gsize rows, gsize columns, guint vectors)
+{
+  GvTiling tiling = {GV_TILING_BLOCKS, .min_vectors = vectors, .group = 1,
+      .item_rows = MIN (power_below (rows), 4), .item_vectors = vectors,
+      .enough_groups = info->limits.compute_units, .min_span = 1 << 16};
+  /* A task's lines should stay in a core's second-level cache. */
+  const guint lines = power_below (CLAMP ((1 << 16) / columns, 4, 256));
+
+  tiling.tile_rows = lines;
+  tiling.tile_vectors = vectors == 1 ? 1 : lines / 4 * vectors;
+  return tiling;
+}
+
+static GvTiling
+reduce (const GvDeviceInfo *info, gsize rows, gsize columns, guint vectors)
+{
+  GvTiling tiling = {GV_TILING_REDUCE, .min_vectors = MIN (vectors, 2),
+      .group = gv_geometry_group (info), .item_vectors = vectors};
+  const gsize quads = gv_divide_up (columns, 4);
+  const guint loads = has_few_registers (info) ? 4 : 8;
+
+  tiling.lanes = MIN (power_above (gv_divide_up (quads, 4)), tiling.group);
+  tiling.item_rows = MIN (power_above (rows), vectors == 1 ? 2 : loads / 2);
+  tiling.depth = vectors == 1 ? loads / 2 : 1;
+  tiling.enough_groups = capacity (info) / tiling.group;
+  tiling.min_span = (gsize) 32 * tiling.lanes;
+  return tiling;
+}
+
+static gsize
+local_memory (const GvTiling *tiling)
+{
+  return 2 * sizeof (gfloat) * tiling->depth *
+      (tiling->tile_rows + tiling->tile_vectors + 8);
+}
+
+/* Tiles for @group work-items, as square as @rows allows. */
+static GvTiling
+tiles (const GvDeviceInfo *info, gsize rows, guint group, guint item_rows,
+    guint item_vectors, guint max_rows)
+{
+  GvTiling tiling = {GV_TILING_TILES, .item_rows = item_rows,
+      .item_vectors = item_vectors, .depth = 16, .min_span = 256};
+
+  tiling.group = MIN (group, gv_geometry_group (info));
+  tiling.tile_rows = CLAMP (power_above (rows), 2 * item_rows, max_rows);
+  tiling.tile_vectors =
+      tiling.group / (tiling.tile_rows / item_rows) * item_vectors;
+  if (has_few_registers (info) || tiling.tile_vectors > 128 ||
+      local_memory (&tiling) > info->limits.local_memory)
+    tiling.depth = 8;
+  tiling.unrolled_depth = has_few_registers (info) ? 2 : tiling.depth;
+  tiling.enough_groups = capacity (info) / 4 / tiling.group;
+  return tiling;
+}
+
+guint
+gv_geometry_tilings (const GvDeviceInfo *info, gsize rows, gsize columns,
+    GvTiling tilings[GV_MAX_TILINGS])
+{
+  guint count = 0;
+
+  if (is_cpu (info)) {
+    tilings[count++] = blocks (info, rows, columns, 1);
+    tilings[count++] = blocks (info, rows, columns, 3);
+    return count;
+  }
+
+  tilings[count++] = reduce (info, rows, columns, 1);
+  /* Each vector reads the matrix again, which only hurts outside the caches. */
+  if (rows * columns >= 1 << 18)
+    tilings[count++] = reduce (info, rows, columns, 4);
+  if (rows <= 4 || gv_geometry_group (info) < 64)
+    return count;
+
+  tilings[count] =
+      tiles (info, rows, 128, 4, has_few_registers (info) ? 8 : 4, 64);
+  tilings[count++].min_vectors = 13;
+  if (rows > 32 && !has_few_registers (info)) {
+    GvTiling *large = &tilings[count++];
+
+    *large = tiles (info, rows, rows > 64 ? 256 : 128, 8, 8, 128);
+    large->min_vectors = large->tile_vectors *
+        gv_divide_up (
+            large->enough_groups, gv_divide_up (rows, large->tile_rows));
+  }
+  return count;
+}
+
+gsize
+gv_tiling_groups (const GvTiling *tiling, gsize rows, gsize vectors)
+{
+  if (tiling->kind == GV_TILING_REDUCE) {
+    const gsize teams = gv_divide_up (rows, tiling->item_rows) *
+        gv_divide_up (vectors, tiling->item_vectors);
+
+    return gv_divide_up (teams, tiling->group / tiling->lanes);
+  }
+  return gv_divide_up (rows, tiling->tile_rows) *
+      gv_divide_up (vectors, tiling->tile_vectors);
+}
+
+gsize
+gv_tiling_span (const GvTiling *tiling, gsize columns, gsize groups)
+{
+  const gsize steps = gv_divide_up (columns, tiling->min_span);
+  const gsize spans = CLAMP (tiling->enough_groups / groups, 1, MAX_SPANS);
+
+  return gv_divide_up (steps, spans) * tiling->min_span;
+}

@@ -1,0 +1,51 @@
+/* How work is cut up for a device: from its kind and limits, and the shape. */
+#pragma once
+
+#include "engine/backend.h"
+
+#define GV_MAX_TILINGS 4
+
+static inline gsize
+gv_divide_up (gsize a, gsize b)
+{
+  return (a + b - 1) / b;
+}
+
+/* The largest power of two up to @limit that divides @n. */
+static inline gsize
+gv_power_dividing (gsize n, gsize limit)
+{
+  return MIN (n & -n, limit);
+}
+
+/* Work-items in a group of an element-wise kernel. */
+guint gv_geometry_group (const GvDeviceInfo *info);
+/* The most elements that its work-items should hold at once; 0 if the device
+ * does better when it makes vectors of work-items itself. */
+guint gv_geometry_run_elements (const GvDeviceInfo *info);
+
+typedef enum {
+  GV_TILING_REDUCE,
+  GV_TILING_TILES,
+  GV_TILING_BLOCKS,
+} GvTilingKind;
+
+/* One kernel for a matrix product. Its file in kernels/ explains the sizes. */
+typedef struct {
+  GvTilingKind kind;
+  gsize min_vectors; /* it takes over from the one before at this many */
+  guint group, lanes;
+  guint tile_rows, tile_vectors;
+  guint item_rows, item_vectors;
+  guint depth, unrolled_depth;
+  gsize enough_groups; /* with fewer, it splits the columns */
+  gsize min_span; /* a multiple of the columns that it takes in a step */
+} GvTiling;
+
+/* Fills @tilings by rising @min_vectors, from 1, and returns how many. */
+guint gv_geometry_tilings (const GvDeviceInfo *info, gsize rows, gsize columns,
+    GvTiling tilings[GV_MAX_TILINGS]);
+
+/* The work-groups for each span of columns, and the length of a span. */
+gsize gv_tiling_groups (const GvTiling *tiling, gsize rows, gsize vectors);
+gsize gv_tiling_span (const GvTiling *tiling, gsize columns, gsize groups);

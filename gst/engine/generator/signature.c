@@ -1,0 +1,129 @@
+#include "engine/generator/signature.h"
+
+#include <string.h>
+
+#define DECLARATION_FILE "expected-parameters"
+
+static void
+blank_comments (gchar *text)
+{
+  while ((text = strchr (text, '/'))) {
+    const gchar *closer = text[1] == '*' ? "*/" : text[1] == '/' ? "\n" : NULL;
+    const gchar *end = closer ? strstr (text + 2, closer) : NULL;
+
+    if (end)
+      memset (text, ' ', end + strlen (closer) - text);
+    else if (closer)
+      *text = '\0';
+    else
+      text++;
+  }
+}
+
+/* The parameters as the user wrote them; none if macros hide them. This only
+ * guides the declaration and the message. The compiler decides. */
+static GStrv
+written_parameters (const GvUserKernel *kernel)
+{
+  g_autofree gchar *text = g_strdup (kernel->text);
+  g_autofree gchar *pattern = g_strdup_printf (
+      "\\bvoid\\s++%s\\s*+\\(((?:[^()]++|\\((?1)\\))*+)\\)", kernel->name);
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  g_autofree gchar *list = NULL;
+  GStrv parameters;
+
+  blank_comments (text);
+  if (!regex || !g_regex_match (regex, text, 0, &match))
+    return g_new0 (gchar *, 1);
+  list = g_match_info_fetch (match, 1);
+  parameters = g_strsplit (list, ",", -1);
+  for (GStrv parameter = parameters; *parameter; parameter++)
+    g_strstrip (*parameter);
+  return parameters;
+}
+
+/* Textbook kernels often leave const off their inputs. */
+static gboolean
+lacks_const (GStrv written, guint index)
+{
+  return index < g_strv_length (written) &&
+      g_regex_match_simple ("^(?![^*]*\\bconst\\b)[^*]*global\\b[^*]*\\*",
+          written[index], G_REGEX_RAW, 0);
+}
+
+static void
+append_input (GString *list, GStrv written, guint index, GvType type)
+{
+  g_string_append_printf (list, "global %s%s *",
+      lacks_const (written, index) ? "" : "const ", gv_types[type].opencl_name);
+}
+
+static gchar *
+expected_parameters (const GvStage *stage, GStrv written)
+{
+  const GArray *operands = stage->kernel->operands;
+  GString *list = g_string_new (NULL);
+
+  append_input (list, written, 0, stage->input.layout.type);
+  g_string_append (list, "in, ");
+  for (guint i = 0; i < operands->len; i++) {
+    const GvSource *source = &g_array_index (operands, GvSource, i);
+
+    if (source->kind == GV_SOURCE_NUMBER)
+      g_string_append (list, "float ");
+    else if (source->kind == GV_SOURCE_TABLE)
+      append_input (list, written, i + 1, source->table->type);
+    else
+      append_input (list, written, i + 1, source->stream.layout.type);
+    g_string_append_printf (list, "operand%u, ", i + 1);
+  }
+  g_string_append_printf (
+      list, "global %s *out", gv_types[stage->output.layout.type].opencl_name);
+  return g_string_free (list, FALSE);
+}
+
+void
+gv_signature_write (const GvStage *stage, GString *text)
+{
+  g_auto (GStrv) written = written_parameters (stage->kernel);
+  g_autofree gchar *expected = expected_parameters (stage, written);
+  g_auto (GStrv) parameters = g_strsplit (expected, ", ", -1);
+
+  g_string_append_printf (
+      text, "#line 1 \"" DECLARATION_FILE "\"\nvoid %s (", stage->kernel->name);
+  /* Without names, which the user may have made macros. */
+  for (GStrv parameter = parameters; *parameter; parameter++) {
+    const gchar *star = strchr (*parameter, '*');
+    const gchar *end = star ? star + 1 : strchr (*parameter, ' ');
+
+    g_string_append_len (text, *parameter, end - *parameter);
+    g_string_append (text, parameter[1] ? ", " : ");\n");
+  }
+}
+
+void
+gv_signature_explain (const GvStage *stage, GError **error)
+{
+  const GvUserKernel *kernel = stage->kernel;
+  g_autoptr (GError) cause = error ? g_steal_pointer (error) : NULL;
+  g_auto (GStrv) written = written_parameters (kernel);
+  g_autofree gchar *expected = expected_parameters (stage, written);
+  g_autofree gchar *found = g_strjoinv (", ", written);
+  g_autofree gchar *conflict =
+      g_strdup_printf ("conflicting types for '%s'", kernel->name);
+
+  if (!cause)
+    return;
+  if (!strstr (cause->message, conflict)) {
+    gv_fail (error, cause->code, "kernel %s in %s: %s", kernel->name,
+        kernel->path, cause->message);
+    return;
+  }
+  gv_fail (error, GV_ERROR_BUILD,
+      "kernel %s in %s has the wrong parameters%s%s%s: this step passes the %u "
+      "parameters (%s). Change the kernel, the step's operands or its type=, "
+      "or cast first; %s",
+      kernel->name, kernel->path, *found ? " (" : "", found, *found ? ")" : "",
+      kernel->operands->len + 2, expected, cause->message);
+}

@@ -1,0 +1,12 @@
+/* Checks a user kernel's parameters.
+ *
+ * Level Zero tells nothing about them, and a cached binary little. So the text
+ * ends by declaring the kernel again, as the step will call it, and a compiler
+ * refuses any difference. */
+#pragma once
+
+#include "engine/plan.h"
+
+void gv_signature_write (const GvStage *stage, GString *text);
+/* Rewords the error from building the stage's kernel. */
+void gv_signature_explain (const GvStage *stage, GError **error);

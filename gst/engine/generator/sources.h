@@ -1,0 +1,12 @@
+/* The text of each file in kernels/. */
+#pragma once
+
+extern const char gv_fp64_cl[];
+extern const char gv_map_cl[];
+extern const char gv_numbers_cl[];
+extern const char gv_product_cl[];
+extern const char gv_product_blocks_cl[];
+extern const char gv_product_finish_cl[];
+extern const char gv_product_reduce_cl[];
+extern const char gv_product_tiles_cl[];
+extern const char gv_words_cl[];

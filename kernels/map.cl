@@ -1,0 +1,23 @@
+/* An element-wise stage. A unit is a pixel, a short vector or an element, and a
+ * work-item takes RUN of them. map_unit () is right for any job. map_run () has
+ * wide accesses and 32-bit integers, and the host says whether they will do. */
+KERNEL (GROUP)
+map (PARAMETERS, uint units, uint runs_allowed)
+{
+  uint unit = get_group_id (0) * (GROUP * RUN) + get_local_id (0);
+  uint step = GROUP;
+
+#if HAS_RUNS
+  if (runs_allowed) {
+    unit = get_global_id (0) * RUN;
+    step = 1;
+    if (unit + RUN <= units) {
+      map_run (ARGUMENTS, unit);
+      return;
+    }
+  }
+#endif
+#pragma unroll 1
+  for (uint done = 0; done < RUN && unit < units; done++, unit += step)
+    map_unit (ARGUMENTS, unit);
+}

@@ -1,0 +1,89 @@
+/* What the kernels for a matrix of ROWS x COLUMNS share.
+ *
+ * The second dimension of a grid splits the columns into spans. If @to_sums is
+ * set, each span's sums go to @sums, and product_finish adds them up. */
+
+#define PRODUCT_PARAMETERS \
+  PARAMETERS, global float *restrict sums, uint vectors, uint span, uint to_sums
+#define PRODUCT_ARGUMENTS ARGUMENTS, sums, vectors, span, to_sums
+
+#define JOIN_TOKENS(a, b) a##b
+#define JOIN(a, b) JOIN_TOKENS (a, b)
+#define DIVIDE_UP(a, b) (((a) + (b) - 1) / (b))
+
+/* Blocks that hang over an edge read the last line again, and store nothing. */
+#define MATRIX_ROW(row) \
+  ((global const float *) MATRIX + (size_t) min (row, ROWS - 1u) * COLUMNS)
+#define INPUT_VECTOR(vector) \
+  ((global const INPUT_TYPE *) (INPUT) + min (vector, vectors - 1) * COLUMNS)
+
+#if INPUT_IS_HALF
+#define INPUT1(p) vload_half (0, p)
+#define INPUT4(p) vloada_half4 (0, p)
+#define INPUT8(p) vload_half8 (0, p)
+#else
+#define INPUT1(p) ((float) *(p))
+#define INPUT4(p) convert_float4 (*(global const JOIN (INPUT_TYPE, 4) *) (p))
+#define INPUT8(p) convert_float8 (vload8 (0, p))
+#endif
+#define MATRIX1(p) (*(p))
+#define MATRIX4(p) (*(global const float4 *) (p))
+
+/* Columns @k to @k + 3 of a line. @k is inside it; the others may be past its
+ * end, and are then 0. */
+#if COLUMNS % 4 == 0
+#define QUAD(kind, line, k) kind##4 (line + k)
+#else
+#define QUAD(kind, line, k) \
+  (float4) (kind##1 (line + k), \
+      k + 1 < COLUMNS ? kind##1 (line + k + 1) : 0.0f, \
+      k + 2 < COLUMNS ? kind##1 (line + k + 2) : 0.0f, \
+      k + 3 < COLUMNS ? kind##1 (line + k + 3) : 0.0f)
+#endif
+
+INLINE void
+store_result (PARAMETERS, uint element, float sum)
+{
+  STORE (OUTPUT, element, finish (ARGUMENTS, element, sum));
+}
+
+INLINE void
+put_sum (PRODUCT_PARAMETERS, uint vector, uint row, float sum)
+{
+  const uint element = vector * ROWS + row;
+
+  if (vector >= vectors || row >= ROWS)
+    return;
+  if (!FUSED || to_sums)
+    sums[get_group_id (1) * vectors * ROWS + element] = sum;
+  else
+    store_result (ARGUMENTS, element, sum);
+}
+
+/* Rows @row to @row + 3, where @row is a multiple of 4. */
+INLINE void
+put_sums (PRODUCT_PARAMETERS, uint vector, uint row, float4 sum)
+{
+#if ROWS % 4 == 0 && !OUTPUT_IS_HALF
+  typedef JOIN (OUTPUT_TYPE, 4) Results;
+  const uint element = vector * ROWS + row;
+
+  if (vector >= vectors || row >= ROWS)
+    return;
+  if (!FUSED || to_sums) {
+    *(global float4 *) (sums + get_group_id (1) * vectors * ROWS + element) =
+        sum;
+  } else {
+    ((global Results *) OUTPUT)[element / 4] =
+        (Results) (finish (ARGUMENTS, element, sum.x),
+            finish (ARGUMENTS, element + 1, sum.y),
+            finish (ARGUMENTS, element + 2, sum.z),
+            finish (ARGUMENTS, element + 3, sum.w));
+  }
+#else
+  put_sum (PRODUCT_ARGUMENTS, vector, row, sum.x);
+  put_sum (PRODUCT_ARGUMENTS, vector, row + 1, sum.y);
+  put_sum (PRODUCT_ARGUMENTS, vector, row + 2, sum.z);
+  put_sum (PRODUCT_ARGUMENTS, vector, row + 3, sum.w);
+#endif
+}

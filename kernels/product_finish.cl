@@ -1,0 +1,15 @@
+/* Adds up the spans' sums, and runs the steps that follow the product. */
+KERNEL (GROUP)
+product_finish (PRODUCT_PARAMETERS)
+{
+  const uint element = get_global_id (0);
+  const uint elements = vectors * ROWS;
+  const uint spans = DIVIDE_UP (COLUMNS, span);
+  float sum = 0.0f;
+
+  if (element >= elements)
+    return;
+  for (uint i = 0; i < spans; i++)
+    sum += sums[i * elements + element];
+  store_result (ARGUMENTS, element, sum);
+}
