@@ -1,0 +1,71 @@
+/* Seeded random cases: a stream, a valid chain for it, and a run of both
+ * through gpuvecop that is compared with the reference. */
+#pragma once
+
+#include "draw.h"
+#include "evaluate.h"
+
+#include <gst/video/video.h>
+
+#define REF_MAX_STEPS 8
+
+/* This many recipes in a row from ref_recipe_covering () have every step, every
+ * type, and every audio and video format. */
+#define REF_COVERING_CASES 29
+
+/* What a case is about. The seed chooses the rest, and whatever is 0 here. */
+typedef struct {
+  guint32 seed;
+  RefMedia media;
+  RefType type; /* unless it is video */
+  GstVideoFormat video;
+  RefFlavour flavour;
+  RefOp ops[REF_MAX_STEPS]; /* the casts that the rules ask for are added */
+  guint n_ops;
+  gsize length; /* of a vector */
+  gsize rows; /* of a matrix */
+  gsize items; /* which then come in one buffer */
+  gsize max_elements; /* roughly, for the sizes that the seed chooses */
+  gboolean unfused;
+} RefRecipe;
+
+RefRecipe ref_recipe_covering (
+    guint32 seed, guint index, const RefDevice *device);
+/* @op alone, on a stream where any fault in it shows. */
+RefRecipe ref_recipe_for_step (guint32 seed, RefOp op);
+
+/* One shape for each way to multiply: one vector, few long rows, many vectors
+ * and so on. The first few suit a simulator. */
+#define REF_SGEMV_SHAPES 12
+#define REF_SMALL_SGEMV_SHAPES 7
+RefRecipe ref_recipe_for_sgemv (guint32 seed, guint shape);
+
+typedef struct {
+  RefRecipe recipe;
+  RefDevice device;
+  GRand *rand;
+  gchar *folder;
+
+  RefStream input;
+  gsize items;
+  RefNumber *samples;
+
+  GArray *steps; /* of RefStep */
+  gboolean wrap;
+  GstStructure *properties; /* strings that say the same to the element */
+  GHashTable *files; /* from path to GBytes */
+} RefCase;
+
+/* Operand files will go to @folder. */
+RefCase *ref_case_new (
+    const RefRecipe *recipe, const RefDevice *device, const gchar *folder);
+void ref_case_free (RefCase *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (RefCase, ref_case_free)
+
+/* The caps, size and properties, in one line. */
+gchar *ref_case_describe (const RefCase *self);
+RefValues ref_case_expect (const RefCase *self);
+
+/* Takes @element, a new gpuvecop, through a stream and back to NULL, and
+ * removes the files again. Returns NULL if all is right, else what is wrong. */
+gchar *ref_case_run (RefCase *self, GstElement *element);

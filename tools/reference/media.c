@@ -1,0 +1,275 @@
+#include "media.h"
+
+#define PADDING_BYTE 0xa5
+
+/* The byte of a pixel that is no colour. */
+static gsize
+alpha_offset (const GstVideoFormatInfo *format)
+{
+  return 6 - format->poffset[0] - format->poffset[1] - format->poffset[2];
+}
+
+static guint8
+alpha_of (gsize pixel)
+{
+  return (guint8) (pixel * 37 + 11);
+}
+
+static gchar *
+stream_caps (const RefStream *stream, GstVideoFormat video)
+{
+  const RefTypeInfo *type = &ref_types[stream->type];
+  const gsize *axes = stream->shape.axes;
+
+  if (stream->media == REF_AUDIO && type->audio)
+    return g_strdup_printf (
+        "audio/x-raw,format=%s,layout=interleaved,rate=8000,channels=%zu",
+        type->audio, axes[0]);
+  if (stream->media < REF_VIDEO)
+    return g_strdup_printf (
+        "application/x-vectors,type=%s,length=%zu", type->name, axes[0]);
+  if (video != GST_VIDEO_FORMAT_UNKNOWN)
+    return g_strdup_printf (
+        "video/x-raw,format=%s,width=%zu,height=%zu,framerate=25/1",
+        gst_video_format_to_string (video), axes[1], axes[2]);
+  return g_strdup_printf ("other/tensors,format=static,num_tensors=1,types=%s,"
+                          "dimensions=(string)%zu:%zu:%zu:%zu,framerate=25/1",
+      type->long_name, axes[0], axes[1], axes[2], axes[3]);
+}
+
+gchar *
+ref_input_caps (const RefCase *self)
+{
+  const RefStream *input = &self->input;
+  g_autofree gchar *caps = stream_caps (input, self->recipe.video);
+
+  if (input->media == REF_UNTYPED)
+    return self->recipe.seed % 2 ? g_strdup ("application/octet-stream") : NULL;
+  if (input->media == REF_AUDIO && input->shape.axes[0] > 2)
+    return g_strconcat (caps, ",channel-mask=(bitmask)0", NULL);
+  return g_steal_pointer (&caps);
+}
+
+static GstBuffer *
+new_buffer (
+    GRand *rand, GstAllocator *allocator, const guint8 *data, gsize size)
+{
+  gsize skew = ref_draw_chance (rand, 3) ? ref_draw_size (rand, 70) : 0;
+  GstBuffer *buffer;
+
+  if (size > 1 && ref_draw_chance (rand, 8)) {
+    gsize first = ref_draw_size (rand, size - 1);
+
+    buffer = new_buffer (rand, allocator, data, first);
+    return gst_buffer_append (
+        buffer, gst_buffer_new_memdup (data + first, size - first));
+  }
+  buffer = gst_buffer_new_allocate (
+      g_rand_boolean (rand) ? allocator : NULL, skew + size, NULL);
+  if (!buffer)
+    buffer = gst_buffer_new_allocate (NULL, skew + size, NULL);
+  gst_buffer_resize (buffer, (gssize) skew, (gssize) size);
+  gst_buffer_fill (buffer, 0, data, size);
+  return buffer;
+}
+
+static GstBuffer *
+new_frame (RefCase *self, GstAllocator *allocator, gsize index)
+{
+  const gsize *axes = self->input.shape.axes;
+  const GstVideoFormatInfo *format =
+      gst_video_format_get_info (self->recipe.video);
+  gsize pixel_size = format->pixel_stride[0], row = axes[1] * pixel_size;
+  gboolean with_meta = g_rand_boolean (self->rand);
+  gsize offset = with_meta ? ref_draw_below (self->rand, 20) : 0;
+  gsize stride =
+      with_meta ? row + ref_draw_below (self->rand, 20) : GST_ROUND_UP_4 (row);
+  gsize size = offset + stride * axes[2], pixels = axes[1] * axes[2];
+  g_autofree guint8 *data = memset (g_malloc (size), PADDING_BYTE, size);
+  GstBuffer *buffer;
+
+  for (gsize i = 0; i < pixels; i++) {
+    guint8 *pixel =
+        data + offset + i / axes[1] * stride + i % axes[1] * pixel_size;
+    gsize number = index * pixels + i;
+
+    for (gsize c = 0; c < axes[0]; c++)
+      ref_store (self->input.type, self->samples[number * axes[0] + c],
+          pixel + format->poffset[c]);
+    if (pixel_size == 4)
+      pixel[alpha_offset (format)] = alpha_of (number);
+  }
+
+  buffer = new_buffer (self->rand, allocator, data, size);
+  if (with_meta)
+    gst_buffer_add_video_meta_full (buffer, 0, format->format, axes[1], axes[2],
+        1, (gsize[GST_VIDEO_MAX_PLANES]){offset},
+        (gint[GST_VIDEO_MAX_PLANES]){(gint) stride});
+  return buffer;
+}
+
+static gsize
+draw_cut (RefCase *self, gsize item_size, gsize left)
+{
+  if (self->input.media == REF_TENSORS)
+    return item_size;
+  if (self->recipe.items || ref_draw_chance (self->rand, 3))
+    return left;
+  if (self->input.media == REF_UNTYPED)
+    return ref_draw_size (self->rand, left);
+  return ref_draw_size (self->rand, left / item_size) * item_size;
+}
+
+GPtrArray *
+ref_input_buffers (RefCase *self, GstAllocator *allocator)
+{
+  GPtrArray *buffers =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gst_buffer_unref);
+  gsize element_size = ref_types[self->input.type].size;
+  gsize item_size = ref_shape_count (&self->input.shape) * element_size;
+  gsize size = self->items * item_size;
+  g_autofree guint8 *data = NULL;
+
+  if (self->input.media == REF_VIDEO) {
+    for (gsize i = 0; i < self->items; i++)
+      g_ptr_array_add (buffers, new_frame (self, allocator, i));
+    return buffers;
+  }
+
+  data = g_malloc (size);
+  for (gsize i = 0; i < size / element_size; i++)
+    ref_store (self->input.type, self->samples[i], data + i * element_size);
+  for (gsize at = 0, cut; at < size; at += cut) {
+    cut = draw_cut (self, item_size, size - at);
+    g_ptr_array_add (
+        buffers, new_buffer (self->rand, allocator, data + at, cut));
+  }
+  return buffers;
+}
+
+static GstVideoFormat
+output_video_format (const RefCase *self, const RefStream *output)
+{
+  gsize components = output->shape.axes[0];
+
+  if (output->media != REF_VIDEO)
+    return GST_VIDEO_FORMAT_UNKNOWN;
+  if (output->type == self->input.type &&
+      components == self->input.shape.axes[0])
+    return self->recipe.video;
+  if (output->type == REF_U8 && components == 3)
+    return GST_VIDEO_FORMAT_RGB;
+  if (output->type == REF_U8 && components == 1)
+    return GST_VIDEO_FORMAT_GRAY8;
+  if (output->type == REF_U16 && components == 1)
+    return GST_VIDEO_FORMAT_GRAY16_LE;
+  return GST_VIDEO_FORMAT_UNKNOWN;
+}
+
+static gchar *
+compare_element (const RefValues *expected, gsize index, const guint8 *bytes)
+{
+  const RefRange *range = &expected->ranges[index];
+  RefNumber value = ref_load (expected->stream.type, bytes);
+
+  if (ref_range_contains (range, value))
+    return NULL;
+  if (range->low >= range->high)
+    return g_strdup_printf ("element %zu is %.19Lg instead of %.19Lg", index,
+        value, range->low == range->high ? range->low : NAN);
+  return g_strdup_printf ("element %zu is %.19Lg, outside %.19Lg to %.19Lg",
+      index, value, range->low, range->high);
+}
+
+static gchar *
+compare_frame (
+    const RefValues *expected, const GstVideoFrame *frame, gsize index)
+{
+  const gsize *axes = expected->stream.shape.axes;
+  const GstVideoFormatInfo *format = frame->info.finfo;
+  gsize pixel_size = format->pixel_stride[0], pixels = axes[1] * axes[2];
+  gchar *problem = NULL;
+
+  for (gsize i = 0; i < pixels && !problem; i++) {
+    const guint8 *pixel = (const guint8 *) frame->data[0] +
+        i / axes[1] * frame->info.stride[0] + i % axes[1] * pixel_size;
+    gsize number = index * pixels + i;
+
+    if (pixel_size == 4 && pixel[alpha_offset (format)] != alpha_of (number))
+      return g_strdup_printf ("pixel %zu has lost its fourth byte", number);
+    for (gsize c = 0; c < axes[0] && !problem; c++)
+      problem = compare_element (
+          expected, number * axes[0] + c, pixel + format->poffset[c]);
+  }
+  return problem;
+}
+
+static gchar *
+compare_frames (
+    const RefValues *expected, GstCaps *caps, const GPtrArray *buffers)
+{
+  gchar *problem = NULL;
+  GstVideoInfo info;
+
+  if (buffers->len != expected->items)
+    return g_strdup_printf (
+        "%u frames instead of %zu", buffers->len, expected->items);
+  for (guint i = 0; i < buffers->len && !problem; i++) {
+    GstVideoFrame frame;
+
+    if (!gst_video_info_from_caps (&info, caps) ||
+        !gst_video_frame_map (&frame, &info, buffers->pdata[i], GST_MAP_READ))
+      return g_strdup_printf ("frame %u cannot be read", i);
+    problem = compare_frame (expected, &frame, i);
+    gst_video_frame_unmap (&frame);
+  }
+  return problem;
+}
+
+static gchar *
+compare_packed (const RefValues *expected, const GPtrArray *buffers)
+{
+  gsize element_size = ref_types[expected->stream.type].size;
+  gsize item = ref_shape_count (&expected->stream.shape);
+  gsize count = expected->items * item, done = 0;
+  gboolean tensors = expected->stream.media >= REF_VIDEO;
+  gchar *problem = NULL;
+
+  for (guint i = 0; i < buffers->len && !problem; i++) {
+    gsize size = gst_buffer_get_size (buffers->pdata[i]);
+    GstMapInfo map;
+
+    if (size % (item * element_size) != 0 ||
+        done + size / element_size > count ||
+        (tensors && size != item * element_size))
+      return g_strdup_printf ("buffer %u has the wrong size, %zu", i, size);
+    if (!gst_buffer_map (buffers->pdata[i], &map, GST_MAP_READ))
+      return g_strdup_printf ("buffer %u cannot be read", i);
+    for (gsize at = 0; at < size && !problem; at += element_size)
+      problem = compare_element (expected, done++, map.data + at);
+    gst_buffer_unmap (buffers->pdata[i], &map);
+  }
+  if (!problem && done != count)
+    return g_strdup_printf ("%zu elements instead of %zu", done, count);
+  return problem;
+}
+
+gchar *
+ref_compare_output (
+    const RefCase *self, GstCaps *caps, const GPtrArray *buffers)
+{
+  RefValues expected = ref_case_expect (self);
+  g_autofree RefRange *ranges = expected.ranges;
+  GstVideoFormat video = output_video_format (self, &expected.stream);
+  g_autofree gchar *wanted_text = stream_caps (&expected.stream, video);
+  g_autoptr (GstCaps) wanted = gst_caps_from_string (wanted_text);
+
+  if (!caps || !gst_caps_is_subset (caps, wanted)) {
+    g_autofree gchar *text = gst_caps_to_string (caps);
+
+    return g_strdup_printf ("the caps are %s instead of %s", text, wanted_text);
+  }
+  return video != GST_VIDEO_FORMAT_UNKNOWN
+      ? compare_frames (&expected, caps, buffers)
+      : compare_packed (&expected, buffers);
+}

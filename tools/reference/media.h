@@ -1,0 +1,14 @@
+/* A case's values as caps and buffers. */
+#pragma once
+
+#include "case.h"
+
+/* NULL for no caps. */
+gchar *ref_input_caps (const RefCase *self);
+/* The input in buffers of random sizes, strides and kinds of memory, some of
+ * them from @allocator. */
+GPtrArray *ref_input_buffers (RefCase *self, GstAllocator *allocator);
+
+/* Returns NULL if the output is right, else the first thing that is wrong. */
+gchar *ref_compare_output (
+    const RefCase *self, GstCaps *caps, const GPtrArray *buffers);

@@ -1,0 +1,229 @@
+#include "operands.h"
+
+#include "files.h"
+
+#define N_PARAMETERS 8
+#define MAX_LIST 70
+#define MAX_TEXT_CELLS 5000
+
+typedef enum {
+  AS_NPY,
+  AS_RAW,
+  AS_TEXT,
+} FileForm;
+
+void
+ref_set_property (RefCase *self, const gchar *name, const gchar *value)
+{
+  gst_structure_set (self->properties, name, G_TYPE_STRING, value, NULL);
+}
+
+void
+ref_add_file (
+    RefCase *self, const gchar *suffix, GBytes *contents, GString *text)
+{
+  gchar *path = g_strdup_printf (
+      "%s/%u.%s", self->folder, g_hash_table_size (self->files), suffix);
+
+  g_hash_table_insert (self->files, path, contents);
+  g_string_append_c (text, '@');
+  for (const gchar *c = path; *c; c++)
+    g_string_append_printf (text, strchr (",:%", *c) ? "%%%02X" : "%c", *c);
+}
+
+static RefNumber
+draw_finite (RefCase *self, RefType type)
+{
+  RefNumber value;
+
+  do
+    value = ref_draw_operand (self->rand, type, self->recipe.flavour);
+  while (!isfinite (value));
+  return value;
+}
+
+static RefNumber
+draw_parameter (RefCase *self, GString *text)
+{
+  gchar name[] = {
+      'p', (gchar) ('0' + ref_draw_below (self->rand, N_PARAMETERS)), 0};
+
+  if (!gst_structure_has_field (self->properties, name)) {
+    g_autoptr (GString) value = g_string_new (NULL);
+
+    /* GStreamer's own parser refuses subnormal doubles. */
+    ref_append_number (value,
+        ref_draw_chance (self->rand, 2) ? draw_finite (self, REF_F32)
+                                        : draw_finite (self, REF_I16) / 10,
+        FALSE);
+    ref_set_property (self, name, value->str);
+  }
+  g_string_append (text, name);
+  return g_ascii_strtod (
+      gst_structure_get_string (self->properties, name), NULL);
+}
+
+static RefNumber
+draw_scalar (RefCase *self, gboolean integer, GString *text)
+{
+  RefNumber value;
+
+  if (!integer && self->recipe.flavour != REF_SMALL_INTEGERS) {
+    if (ref_draw_chance (self->rand, 5))
+      return draw_parameter (self, text);
+    if (ref_draw_chance (self->rand, 5)) {
+      gint above = g_rand_int_range (self->rand, -20, 21);
+      gint below = g_rand_int_range (self->rand, 1, 256);
+
+      g_string_append_printf (text, "%d/%d", above, below);
+      return (gdouble) above / below;
+    }
+  }
+  if (integer)
+    value = draw_finite (self, REF_I64);
+  else
+    value = draw_finite (self, g_rand_boolean (self->rand) ? REF_F32 : REF_F64);
+  ref_append_number (text, value, integer);
+  return value;
+}
+
+static RefOperand
+new_operand (RefShape shape, gboolean integer)
+{
+  return (RefOperand){
+      shape, integer, g_new0 (RefNumber, ref_shape_count (&shape))};
+}
+
+RefOperand
+ref_draw_number (RefCase *self, gboolean integer, GString *text)
+{
+  RefOperand operand = new_operand (ref_shape (0, NULL), integer);
+
+  operand.values[0] = draw_scalar (self, integer, text);
+  return operand;
+}
+
+/* One float entry makes the whole list float. */
+static RefOperand
+draw_list (RefCase *self, gsize length, gboolean integer, GString *text)
+{
+  RefOperand operand = new_operand (ref_shape (1, &length), integer);
+  gsize float_entry = ref_draw_below (self->rand, length);
+
+  for (gsize i = 0; i < length; i++) {
+    if (i > 0)
+      g_string_append_c (text, ':');
+    operand.values[i] = draw_scalar (self,
+        integer || (i != float_entry && ref_draw_chance (self->rand, 4)), text);
+  }
+  return operand;
+}
+
+static RefType
+draw_file_type (GRand *rand, gboolean integer)
+{
+  return integer ? ref_draw_below (rand, REF_F16)
+                 : REF_F16 + ref_draw_below (rand, REF_N_TYPES - REF_F16);
+}
+
+static void
+write_file (RefCase *self, const RefOperand *operand, RefType type,
+    FileForm form, GString *text)
+{
+  static const gchar *const separators[] = {",", ", ", ";", "\t", " "};
+
+  if (form == AS_NPY) {
+    ref_add_file (self, "npy",
+        ref_npy_file (operand, type, ref_draw_chance (self->rand, 4)), text);
+  } else if (form == AS_RAW) {
+    ref_add_file (
+        self, ref_types[type].name, ref_raw_file (operand, type), text);
+  } else {
+    GString *rows = g_string_new (NULL);
+
+    ref_append_rows (
+        rows, operand, "", REF_PICK (self->rand, separators), "\n");
+    ref_add_file (self, "csv", g_string_free_to_bytes (rows), text);
+  }
+}
+
+static RefShape
+draw_file_shape (GRand *rand, const RefStream *stream)
+{
+  guint rank = 1 + ref_draw_below (rand, stream->shape.rank);
+  gboolean per_pixel = stream->media == REF_VIDEO && rank == 2;
+  RefShape shape = ref_shape (rank, stream->shape.axes + (per_pixel ? 1 : 0));
+
+  for (guint axis = 0; axis < rank; axis++)
+    if (ref_draw_chance (rand, 4))
+      shape.axes[axis] = 1;
+  return shape;
+}
+
+static RefOperand
+draw_file (
+    RefCase *self, const RefStream *stream, gboolean integer, GString *text)
+{
+  RefShape shape = draw_file_shape (self->rand, stream);
+  RefOperand operand = new_operand (shape, integer);
+  RefType type = draw_file_type (self->rand, integer);
+  FileForm form = AS_NPY;
+
+  /* In text, one row or one column would be a vector. */
+  if (shape.rank == 1)
+    form = ref_draw_below (self->rand, AS_TEXT + 1);
+  else if (shape.rank == 2 && shape.axes[0] > 1 && shape.axes[1] > 1 &&
+      g_rand_boolean (self->rand))
+    form = AS_TEXT;
+
+  for (gsize i = 0; i < ref_shape_count (&shape); i++)
+    operand.values[i] = form == AS_TEXT
+        ? draw_finite (self, type)
+        : ref_draw_operand (self->rand, type, self->recipe.flavour);
+  write_file (self, &operand, type, form, text);
+  return operand;
+}
+
+RefOperand
+ref_draw_broadcast (RefCase *self, const RefStream *stream, gboolean integer,
+    gboolean lists, GString *text)
+{
+  gsize length = stream->shape.axes[0];
+
+  if (ref_draw_chance (self->rand, 3))
+    return draw_file (self, stream, integer, text);
+  if (lists && length <= MAX_LIST && ref_draw_chance (self->rand, 3))
+    return draw_list (self, length, integer, text);
+  return ref_draw_number (self, integer, text);
+}
+
+RefOperand
+ref_draw_matrix (RefCase *self, gsize rows, gsize columns, GString *text)
+{
+  gboolean whole = self->recipe.flavour == REF_SMALL_INTEGERS;
+  gboolean small = rows * columns <= MAX_TEXT_CELLS;
+  RefOperand matrix = new_operand (
+      ref_shape (2, (gsize[]){columns, rows}), ref_draw_chance (self->rand, 6));
+  RefType type = draw_file_type (self->rand, matrix.integer);
+  /* Keeps the results within the range of samples and pixels. */
+  gdouble scale = whole || matrix.integer ? 4 : 1 / sqrt ((gdouble) columns);
+
+  for (gsize i = 0; i < rows * columns; i++) {
+    gdouble entry = g_rand_double_range (self->rand, -0.7, 1) * scale;
+
+    matrix.values[i] = ref_round (type, whole ? rint (entry) : entry);
+  }
+
+  if (small && !gst_structure_has_field (self->properties, "matrix") &&
+      ref_draw_chance (self->rand, 4)) {
+    g_autoptr (GString) value = g_string_new ("<");
+
+    ref_append_rows (value, &matrix, "<", ",", ">,");
+    value->str[value->len - 1] = '>';
+    ref_set_property (self, "matrix", value->str);
+  } else {
+    write_file (self, &matrix, type,
+        ref_draw_below (self->rand, small ? AS_TEXT + 1 : AS_TEXT), text);
+  }
+  return matrix;
+}

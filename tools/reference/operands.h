@@ -1,0 +1,19 @@
+/* Draws operands for a case, in every form that the language has. Each call
+ * returns the values, and appends to @text what a user would write. */
+#pragma once
+
+#include "case.h"
+
+/* A literal, a fraction or a pN. */
+RefOperand ref_draw_number (RefCase *self, gboolean integer, GString *text);
+/* A number, a list (if @lists) or a file that suits @stream. */
+RefOperand ref_draw_broadcast (RefCase *self, const RefStream *stream,
+    gboolean integer, gboolean lists, GString *text);
+/* A file; or the `matrix` property, which appends nothing. */
+RefOperand ref_draw_matrix (
+    RefCase *self, gsize rows, gsize columns, GString *text);
+
+/* Takes @contents, and appends "@PATH". */
+void ref_add_file (
+    RefCase *self, const gchar *suffix, GBytes *contents, GString *text);
+void ref_set_property (RefCase *self, const gchar *name, const gchar *value);
