@@ -39,8 +39,8 @@ gv_layout_item_size (const GvLayout *layout)
   return gv_layout_elements (layout) * gv_types[layout->type].size;
 }
 
-static gsize
-axis_from_inside (const GvLayout *layout, guint depth)
+gsize
+gv_layout_side (const GvLayout *layout, guint depth)
 {
   return depth < layout->rank ? layout->shape[layout->rank - 1 - depth] : 1;
 }
@@ -49,7 +49,7 @@ gboolean
 gv_layout_same_shape (const GvLayout *a, const GvLayout *b)
 {
   for (guint depth = 0; depth < MAX (a->rank, b->rank); depth++) {
-    if (axis_from_inside (a, depth) != axis_from_inside (b, depth))
+    if (gv_layout_side (a, depth) != gv_layout_side (b, depth))
       return FALSE;
   }
   return TRUE;

@@ -37,6 +37,9 @@ gv_layout_length (const GvLayout *layout)
   return layout->shape[layout->rank - 1];
 }
 
+/* Counts axes from the vector's outwards; beyond the rank they are 1. */
+gsize gv_layout_side (const GvLayout *layout, guint depth);
+
 /* Whether items are frames or tensors, of which a job holds exactly one. */
 static inline gboolean
 gv_layout_is_framed (const GvLayout *layout)

@@ -1,0 +1,19 @@
+/* Binds a chain to its streams: follows types and shapes through the steps,
+ * and fuses them into stages. */
+#pragma once
+
+#include "engine/chain.h"
+#include "engine/plan.h"
+
+typedef struct {
+  /* Those that the chain reads. An input other than 0 with a rank of 0 is
+   * untyped: it gets input 0's type and the shape of the value that it meets.
+   */
+  GvLayout inputs[GV_MAX_INPUTS];
+  gboolean fuse;
+  gboolean wrap;
+} GvPlanSpec;
+
+/* @chain is loaded. The plan shares its arrays, but does not need it. */
+GvPlan *gv_plan_chain (
+    const GvChain *chain, const GvPlanSpec *spec, GError **error);
