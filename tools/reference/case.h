@@ -31,7 +31,9 @@ typedef struct {
 
 RefRecipe ref_recipe_covering (
     guint32 seed, guint index, const RefDevice *device);
-/* @op alone, on a stream where any fault in it shows. */
+
+/* @op alone. With this seed, every step changes most elements. */
+#define REF_TELLING_SEED 200
 RefRecipe ref_recipe_for_step (guint32 seed, RefOp op);
 
 /* One shape for each way to multiply: one vector, few long rows, many vectors

@@ -259,17 +259,19 @@ ref_compare_output (
     const RefCase *self, GstCaps *caps, const GPtrArray *buffers)
 {
   RefValues expected = ref_case_expect (self);
-  g_autofree RefRange *ranges = expected.ranges;
   GstVideoFormat video = output_video_format (self, &expected.stream);
   g_autofree gchar *wanted_text = stream_caps (&expected.stream, video);
   g_autoptr (GstCaps) wanted = gst_caps_from_string (wanted_text);
+  g_autofree gchar *text = gst_caps_to_string (caps);
+  gchar *problem;
 
-  if (!caps || !gst_caps_is_subset (caps, wanted)) {
-    g_autofree gchar *text = gst_caps_to_string (caps);
-
-    return g_strdup_printf ("the caps are %s instead of %s", text, wanted_text);
-  }
-  return video != GST_VIDEO_FORMAT_UNKNOWN
-      ? compare_frames (&expected, caps, buffers)
-      : compare_packed (&expected, buffers);
+  if (!caps || !gst_caps_is_subset (caps, wanted))
+    problem =
+        g_strdup_printf ("the caps are %s instead of %s", text, wanted_text);
+  else if (video != GST_VIDEO_FORMAT_UNKNOWN)
+    problem = compare_frames (&expected, caps, buffers);
+  else
+    problem = compare_packed (&expected, buffers);
+  g_free (expected.ranges);
+  return problem;
 }

@@ -71,7 +71,7 @@ static RefNumber
 integer_from_bits (RefType type, guint64 bits)
 {
   const RefTypeInfo *info = &ref_types[type];
-  RefNumber value = bits & (G_MAXUINT64 >> (64 - 8 * info->size));
+  RefNumber value = bits & (guint64) (info->max - info->min);
 
   return value > info->max ? value - (info->max - info->min + 1) : value;
 }
