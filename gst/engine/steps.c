@@ -20,7 +20,7 @@ const GvStepInfo gv_steps[GV_N_STEPS] = {
     [GV_STEP_NEG] = {"neg", GV_TAKES_NOTHING, GV_STEP_EXACT,
         "as_long (0 - as_ulong (a))", "-a"},
     [GV_STEP_ABS] = {"abs", GV_TAKES_NOTHING, GV_STEP_EXACT,
-        "as_long (a < 0 ? 0 - as_ulong (a) : as_ulong (a))", "fabs (a)"},
+        "max (a, as_long (0 - as_ulong (a)))", "fabs (a)"},
     [GV_STEP_SQRT] = {"sqrt", GV_TAKES_NOTHING, GV_STEP_UNIT_SCALE, NULL,
         "sqrt (a)"},
     [GV_STEP_EXP] = {"exp", GV_TAKES_NOTHING, GV_STEP_UNIT_SCALE, NULL,
