@@ -2,7 +2,7 @@
  * work-item takes RUN of them. map_unit () is right for any job. map_run () has
  * wide accesses and 32-bit integers, and the host says whether they will do. */
 KERNEL (GROUP)
-map (PARAMETERS, uint units, uint runs_allowed)
+map (KERNEL_PARAMETERS, uint units, uint runs_allowed)
 {
   uint unit = get_group_id (0) * (GROUP * RUN) + get_local_id (0);
   uint step = GROUP;

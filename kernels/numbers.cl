@@ -7,6 +7,10 @@
 #define KERNEL(group) \
   kernel __attribute__ ((reqd_work_group_size (group, 1, 1))) void
 
+/* Inlining a function with restrict leaves markers that not all drivers know. */
+#define KERNEL_PARAMETERS PARAMETERS_WITH (restrict)
+#define PARAMETERS PARAMETERS_WITH ()
+
 /* Memory is passed as bytes; @i counts elements. */
 #define DEFINE_ACCESS(name, type) \
   INLINE type load_##name (global const uchar *p, uint i) \

@@ -3,8 +3,7 @@
  * The second dimension of a grid splits the columns into spans. If @to_sums is
  * set, each span's sums go to @sums, and product_finish adds them up. */
 
-#define PRODUCT_PARAMETERS \
-  PARAMETERS, global float *restrict sums, uint vectors, uint span, uint to_sums
+#define GRID_PARAMETERS global float *sums, uint vectors, uint span, uint to_sums
 #define PRODUCT_ARGUMENTS ARGUMENTS, sums, vectors, span, to_sums
 
 #define JOIN_TOKENS(a, b) a##b
@@ -48,7 +47,7 @@ store_result (PARAMETERS, uint element, float sum)
 }
 
 INLINE void
-put_sum (PRODUCT_PARAMETERS, uint vector, uint row, float sum)
+put_sum (PARAMETERS, GRID_PARAMETERS, uint vector, uint row, float sum)
 {
   const uint element = vector * ROWS + row;
 
@@ -62,7 +61,7 @@ put_sum (PRODUCT_PARAMETERS, uint vector, uint row, float sum)
 
 /* Rows @row to @row + 3, where @row is a multiple of 4. */
 INLINE void
-put_sums (PRODUCT_PARAMETERS, uint vector, uint row, float4 sum)
+put_sums (PARAMETERS, GRID_PARAMETERS, uint vector, uint row, float4 sum)
 {
 #if ROWS % 4 == 0 && !OUTPUT_IS_HALF
   typedef JOIN (OUTPUT_TYPE, 4) Results;

@@ -2,7 +2,7 @@
  * only a copy. One work-item computes TILE_ROWS x TILE_VECTORS results, as
  * blocks of ITEM_ROWS x ITEM_VECTORS dot products in vector registers. */
 KERNEL (1)
-NAME (PRODUCT_PARAMETERS)
+NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
 {
 #pragma OPENCL FP_CONTRACT ON
   enum {

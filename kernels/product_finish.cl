@@ -1,6 +1,6 @@
 /* Adds up the spans' sums, and runs the steps that follow the product. */
 KERNEL (GROUP)
-product_finish (PRODUCT_PARAMETERS)
+product_finish (KERNEL_PARAMETERS, GRID_PARAMETERS)
 {
   const uint element = get_global_id (0);
   const uint elements = vectors * ROWS;

@@ -2,7 +2,7 @@
  * work-items walks along ITEM_ROWS rows and ITEM_VECTORS vectors together, and
  * adds up its sums in local memory. */
 KERNEL (GROUP)
-NAME (PRODUCT_PARAMETERS)
+NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
 {
   enum {
     SUMS = ITEM_ROWS * ITEM_VECTORS,

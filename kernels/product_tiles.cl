@@ -5,7 +5,7 @@
  * DEPTH columns at a time pass through local memory, transposed. The next ones
  * are fetched while these are used, into the other half. */
 KERNEL (GROUP)
-NAME (PRODUCT_PARAMETERS)
+NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
 {
   enum {
     ACROSS = TILE_ROWS / ITEM_ROWS,

@@ -103,7 +103,7 @@ const gchar *
 gv_routine_constant (GvRoutine *routine, GvConstant *constant)
 {
   g_ptr_array_add (routine->constants, constant);
-  return add_parameter (routine, "global const uchar *restrict",
+  return add_parameter (routine, "global const uchar *ONLY",
       constant == routine->overflow ? "overflow" : "table",
       constant == routine->overflow ? 0 : routine->constants->len,
       (Binding){BIND_CONSTANT, .constant = constant});
@@ -165,7 +165,7 @@ gv_routine_port (GvRoutine *routine, const GvPort *port)
 
   /* The names leave out the slot, so that like stages have the same text. */
   address = add_parameter (routine,
-      written ? "global uchar *restrict" : "global const uchar *restrict",
+      written ? "global uchar *ONLY" : "global const uchar *ONLY",
       written ? "output" : "input", routine->bindings->len,
       (Binding){BIND_BLOCK, slot});
   if (!written) {
@@ -211,7 +211,7 @@ gv_routine_write_head (GvRoutine *routine, gboolean with_words)
   if (routine->plan->needs_fp64)
     g_string_append_printf (text, "%s\n", gv_fp64_cl);
   g_string_append_printf (text,
-      "%s\n#define PARAMETERS%s\n#define ARGUMENTS%s\n",
+      "%s\n#define PARAMETERS_WITH(ONLY)%s\n#define ARGUMENTS%s\n",
       routine->functions->str, routine->parameters->str,
       routine->arguments->str);
 }

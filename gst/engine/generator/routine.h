@@ -78,7 +78,7 @@ const gchar *gv_routine_port (GvRoutine *routine, const GvPort *port);
 /* Adds a function for the text's head, unless it is there already. */
 void gv_routine_add_function (GvRoutine *routine, const gchar *definition);
 /* Starts the text, once all parameters and functions are known. It defines
- * PARAMETERS and ARGUMENTS as their lists. */
+ * the lists of parameters and arguments. */
 void gv_routine_write_head (GvRoutine *routine, gboolean with_words);
 void gv_routine_define (GvRoutine *routine, const gchar *name, gsize value);
 
