@@ -16,17 +16,18 @@
 #define INPUT_VECTOR(vector) \
   ((global const INPUT_TYPE *) (INPUT) + min (vector, vectors - 1) * COLUMNS)
 
+/* So many elements of the input X or the matrix A, as floats. */
 #if INPUT_IS_HALF
-#define INPUT1(p) vload_half (0, p)
-#define INPUT4(p) vloada_half4 (0, p)
-#define INPUT8(p) vload_half8 (0, p)
+#define X1(p) vload_half (0, p)
+#define X4(p) vloada_half4 (0, p)
+#define X8(p) vload_half8 (0, p)
 #else
-#define INPUT1(p) ((float) *(p))
-#define INPUT4(p) convert_float4 (*(global const JOIN (INPUT_TYPE, 4) *) (p))
-#define INPUT8(p) convert_float8 (vload8 (0, p))
+#define X1(p) ((float) *(p))
+#define X4(p) convert_float4 (*(global const JOIN (INPUT_TYPE, 4) *) (p))
+#define X8(p) convert_float8 (vload8 (0, p))
 #endif
-#define MATRIX1(p) (*(p))
-#define MATRIX4(p) (*(global const float4 *) (p))
+#define A1(p) (*(p))
+#define A4(p) (*(global const float4 *) (p))
 
 /* Columns @k to @k + 3 of a line. @k is inside it; the others may be past its
  * end, and are then 0. */

@@ -29,7 +29,7 @@ NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
       for (; k + 8 <= end; k += 8) {
         UNROLL for (uint s = 0; s < SUMS; s++)
           sum[s] += vload8 (0, MATRIX_ROW (row + s % ITEM_ROWS) + k) *
-              INPUT8 (INPUT_VECTOR (vector + s / ITEM_ROWS) + k);
+              X8 (INPUT_VECTOR (vector + s / ITEM_ROWS) + k);
       }
       UNROLL for (uint s = 0; s < SUMS; s++) {
         const float4 quad = sum[s].lo + sum[s].hi;
@@ -43,7 +43,7 @@ NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
 
 #pragma unroll 1
         for (uint rest = k; COLUMNS % 8 != 0 && rest < end; rest++)
-          all += MATRIX_ROW (r)[rest] * INPUT1 (INPUT_VECTOR (v) + rest);
+          all += MATRIX_ROW (r)[rest] * X1 (INPUT_VECTOR (v) + rest);
         put_sum (PRODUCT_ARGUMENTS, v, r, all);
       }
     }

@@ -25,9 +25,9 @@ NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
     float4 x[ITEM_VECTORS];
 
     UNROLL for (uint v = 0; v < ITEM_VECTORS; v++)
-      x[v] = QUAD (INPUT, INPUT_VECTOR (vector + v), k);
+      x[v] = QUAD (X, INPUT_VECTOR (vector + v), k);
     UNROLL for (uint r = 0; r < ITEM_ROWS; r++) {
-      const float4 a = QUAD (MATRIX, MATRIX_ROW (row + r), k);
+      const float4 a = QUAD (A, MATRIX_ROW (row + r), k);
 
       UNROLL for (uint v = 0; v < ITEM_VECTORS; v++) {
         float *s = &sum[v * ITEM_ROWS + r];

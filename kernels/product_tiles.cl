@@ -16,7 +16,7 @@ NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
     ROW_FETCHES = DIVIDE_UP (TILE_ROWS, LINES_AT_ONCE),
     VECTOR_FETCHES = DIVIDE_UP (TILE_VECTORS, LINES_AT_ONCE),
     /* 32 neighbours form a patch of 8 x 4, which reads the fewest quads. */
-    PATCH = ACROSS > 8 && DOWN % 4 == 0 ? 8 : ACROSS,
+    PATCH = ACROSS > 8 ? 8 : ACROSS,
   };
   /* A spare quad spreads the transposing stores over the banks. */
   local float4 a_tile[2][DEPTH][TILE_ROWS / 4 + 1];
@@ -42,8 +42,8 @@ NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
         ? QUAD (kind, address (first + line + i * LINES_AT_ONCE), k) \
         : (float4) 0.0f
 #define FETCH_BOTH(k) \
-  FETCH (a_next, ROW_FETCHES, TILE_ROWS, MATRIX, MATRIX_ROW, row, (k)); \
-  FETCH (x_next, VECTOR_FETCHES, TILE_VECTORS, INPUT, INPUT_VECTOR, vector, (k))
+  FETCH (a_next, ROW_FETCHES, TILE_ROWS, A, MATRIX_ROW, row, (k)); \
+  FETCH (x_next, VECTOR_FETCHES, TILE_VECTORS, X, INPUT_VECTOR, vector, (k))
 #define TRANSPOSE(next, count, lines, tile) \
   UNROLL for (uint i = 0; i < count; i++) { \
     local float *to = (local float *) tile[side][column] + line; \

@@ -2,6 +2,8 @@
 
 #include "engine/generator/ranges.h"
 
+#include <string.h>
+
 /* Up to here a table is arguments, so that pN in a list costs nothing. */
 #define MAX_LISTED 8
 /* From here on a table is too large to stay in the nearest cache. */
@@ -188,20 +190,25 @@ table_index (GvBody *body, const GvSource *source)
       body->length, source->repeat, source->table->count);
 }
 
+/* Chooses by one bit of the index after the other. An array would be indexed at
+ * run time, which takes it out of the registers. */
 static const gchar *
 read_listed (GvBody *body, const Operand *operand, const GvSource *source)
 {
   const guint entry = body->n_variables++;
-  gsize i = source->table->count - 1;
-  const gchar *text = operand->listed[i];
+  const gsize count = source->table->count;
+  const gchar *choices[MAX_LISTED];
 
+  memcpy (choices, operand->listed, sizeof choices);
   gv_body_line (
       body, "const uint entry%u = %s;", entry, table_index (body, source));
-  while (i-- > 0) {
-    text = gv_routine_format (body->routine, "entry%u == %zu ? %s : %s", entry,
-        i, operand->listed[i], text);
+  for (gsize bit = 1; bit < count; bit *= 2) {
+    for (gsize i = 0; i + bit < count; i += 2 * bit) {
+      choices[i] = gv_routine_format (body->routine,
+          "(entry%u & %zu ? %s : %s)", entry, bit, choices[i + bit], choices[i]);
+    }
   }
-  return gv_routine_format (body->routine, "(%s)", text);
+  return choices[0];
 }
 
 static const gchar *
