@@ -103,9 +103,13 @@ tiles (const GvDeviceInfo *info, gsize rows, guint group, guint item_rows,
   tiling.tile_rows = CLAMP (power_above (rows), 2 * item_rows, max_rows);
   tiling.tile_vectors =
       tiling.group / (tiling.tile_rows / item_rows) * item_vectors;
-  if (has_few_registers (info) || tiling.tile_vectors > 128 ||
-      local_memory (&tiling) > info->limits.local_memory)
+  if (has_few_registers (info) || tiling.tile_vectors > 128)
     tiling.depth = 8;
+  while (local_memory (&tiling) > info->limits.local_memory &&
+      tiling.group > 32) {
+    tiling.group /= 2;
+    tiling.tile_vectors /= 2;
+  }
   tiling.unrolled_depth = has_few_registers (info) ? 2 : tiling.depth;
   tiling.enough_groups = capacity (info) / 4 / tiling.group;
   return tiling;
