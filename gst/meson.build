@@ -23,3 +23,34 @@ engine_dep = declare_dependency(
   compile_args: engine_args,
   include_directories: source_root,
   dependencies: glib_deps + engine_deps)
+
+elements_lib = static_library('gvelements',
+  files(
+    'gstgpuvecallocator.c',
+    'gstgpuvecbytes.c',
+    'gstgpuveccaps.c',
+    'gstgpuveccontext.c',
+    'gstgpuvecdebug.c',
+    'gstgpuvecelements.c',
+    'gstgpuvecformats.c',
+    'gstgpuvecframer.c',
+    'gstgpuvecjob.c',
+    'gstgpuvecmatrix.c',
+    'gstgpuvecop.c',
+    'gstgpuvecoutput.c',
+    'gstgpuvecproperties.c',
+    'gstgpuvecqueries.c',
+    'gstgpuvecroutes.c',
+    'gstgpuvecrunner.c',
+    'gstgpuvecsettings.c',
+  ),
+  dependencies: [engine_dep] + gst_deps,
+  pic: true)
+elements_dep = declare_dependency(
+  link_with: elements_lib,
+  dependencies: [engine_dep] + gst_deps)
+
+plugin = shared_library('gstgpuvecop', 'plugin.c',
+  dependencies: elements_dep,
+  install: true,
+  install_dir: get_option('libdir') / 'gstreamer-1.0')

@@ -1,0 +1,11 @@
+#include "gstgpuvecelements.h"
+
+#include "gstgpuvecdebug.h"
+
+gboolean
+gst_gpuvec_register (GstPlugin *plugin)
+{
+  gst_gpuvec_debug_init ();
+  return gst_element_register (
+      plugin, "gpuvecop", GST_RANK_NONE, gst_gpuvec_op_get_type ());
+}

@@ -1,0 +1,394 @@
+/**
+ * SECTION:element-gpuvecop
+ *
+ * Runs a chain of arithmetic steps on vectors, audio, video or tensors.
+ *
+ * |[
+ * gst-launch-1.0 filesrc location=b.i32 ! gpuvecop op=addinc operand=100 ! \
+ *     queue ! filesink location=d.i32
+ * gst-launch-1.0 filesrc location=in.wav ! wavparse ! \
+ *     gpuvecop op=sgemv matrix="<<0.5,0.5>>" ! queue ! wavenc ! \
+ *     filesink location=mono.wav
+ * ]|
+ */
+#include <gst/base/gstbasetransform.h>
+
+#include "gstgpuvecbytes.h"
+#include "gstgpuveccaps.h"
+#include "gstgpuveccontext.h"
+#include "gstgpuvecdebug.h"
+#include "gstgpuvecelements.h"
+#include "gstgpuvecoutput.h"
+#include "gstgpuvecproperties.h"
+#include "gstgpuvecqueries.h"
+
+typedef struct {
+  GstBaseTransform parent;
+  GstGpuvecRunner runner;
+  GstGpuvecFramer framer;
+  guint64 output_position; /* in a segment of bytes */
+} GstGpuvecOp;
+
+typedef struct {
+  GstBaseTransformClass parent;
+} GstGpuvecOpClass;
+
+G_DEFINE_TYPE (GstGpuvecOp, gst_gpuvec_op, GST_TYPE_BASE_TRANSFORM)
+
+#define SELF(object) ((GstGpuvecOp *) (object))
+#define PARENT ((GstBaseTransformClass *) gst_gpuvec_op_parent_class)
+
+static GstFlowReturn
+generate_output (GstBaseTransform *base, GstBuffer **output)
+{
+  GstGpuvecOp *self = SELF (base);
+  GstGpuvecSlice slices[GV_MAX_INPUTS];
+
+  *output = NULL;
+  if (self->framer.items == 0)
+    return GST_FLOW_OK;
+
+  const GstFlowReturn flow = gst_gpuvec_output_make (&self->framer, slices,
+      MIN (self->framer.items, gv_program_max_items (self->runner.program)),
+      output);
+  if (flow == GST_FLOW_OK && base->segment.format == GST_FORMAT_BYTES)
+    gst_gpuvec_count_bytes (*output, &self->output_position);
+  return flow;
+}
+
+/* Items stay behind when downstream refuses a part of a buffer. */
+static void
+drop_unsent_items (GstGpuvecOp *self)
+{
+  if (G_UNLIKELY (self->framer.items))
+    gst_buffer_unref (
+        gst_gpuvec_framer_take (&self->framer, self->framer.items, NULL)
+            .buffer);
+}
+
+/* Ends the current run of bytes, and pushes what `partial` makes of its tail.
+ */
+static gboolean
+finish_bytes (GstGpuvecOp *self)
+{
+  GstBuffer *output;
+
+  drop_unsent_items (self);
+  if (gst_gpuvec_framer_finish (&self->framer) != GST_FLOW_OK ||
+      generate_output (&self->parent, &output) != GST_FLOW_OK)
+    return FALSE;
+  if (output)
+    gst_pad_push (self->parent.srcpad, output);
+  return TRUE;
+}
+
+/* filesrc sends no caps, which the base class takes as not negotiated. */
+static gboolean
+ensure_caps (GstGpuvecOp *self)
+{
+  if (G_LIKELY (self->runner.program))
+    return TRUE;
+  if (g_atomic_int_get (&self->runner.failed))
+    return FALSE;
+
+  g_autoptr (GstCaps) untyped = gst_caps_new_empty_simple (GST_GPUVEC_UNTYPED);
+  return gst_pad_send_event (
+      self->parent.sinkpad, gst_event_new_caps (untyped));
+}
+
+static GstFlowReturn
+admit (GstGpuvecOp *self, GstBuffer *buffer)
+{
+  const GstSegment *segment = &self->parent.segment;
+  const gboolean negotiated = ensure_caps (self);
+
+  if (G_UNLIKELY (g_atomic_int_get (&self->runner.failed)))
+    return GST_FLOW_ERROR;
+  if (!negotiated)
+    return GST_FLOW_FLUSHING;
+
+  const GstClockTime time = segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_stream_time (
+            segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
+      : GST_CLOCK_TIME_NONE;
+  if (gst_gpuvec_runner_update (&self->runner, time))
+    gst_base_transform_reconfigure_src (&self->parent);
+  return GST_FLOW_OK;
+}
+
+static GstFlowReturn
+submit_input_buffer (
+    GstBaseTransform *base, gboolean is_discont, GstBuffer *buffer)
+{
+  GstGpuvecOp *self = SELF (base);
+  GstFlowReturn flow = admit (self, buffer);
+
+  if (flow != GST_FLOW_OK) {
+    gst_buffer_unref (buffer);
+    return flow;
+  }
+  flow = PARENT->submit_input_buffer (base, is_discont, buffer);
+  if (flow != GST_FLOW_OK || !base->queued_buf)
+    return flow;
+  drop_unsent_items (self);
+  return gst_gpuvec_framer_push (
+      &self->framer, g_steal_pointer (&base->queued_buf));
+}
+
+/* Never called, but without it the base class starts in passthrough. */
+static GstFlowReturn
+transform (GstBaseTransform *base, GstBuffer *input, GstBuffer *output)
+{
+  return GST_FLOW_NOT_SUPPORTED;
+}
+
+static gboolean
+take_caps (GstGpuvecOp *self, GstEvent *event)
+{
+  GstGpuvecRunner *runner = &self->runner;
+  GstGpuvecInputCaps inputs = {.present = 1};
+  GvLayout layout;
+
+  gst_event_parse_caps (event, &inputs.caps[0]);
+  if (runner->program &&
+      gst_caps_is_equal (inputs.caps[0], runner->inputs.caps[0]))
+    return TRUE;
+
+  const gboolean same_items =
+      gst_gpuvec_caps_to_layout (inputs.caps[0], &layout, NULL) &&
+      gv_layout_equal (&layout, &self->framer.layout);
+  if ((!same_items && !finish_bytes (self)) ||
+      !gst_gpuvec_runner_configure (runner, &inputs))
+    return FALSE;
+  gst_gpuvec_framer_configure (&self->framer, runner, 0, "the input");
+  return TRUE;
+}
+
+static gboolean
+forward_segment (GstGpuvecOp *self, GstEvent *event)
+{
+  g_autoptr (GstEvent) original = event;
+  GstSegment segment;
+
+  if (!ensure_caps (self))
+    return FALSE;
+  gst_event_copy_segment (original, &segment);
+  if (segment.format != GST_FORMAT_BYTES)
+    return PARENT->sink_event (&self->parent, g_steal_pointer (&original));
+  if (!finish_bytes (self))
+    return FALSE;
+
+  gst_gpuvec_scale_segment (gst_gpuvec_scale_of (&self->runner, 0), &segment);
+  self->output_position = segment.start;
+  event = gst_event_new_segment (&segment);
+  gst_event_set_seqnum (event, gst_event_get_seqnum (original));
+  return PARENT->sink_event (&self->parent, event);
+}
+
+static gboolean
+sink_event (GstBaseTransform *base, GstEvent *event)
+{
+  GstGpuvecOp *self = SELF (base);
+  gboolean passes = TRUE;
+
+  switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_FLUSH_START:
+      g_atomic_int_set (&self->runner.flushing, TRUE);
+      break;
+    case GST_EVENT_FLUSH_STOP:
+      gst_gpuvec_framer_reset (&self->framer);
+      g_atomic_int_set (&self->runner.flushing, FALSE);
+      g_atomic_int_set (&self->runner.failed, FALSE);
+      break;
+    case GST_EVENT_STREAM_START:
+      passes = finish_bytes (self);
+      break;
+    case GST_EVENT_CAPS:
+      passes = take_caps (self, event);
+      break;
+    case GST_EVENT_SEGMENT:
+      return forward_segment (self, event);
+    case GST_EVENT_SEGMENT_DONE:
+    case GST_EVENT_EOS:
+      passes = finish_bytes (self) &&
+          gst_gpuvec_job_drain (&self->runner) == GST_FLOW_OK;
+      break;
+    default:
+      break;
+  }
+  if (passes)
+    return PARENT->sink_event (base, event);
+  gst_event_unref (event);
+  return FALSE;
+}
+
+static gboolean
+src_event (GstBaseTransform *base, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_SEEK)
+    event = gst_gpuvec_scale_seek (
+        gst_gpuvec_scale_of (&SELF (base)->runner, 0), event);
+  return event && PARENT->src_event (base, event);
+}
+
+static gboolean
+sink_query (GstGpuvecOp *self, GstQuery *query)
+{
+  switch (GST_QUERY_TYPE (query)) {
+    case GST_QUERY_CAPS:
+      gst_gpuvec_query_input_caps (&self->runner, query);
+      return TRUE;
+    case GST_QUERY_ACCEPT_CAPS:
+      gst_gpuvec_query_accept_caps (self->parent.sinkpad, query);
+      return TRUE;
+    case GST_QUERY_ALLOCATION:
+      return gst_gpuvec_query_allocation (&self->runner, query);
+    case GST_QUERY_DRAIN:
+      if (gst_gpuvec_job_drain (&self->runner) != GST_FLOW_OK)
+        return FALSE;
+      break;
+    default:
+      break;
+  }
+  return PARENT->query (&self->parent, GST_PAD_SINK, query);
+}
+
+static gboolean
+query (GstBaseTransform *base, GstPadDirection direction, GstQuery *query)
+{
+  GstGpuvecOp *self = SELF (base);
+
+  if (GST_QUERY_TYPE (query) == GST_QUERY_CONTEXT &&
+      gst_gpuvec_context_answer (GST_ELEMENT (base), query))
+    return TRUE;
+  if (direction == GST_PAD_SINK)
+    return sink_query (self, query);
+
+  /* Else a parser downstream would pull ranges through the element. */
+  if (GST_QUERY_TYPE (query) == GST_QUERY_SCHEDULING) {
+    gst_query_add_scheduling_mode (query, GST_PAD_MODE_PUSH);
+    return TRUE;
+  }
+  if (gst_gpuvec_scale_handles (query))
+    return gst_gpuvec_scale_query (
+        gst_gpuvec_scale_of (&self->runner, 0), base->sinkpad, query);
+  return PARENT->query (base, direction, query);
+}
+
+static GstCaps *
+transform_caps (GstBaseTransform *base, GstPadDirection direction,
+    GstCaps *caps, GstCaps *filter)
+{
+  g_autoptr (GstCaps) other =
+      gst_gpuvec_transform_caps (&SELF (base)->runner, direction, caps);
+
+  return filter
+      ? gst_caps_intersect_full (filter, other, GST_CAPS_INTERSECT_FIRST)
+      : g_steal_pointer (&other);
+}
+
+static GstCaps *
+fixate_caps (GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
+    GstCaps *other)
+{
+  GstCaps *fixed = gst_gpuvec_caps_fixate_output (
+      SELF (base)->runner.offer, base->srcpad, NULL);
+
+  gst_caps_unref (other);
+  return fixed ? fixed : gst_caps_new_empty ();
+}
+
+/* Output always comes from the device's allocator, never from a pool. */
+static gboolean
+decide_allocation (GstBaseTransform *base, GstQuery *query)
+{
+  gst_gpuvec_note_allocation (&SELF (base)->runner, query);
+  while (gst_query_get_n_allocation_pools (query) > 0)
+    gst_query_remove_nth_allocation_pool (query, 0);
+  return TRUE;
+}
+
+static gboolean
+start (GstBaseTransform *base)
+{
+  return gst_gpuvec_runner_start (&SELF (base)->runner);
+}
+
+static gboolean
+stop (GstBaseTransform *base)
+{
+  gst_gpuvec_framer_reset (&SELF (base)->framer);
+  gst_gpuvec_runner_stop (&SELF (base)->runner);
+  return TRUE;
+}
+
+static GstStateChangeReturn
+change_state (GstElement *element, GstStateChange transition)
+{
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY)
+    g_atomic_int_set (&SELF (element)->runner.flushing, TRUE);
+  return GST_ELEMENT_CLASS (PARENT)->change_state (element, transition);
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  gst_gpuvec_properties_set (&SELF (object)->runner, id, value, spec);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  gst_gpuvec_properties_get (&SELF (object)->runner, id, value);
+}
+
+static void
+finalize (GObject *object)
+{
+  gst_gpuvec_runner_clear (&SELF (object)->runner);
+  G_OBJECT_CLASS (PARENT)->finalize (object);
+}
+
+static void
+gst_gpuvec_op_class_init (GstGpuvecOpClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstBaseTransformClass *base_class = &klass->parent;
+  g_autoptr (GstCaps) sink_caps = gst_gpuvec_template_caps (GST_PAD_SINK);
+  g_autoptr (GstCaps) src_caps = gst_gpuvec_template_caps (GST_PAD_SRC);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  object_class->finalize = finalize;
+  gst_gpuvec_settings_install (object_class);
+
+  element_class->change_state = change_state;
+  gst_element_class_set_static_metadata (element_class, "Vector arithmetic",
+      "Filter/Effect/Audio/Video",
+      "Runs a chain of arithmetic steps on a GPU or the CPU",
+      "The gpuvecop authors");
+  gst_element_class_add_pad_template (element_class,
+      gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, sink_caps));
+  gst_element_class_add_pad_template (element_class,
+      gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, src_caps));
+
+  base_class->start = start;
+  base_class->stop = stop;
+  base_class->query = query;
+  base_class->sink_event = sink_event;
+  base_class->src_event = src_event;
+  base_class->transform_caps = transform_caps;
+  base_class->fixate_caps = fixate_caps;
+  base_class->decide_allocation = decide_allocation;
+  base_class->submit_input_buffer = submit_input_buffer;
+  base_class->generate_output = generate_output;
+  base_class->transform = transform;
+}
+
+static void
+gst_gpuvec_op_init (GstGpuvecOp *self)
+{
+  gst_gpuvec_runner_init (
+      &self->runner, GST_ELEMENT (self), self->parent.srcpad, FALSE);
+}

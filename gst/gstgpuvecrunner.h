@@ -1,0 +1,97 @@
+/* What gpuvecop and gpuvecmix have in common: it turns their properties into a
+ * device and a program, and keeps both in step with caps and live changes.
+ *
+ * Locks, in this order: @setup_lock, then the element's object lock. Functions
+ * marked "streaming" are for the one thread that makes the output. Failures are
+ * posted on the bus. */
+#pragma once
+
+#include "engine/planner.h"
+#include "engine/program.h"
+#include "gstgpuvecallocator.h"
+#include "gstgpuvecsettings.h"
+
+/* The caps of the inputs that exist; NULL ones are untyped. */
+typedef struct {
+  guint present; /* a bit for each */
+  GstCaps *caps[GV_MAX_INPUTS];
+} GstGpuvecInputCaps;
+
+typedef struct {
+  GstElement *element;
+  GstPad *srcpad;
+  gboolean mixing;
+  GstGpuvecAuthor *author;
+
+  /* Under the object lock. */
+  GstGpuvecSettings settings;
+  guint serial; /* counts the changes to properties other than pN */
+  gboolean device_changed;
+  gboolean streaming; /* there is a program, so device and options are fixed */
+
+  /* Written under both locks. The last three outlast a stop, for `stats`. */
+  GstGpuvecAllocator *allocator;
+  GvCounters *counters;
+  GvDeviceInfo device_info;
+  guint64 allocations_before, allocations;
+
+  /* Written under @setup_lock. */
+  GRecMutex setup_lock;
+  gboolean started;
+  GstGpuvecOptions options;
+  GvChain *chain;
+  guint chain_serial; /* of the properties that @chain was made from */
+  guint seen_serial; /* of those that were last tried */
+  GstGpuvecInputCaps inputs;
+  GvLayout untyped; /* of input 0, once fixed */
+  GvProgram *program;
+  GstCaps *offer; /* what the program's output may be called */
+  gboolean explained_refusal;
+
+  /* The streaming thread's. */
+  gdouble params[GV_N_PARAMS];
+  gboolean read_back;
+  GvTicket tickets[GST_GPUVEC_MAX_IN_FLIGHT];
+  guint64 jobs;
+
+  /* Atomic. */
+  gint flushing;
+  gint failed; /* an error is on the bus, so EOS is withheld */
+} GstGpuvecRunner;
+
+void gst_gpuvec_runner_init (GstGpuvecRunner *runner, GstElement *element,
+    GstPad *srcpad, gboolean mixing);
+void gst_gpuvec_runner_clear (GstGpuvecRunner *runner);
+
+/* Reads the chain and opens the device. */
+gboolean gst_gpuvec_runner_start (GstGpuvecRunner *runner);
+void gst_gpuvec_runner_stop (GstGpuvecRunner *runner);
+
+/* Until the stream starts, follows the properties with chain and device. The
+ * caller holds @setup_lock. */
+gboolean gst_gpuvec_runner_prepare (GstGpuvecRunner *runner, GError **error);
+
+/* Streaming. Builds the program for new caps. */
+gboolean gst_gpuvec_runner_configure (
+    GstGpuvecRunner *runner, const GstGpuvecInputCaps *inputs);
+
+/* Streaming; once for each input buffer. Samples pN at @stream_time, and
+ * applies live changes. TRUE if the output's caps change. */
+gboolean gst_gpuvec_runner_update (
+    GstGpuvecRunner *runner, GstClockTime stream_time);
+
+/* Posts @error unless one has been posted or it only means a flush. */
+GstFlowReturn gst_gpuvec_runner_fail (
+    GstGpuvecRunner *runner, const GError *error);
+
+static inline const GvPlan *
+gst_gpuvec_runner_plan (const GstGpuvecRunner *runner)
+{
+  return gv_program_plan (runner->program);
+}
+
+static inline GvDevice *
+gst_gpuvec_runner_device (const GstGpuvecRunner *runner)
+{
+  return gst_gpuvec_allocator_device (runner->allocator);
+}
