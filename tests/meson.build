@@ -12,6 +12,7 @@ subdir('cpu')
 subdir('opencl')
 subdir('levelzero')
 subdir('fuzz')
+subdir('tool')
 
 foreach entry : bed_tests
   foreach bed : entry.get('beds', common_beds)

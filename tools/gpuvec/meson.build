@@ -1,14 +1,21 @@
 # Shared with the benchmark.
-measure_sources = files(
-  'json.c',
-)
 measure_dep = declare_dependency(
-  link_with: static_library('gvmeasure', measure_sources,
-    dependencies: get_variable('elements_dep', engine_dep)),
+  link_with: static_library('gvmeasure',
+    'json.c',
+    'measure/data.c',
+    'measure/element.c',
+    'measure/kinds.c',
+    'measure/limits.c',
+    'measure/pipeline.c',
+    'measure/race.c',
+    'measure/resident.c',
+    'measure/workload.c',
+    dependencies: elements_dep),
   include_directories: include_directories('.'),
-  dependencies: get_variable('elements_dep', engine_dep))
+  dependencies: elements_dep)
 
 gpuvec_sources = files(
+  'bench.c',
   'devices.c',
   'main.c',
 )

@@ -1,0 +1,49 @@
+"""A tiny run of the benchmark: its outputs are checked; speed is not."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+RUN, WORKER = sys.argv.pop(1), sys.argv.pop(1)
+JOBS = ["cpu", "soak/*-cpu"]
+if "opencl" in os.environ["GPUVEC_TEST_PROPS"]:
+    JOBS += ["device/addinc-1GiB", "bus/*-4MiB", "bus/*-4KiB",
+             "sgemv/sgemv-1024x1024x1", "sweep/addinc-4KiB"]
+
+
+class Benchmark(unittest.TestCase):
+    def run_benchmark(self, *words):
+        done = subprocess.run([RUN, *words], capture_output=True, text=True,
+                              timeout=800)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def test_every_figure_was_checked_and_reaches_the_page(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.run_benchmark("--tiny", "--worker", WORKER, "--device", "cpu",
+                           "--save", folder, *JOBS)
+        [saved] = folder.glob("*.json")
+        records = json.loads(saved.read_text())["records"]
+        self.assertEqual(list(records),
+                         self.run_benchmark("--list", *JOBS).split())
+        for name, record in records.items():
+            for timing in record.get("timings", {name: record}).values():
+                self.assertGreater(timing["checked"], 0, name)
+
+        page = folder / "page.md"
+        page.write_text("head\n<!-- figures: begin -->\nstale\n"
+                        "<!-- figures: end -->\ntail\n")
+        self.run_benchmark("--render", "--save", folder, "--page", page)
+        self.assertRegex(page.read_text(),
+                         r"(?s)^head\n.*gain on F32.* (met|\*\*missed).*tail")
+        self.assertNotIn("stale", page.read_text())
+        self.assertIn("gain on F32", "".join(
+            ElementTree.parse(folder / "page.svg").getroot().itertext()))
+
+
+unittest.main()

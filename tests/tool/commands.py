@@ -1,0 +1,90 @@
+"""gpuvec devices and gpuvec bench, on the bed's back end."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+
+GPUVEC = sys.argv.pop(1)
+BACKEND = os.environ["GPUVEC_TEST_PROPS"].split()[0].removeprefix("backend=")
+
+
+def gpuvec(*words, **options):
+    return subprocess.run([GPUVEC, *words], capture_output=True, text=True,
+                          timeout=800, **options)
+
+
+class Commands(unittest.TestCase):
+    def output(self, *words, **options):
+        done = gpuvec(*words, **options)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def setUp(self):
+        self.listing = json.loads(self.output("devices", "--json"))
+        self.devices = {each["backend"]: each
+                        for each in self.listing["devices"]}
+
+    def test_each_back_end_has_a_device_or_says_why_not(self):
+        backends = self.listing["backends"]
+        self.assertEqual([each["name"] for each in backends],
+                         ["level-zero", "opencl", "cpu"])
+        text = self.output("devices")
+        for backend in backends:
+            if backend["name"] in self.devices:
+                self.assertIsNone(backend["problem"])
+            else:
+                self.assertRegex(backend["problem"], "(?i)install|build with")
+                self.assertIn(backend["problem"], text)
+
+    def test_text_and_json_list_the_same_devices(self):
+        text = self.output("devices")
+        self.assertIn(BACKEND, self.devices)
+        for index, device in enumerate(self.listing["devices"]):
+            self.assertEqual(device["index"], index)
+            self.assertIn(f"device {index}: {device['name']}", text)
+            self.assertGreater(device["limits"]["max_allocation"], 0)
+
+    def test_bench_checks_every_job_and_limit(self):
+        index = self.devices[BACKEND]["index"]
+        # The operand files' names must survive the chain's syntax.
+        with tempfile.TemporaryDirectory(prefix="a,b:%2C ") as folder:
+            report = json.loads(self.output(
+                "bench", "--quick", "--json", f"--device={index}",
+                env=os.environ | {"TMPDIR": folder}))
+            self.assertFalse([name for name in os.listdir(folder)
+                              if name.startswith("gpuvec")])
+        [device] = report["devices"]
+        self.assertEqual((device["backend"], device["ok"]), (BACKEND, True))
+        measured = set()
+        for job in device["jobs"].values():
+            self.assertIn("product", job)
+            for name in job.keys() & {"product", "copy", "bus", "launch"}:
+                self.assertGreater(job[name]["checked"], 0)
+                self.assertGreater(job[name]["seconds"], 0)
+                measured.add(name)
+        self.assertEqual(len(measured), 3 if BACKEND == "cpu" else 4)
+
+    @unittest.skipUnless(BACKEND == "cpu", "the same on every bed")
+    def test_bench_prints_a_table(self):
+        self.assertRegex(self.output("bench", "--quick"),
+                         r"addinc on i32 +1.0.MiB .* GB/s +\d+% of copy")
+
+    @unittest.skipUnless(BACKEND == "cpu", "the same on every bed")
+    def test_mistakes_are_named(self):
+        for words, status, message in (
+                ([], 2, "Usage"),
+                (["divices"], 2, "divices"),
+                (["devices", "--jsno"], 2, "--jsno"),
+                (["devices", "all"], 2, "'all'"),
+                (["bench", "--device=first"], 2, "first"),
+                (["bench", "--device=99"], 1, "no device 99")):
+            with self.subTest(words):
+                done = gpuvec(*words)
+                self.assertEqual(done.returncode, status)
+                self.assertIn(message, done.stderr)
+
+
+unittest.main()

@@ -1,0 +1,116 @@
+/* The checks behind every figure must be able to fail. */
+#include "measure/contenders.h"
+#include "measure/pipeline.h"
+
+#include <math.h>
+
+typedef struct {
+  const gchar *kind;
+  gsize sizes[GV_WORKLOAD_SIZES];
+} Case;
+
+static const Case cases[] = {
+    {"addinc", {400}},
+    {"mix", {400}},
+    {"clip", {400}},
+    {"tanh", {400}},
+    {"sgemv", {3, 100003, 2}},
+    {"channels", {2, 6, 17}},
+    {"gain-f32", {33}},
+    {"gain-s16", {33}},
+    {"sum", {33}},
+    {"flatfield", {8, 3}},
+    {"colour", {8, 3}},
+    {"planar", {8, 3}},
+};
+
+static void
+store (const GvWorkload *workload, gpointer output, gsize index, gdouble value)
+{
+  if (workload->output_type == GV_TYPE_F32)
+    ((gfloat *) output)[index] = (gfloat) value;
+  else if (workload->output_type == GV_TYPE_I32)
+    ((gint32 *) output)[index] = (gint32) value;
+  else if (workload->output_type == GV_TYPE_U8)
+    ((guint8 *) output)[index] = (guint8) rint (value);
+  else
+    ((guint16 *) output)[index] = (guint16) (gint32) value;
+}
+
+static void
+test_check_finds_one_wrong_value (gconstpointer data)
+{
+  const Case *test = data;
+  g_autoptr (GvWorkload) workload =
+      gv_workload_new (test->kind, test->sizes, NULL);
+  gsize size = gv_workload_output_size (workload);
+  gsize count = workload->output_count;
+  g_autofree gpointer output = g_malloc (size);
+  g_autofree gdouble *right = g_new (gdouble, count);
+
+  for (gsize i = 0; i < count; i++) {
+    gdouble tolerance = 0;
+
+    right[i] = workload->expect (workload, i, &tolerance);
+    store (workload, output, i, right[i]);
+  }
+  g_assert_cmpuint (
+      gv_workload_check (workload, output, size, 0, NULL), ==, count);
+  g_assert_cmpuint (
+      gv_workload_check (workload, output, size - 1, 0, NULL), ==, 0);
+
+  for (gsize i = 0; i < count; i++) {
+    store (workload, output, i, right[i] > 2 ? right[i] - 2 : right[i] + 2);
+    g_assert_cmpuint (
+        gv_workload_check (workload, output, size, 0, NULL), ==, 0);
+    if (workload->output_type == GV_TYPE_F32) {
+      store (workload, output, i, NAN);
+      g_assert_cmpuint (
+          gv_workload_check (workload, output, size, 0, NULL), ==, 0);
+    }
+    store (workload, output, i, right[i]);
+  }
+}
+
+static GvContender *
+idler_new (const GvTrack *track, const GvWorkload *workload, GError **error)
+{
+  const GvPipelineParams params = {
+      .element = gst_element_factory_make ("identity", NULL)};
+
+  return gv_pipeline_new (workload, &params, error);
+}
+
+static void
+test_race_fails_only_the_wrong_contender (void)
+{
+  GvTrack track = {.request.backend = GV_BACKEND_CPU};
+  g_autoptr (GvDevice) device = gv_request_open (&track.request, NULL, NULL);
+  g_autoptr (GvWorkload) workload =
+      gv_workload_new (cases[0].kind, cases[0].sizes, NULL);
+  const GvContenderNew contenders[] = {idler_new, gv_element_call_new};
+  GvTiming timings[G_N_ELEMENTS (contenders)];
+
+  track.device = device;
+  gv_race (&track, workload, contenders, G_N_ELEMENTS (contenders), 0, timings);
+  g_assert_error (timings[0].error, GV_ERROR, GV_ERROR_DEVICE);
+  g_assert_cmpuint (timings[0].checked, ==, 0);
+  g_assert_no_error (timings[1].error);
+  g_assert_cmpuint (timings[1].checked, ==, workload->output_count);
+  gv_timing_clear (&timings[0]);
+  gv_timing_clear (&timings[1]);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_assert_true (gv_contenders_init (NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree gchar *path = g_strconcat ("/check/", cases[i].kind, NULL);
+
+    g_test_add_data_func (path, &cases[i], test_check_finds_one_wrong_value);
+  }
+  g_test_add_func ("/race", test_race_fails_only_the_wrong_contender);
+  return g_test_run ();
+}

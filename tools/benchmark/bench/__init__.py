@@ -1,0 +1,1 @@
+"""The benchmark of gpuvecop; tools/benchmark/run starts it."""

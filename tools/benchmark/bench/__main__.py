@@ -1,0 +1,173 @@
+"""Measures gpuvecop beside its limits and peers, and checks every result.
+
+With no PATTERN it runs all that this machine can, saves the results and
+rewrites the figures in docs/performance.md. With patterns it only prints.
+A wrong result makes it fail; a missed target does not.
+"""
+
+import argparse
+import datetime
+import fnmatch
+import os
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+from typing import Callable
+
+from . import chart, tables
+from .jobs import GPU_SECTIONS, JOBS
+from .races import Racer
+from .results import Results, errors, processor_name
+from .soak import SOAKS, Bed
+from .worker import Failure, NoDevice, Record
+
+ROOT = Path(__file__).resolve().parents[3]
+RESULTS = ROOT / "tools/benchmark/results"
+PAGE = ROOT / "docs/performance.md"
+WORKER = "tools/benchmark/gpuvec-worker"
+BEGIN, END = "<!-- figures: begin -->\n", "<!-- figures: end -->\n"
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="tools/benchmark/run", description=__doc__)
+    add = parser.add_argument
+    add("patterns", nargs="*", metavar="PATTERN",
+        help="a section, a job, or a wildcard such as 'cpu/gain*'; gpu stands "
+        f"for {', '.join(GPU_SECTIONS)}")
+    add("--list", action="store_true", help="name the jobs and stop")
+    add("--render", action="store_true",
+        help="only rewrite the docs from the saved results")
+    add("--save", type=Path, metavar="FOLDER",
+        help="add the results to this machine's file there")
+    add("--device", default="gpu",
+        help="the OpenCL device of the gpu sections, as the property names it")
+    add("--build", type=Path, default=ROOT / "build-benchmark",
+        metavar="FOLDER", help="the meson build folder")
+    add("--worker", type=Path, metavar="FILE",
+        help="use this gpuvec-worker, and build nothing")
+    add("--page", type=Path, default=PAGE, metavar="FILE",
+        help="the page to rewrite; its chart lies beside it")
+    add("--tiny", action="store_true",
+        help="shrink every job, to try the benchmark itself")
+    return parser.parse_args()
+
+
+def select(patterns: list[str]) -> list[str]:
+    names = [*(job.name for job in JOBS), *SOAKS]
+    chosen: set[str] = set()
+    for pattern in patterns or ["*"]:
+        sections = GPU_SECTIONS if pattern == "gpu" else (pattern,)
+        found = {name for name in names if name.split("/")[0] in sections
+                 or fnmatch.fnmatch(name, pattern)}
+        if not found:
+            sys.exit(f"no job matches '{pattern}'; --list names them")
+        chosen |= found
+    return [name for name in names if name in chosen]
+
+
+def build(folder: Path) -> Path:
+    commands = [["ninja", "-C", str(folder), WORKER]]
+    if not (folder / "build.ninja").exists():
+        commands.insert(0, ["meson", "setup", "-Dtests=disabled",
+                            str(folder), str(ROOT)])
+    for command in commands:
+        if subprocess.run(command, stdout=sys.stderr).returncode:
+            sys.exit("the build failed; README.md says what it needs")
+    return folder / WORKER
+
+
+def free_the_peers() -> None:
+    """One thread each, and OpenBLAS picks its best kernels itself."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    os.environ.pop("OPENBLAS_CORETYPE", None)
+    os.environ.pop("OPENBLAS_L2_SIZE", None)
+
+
+def measure_one(name: str, measure: Callable[[], Record],
+                results: Results) -> None:
+    start = time.monotonic()
+    try:
+        record = measure()
+    except NoDevice:
+        print(f"{name}: no such device here", file=sys.stderr)
+        return
+    except Failure as failure:
+        record = {"error": str(failure)}
+    record["date"] = datetime.date.today().isoformat()
+    results.records[name] = record
+    times = [f"{contender} {tables.format_seconds(timing['seconds'])}"
+             for contender, timing in record.get("timings", {}).items()
+             if "seconds" in timing]
+    print(f"{name} ({time.monotonic() - start:.1f} s):",
+          ", ".join(times + errors(record)) or "done", file=sys.stderr)
+
+
+def measure_all(names: list[str], arguments: argparse.Namespace,
+                folder: Path | None) -> Results:
+    program = arguments.worker or build(arguments.build)
+    racer = Racer(program, arguments.device)
+    results = Results(processor_name(), {})
+    measures = {
+        job.name: partial(racer.run, job.shrunk() if arguments.tiny else job)
+        for job in JOBS
+    } | {
+        name: partial(measure, Bed(program, backend, arguments.tiny))
+        for name, (backend, measure) in SOAKS.items()
+    }
+    try:
+        for name in names:
+            measure_one(name, measures[name], results)
+            if folder and results.records:
+                results.save(folder)
+    finally:
+        racer.close()
+    return results
+
+
+def render(folder: Path, page: Path) -> None:
+    machines = [Results.load(path) for path in sorted(folder.glob("*.json"))]
+    before, begin, rest = page.read_text().partition(BEGIN)
+    _, end, after = rest.partition(END)
+    if not machines:
+        sys.exit(f"{folder} holds no results")
+    if not end:
+        sys.exit(f"{page} lacks {BEGIN.strip()} or {END.strip()}")
+    picture = page.with_suffix(".svg")
+    picture.write_text(chart.svg(machines))
+    page.write_text(
+        f"{before}{begin}\n![Speed beside each peer]({picture.name})\n\n"
+        f"{tables.markdown(machines)}\n\n{end}{after}")
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    names = select(arguments.patterns)
+    if arguments.list:
+        print("\n".join(names))
+        return 0
+    if arguments.render:
+        render(arguments.save or RESULTS, arguments.page)
+        return 0
+
+    for_docs = not (arguments.patterns or arguments.tiny or arguments.save)
+    if not arguments.tiny:
+        free_the_peers()
+    results = measure_all(names, arguments,
+                          RESULTS if for_docs else arguments.save)
+    if not arguments.tiny:
+        print(tables.markdown([results]))
+    if not results.records or any(map(errors, results.records.values())):
+        return 1
+    if for_docs:
+        render(RESULTS, arguments.page)
+    return 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except (Failure, OSError) as problem:
+        sys.exit(f"benchmark: {problem}")

@@ -1,0 +1,204 @@
+"""What is measured, beside which peers, and against which targets."""
+
+from dataclasses import dataclass, replace
+from typing import Iterator
+
+KIB, MIB, GIB = 1 << 10, 1 << 20, 1 << 30
+HD, UHD8K = (1920, 1080), (7680, 4320)
+
+# Rows, columns and vectors. Only the first two lists have targets.
+ONE_VECTOR = [(1024, 1024, 1), (4096, 4096, 1), (16384, 16384, 1),
+              (256, 262144, 1), (262144, 256, 1)]
+MANY_VECTORS = [(1024, 1024, 256), (1024, 1024, 16384), (64, 64, 1048576)]
+OTHER_SHAPES = [(3001, 5003, 1), (10, 1000003, 1), (500000, 24, 1),
+                (2048, 2048, 8), (1000, 777, 3001), (16, 64, 1000000),
+                (300, 40, 100000)]
+
+PEER_TITLES = {
+    "copy": "device copy",
+    "bus": "pinned bus",
+    "plain": "write, run, read",
+    "pinned": "pinned write, run, read",
+    "clblast": "CLBlast",
+    "cublas": "cuBLAS",
+    "openblas": "OpenBLAS",
+    "ffmpeg": "FFmpeg",
+    "numpy": "NumPy",
+    "numpy-tuned": "NumPy, tuned",
+    "cpu": "CPU back end",
+}
+
+KIND_TITLES = {
+    "addinc": "addinc",
+    "mix": "addinc of two streams",
+    "clip": "gain, offset, clip",
+    "tanh": "gain and tanh",
+    "gain-f32": "gain on F32",
+    "gain-s16": "gain on S16",
+    "sum": "sum of two F32 streams",
+    "flatfield": "dark and flat field",
+    "colour": "colour matrix",
+    "planar": "RGB to planar f32",
+}
+
+# The sections that race, in the order of the docs.
+SECTION_TITLES = {
+    "device": "Element-wise chains on the device",
+    "bus": "Host to host",
+    "sgemv": "sgemv on the device",
+    "sweep": "From which buffer size a GPU pays",
+    "cpu": "The CPU back end, one thread",
+    "pocl": "sgemv on an OpenCL CPU device",
+}
+GPU_SECTIONS = ("device", "bus", "sgemv", "sweep")
+
+
+def format_bytes(size: int) -> str:
+    for unit, name in ((GIB, "GiB"), (MIB, "MiB"), (KIB, "KiB")):
+        if size >= unit:
+            return f"{size / unit:.4g} {name}"
+    return f"{size} B"
+
+
+@dataclass(frozen=True)
+class Peer:
+    """`targets` are the least ratios of the product's speed to the peer's."""
+
+    name: str
+    targets: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Job:
+    """`kind` and `sizes` are a workload, and `product` is a contender, of the
+    worker. Each contender runs for about `seconds`."""
+
+    section: str
+    kind: str
+    sizes: tuple[int, ...]
+    product: str
+    peers: tuple[Peer, ...]
+    seconds: float = 0.1
+
+    @property
+    def name(self) -> str:
+        sizes = "x".join(map(str, self.sizes))
+        if self.counts_bytes:
+            sizes = format_bytes(self.sizes[0]).replace(" ", "")
+        return f"{self.section}/{self.kind}-{sizes}"
+
+    @property
+    def counts_bytes(self) -> bool:
+        return self.kind in ("addinc", "mix", "clip", "tanh")
+
+    @property
+    def input_bytes(self) -> int:
+        """Of a job on vectors."""
+        if self.counts_bytes:
+            return self.sizes[0]
+        return 4 * self.sizes[1] * self.sizes[2]
+
+    @property
+    def subject(self) -> str:
+        if self.kind == "sgemv":
+            return f"sgemv {self.sizes[0]} × {self.sizes[1]}"
+        if self.kind == "channels":
+            return f"{self.sizes[1]} → {self.sizes[0]} channels"
+        return KIND_TITLES[self.kind]
+
+    @property
+    def title(self) -> str:
+        last = self.sizes[-1]
+        if self.counts_bytes:
+            amount = format_bytes(last)
+        elif self.kind == "sgemv":
+            amount = f"{last} vectors" if last > 1 else "1 vector"
+        elif len(self.sizes) == 2:
+            amount = f"{self.sizes[0]} × {last}"
+        else:
+            amount = f"{last} frames"
+        return f"{self.subject}, {amount}"
+
+    def shrunk(self) -> "Job":
+        """The same job, too small and short to mean anything."""
+        most = 4 * KIB if self.counts_bytes else 64
+        sizes = tuple(min(size, most) for size in self.sizes)
+        return replace(self, sizes=sizes, seconds=0.001)
+
+
+def device_jobs() -> Iterator[Job]:
+    def job(kind: str, sizes: tuple[int, ...], *targets: float) -> Job:
+        return Job("device", kind, sizes, "resident", (Peer("copy", targets),))
+
+    yield job("addinc", (GIB,), 0.9, 0.95)
+    yield job("clip", (256 * MIB,), 0.95)
+    yield job("addinc", (100_000_012,), 0.95)
+    for frame in (HD, UHD8K):
+        for kind in ("flatfield", "colour", "planar"):
+            yield job(kind, frame, 0.8)
+
+
+def bus_jobs() -> Iterator[Job]:
+    for size in (4 * MIB, 16 * MIB, 64 * MIB):
+        yield Job("bus", "addinc", (size,), "stream",
+                  (Peer("bus", (0.85, 0.92)), Peer("plain", (5,))), 0.4)
+    for size in (4 * MIB, 32 * MIB):
+        yield Job("bus", "mix", (size,), "stream", (Peer("bus", (0.8,)),), 0.4)
+    yield Job("bus", "addinc", (4 * KIB,), "call",
+              (Peer("plain", (1 / 1.5,)), Peer("pinned", (1 / 1.5,))))
+
+
+def sgemv_jobs() -> Iterator[Job]:
+    for shapes, clblast, cublas in ((ONE_VECTOR, (1.0,), (0.95,)),
+                                    (MANY_VECTORS, (1.3,), (0.75,)),
+                                    (OTHER_SHAPES, (), ())):
+        for shape in shapes:
+            yield Job("sgemv", "sgemv", shape, "resident",
+                      (Peer("clblast", clblast), Peer("cublas", cublas)))
+
+
+def sweep_jobs() -> Iterator[Job]:
+    def job(kind: str, *sizes: int) -> Job:
+        return Job("sweep", kind, sizes, "stream", (Peer("cpu"),), 0.04)
+
+    buffers = [4 * KIB << 2 * step for step in range(7)]
+    yield from (job("addinc", size) for size in buffers)
+    yield from (job("tanh", size) for size in buffers[:5])
+    yield from (job("sgemv", 64, 64, size // 256) for size in buffers[:6])
+    yield from (job("sgemv", 1024, 1024, size // 4096) for size in buffers[:4])
+
+
+def cpu_jobs() -> Iterator[Job]:
+    def job(kind: str, sizes: tuple[int, ...], *peers: Peer) -> Job:
+        return Job("cpu", kind, sizes, "call", peers, 0.3)
+
+    yield job("channels", (64, 64, 1024),
+              Peer("audiomixmatrix", (50,)), Peer("openblas", (1,)))
+    yield job("channels", (16, 64, 480),
+              Peer("audiomixmatrix"), Peer("openblas"))
+    yield job("channels", (2, 6, 1024), Peer("audioconvert", (3,)))
+    for shape in ((1024, 1024, 1), (1024, 1024, 256)):
+        yield job("sgemv", shape, Peer("openblas", (0.9,)))
+    for shape in ((301, 5003, 1), (1000, 777, 7), (100, 300, 3001)):
+        yield job("sgemv", shape, Peer("openblas"))
+    for frames in (1024, 48000):
+        yield job("gain-f32", (frames,), Peer("volume", (0.9,)))
+        yield job("gain-s16", (frames,), Peer("volume", (0.9,)))
+        yield Job("cpu", "sum", (frames,), "stream",
+                  (Peer("audiomixer", (1,)),), 0.3)
+    for kind, ffmpeg, numpy in (("flatfield", 8, 3), ("colour", 8, 3),
+                                ("planar", 3, 8)):
+        yield job(kind, HD, Peer("ffmpeg", (ffmpeg,)), Peer("numpy", (numpy,)),
+                  Peer("numpy-tuned"))
+
+
+def pocl_jobs() -> Iterator[Job]:
+    for shape in ((1024, 1024, 1), (4096, 4096, 1), (256, 65536, 1),
+                  (65536, 256, 1), (1024, 1024, 256), (64, 64, 65536),
+                  (1000, 777, 301)):
+        yield Job("pocl", "sgemv", shape, "resident",
+                  (Peer("clblast", (1,)),), 0.3)
+
+
+JOBS = [*device_jobs(), *bus_jobs(), *sgemv_jobs(), *sweep_jobs(),
+        *cpu_jobs(), *pocl_jobs()]

@@ -1,0 +1,321 @@
+#include "kinds.h"
+
+#include "data.h"
+
+#include <math.h>
+
+#define AUDIO_RATE 48000
+#define VIDEO_RATE 30
+#define SHAPE(...) ((const gsize[]){__VA_ARGS__, 0})
+#define I32(array) ((const gint32 *) (array)->data)
+#define F32(array) ((const gfloat *) (array)->data)
+
+static const gfloat means[] = {0.485f, 0.456f, 0.406f};
+static const gfloat deviations[] = {0.229f, 0.224f, 0.225f};
+
+static gdouble
+expect_addinc (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  gint32 addend =
+      self->n_inputs == 2 ? I32 (self->inputs[1])[i] : GV_WORKLOAD_ADDEND;
+
+  return I32 (self->inputs[0])[i] + addend + 1;
+}
+
+static gdouble
+expect_clip (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  gfloat value = F32 (self->inputs[0])[i] * 1.5f + 0.1f;
+
+  return CLAMP (value, -1, 1);
+}
+
+static gdouble
+expect_tanh (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  gdouble value = tanh (F32 (self->inputs[0])[i] * 2.0);
+
+  *tolerance = 5 * 0x1p-23 * fabs (value);
+  return value;
+}
+
+static gdouble
+expect_product (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  gsize rows = self->matrix->shape[0], columns = self->matrix->shape[1];
+  const gfloat *row = F32 (self->matrix) + i % rows * columns;
+  const GvArray *input = self->inputs[0];
+  gsize first = i / rows * columns;
+  gdouble sum = 0, magnitude = 0;
+
+  for (gsize c = 0; c < columns; c++) {
+    gdouble term = row[c] *
+        (input->type == GV_TYPE_F32 ? F32 (input)[first + c]
+                                    : gv_array_real (input, first + c));
+
+    sum += term;
+    magnitude += fabs (term);
+  }
+  /* The documented bound grows with the columns, and on long rows of random
+   * signs it would let any value through. */
+  *tolerance = (gdouble) (MIN (columns, 64) + 4) * 0x1p-23 * magnitude;
+  return sum;
+}
+
+static gdouble
+expect_colour (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  gdouble value = expect_product (self, i, tolerance);
+
+  *tolerance += 0.5;
+  return CLAMP (value, 0, G_MAXUINT8);
+}
+
+static gdouble
+expect_gain (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  gfloat value =
+      (gfloat) (gv_array_real (self->inputs[0], i) * GV_WORKLOAD_GAIN);
+
+  return gv_type_is_integer (self->output_type) ? rintf (value) : value;
+}
+
+static gdouble
+expect_sum (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  return F32 (self->inputs[0])[i] + F32 (self->inputs[1])[i];
+}
+
+static gdouble
+expect_flatfield (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  gint64 signal = gv_array_integer (self->inputs[0], i) -
+      gv_array_integer (self->operands[0], i);
+  gfloat value = rintf ((gfloat) signal * F32 (self->operands[1])[i]);
+
+  return CLAMP (value, 0, G_MAXUINT16);
+}
+
+static gdouble
+expect_planar (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  gsize pixels = self->output_count / 3, plane = i / pixels;
+  const guint8 *frame = self->inputs[0]->data;
+  gfloat scaled = (gfloat) frame[i % pixels * 3 + plane] * (gfloat) (1 / 255.0);
+  gdouble value = (scaled - means[plane]) / deviations[plane];
+
+  /* For devices whose division is not rounded correctly. */
+  *tolerance = 3 * 0x1p-23 * fabs (value);
+  return value;
+}
+
+static gboolean
+add_inputs (GvWorkload *self, GvType type, const gsize *shape, GError **error)
+{
+  gdouble low = -1, high = 1;
+
+  if (gv_type_is_integer (type)) {
+    /* Two of them add up without leaving i32. */
+    low = (gdouble) MAX (gv_types[type].min, -1000000000);
+    high = (gdouble) MIN (gv_types[type].max, 1000000000) + 1;
+  }
+  for (guint i = 0; i < self->n_inputs; i++) {
+    self->inputs[i] = gv_data_random (type, shape, low, high, error);
+    if (!self->inputs[i])
+      return FALSE;
+  }
+  self->output_type = type;
+  self->output_count = self->inputs[0]->count;
+  return TRUE;
+}
+
+static gboolean
+add_operand (GvWorkload *self, GvType type, const gsize *shape, gdouble low,
+    gdouble high, GError **error)
+{
+  GvArray *array = gv_data_random (type, shape, low, high, error);
+
+  if (array)
+    self->operands[self->n_operands++] = array;
+  return array != NULL;
+}
+
+static gboolean
+add_matrix (GvWorkload *self, gsize rows, gsize columns, GError **error)
+{
+  if (!add_operand (self, GV_TYPE_F32, SHAPE (rows, columns), -0.5, 1, error))
+    return FALSE;
+  self->matrix = self->operands[0];
+  self->output_count = self->output_count / columns * rows;
+  return TRUE;
+}
+
+static gboolean
+add_vectors (
+    GvWorkload *self, GvType type, gsize count, gsize length, GError **error)
+{
+  self->items = count;
+  self->caps = g_strdup_printf (
+      "application/x-vectors,type=%s,length=%zu", gv_types[type].name, length);
+  return add_inputs (self, type, SHAPE (count, length), error);
+}
+
+gchar *
+gv_workload_audio_caps (GvType type, gsize channels)
+{
+  /* Stereo and 5.1 have positions. */
+  guint mask = channels == 2 || channels == 6 ? (1u << channels) - 1 : 0;
+
+  return g_strdup_printf ("audio/x-raw,format=%s,layout=interleaved,rate=%d,"
+                          "channels=%zu,channel-mask=(bitmask)0x%x",
+      type == GV_TYPE_F32 ? "F32LE" : "S16LE", AUDIO_RATE, channels, mask);
+}
+
+static gboolean
+add_audio (
+    GvWorkload *self, GvType type, gsize frames, gsize channels, GError **error)
+{
+  self->items = frames;
+  self->rate = AUDIO_RATE;
+  self->caps = gv_workload_audio_caps (type, channels);
+  return add_inputs (self, type, SHAPE (frames, channels), error);
+}
+
+static gboolean
+add_video (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+{
+  gboolean rgb = type == GV_TYPE_U8;
+
+  if (sizes[0] % 4 != 0)
+    return gv_fail (error, GV_ERROR_SETTINGS,
+        "the width must be a multiple of 4, so that rows have no padding");
+  self->items = 1;
+  self->rate = VIDEO_RATE;
+  self->caps = g_strdup_printf (
+      "video/x-raw,format=%s,width=%zu,height=%zu,framerate=%u/1",
+      rgb ? "RGB" : "GRAY16_LE", sizes[0], sizes[1], self->rate);
+  return add_inputs (
+      self, type, SHAPE (sizes[1], sizes[0], rgb ? 3 : 0), error);
+}
+
+static gboolean
+define_scalars (
+    GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+{
+  return add_vectors (self, type, MAX (sizes[0] / 4, 1), 1, error);
+}
+
+static gboolean
+define_sgemv (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+{
+  return add_vectors (self, type, sizes[2], sizes[1], error) &&
+      add_matrix (self, sizes[0], sizes[1], error);
+}
+
+static gboolean
+define_channels (
+    GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+{
+  return add_audio (self, type, sizes[2], sizes[1], error) &&
+      add_matrix (self, sizes[0], sizes[1], error);
+}
+
+static gboolean
+define_stereo (
+    GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+{
+  return add_audio (self, type, sizes[0], 2, error);
+}
+
+static gboolean
+define_flatfield (
+    GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+{
+  const gsize *shape = SHAPE (sizes[1], sizes[0]);
+
+  return add_video (self, type, sizes, error) &&
+      add_operand (self, type, shape, 0, 2000, error) &&
+      add_operand (self, GV_TYPE_F32, shape, 0.8, 1.25, error);
+}
+
+static gboolean
+define_colour (
+    GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+{
+  return add_video (self, type, sizes, error) && add_matrix (self, 3, 3, error);
+}
+
+static gboolean
+define_planar (
+    GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+{
+  gboolean made = add_video (self, type, sizes, error);
+
+  self->output_type = GV_TYPE_F32;
+  return made;
+}
+
+#define SGEMV "sgemv:@operand0.npy"
+#define GAIN "mul:" G_STRINGIFY (GV_WORKLOAD_GAIN)
+
+static const struct {
+  const gchar *name;
+  GvType type;
+  guint n_inputs, n_sizes;
+  gboolean (*define) (
+      GvWorkload *self, GvType type, const gsize *sizes, GError **error);
+  gdouble (*expect) (const GvWorkload *self, gsize index, gdouble *tolerance);
+  const gchar *op;
+} kinds[] = {
+    {"addinc", GV_TYPE_I32, 1, 1, define_scalars, expect_addinc,
+        "addinc:" G_STRINGIFY (GV_WORKLOAD_ADDEND)},
+    {"mix", GV_TYPE_I32, 2, 1, define_scalars, expect_addinc, "addinc:sink_1"},
+    {"clip", GV_TYPE_F32, 1, 1, define_scalars, expect_clip,
+        "mul:1.5,add:0.1,clamp:-1:1"},
+    {"tanh", GV_TYPE_F32, 1, 1, define_scalars, expect_tanh, "mul:2,tanh"},
+    {"sgemv", GV_TYPE_F32, 1, 3, define_sgemv, expect_product, SGEMV},
+    {"channels", GV_TYPE_F32, 1, 3, define_channels, expect_product, SGEMV},
+    {"gain-f32", GV_TYPE_F32, 1, 1, define_stereo, expect_gain, GAIN},
+    {"gain-s16", GV_TYPE_I16, 1, 1, define_stereo, expect_gain, GAIN},
+    {"sum", GV_TYPE_F32, 2, 1, define_stereo, expect_sum, "add:sink_1"},
+    {"flatfield", GV_TYPE_U16, 1, 2, define_flatfield, expect_flatfield,
+        "sub:@operand0.npy,mul:@operand1.npy"},
+    {"colour", GV_TYPE_U8, 1, 2, define_colour, expect_colour, SGEMV},
+    {"planar", GV_TYPE_U8, 1, 2, define_planar, expect_planar,
+        "cast:f32,mul:1/255,sub:.485:.456:.406,div:.229:.224:.225,planar"},
+};
+
+static gchar *
+place_files (const gchar *op, const gchar *folder)
+{
+  g_autoptr (GString) prefix = g_string_new (NULL);
+  GString *placed = g_string_new (op);
+
+  g_string_printf (prefix, "@%s/", folder);
+  g_string_replace (prefix, "%", "%25", 0);
+  g_string_replace (prefix, ",", "%2C", 0);
+  g_string_replace (prefix, ":", "%3A", 0);
+  g_string_replace (placed, "@", prefix->str, 0);
+  return g_string_free (placed, FALSE);
+}
+
+gboolean
+gv_workload_define (GvWorkload *self, const gchar *kind,
+    const gsize sizes[GV_WORKLOAD_SIZES], GError **error)
+{
+  for (gsize k = 0; k < G_N_ELEMENTS (kinds); k++) {
+    if (!g_str_equal (kind, kinds[k].name))
+      continue;
+    for (guint i = 0; i < GV_WORKLOAD_SIZES; i++) {
+      if ((sizes[i] > 0) != (i < kinds[k].n_sizes))
+        return gv_fail (error, GV_ERROR_SETTINGS, "%s takes %u sizes above 0",
+            kind, kinds[k].n_sizes);
+    }
+    self->kind = kinds[k].name;
+    self->op = place_files (kinds[k].op, self->folder);
+    self->n_inputs = kinds[k].n_inputs;
+    self->expect = kinds[k].expect;
+    return kinds[k].define (self, kinds[k].type, sizes, error);
+  }
+  return gv_fail (error, GV_ERROR_SETTINGS, "no workload is called %s", kind);
+}

@@ -1,0 +1,24 @@
+/* Any GStreamer element as a contender. */
+#pragma once
+
+#include "race.h"
+
+#include <gst/gst.h>
+
+typedef struct {
+  /* Floating, or NULL if it is not installed. With several inputs it has
+   * request pads sink_%u. */
+  GstElement *element;
+  const gchar *output_caps; /* NULL leaves them to the element */
+  gdouble slack; /* as in gv_workload_check() */
+
+  /* FALSE times one push of a buffer that was just filled and is writable. TRUE
+   * times a stream, in which a few filled buffers go round. */
+  gboolean overlaps;
+  gboolean with_queue; /* a queue follows the element */
+} GvPipelineParams;
+
+/* Input buffers come from the allocator that the element proposes. Each result
+ * is mapped, and a word of each of its pages is read. */
+GvContender *gv_pipeline_new (
+    const GvWorkload *workload, const GvPipelineParams *params, GError **error);

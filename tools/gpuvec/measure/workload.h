@@ -1,0 +1,63 @@
+/* A job to measure: a chain, a buffer of fresh random data for each input, and
+ * the means to check a result. Nothing changes it once it is made. */
+#pragma once
+
+#include "engine/array.h"
+
+#define GV_WORKLOAD_STREAMS 2
+#define GV_WORKLOAD_OPERANDS 2
+#define GV_WORKLOAD_SIZES 3
+
+/* What contenders that do not read @op need to know of it. */
+#define GV_WORKLOAD_ADDEND 100
+#define GV_WORKLOAD_GAIN 0.75
+
+typedef struct GvWorkload GvWorkload;
+
+struct GvWorkload {
+  const gchar *kind;
+  gchar *op;
+  gchar *caps; /* of each input */
+  gsize items; /* in a buffer */
+  guint rate; /* items a second; 0 if they have no time */
+  guint n_inputs, n_operands;
+  GvArray *inputs[GV_WORKLOAD_STREAMS];
+  GvArray *operands[GV_WORKLOAD_OPERANDS];
+  const GvArray *matrix; /* the operand of sgemv, or NULL */
+  gchar *folder; /* holds operand0.npy and so on, and goes with the workload */
+
+  GvType output_type;
+  gsize output_count;
+  /* The right value of an output element, and how far a result may be off. */
+  gdouble (*expect) (const GvWorkload *self, gsize index, gdouble *tolerance);
+};
+
+/* Kinds, and the @sizes that they take:
+ *
+ *   addinc, mix (addinc of two streams), clip, tanh    bytes
+ *   sgemv, channels (sgemv on audio)                   rows, columns, vectors
+ *   gain-f32, gain-s16, sum (of two streams)           stereo frames
+ *   flatfield, colour, planar                          width, height
+ */
+GvWorkload *gv_workload_new (
+    const gchar *kind, const gsize sizes[GV_WORKLOAD_SIZES], GError **error);
+void gv_workload_free (GvWorkload *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvWorkload, gv_workload_free)
+
+/* The caps that workloads give f32 or i16 audio. */
+gchar *gv_workload_audio_caps (GvType type, gsize channels);
+
+/* Adds input0.npy and so on to the folder. */
+gboolean gv_workload_save_inputs (const GvWorkload *self, GError **error);
+
+/* Bytes of one input, of the output, and of all that one run must read or
+ * write. */
+gsize gv_workload_input_size (const GvWorkload *self);
+gsize gv_workload_output_size (const GvWorkload *self);
+gsize gv_workload_traffic (const GvWorkload *self);
+
+/* Returns how many values it compared, or 0 if one is wrong. Of a very large
+ * matrix product it compares an even sample. @slack is added to the tolerance,
+ * for peers that round in their own way. */
+gsize gv_workload_check (const GvWorkload *self, gconstpointer output,
+    gsize size, gdouble slack, GError **error);
