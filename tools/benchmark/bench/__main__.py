@@ -50,6 +50,8 @@ def parse_arguments() -> argparse.Namespace:
         help="use this gpuvec-worker, and build nothing")
     add("--page", type=Path, default=PAGE, metavar="FILE",
         help="the page to rewrite; its chart lies beside it")
+    add("--best", action="store_true",
+        help="print least times instead of medians, for a busy machine")
     add("--tiny", action="store_true",
         help="shrink every job, to try the benchmark itself")
     return parser.parse_args()
@@ -158,7 +160,7 @@ def main() -> int:
     results = measure_all(names, arguments,
                           RESULTS if for_docs else arguments.save)
     if not arguments.tiny:
-        print(tables.markdown([results]))
+        print(tables.markdown([results.best() if arguments.best else results]))
     if not results.records or any(map(errors, results.records.values())):
         return 1
     if for_docs:

@@ -1,5 +1,6 @@
 """Saved results, one file for each machine, and what they say of targets."""
 
+import copy
 import json
 import os
 import platform
@@ -39,6 +40,14 @@ class Results:
         path.write_text(f'{{"processor": {json.dumps(self.processor)}, '
                         f'"records": {{\n{lines}\n}}}}\n')
         return path
+
+    def best(self) -> "Results":
+        """With each least time in the place of its median."""
+        records = copy.deepcopy(self.records)
+        for record in records.values():
+            for timing in record.get("timings", {}).values():
+                timing["seconds"] = timing.get("best_seconds")
+        return Results(self.processor, records)
 
     def jobs(self, section: str) -> list[tuple[Job, Record]]:
         return [(job, self.records[job.name]) for job in JOBS
