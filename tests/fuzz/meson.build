@@ -1,5 +1,5 @@
 # These link only with clang; see `run`.
-foreach target : ['npy', 'text']
+foreach target : ['chain', 'npy', 'text']
   executable('fuzz-' + target, target + '.c',
     dependencies: engine_dep,
     link_args: '-fsanitize=fuzzer',

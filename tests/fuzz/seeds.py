@@ -15,6 +15,7 @@ TEXTS = [
 
 CHAINS = [
     'addinc:100',
+    'mul,sgemv:@row.csv,sgemv:@raw.f32:y=2\0@row.csv',
     'add:1,inc,sgemv:@matrix.npy:alpha=2:beta=0.5:y=@vector.npy',
     'cast:f32,mul:1/255,sub:.485:.456:.406,div:.229:.224:.225,planar',
     'sub:@frame.npy,mul:p0,clamp:-1:1e3,cast:uint16,tensor',
@@ -30,6 +31,10 @@ def saved(array, version=None):
     return stream.getvalue()
 
 
+def flags(chain):
+    return ('sink_' in chain) + 8 * chain.endswith('sgemv')
+
+
 def seeds():
     cube = np.arange(24).reshape(2, 3, 4)
     return {
@@ -40,8 +45,8 @@ def seeds():
                 saved(cube > 3, (3, 0)),
                 saved(np.array(1.5))],
         # See chain.c for the bytes before the text.
-        'chain': [bytes([stream, stream, 0]) + chain.encode()
-                  for chain in CHAINS for stream in range(8)],
+        'chain': [bytes([stream, stream, flags(chain)]) + chain.encode()
+                  for chain in CHAINS for stream in range(11)],
     }
 
 
@@ -50,6 +55,8 @@ def write_operands(folder):
     for name, shape in [('matrix', (2, 3)), ('vector', 3), ('frame', (4, 6)),
                         ('wide', (9, 72))]:
         np.save(folder / name, np.ones(shape, 'f4'))
+    np.ones(6, 'f4').tofile(folder / 'raw.f32')
+    (folder / 'row.csv').write_text('1,2,3\n')
     (folder / 'a,b.cl').write_text('kernel void scale () {}\n')
 
 
