@@ -38,6 +38,6 @@ subdir('kernels')
 subdir('gst')
 subdir('tools')
 if gst_check_dep.found()
-  subdir('tests')
   subdir('pipelines')
+  subdir('tests')
 endif

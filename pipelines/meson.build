@@ -1,0 +1,2 @@
+embed_example = executable('embed', 'embed/embed.c',
+  dependencies: [gst_deps, gst_app_dep])

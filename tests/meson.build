@@ -14,6 +14,17 @@ subdir('levelzero')
 subdir('fuzz')
 subdir('tool')
 
+# These load the plugin into the system's programs, which have no sanitizer.
+user_env = {
+  'GST_PLUGIN_PATH': meson.project_build_root() / 'gst',
+  'GST_REGISTRY': test_state / 'user-registry.bin',
+}
+user_depends = [plugin, gpuvec]
+if get_option('b_sanitize') == 'none'
+  subdir('pipelines')
+  subdir('docs')
+endif
+
 foreach entry : bed_tests
   foreach bed : entry.get('beds', common_beds)
     name = 'name' in entry ? entry['name'] : entry['program'].name()

@@ -1,0 +1,16 @@
+example_beds = ['cpu']
+if '-DGV_HAVE_OPENCL' in engine_args
+  example_beds += 'pocl'
+endif
+if 'standin' in beds
+  example_beds += 'standin'
+endif
+
+bed_tests += {
+  'name': 'examples',
+  'program': test_python.full_path(),
+  'args': ['-B', files('test_examples.py')],
+  'beds': example_beds,
+  'env': user_env + {'GPUVEC_TEST_EMBED': embed_example.full_path()},
+  'depends': [user_depends, embed_example],
+}
