@@ -1,0 +1,25 @@
+user_kernels = executable('user-kernels', 'user.c', dependencies: test_dep)
+bed_tests += {'program': user_kernels, 'env': {'GST_CHECKS': 'test_run_*'}}
+
+if engine_args.contains('-DGV_HAVE_OPENCL')
+  bed_tests += [
+    # A failed build is never cached, so these run once for each compiler.
+    {
+      'program': user_kernels,
+      'name': 'user-kernel-errors',
+      'env': {'GST_CHECKS': 'test_error_*'},
+      'beds': ['pocl', 'intel-cpu-buffer'],
+    },
+    {
+      'program': executable('variants', 'rig.c', 'variants.c',
+        dependencies: test_dep),
+      'beds': ['oclgrind'],
+    },
+    {
+      'program': test_python,
+      'name': 'explain',
+      'args': [files('test_explain.py'), gpuvec],
+      'beds': ['pocl'],
+    },
+  ]
+endif

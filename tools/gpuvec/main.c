@@ -10,6 +10,7 @@ static const struct {
   const gchar *summary;
 } commands[] = {
     {"devices", gpuvec_devices, "List back ends and devices"},
+    {"explain", gpuvec_explain, "Show the stages and kernels of a chain"},
     {"bench", gpuvec_bench, "Measure each device beside its own limits"},
 };
 

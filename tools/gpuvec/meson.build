@@ -17,6 +17,7 @@ measure_dep = declare_dependency(
 gpuvec_sources = files(
   'bench.c',
   'devices.c',
+  'explain.c',
   'main.c',
 )
 

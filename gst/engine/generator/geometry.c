@@ -105,8 +105,8 @@ tiles (const GvDeviceInfo *info, gsize rows, guint group, guint item_rows,
       tiling.group / (tiling.tile_rows / item_rows) * item_vectors;
   if (has_few_registers (info) || tiling.tile_vectors > 128)
     tiling.depth = 8;
-  while (local_memory (&tiling) > info->limits.local_memory &&
-      tiling.group > 32) {
+  while (
+      local_memory (&tiling) > info->limits.local_memory && tiling.group > 32) {
     tiling.group /= 2;
     tiling.tile_vectors /= 2;
   }

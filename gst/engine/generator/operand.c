@@ -204,8 +204,9 @@ read_listed (GvBody *body, const Operand *operand, const GvSource *source)
       body, "const uint entry%u = %s;", entry, table_index (body, source));
   for (gsize bit = 1; bit < count; bit *= 2) {
     for (gsize i = 0; i + bit < count; i += 2 * bit) {
-      choices[i] = gv_routine_format (body->routine,
-          "(entry%u & %zu ? %s : %s)", entry, bit, choices[i + bit], choices[i]);
+      choices[i] =
+          gv_routine_format (body->routine, "(entry%u & %zu ? %s : %s)", entry,
+              bit, choices[i + bit], choices[i]);
     }
   }
   return choices[0];

@@ -1,0 +1,34 @@
+/* Runs plans through the engine, on the bed's device disguised as another kind,
+ * so that every kernel that the generator can choose runs on any bed. */
+#pragma once
+
+#include "engine/program.h"
+
+typedef enum {
+  PROFILE_CPU,
+  PROFILE_INTEGRATED,
+  PROFILE_DISCRETE,
+  N_PROFILES,
+} Profile;
+
+/* One input stream: video if @format is set, such as "BGRx" or "GRAY". */
+typedef struct {
+  GvType type;
+  gsize shape[3]; /* a vector if only the first is set */
+  const gchar *format;
+} Stream;
+
+/* In @op, {TYPE 3,4 N} stands for a file of that type and shape, with random
+ * integers from -N to N, or from 0. sink_1 is like the first input. */
+GvPlan *rig_plan (const Stream *stream, const gchar *op, gboolean wrap);
+
+/* A small device of that kind, which small jobs fill. */
+void rig_disguise (GvDeviceInfo *info, Profile profile);
+GvDevice *rig_open (Profile profile);
+/* Kernels that were compiled since rig_open () and have not run. */
+guint rig_idle_kernels (void);
+
+/* Runs @items of random data, @offset elements into their blocks and with as
+ * many more in each row, and compares with the CPU back end bit for bit. */
+void rig_compare (
+    GvDevice *device, GvProgram *program, gsize items, gsize offset);

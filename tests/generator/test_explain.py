@@ -1,0 +1,78 @@
+"""Tests `gpuvec explain`. The first argument is the gpuvec program."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+GPUVEC = sys.argv.pop(1)
+RGB = "video/x-raw,format=RGB,width=64,height=48,framerate=1/1"
+F32 = "application/x-vectors,type=f32,length=16"
+
+
+def explain(*arguments, **environment):
+    return subprocess.run(
+        [GPUVEC, "explain", *arguments],
+        capture_output=True,
+        text=True,
+        timeout=120,
+        env=os.environ | environment,
+    )
+
+
+class Explain(unittest.TestCase):
+    def parts(self, *arguments, **environment):
+        """The plan with the caps, and the source."""
+        result = explain(*arguments, **environment)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result.stdout.split("Kernel source for ")
+
+    def test_video_job_is_one_stage(self):
+        plan, source = self.parts("cast:f32,mul:1/255,planar", "--caps", RGB)
+        self.assertEqual(plan.count("stage "), 1)
+        self.assertNotIn("barrier", plan)
+        self.assertRegex(plan, r"Output caps: other/tensors.*64:48:3:1")
+        self.assertNotIn("typical integrated GPU", source)
+        self.assertIn("mul_f32", source)
+
+    def test_unfused_steps_have_a_barrier(self):
+        plan, source = self.parts("add:sink_1,inc", "--no-fuse")
+        self.assertRegex(plan, r"stage 1.*\n.*barrier.*\n.*stage 2")
+        self.assertIn("type=(string)i32", plan)
+        self.assertIn("/* Stage 2 */", source)
+
+    def test_files_without_any_driver(self):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "a.f32").write_bytes(bytes(4 * 16 * 20))
+            Path(folder, "my.cl").write_text("/* mine */")
+            plan, source = self.parts(
+                f"sgemv:@{folder}/a.f32,kernel:@{folder}/my.cl:f",
+                f"--caps={F32}",
+                OCL_ICD_VENDORS=folder,
+            )
+        self.assertIn("length=(int)20", plan)
+        self.assertIn("typical integrated GPU", source)
+        self.assertIn("product_tiles", source)
+        self.assertIn('#define LENGTH 20\n#line 1 "kernel"\n/* mine', source)
+
+    def test_mistakes(self):
+        for arguments, status, words in [
+            ([], 2, "give one chain"),
+            (["inc", "neg"], 2, "give one chain"),
+            (["mull:2"], 1, "mull"),
+            (["mul:0.5"], 1, "--caps"),
+            (["inc", "--caps", "video/x-raw,width=[1,2]"], 1, "fixed caps"),
+            (["inc", "--caps", RGB.replace("RGB", "I420")], 1, "I420"),
+            (["inc", "--device", "abacus"], 1, "abacus"),
+        ]:
+            with self.subTest(arguments):
+                result = explain(*arguments)
+                self.assertEqual(result.returncode, status)
+                self.assertIn(words, result.stderr)
+                self.assertEqual(result.stdout, "")
+
+
+if __name__ == "__main__":
+    unittest.main()

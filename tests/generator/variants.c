@@ -1,0 +1,191 @@
+/* Every kernel and path that the generator has, for every kind of device. */
+#include "gvtest.h"
+#include "rig.h"
+
+#include "engine/generator/generator.h"
+
+#include <string.h>
+
+#define MAX_JOBS 5
+
+typedef struct {
+  Stream stream;
+  const gchar *op;
+  gsize items[MAX_JOBS]; /* one job if unset */
+  gboolean wrap;
+} Case;
+
+#define VECTORS(type, length) \
+  { \
+    GV_TYPE_##type, \
+    { \
+      length \
+    } \
+  }
+#define TENSOR(type, ...) \
+  { \
+    GV_TYPE_##type, \
+    { \
+      __VA_ARGS__ \
+    } \
+  }
+#define GRAY(type, height, width) \
+  { \
+    GV_TYPE_##type, {height, width, 1}, "GRAY" \
+  }
+#define COLOUR(format, height, width) \
+  { \
+    GV_TYPE_U8, {height, width, 3}, format \
+  }
+
+static const Case maps[] = {
+    {VECTORS (I32, 1), "addinc:100", {1, 1031}},
+    {VECTORS (U8, 1), "add:200,sub:130,neg,abs,mul:3,clamp:5:250", {15, 4099}},
+    {VECTORS (I8, 1), "mul:77,cast:u16,sub:sink_1,cast:i8", {203}, TRUE},
+    /* The values rule out 32 bits, though the types do not. */
+    {VECTORS (U16, 1), "mul:sink_1,mul:3,sub:4000000000,cast:i32", {203}},
+    {VECTORS (I16, 2), "mul:p0:0.37,add:p2,cast:u32,cast:i64", {1, 101}},
+    {VECTORS (I64, 3), "mul:3:-5:7,cast:f32,cast:i64", {67}},
+    {VECTORS (U32, 1), "cast:f64,div:77777,cast:f16", {203}},
+    {VECTORS (F16, 1), "mul:sink_1,cast:f16,add:0.1,cast:i8", {203}},
+    {VECTORS (F32, 9), "mul:1:2:3:4:p2:6:7:8:9,add:0.1", {3, 30}},
+    {VECTORS (F64, 4), "mul:{f64 4 9},add:sink_1,abs,sqrt", {51}},
+    /* Integer tables that are stored compactly, and that cannot be. */
+    {VECTORS (I32, 1024), "add:{i32 1024 1000000}", {2}},
+    {VECTORS (I16, 1024), "add:{i32 1024 40000}", {2}},
+    {GRAY (U16, 32, 40), "sub:{u16 32,40 900},mul:{f32 32,40 2}"},
+    {GRAY (U8, 5, 7), "inc"},
+    {GRAY (U8, 5, 16), "sgemv:{f32 3,1 3}"},
+    {COLOUR ("RGB", 9, 32), "sgemv:{f32 3,3 9}:alpha=2:y=7"},
+    {COLOUR ("BGR", 3, 6), "sub:sink_1,abs,add:{u8 3,6 9}"},
+    {COLOUR ("BGR", 3, 8), "sgemv:{f32 1,3 9},add:{i8 3,1,1 9}"},
+    {COLOUR ("xBGR", 9, 12), "mul:1.5:0.5:1,max:sink_1"},
+    {COLOUR ("BGRx", 4, 8), "sgemv:{f32 3,3 3},sgemv:{f32 3,3 3}"},
+    {COLOUR ("RGB", 6, 20), "cast:f32,mul:1/255,sub:.485:.456:.406,planar"},
+    {COLOUR ("RGBx", 3, 16), "planar"},
+    {TENSOR (I16, 3, 5, 11), "inc,planar"},
+    {TENSOR (F32, 3, 4, 2), "mul:{f32 3,1,2 5},planar"},
+    {VECTORS (F32, 6), "sgemv:{f32 2,6 4}:beta=p1:y=sink_1", {1, 131}},
+    {VECTORS (I16, 8), "inc,sgemv:{f32 8,8 4},cast:i16", {77}},
+};
+
+static const Case products[] = {
+    {VECTORS (F32, 20), "sgemv:{f32 68,20 4}:alpha=2:beta=p1:y={f32 68 4}",
+        {1, 5, 33, 257}},
+    {VECTORS (I16, 13), "sgemv:{f32 35,13 4},cast:i16", {1, 14, 515}},
+    {VECTORS (F16, 12), "sgemv:{f32 9,12 4}:y=sink_1,cast:f16", {2, 131}},
+    {VECTORS (U8, 9), "sgemv:{f32 1,9 4}", {1, 301}},
+    {VECTORS (F32, 1), "sgemv:{f32 12,1 4}", {1, 40}},
+    /* Too many steps to fuse. */
+    {VECTORS (F32, 16), "sgemv:{f32 8,16 4},div:2,div:4,div:8,cast:u8",
+        {1, 20}},
+    /* Columns in several spans, and a matrix that is worth sharing. */
+    {VECTORS (F32, 131076), "sgemv:{f32 2,131076 1}", {1, 3}},
+    {COLOUR ("RGB", 5, 7), "flatten,sgemv:{f32 10,105 4}"},
+    {GRAY (U8, 7, 9), "sgemv:{f32 12,1 4}"},
+};
+
+static GvProgram *
+new_program (GvDevice *device, GvPlan *plan, GvCounters *counters)
+{
+  g_autoptr (GError) error = NULL;
+  GvProgram *program = gv_program_new (device, plan, counters, &error);
+
+  ck_assert_msg (program, "%s", error ? error->message : "");
+  return program;
+}
+
+/* Returns the launches for each job. */
+static gdouble
+run_case (const Case *test, Profile profile)
+{
+  g_autoptr (GvDevice) device = rig_open (profile);
+  g_autoptr (GvPlan) plan = rig_plan (&test->stream, test->op, test->wrap);
+  g_autoptr (GvCounters) counters = gv_counters_new ();
+  g_autoptr (GvProgram) program = new_program (device, plan, counters);
+  guint jobs = 0;
+
+  for (; jobs == 0 || test->items[jobs]; jobs++)
+    rig_compare (device, program, MAX (test->items[jobs], 1), 0);
+  rig_compare (device, program, MAX (test->items[0], 1), 1);
+  ck_assert_uint_eq (rig_idle_kernels (), 0);
+  return (gdouble) counters->value[GV_COUNT_LAUNCHES] / (jobs + 1) /
+      plan->stages->len;
+}
+
+GST_START_TEST (test_map)
+{
+  g_random_set_seed (__i__);
+  ck_assert (run_case (&maps[__i__ / N_PROFILES], __i__ % N_PROFILES) == 1);
+}
+GST_END_TEST
+
+GST_START_TEST (test_product)
+{
+  g_random_set_seed (__i__);
+  run_case (&products[__i__ / N_PROFILES], __i__ % N_PROFILES);
+}
+GST_END_TEST
+
+/* More numbers and tables than a kernel can have arguments. */
+GST_START_TEST (test_longest_chain)
+{
+  g_autoptr (GString) op = g_string_new ("add:p2");
+  Case test = {VECTORS (F32, 12), .items = {1, 3}};
+
+  for (guint i = 0; i < 85; i++)
+    g_string_append_printf (
+        op, ",clamp:-%u:900,add:{f32 12 9},sub:p2", 900 - i);
+  test.op = op->str;
+  ck_assert (run_case (&test, PROFILE_DISCRETE) == 1);
+}
+GST_END_TEST
+
+GST_START_TEST (test_text_ignores_values)
+{
+  static const struct {
+    Stream stream;
+    const gchar *ops[2];
+  } pairs[] = {
+      {VECTORS (U8, 1), {"mul:1", "mul:9000000000"}},
+      {VECTORS (U8, 2048), {"add:{u8 2048 1}", "add:{i64 2048 100000000}"}},
+      {VECTORS (U8, 20), {"add:{u8 20 1}", "add:{i32 20 100000}"}},
+      {VECTORS (F32, 9),
+          {"mul:0.5,add:{f32 9 1}", "mul:p3,add:1:2:3:4:5:6:7:8:p0"}},
+      {VECTORS (F32, 3), {"sgemv:{f32 3,3 0}", "sgemv:{i8 3,3 9}:alpha=p0"}},
+      {VECTORS (F32, 9),
+          {"sgemv:{f32 9,9 0}:y=1", "sgemv:{f64 9,9 9}:beta=p0:y=-2"}},
+  };
+  GvDeviceInfo info = {.limits = {.max_group_size = 256,
+                           .local_memory = 32768,
+                           .max_argument_bytes = 1024}};
+
+  rig_disguise (&info, __i__);
+  for (guint i = 0; i < G_N_ELEMENTS (pairs); i++) {
+    g_autoptr (GvPlan) a = rig_plan (&pairs[i].stream, pairs[i].ops[0], FALSE);
+    g_autoptr (GvPlan) b = rig_plan (&pairs[i].stream, pairs[i].ops[1], FALSE);
+    g_autofree gchar *text_a = gv_generate_source (a, &info);
+    g_autofree gchar *text_b = gv_generate_source (b, &info);
+
+    ck_assert_msg (g_str_equal (text_a, text_b), "%s", pairs[i].ops[1]);
+    gv_assert_mentions (text_a, "KERNEL (");
+    ck_assert (!strstr (text_a, "double"));
+  }
+}
+GST_END_TEST
+
+static Suite *
+variants_suite (void)
+{
+  Suite *suite = suite_create ("variants");
+  TCase *tests = gv_test_case (suite, "variants");
+
+  tcase_add_loop_test (tests, test_map, 0, G_N_ELEMENTS (maps) * N_PROFILES);
+  tcase_add_loop_test (
+      tests, test_product, 0, G_N_ELEMENTS (products) * N_PROFILES);
+  tcase_add_test (tests, test_longest_chain);
+  tcase_add_loop_test (tests, test_text_ignores_values, 0, N_PROFILES);
+  return suite;
+}
+
+GV_TEST_MAIN (variants)

@@ -1,0 +1,134 @@
+/* gpuvec explain: what a chain becomes, without running it. */
+#include "commands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "engine/generator/generator.h"
+#include "engine/planner.h"
+#include "engine/selection.h"
+#include "engine/traits.h"
+#include "gstgpuveccaps.h"
+
+static const GvDeviceInfo typical_device = {
+    .name = "a typical integrated GPU, as no device here runs these kernels",
+    .vendor_id = 0x8086,
+    .type = GV_DEVICE_GPU,
+    .unified = TRUE,
+    .limits = {.compute_units = 24,
+        .max_group_size = 256,
+        .local_memory = 65536,
+        .max_argument_bytes = 1024}};
+
+static GstCaps *
+parse_caps (const gchar *text, GError **error)
+{
+  g_autoptr (GstCaps) caps = gst_caps_from_string (text);
+
+  if (caps && gst_caps_is_fixed (caps))
+    return g_steal_pointer (&caps);
+  gv_fail (error, GV_ERROR_SETTINGS,
+      "--caps must be fixed caps, such as "
+      "video/x-raw,format=RGB,width=640,height=480, not '%s'",
+      text);
+  return NULL;
+}
+
+static GvPlan *
+make_plan (const gchar *op, const GstCaps *caps, gboolean fuse, GError **error)
+{
+  const GvChainSpec chain_spec = {
+      op, .mixing = g_regex_match_simple ("[:=]\\s*sink_", op, G_REGEX_RAW, 0)};
+  g_autoptr (GvChain) chain = gv_chain_parse (&chain_spec, error);
+  GvPlanSpec spec = {.fuse = fuse};
+  GvLayout *input = &spec.inputs[0];
+
+  if (!chain || !gv_chain_load (chain, G_MAXINT32, error) ||
+      !gst_gpuvec_caps_to_layout (caps, input, error))
+    return NULL;
+  if (input->rank == 0 &&
+      !gv_chain_untyped_layout (chain, GV_TYPE_NONE, 0, input, error)) {
+    g_prefix_error (error,
+        "give --caps, such as application/x-vectors,type=f32,length=1: ");
+    return NULL;
+  }
+  return gv_plan_chain (chain, &spec, error);
+}
+
+/* The device that a kernel step would run on. */
+static gboolean
+find_device (
+    const GvPlan *plan, const gchar *name, GvDeviceInfo *info, GError **error)
+{
+  const GvRequest request = {
+      .device = name, .needs_fp64 = plan->needs_fp64, .needs_kernels = TRUE};
+  g_autofree gchar *reason = NULL;
+  g_autoptr (GvDevice) device =
+      gv_request_open (&request, &reason, name ? error : NULL);
+
+  *info = device ? *gv_device_info (device) : typical_device;
+  return device || !name;
+}
+
+static gboolean
+explain (const gchar *op, const gchar *caps_text, const gchar *device,
+    gboolean fuse, GError **error)
+{
+  g_autoptr (GstCaps) caps =
+      parse_caps (caps_text ? caps_text : GST_GPUVEC_UNTYPED, error);
+  g_autoptr (GvPlan) plan = caps ? make_plan (op, caps, fuse, error) : NULL;
+  GvDeviceInfo info;
+
+  if (!plan || !find_device (plan, device, &info, error))
+    return FALSE;
+
+  g_autoptr (GstCaps) offer = gst_gpuvec_caps_for_output (&plan->output, caps);
+  g_autoptr (GstCaps) output =
+      gst_gpuvec_caps_fixate_output (offer, NULL, error);
+  if (!output)
+    return FALSE;
+
+  g_autofree gchar *stages = gv_plan_to_string (plan);
+  g_autofree gchar *output_text = gst_caps_to_string (output);
+  g_autofree gchar *source = gv_generate_source (plan, &info);
+  printf ("%s\n\nOutput caps: %s\n\nKernel source for %s:\n\n%s",
+      g_strchomp (stages), output_text, info.name, source);
+  return TRUE;
+}
+
+int
+gpuvec_explain (int argc, char **argv)
+{
+  g_autofree gchar *caps = NULL;
+  g_autofree gchar *device = NULL;
+  g_auto (GStrv) ops = NULL;
+  g_autoptr (GError) error = NULL;
+  gboolean fuse = TRUE;
+  /* As file names, so that no locale converts the paths inside them. */
+  const GOptionEntry entries[] = {
+      {"caps", 0, 0, G_OPTION_ARG_FILENAME, &caps,
+          "The input's caps (default: untyped)", "CAPS"},
+      {"device", 0, 0, G_OPTION_ARG_FILENAME, &device,
+          "Write kernels for this device, as the property names it", "DEVICE"},
+      {"no-fuse", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &fuse,
+          "Plan as fuse=false does"},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &ops, NULL, "OP"},
+      {NULL},
+  };
+
+  if (!gpuvec_parse_options (argc, argv,
+          "Prints a chain's stages, barriers, output caps and kernel source.",
+          entries))
+    return GPUVEC_EXIT_USAGE;
+  if (!ops || g_strv_length (ops) != 1) {
+    g_printerr ("%s: give one chain, such as add:1,inc\n", g_get_prgname ());
+    return GPUVEC_EXIT_USAGE;
+  }
+
+  gst_init (NULL, NULL);
+  if (!explain (ops[0], caps, device, fuse, &error)) {
+    g_printerr ("%s: %s\n", g_get_prgname (), error->message);
+    return EXIT_FAILURE;
+  }
+  return EXIT_SUCCESS;
+}
