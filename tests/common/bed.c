@@ -104,8 +104,8 @@ gv_test_file (const gchar *name, gconstpointer data, gssize size)
 {
   const gchar *path = gv_test_path (name);
 
-  fail_unless (g_file_set_contents_full (
-                   path, data, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL),
+  fail_unless (g_file_set_contents_full (path, data, size,
+                   G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL),
       "Cannot write %s", path);
   return path;
 }
