@@ -16,7 +16,7 @@ if engine_args.contains('-DGV_HAVE_OPENCL')
       'beds': ['oclgrind'],
     },
     {
-      'program': test_python,
+      'program': test_python.full_path(),
       'name': 'explain',
       'args': [files('test_explain.py'), gpuvec],
       'beds': ['pocl'],
