@@ -93,9 +93,6 @@ def measure_one(name: str, measure: Callable[[], Record],
     start = time.monotonic()
     try:
         record = measure()
-    except NoDevice:
-        print(f"{name}: no such device here", file=sys.stderr)
-        return
     except Failure as failure:
         record = {"error": str(failure)}
     record["date"] = datetime.date.today().isoformat()
@@ -119,9 +116,18 @@ def measure_all(names: list[str], arguments: argparse.Namespace,
         name: partial(measure, Bed(program, backend, arguments.tiny))
         for name, (backend, measure) in SOAKS.items()
     }
+    absent = set()
     try:
         for name in names:
-            measure_one(name, measures[name], results)
+            # A section of races has one device.
+            group = name if name in SOAKS else name.split("/")[0]
+            if group in absent:
+                continue
+            try:
+                measure_one(name, measures[name], results)
+            except NoDevice:
+                print(f"{group}: no such device here", file=sys.stderr)
+                absent.add(group)
             if folder and results.records:
                 results.save(folder)
     finally:

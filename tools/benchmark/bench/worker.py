@@ -16,7 +16,7 @@ class Failure(Exception):
     """A job did not run to its end, or gave a wrong result."""
 
 
-class NoDevice(Failure):
+class NoDevice(Exception):
     """The machine has no such device."""
 
 
@@ -28,7 +28,8 @@ class Worker:
         self.device = self._read()
         if "error" in self.device:
             self.close()
-            raise NoDevice(self.device["error"])
+            kind = NoDevice if self.device["absent"] else Failure
+            raise kind(self.device["error"])
 
     @property
     def alive(self) -> bool:

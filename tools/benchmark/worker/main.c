@@ -275,6 +275,8 @@ main (int argc, char **argv)
   gboolean started = start (&worker, argc, argv, reply, &error);
   gchar line[4096];
 
+  gv_json_boolean (
+      reply, "absent", g_error_matches (error, GV_ERROR, GV_ERROR_NO_DEVICE));
   send_reply (reply, &error);
   while (started && fgets (line, sizeof line, stdin)) {
     reply = gv_json_new ();

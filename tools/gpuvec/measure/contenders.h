@@ -10,7 +10,7 @@ gboolean gv_contenders_init (GError **error);
 /* The element: one buffer in, and its result read on the host. */
 GvContender *gv_element_call_new (
     const GvTrack *track, const GvWorkload *workload, GError **error);
-/* The element with buffers in flight, and a reader on another thread. */
+/* The element on a stream of buffers, several in flight, all read. */
 GvContender *gv_element_stream_new (
     const GvTrack *track, const GvWorkload *workload, GError **error);
 /* The element's program on data that stays on the device. */

@@ -20,8 +20,8 @@ element_new (const GvTrack *track, const GvWorkload *workload,
       .element =
           gst_element_factory_make (mixes ? "gpuvecmix" : "gpuvecop", NULL),
       .overlaps = overlaps,
-      /* On the host, gpuvecmix has its own thread and nothing to wait for. */
-      .with_queue = overlaps && !(mixes && gv_device_is_host (track->device)),
+      /* The host has no wait to hide, and a queue would only slow it. */
+      .with_queue = overlaps && !gv_device_is_host (track->device),
   };
 
   if (params.element) {

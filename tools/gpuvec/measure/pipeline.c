@@ -91,7 +91,8 @@ check_bus (Pipeline *self, const gchar *fallback, GError **error)
 static gboolean
 await_results (Pipeline *self, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
+      g_mutex_locker_new (&self->lock);
   gint64 waited = 0, slice = G_TIME_SPAN_SECOND / 10;
 
   while (self->received < self->pushed) {
