@@ -26,9 +26,11 @@ take_log (ze_module_build_log_handle_t log)
 
   if (!log)
     return g_strdup ("");
-  gv_ze.zeModuleBuildLogGetString (log, &size, NULL);
+  if (!GV_ZE_CALL (NULL, zeModuleBuildLogGetString, log, &size, NULL))
+    size = 0;
   text = g_malloc0 (size + 1);
-  gv_ze.zeModuleBuildLogGetString (log, &size, text);
+  if (size > 0)
+    gv_ze.zeModuleBuildLogGetString (log, &size, text);
   gv_ze.zeModuleBuildLogDestroy (log);
   return g_strstrip (text);
 }

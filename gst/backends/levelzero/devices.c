@@ -7,7 +7,6 @@
 #include <glob.h>
 #include <unistd.h>
 
-#define MAX_HANDLES 64
 #define INTEL_VENDOR_ID 0x8086
 
 static gboolean
@@ -113,14 +112,18 @@ add_driver (GArray *devices, ze_driver_handle_t driver, GError **failure)
 {
   ze_driver_properties_t properties = {
       .stype = ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
-  ze_device_handle_t handles[MAX_HANDLES];
-  guint32 count = MAX_HANDLES;
+  g_autofree ze_device_handle_t *handles = NULL;
+  guint32 count = 0;
   GError **error = *failure ? NULL : failure;
 
+  /* Intel's driver does not lower a count that is too high, so ask first. */
   if (!GV_ZE_CALL (error, zeDriverGetProperties, driver, &properties) ||
-      !GV_ZE_CALL (error, zeDeviceGet, driver, &count, handles))
+      !GV_ZE_CALL (error, zeDeviceGet, driver, &count, NULL))
     return;
-  for (guint i = 0; i < count; i++)
+  handles = g_new0 (ze_device_handle_t, count);
+  if (!GV_ZE_CALL (error, zeDeviceGet, driver, &count, handles))
+    return;
+  for (guint i = 0; handles && i < count; i++)
     add_device (devices, driver, properties.driverVersion, handles[i],
         *failure ? NULL : failure);
 }
@@ -151,7 +154,7 @@ explain_absence (GError **error)
 static void
 add_all (GArray *devices, GError **failure)
 {
-  ze_driver_handle_t drivers[MAX_HANDLES];
+  g_autofree ze_driver_handle_t *drivers = NULL;
   ze_result_t result = gv_ze.zeInit (ZE_INIT_FLAG_GPU_ONLY);
   guint32 count = 0;
 
@@ -161,10 +164,10 @@ add_all (GArray *devices, GError **failure)
   if (!gv_ze_check (result, "zeInit", failure) ||
       !GV_ZE_CALL (failure, zeDriverGet, &count, NULL))
     return;
-  count = MIN (count, MAX_HANDLES);
-  if (count == 0 || !GV_ZE_CALL (failure, zeDriverGet, &count, drivers))
+  drivers = g_new0 (ze_driver_handle_t, count);
+  if (!GV_ZE_CALL (failure, zeDriverGet, &count, drivers))
     return;
-  for (guint i = 0; i < count; i++)
+  for (guint i = 0; drivers && i < count; i++)
     add_driver (devices, drivers[i], failure);
 }
 

@@ -29,12 +29,15 @@ struct GvZeQueue {
 static gboolean
 find_compute_group (GvZeQueue *queue, GError **error)
 {
-  ze_command_queue_group_properties_t groups[16];
-  guint32 count = G_N_ELEMENTS (groups);
+  g_autofree ze_command_queue_group_properties_t *groups = NULL;
+  guint32 count = 0;
 
+  if (!GV_ZE_CALL (error, zeDeviceGetCommandQueueGroupProperties,
+          queue->session->device, &count, NULL))
+    return FALSE;
+  groups = g_new0 (ze_command_queue_group_properties_t, count + 1);
   for (guint i = 0; i < count; i++)
-    groups[i] = (ze_command_queue_group_properties_t){
-        .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES};
+    groups[i].stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES;
   if (!GV_ZE_CALL (error, zeDeviceGetCommandQueueGroupProperties,
           queue->session->device, &count, groups))
     return FALSE;
