@@ -151,9 +151,10 @@ gv_body_finish_product (GvBody *body, const gchar *sum)
   if (product->y.kind != GV_SOURCE_NONE) {
     const gchar *beta = gv_operand_number (body, &product->beta, GV_TYPE_F32);
 
-    gv_body_line (body, "if (%s != 0.0f)", beta);
+    gv_body_line (body, "if (%s != 0.0f) {", beta);
     gv_body_line (body, "  result = multiply_add (%s, (float) %s, result);",
         beta, gv_operand_read (body, &product->y, GV_TYPE_F32));
+    gv_body_line (body, "}");
   }
   return gv_body_run_ops (body, stage->after, "result", GV_TYPE_F32);
 }
