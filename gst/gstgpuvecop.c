@@ -73,6 +73,9 @@ finish_bytes (GstGpuvecOp *self)
 {
   GstBuffer *output;
 
+  /* If downstream has stopped the stream, it ends wherever a buffer did. */
+  if (gst_pad_get_last_flow_return (self->parent.srcpad) != GST_FLOW_OK)
+    gst_gpuvec_framer_reset (&self->framer);
   drop_unsent_items (self);
   if (gst_gpuvec_framer_finish (&self->framer) != GST_FLOW_OK ||
       generate_output (&self->parent, &output) != GST_FLOW_OK)
