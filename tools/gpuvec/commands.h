@@ -8,6 +8,7 @@
 
 int gpuvec_devices (int argc, char **argv);
 int gpuvec_explain (int argc, char **argv);
+int gpuvec_check (int argc, char **argv);
 int gpuvec_bench (int argc, char **argv);
 
 /* For a command that takes only options. Handles --help; on a mistake it prints

@@ -11,6 +11,7 @@ static const struct {
 } commands[] = {
     {"devices", gpuvec_devices, "List back ends and devices"},
     {"explain", gpuvec_explain, "Show the stages and kernels of a chain"},
+    {"check", gpuvec_check, "Test every device against the reference"},
     {"bench", gpuvec_bench, "Measure each device beside its own limits"},
 };
 

@@ -16,11 +16,12 @@ measure_dep = declare_dependency(
 
 gpuvec_sources = files(
   'bench.c',
+  'check.c',
   'devices.c',
   'explain.c',
   'main.c',
 )
 
 gpuvec = executable('gpuvec', gpuvec_sources,
-  dependencies: [measure_dep],
+  dependencies: [measure_dep, reference_dep],
   install: true)

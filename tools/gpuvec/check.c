@@ -1,0 +1,217 @@
+/* gpuvec check: every kind of step on every device, against the reference. */
+#include "commands.h"
+#include "engine/selection.h"
+#include "gstgpuvecelements.h"
+#include "json.h"
+#include "reference/case.h"
+
+#include <glib/gstdio.h>
+#include <stdlib.h>
+
+#define MIXED_CHAINS 4
+/* Steps through the covering cases, so that the few chains differ in media. */
+#define MIXED_STRIDE 8
+/* On a device that hangs, each case would wait for its deadline. */
+#define MAX_FAILURES 3
+
+typedef struct {
+  const gchar *folder;
+  GvJson *json;
+  gboolean quiet; /* standard output is for the JSON */
+} Report;
+
+typedef struct {
+  gchar name[48];
+  RefRecipe recipe;
+} Trial;
+
+static void G_GNUC_PRINTF (2, 3)
+    say (const Report *report, const gchar *format, ...)
+{
+  g_autofree gchar *text = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  (report->quiet ? g_printerr : g_print) ("%s", text);
+}
+
+static GArray *
+list_trials (const RefDevice *device)
+{
+  GArray *trials = g_array_new (FALSE, FALSE, sizeof (Trial));
+  Trial trial;
+
+  for (RefOp op = 0; op < REF_N_OPS; op++) {
+    if (op == REF_KERNEL && device->lacks_kernels)
+      continue;
+    trial.recipe = ref_recipe_for_step (REF_TELLING_SEED, op);
+    g_strlcpy (trial.name, ref_op_names[op], sizeof trial.name);
+    g_array_append_val (trials, trial);
+  }
+  for (guint i = 1; i < REF_SMALL_SGEMV_SHAPES; i++) {
+    trial.recipe = ref_recipe_for_sgemv (REF_TELLING_SEED, i);
+    g_snprintf (trial.name, sizeof trial.name, "sgemv %zux%zu on %zu",
+        trial.recipe.rows, trial.recipe.length, trial.recipe.items);
+    g_array_append_val (trials, trial);
+  }
+  for (guint i = 0; i < MIXED_CHAINS; i++) {
+    trial.recipe =
+        ref_recipe_covering (REF_TELLING_SEED, 1 + i * MIXED_STRIDE, device);
+    trial.recipe.unfused = i % 2 == 1;
+    g_snprintf (trial.name, sizeof trial.name, "chain %u, %s", i + 1,
+        trial.recipe.unfused ? "unfused" : "fused");
+    g_array_append_val (trials, trial);
+  }
+  return trials;
+}
+
+static gboolean
+run_trial (const Report *report, const Trial *trial, const RefDevice *device,
+    guint index)
+{
+  g_autofree gchar *number = g_strdup_printf ("%u", index);
+  g_autoptr (GstElement) element = gst_object_ref_sink (
+      gst_element_factory_make_full ("gpuvecop", "device", number, NULL));
+  g_autoptr (RefCase) test =
+      ref_case_new (&trial->recipe, device, report->folder);
+  g_autofree gchar *problem = ref_case_run (test, element);
+  g_autofree gchar *description = problem ? ref_case_describe (test) : NULL;
+
+  if (problem)
+    say (report, "WRONG: %s\n        with %s\n", problem, description);
+  else
+    say (report, "ok\n");
+
+  gv_json_begin_object (report->json, NULL);
+  gv_json_string (report->json, "name", trial->name);
+  gv_json_boolean (report->json, "ok", !problem);
+  gv_json_string (report->json, "problem", problem);
+  gv_json_end (report->json);
+  return !problem;
+}
+
+static gboolean
+run_trials (const Report *report, const GvDeviceInfo *info, guint index)
+{
+  const RefDevice device = {
+      .inexact_divide = !info->limits.exact_divide,
+      .flushes_subnormals = !info->limits.subnormals,
+      .lacks_fp64 = !info->limits.fp64,
+      .lacks_kernels = !info->backend->compile,
+  };
+  g_autoptr (GArray) trials = list_trials (&device);
+  guint done = 0, failures = 0;
+
+  while (done < trials->len && failures < MAX_FAILURES) {
+    const Trial *trial = &g_array_index (trials, Trial, done++);
+
+    say (report, "  %2u/%u %-24s", done, trials->len, trial->name);
+    failures += !run_trial (report, trial, &device, index);
+  }
+  say (report, "  %u right, %u wrong%s\n", done - failures, failures,
+      done < trials->len ? ", the rest not run" : "");
+  return failures == 0;
+}
+
+static gboolean
+check_device (const Report *report, const GvDeviceInfo *info, guint index)
+{
+  const gchar *problem = info->problem[0] ? info->problem : NULL;
+  gboolean ok;
+
+  say (report, "device %u: %s (%s)\n", index, info->name, info->backend->name);
+  if (problem)
+    say (report, "  unusable: %s\n", problem);
+
+  gv_json_begin_object (report->json, NULL);
+  gv_json_integer (report->json, "index", index);
+  gv_json_string (report->json, "backend", info->backend->name);
+  gv_json_string (report->json, "name", info->name);
+  gv_json_string (report->json, "problem", problem);
+  gv_json_begin_array (report->json, "cases");
+  ok = !problem && run_trials (report, info, index);
+  gv_json_end (report->json);
+  gv_json_boolean (report->json, "ok", ok);
+  gv_json_end (report->json);
+  return ok;
+}
+
+/* @only is a device's number, or negative for all. */
+static gboolean
+check_devices (const Report *report, const GArray *devices, gint only)
+{
+  guint checked = 0, failed = 0, gpus = 0;
+
+  gv_json_begin_array (report->json, "devices");
+  for (guint i = 0; i < devices->len; i++) {
+    const GvDeviceInfo *info = &g_array_index (devices, GvDeviceInfo, i);
+
+    if (only >= 0 && i != (guint) only)
+      continue;
+    checked++;
+    gpus += info->type == GV_DEVICE_GPU;
+    failed += !check_device (report, info, i);
+  }
+  gv_json_end (report->json);
+  gv_json_boolean (report->json, "ok", failed == 0);
+
+  say (report, "%s: %u of %u devices agree with the reference.\n",
+      failed ? "FAILED" : "Passed", checked - failed, checked);
+  if (gpus == 0 && only < 0)
+    say (report, "None is a GPU. 'gpuvec devices' says what is missing.\n");
+  return failed == 0;
+}
+
+int
+gpuvec_check (int argc, char **argv)
+{
+  gboolean as_json = FALSE;
+  gint only = -1;
+  const GOptionEntry entries[] = {
+      {"json", 0, 0, G_OPTION_ARG_NONE, &as_json,
+          "Print JSON, and the progress on standard error", NULL},
+      {"device", 0, 0, G_OPTION_ARG_INT, &only,
+          "Check only this number from 'gpuvec devices'", "N"},
+      {NULL},
+  };
+
+  if (!gpuvec_parse_options (argc, argv,
+          "Runs every kind of step on every device, and compares the results "
+          "with a reference.",
+          entries))
+    return GPUVEC_EXIT_USAGE;
+
+  /* No other plugin is needed, and a first scan of them takes seconds. */
+  g_setenv ("GST_REGISTRY_DISABLE", "yes", TRUE);
+  gst_init (NULL, NULL);
+  if (!gst_gpuvec_register (NULL)) {
+    g_printerr ("gpuvec check: the elements cannot be registered\n");
+    return EXIT_FAILURE;
+  }
+
+  g_autoptr (GvInventory) inventory = gv_inventory_new ();
+
+  if (only < -1 || only >= (gint) inventory->devices->len) {
+    g_printerr ("gpuvec check: 'gpuvec devices' lists no device %d\n", only);
+    return GPUVEC_EXIT_USAGE;
+  }
+
+  g_autoptr (GError) error = NULL;
+  g_autofree gchar *folder = g_dir_make_tmp ("gpuvec-check-XXXXXX", &error);
+
+  if (!folder) {
+    g_printerr ("gpuvec check: %s\n", error->message);
+    return EXIT_FAILURE;
+  }
+
+  g_autoptr (GvJson) json = gv_json_new ();
+  gboolean ok = check_devices (
+      &(Report){folder, json, as_json}, inventory->devices, only);
+
+  g_rmdir (folder);
+  if (as_json)
+    gv_json_print (json);
+  return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
