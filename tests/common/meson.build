@@ -46,7 +46,7 @@ test_env = {
   'G_SLICE': 'always-malloc',
 }
 
-test_deps = [get_variable('elements_dep', engine_dep), gst_deps, gst_app_dep,
+test_deps = [elements_dep, gst_deps, gst_app_dep,
   gst_check_dep]
 test_dep = declare_dependency(
   link_with: static_library('gvtest',

@@ -1,0 +1,19 @@
+element_dep = declare_dependency(
+  link_with: static_library('gvelementtest', 'support.c',
+    dependencies: [test_dep, reference_dep]),
+  dependencies: [test_dep, reference_dep])
+
+# What every back end must do. Other folders run it on their own beds.
+element_suite = executable('element',
+  'element.c', 'chains.c', 'faults.c', 'kernels.c', 'memory.c',
+  dependencies: element_dep)
+bed_tests += {'program': element_suite}
+
+# What does not depend on the back end.
+bed_tests += {
+  'program': executable('behaviour',
+    'behaviour.c', 'buffers.c', 'caps.c', 'errors.c', 'live.c', 'numbers.c',
+    'properties.c', 'reference.c', 'untyped.c',
+    dependencies: [element_dep, dependency('gstreamer-controller-1.0')]),
+  'beds': ['cpu'],
+}

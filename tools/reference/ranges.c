@@ -224,7 +224,7 @@ apply_to_floats (
     RefOp op, RefType type, RefRange x, gdouble b, const RefDevice *device)
 {
   /* Between these points every operation is monotonic, or NaN throughout. */
-  const RefNumber points[] = {x.low, x.high, NAN, -0.0L, 0.0L,
+  const RefNumber points[] = {x.low, x.high, NAN, -1, -0.0L, 0.0L, 1,
       ref_types[type].min, ref_types[type].max};
   gboolean single = !x.nan && !comes_before (x.low, x.high);
   RefRange result = REF_NOTHING;

@@ -1,0 +1,20 @@
+/* What gpuvecop promises whatever its back end. */
+#include "support.h"
+
+static Suite *
+behaviour_suite (void)
+{
+  Suite *suite = suite_create ("behaviour");
+
+  add_reference_tests (suite);
+  add_number_tests (suite);
+  add_caps_tests (suite);
+  add_untyped_tests (suite);
+  add_buffer_tests (suite);
+  add_property_tests (suite);
+  add_error_tests (suite);
+  add_live_tests (suite);
+  return suite;
+}
+
+GV_TEST_MAIN (behaviour)
