@@ -1,6 +1,7 @@
 engine_sources += files(
   'arena.c',
   'backend.c',
+  'fusion.c',
   'operands.c',
   'ops.c',
   'ports.c',
@@ -12,12 +13,19 @@ engine_sources += files(
 
 cpu_loop_sources = files(
   'loops/convert.c',
+  'loops/fused.c',
   'loops/product.c',
   'loops/shuffle.c',
   'loops/steps.c',
 )
 # No result depends on these; they let loops with conditions vectorise.
-cpu_loop_args = ['-O3', '-fno-math-errno', '-fno-trapping-math']
+cpu_loop_args = ['-O2', '-ftree-vectorize', '-fno-math-errno',
+  '-fno-trapping-math']
+# These save much build time, and cost only the last few elements of a buffer.
+cpu_gcc_args = ['--param=vect-epilogues-nomask=0', '-fno-var-tracking']
+if cc.get_id() == 'gcc'
+  cpu_loop_args += cpu_gcc_args
+endif
 
 cpu_avx2_args = ['-mavx2', '-mfma']
 cpu_wide_args = ['-DGV_VECTOR_BYTES=64', '-DGV_REGISTERS=32']
@@ -26,10 +34,11 @@ cpu_tiers = {
     host_machine.cpu_family() == 'aarch64' ? 32 : 16)],
 }
 if host_machine.cpu_family() == 'x86_64'
+  x86 = '-DGV_PRIMITIVES="backends/cpu/loops/x86.h"'
   cpu_tiers += {
-    'sse2': ['-DGV_VECTOR_BYTES=16', '-DGV_REGISTERS=16'],
-    'avx2': ['-DGV_VECTOR_BYTES=32', '-DGV_REGISTERS=16', cpu_avx2_args],
-    'avx512': [cpu_wide_args, cpu_avx2_args, '-mavx512f', '-mavx512bw',
+    'sse2': [x86, '-DGV_VECTOR_BYTES=16', '-DGV_REGISTERS=16'],
+    'avx2': [x86, '-DGV_VECTOR_BYTES=32', '-DGV_REGISTERS=16', cpu_avx2_args],
+    'avx512': [x86, cpu_wide_args, cpu_avx2_args, '-mavx512f', '-mavx512bw',
       '-mavx512dq', '-mavx512vl', '-mprefer-vector-width=512'],
   }
 endif

@@ -56,11 +56,11 @@ apply_loaded (
     GvBuilder *builder, GvValue *value, GvStepId step, const GvValue *operand)
 {
   const GvStepLoops *loops = builder->loops->steps;
+  const gboolean with_number = !operand || operand->is_number;
 
   gv_value_apply (builder, value,
-      (operand && !operand->is_number ? loops->with_array
-                                      : loops->with_number)[step][value->type],
-      operand);
+      (with_number ? loops->with_number : loops->with_array)[step][value->type],
+      (GvEffect){step, value->type, value->type, with_number}, operand);
 }
 
 /* In the type that the value has. */
@@ -91,15 +91,77 @@ apply_integer_op (GvBuilder *builder, GvValue *value, const GvOp *op)
   value->bounds = result;
 }
 
+static GvOp
+integer_op (GvStepId step, gint64 number)
+{
+  return (GvOp){step, GV_TYPE_I64,
+      {GV_SOURCE_NUMBER, gv_number_from_integer (number)}};
+}
+
+static gboolean
+adds_integer (const GvOp *op)
+{
+  return op->domain == GV_TYPE_I64 && op->operand.kind == GV_SOURCE_NUMBER &&
+      (op->step == GV_STEP_ADD || op->step == GV_STEP_SUB);
+}
+
+/* A sum that would need 64 bits only to be narrowed to @next stays in 32 if it
+ * is saturated beforehand, or is left to wrap. */
+static void
+add_integer (GvBuilder *builder, GvValue *value, gint64 number, GvType next)
+{
+  const GvBounds addend = {number, number};
+  const GvBounds sum = result_bounds (GV_STEP_ADD, value->bounds, addend);
+  const GvOp add = integer_op (GV_STEP_ADD, number);
+
+  if (next != GV_TYPE_I32 || gv_bounds_fit (sum, GV_TYPE_I32) ||
+      narrowest_type (value->bounds, addend, addend) == GV_TYPE_I64) {
+    apply_integer_op (builder, value, &add);
+  } else if (builder->wrap) {
+    gv_value_convert (builder, value, GV_TYPE_I32);
+    apply_step (builder, value, GV_STEP_ADD, &add.operand);
+    value->bounds = gv_type_bounds (GV_TYPE_I32);
+  } else {
+    const GvOp limit = number > 0
+        ? integer_op (GV_STEP_MIN, G_MAXINT32 - number)
+        : integer_op (GV_STEP_MAX, G_MININT32 - number);
+
+    apply_integer_op (builder, value, &limit);
+    apply_integer_op (builder, value, &add);
+  }
+}
+
+/* Applies the integer additions from @op on as one. Returns the last. */
+static const GvOp *
+add_integers (GvBuilder *builder, GvValue *value, const GvOp *op,
+    const GvOp *end, GvType next)
+{
+  guint64 total = 0;
+
+  for (; op < end && adds_integer (op); op++) {
+    const guint64 number = op->operand.number.integer;
+
+    total += op->step == GV_STEP_ADD ? number : 0 - number;
+  }
+  if (op < end)
+    next = op->step == GV_STEP_CAST ? op->target : GV_TYPE_NONE;
+  add_integer (builder, value, (gint64) total, next);
+  return op - 1;
+}
+
 void
 gv_ops_apply (
     GvBuilder *builder, GvValue *value, const GArray *ops, GvType next)
 {
-  for (guint i = 0; i < ops->len; i++) {
-    const GvOp *op = &g_array_index (ops, GvOp, i);
+  if (ops->len == 0)
+    return;
 
+  const GvOp *end = (const GvOp *) ops->data + ops->len;
+  for (const GvOp *op = (const GvOp *) ops->data; op < end; op++) {
     if (op->step == GV_STEP_CAST) {
       gv_value_convert (builder, value, op->target);
+    } else if (adds_integer (op)) {
+      op = add_integers (builder, value, op, end, next);
     } else if (op->domain == GV_TYPE_I64) {
       apply_integer_op (builder, value, op);
     } else {
@@ -131,7 +193,7 @@ gv_ops_scale_and_add (
     const GvValue beta = gv_operand_load (
         builder, &(GvSource){GV_SOURCE_NUMBER, product->beta}, value);
 
-    gv_value_apply (builder, &y, builder->loops->steps->weigh, &beta);
+    gv_value_apply (builder, &y, builder->loops->steps->weigh, (GvEffect){0}, &beta);
   }
   apply_loaded (builder, value, GV_STEP_ADD, &y);
 }

@@ -59,7 +59,7 @@ multiply_planes (GvBuilder *builder, GvValue *value, const GvProduct *product)
 {
   const gfloat *matrix = product->matrix->data;
   GvPass pass = {
-      builder->loops->product->mix[product->columns], 1, 2 + product->columns};
+      builder->loops->product->mix[product->columns], 1, 2 + product->columns, .effect = {GV_STEP_SGEMV, GV_TYPE_F32, GV_TYPE_F32}};
 
   gv_value_convert (builder, value, GV_TYPE_F32);
   for (gsize column = 0; column < product->columns; column++)
@@ -104,7 +104,7 @@ build_single_sweep (GvHostStage *self, GvBuilder *builder)
     apply_after (builder, &value, stage);
   }
   gv_port_store (builder, &value, stage, &input);
-  gv_sweep_finish (self->sweep);
+  gv_sweep_finish (self->sweep, builder->loops);
 }
 
 static gboolean
@@ -164,7 +164,7 @@ build_large_product (GvHostStage *self, GvBuilder *builder, GError **error)
     GvValue value = gv_port_load (builder, &stage->input, 1);
     gv_value_convert (builder, &value, GV_TYPE_F32);
     gv_cursor_store (builder, &value, &buffer);
-    gv_sweep_finish (large->load);
+    gv_sweep_finish (large->load, builder->loops);
   }
 
   if (stage->output.layout.type != GV_TYPE_F32 || stage->after->len > 0 ||
@@ -179,7 +179,7 @@ build_large_product (GvHostStage *self, GvBuilder *builder, GError **error)
         gv_value_at (gv_sweep_cursor (self->sweep, &buffer), GV_TYPE_F32, 1);
     apply_after (builder, &value, stage);
     gv_port_store (builder, &value, stage, NULL);
-    gv_sweep_finish (self->sweep);
+    gv_sweep_finish (self->sweep, builder->loops);
   }
   if (!large->load && !self->sweep)
     large->batch = GV_MAX_JOB_ELEMENTS;

@@ -1,12 +1,14 @@
 #include "backends/cpu/sweep.h"
 
+#include "backends/cpu/fusion.h"
+
 /* A few tiles of f32 fit in 32 KiB. The factor 3 keeps the usual vector lengths
  * in step with the tiles. */
 #define TILE_ELEMENTS ((gsize) 1536)
-/* Whole registers of bytes, so that only a stream's last tile has a tail. */
-#define UNIT_MULTIPLE 64
+/* Whole blocks of every loop, so that only a stream's last tile has a tail. */
+#define UNIT_MULTIPLE ((gsize) 256)
 /* The extra lines keep tiles from falling on the same cache sets. */
-#define TILE_BYTES (TILE_ELEMENTS * sizeof (gdouble) + 320)
+#define TILE_BYTES (GV_MAX_PLANES * UNIT_MULTIPLE * sizeof (gdouble) + 320)
 
 typedef enum {
   PLACE_TILE,
@@ -18,7 +20,7 @@ typedef struct {
   PlaceKind kind;
   gpointer address;
   GvCursor cursor;
-  guint last_pass;
+  guint first_pass, last_pass, uses;
 } Place;
 
 typedef struct {
@@ -49,7 +51,7 @@ gv_sweep_new (GvArena *arena, guint width)
   GvSweep *sweep = g_new0 (GvSweep, 1);
 
   sweep->arena = arena;
-  sweep->tile_units = TILE_ELEMENTS / width / UNIT_MULTIPLE * UNIT_MULTIPLE;
+  sweep->tile_units = MAX (TILE_ELEMENTS / width / UNIT_MULTIPLE, 1) * UNIT_MULTIPLE;
   sweep->places = g_array_new (FALSE, FALSE, sizeof (Place));
   sweep->passes = g_array_new (FALSE, FALSE, sizeof (GvPass));
   sweep->followers = g_array_new (FALSE, FALSE, sizeof (Follower));
@@ -121,9 +123,28 @@ gv_sweep_redirect (GvSweep *sweep, GvPlace place, const GvCursor *cursor)
 void
 gv_sweep_add (GvSweep *sweep, const GvPass *pass)
 {
-  for (guint i = 0; i < pass->n_places; i++)
-    place_at (sweep, pass->places[i])->last_pass = sweep->passes->len;
+  for (guint i = 0; i < pass->n_places; i++) {
+    Place *place = place_at (sweep, pass->places[i]);
+
+    if (place->uses++ == 0)
+      place->first_pass = sweep->passes->len;
+  }
   g_array_append_vals (sweep->passes, pass, 1);
+}
+
+gboolean
+gv_sweep_is_cursor (GvSweep *sweep, GvPlace place)
+{
+  return place_at (sweep, place)->kind == PLACE_CURSOR;
+}
+
+gboolean
+gv_sweep_is_handover (GvSweep *sweep, GvPlace place, guint *writer)
+{
+  const Place *tile = place_at (sweep, place);
+
+  *writer = tile->first_pass;
+  return tile->kind == PLACE_TILE && tile->uses == 2;
 }
 
 /* Tiles take the memory of those that are no longer read. */
@@ -159,10 +180,18 @@ bind_call (GvSweep *sweep, guint index, GPtrArray *spare)
 }
 
 void
-gv_sweep_finish (GvSweep *sweep)
+gv_sweep_finish (GvSweep *sweep, const GvLoops *loops)
 {
   g_autoptr (GPtrArray) spare = g_ptr_array_new ();
 
+  if (loops->fused->run)
+    gv_fuse_passes (sweep, sweep->passes, loops->fused->run, sweep->arena);
+  for (guint index = 0; index < sweep->passes->len; index++) {
+    const GvPass *pass = &g_array_index (sweep->passes, GvPass, index);
+
+    for (guint i = 0; i < pass->n_places; i++)
+      place_at (sweep, pass->places[i])->last_pass = index;
+  }
   sweep->calls =
       gv_arena_alloc (sweep->arena, sweep->passes->len * sizeof (Call));
   for (guint index = 0; index < sweep->passes->len; index++)

@@ -46,16 +46,28 @@ GvPlace gv_sweep_position (GvSweep *sweep);
 gboolean gv_sweep_redirect (
     GvSweep *sweep, GvPlace place, const GvCursor *cursor);
 
+/* What a loop computes, so that it can be fused. */
+typedef struct {
+  GvStepId step; /* up to GV_STEP_CAST, or GV_STEP_SGEMV for a mix */
+  GvType from, to; /* GV_TYPE_NONE if it is no step */
+  gboolean with_number; /* or with no operand */
+  gboolean wraps; /* of a cast */
+} GvEffect;
+
 typedef struct {
   GvLoop loop;
   guint width; /* the loop's count for each unit; if 0, its count is 1 */
   guint n_places;
   GvPlace places[GV_MAX_ADDRESSES];
+  GvEffect effect;
 } GvPass;
 
 void gv_sweep_add (GvSweep *sweep, const GvPass *pass);
+gboolean gv_sweep_is_cursor (GvSweep *sweep, GvPlace place);
+/* Whether @place is a tile with one reader. If so, which pass writes it. */
+gboolean gv_sweep_is_handover (GvSweep *sweep, GvPlace place, guint *writer);
 /* After the last pass, and before the first run. */
-void gv_sweep_finish (GvSweep *sweep);
+void gv_sweep_finish (GvSweep *sweep, const GvLoops *loops);
 
 /* Runs the units from @first up to @end. */
 void gv_sweep_run (

@@ -12,27 +12,38 @@ gv_value_at (GvPlace place, GvType type, guint width)
 
 void
 gv_value_apply (
-    GvBuilder *builder, GvValue *value, GvLoop loop, const GvValue *operand)
+    GvBuilder *builder, GvValue *value, GvLoop loop, GvEffect effect, const GvValue *operand)
 {
   for (guint plane = 0; plane < value->n_planes; plane++) {
     const GvPass pass = {.loop = loop,
         .width = value->is_number ? 0 : value->width / value->n_planes,
         .n_places = operand ? 3 : 2,
         .places = {gv_sweep_tile (builder->sweep), value->planes[plane],
-            operand ? operand->planes[plane % operand->n_planes] : 0}};
+            operand ? operand->planes[plane % operand->n_planes] : 0}, .effect = effect};
 
     gv_sweep_add (builder->sweep, &pass);
     value->planes[plane] = pass.places[0];
   }
 }
 
+static void
+apply_cast (GvBuilder *builder, GvValue *value, GvType type, gboolean wraps)
+{
+  const GvConvertLoops *loops = builder->loops->convert;
+
+  gv_value_apply (builder, value,
+      (wraps ? loops->wrap : loops->saturate)[value->type][type],
+      (GvEffect){GV_STEP_CAST, value->type, type,
+          .wraps = wraps && !gv_bounds_fit (value->bounds, type)},
+      NULL);
+  value->type = type;
+}
+
 void
 gv_value_wrap (GvBuilder *builder, GvValue *value, GvType type)
 {
-  if (gv_types[value->type].size != gv_types[type].size) {
-    gv_value_apply (
-        builder, value, builder->loops->convert->wrap[value->type][type], NULL);
-  }
+  if (gv_types[value->type].size != gv_types[type].size)
+    apply_cast (builder, value, type, TRUE);
   if (!gv_bounds_fit (value->bounds, type))
     value->bounds = gv_type_bounds (type);
   value->type = type;
@@ -54,13 +65,9 @@ gv_value_convert (GvBuilder *builder, GvValue *value, GvType type)
   }
 
   /* f32 holds every f16, and every integer that f16 does not overflow on. */
-  if (!loops->saturate[value->type][type]) {
-    gv_value_apply (
-        builder, value, loops->saturate[value->type][GV_TYPE_F32], NULL);
-    value->type = GV_TYPE_F32;
-  }
-  gv_value_apply (builder, value, loops->saturate[value->type][type], NULL);
-  value->type = type;
+  if (!loops->saturate[value->type][type])
+    apply_cast (builder, value, GV_TYPE_F32, FALSE);
+  apply_cast (builder, value, type, FALSE);
   value->bounds = integers
       ? (GvBounds){CLAMP (value->bounds.min, limits.min, limits.max),
             CLAMP (value->bounds.max, limits.min, limits.max)}

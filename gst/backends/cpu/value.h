@@ -48,8 +48,8 @@ gv_bounds_fit (GvBounds bounds, GvType type)
 GvValue gv_value_at (GvPlace place, GvType type, guint width);
 
 /* Replaces each plane by what @loop makes of it. @operand may be NULL. */
-void gv_value_apply (
-    GvBuilder *builder, GvValue *value, GvLoop loop, const GvValue *operand);
+void gv_value_apply (GvBuilder *builder, GvValue *value, GvLoop loop,
+    GvEffect effect, const GvValue *operand);
 
 /* Converts as a cast does. */
 void gv_value_convert (GvBuilder *builder, GvValue *value, GvType type);

@@ -2,8 +2,6 @@
  * so that they vectorise. */
 #include "backends/cpu/loops/tier.h"
 
-#include <math.h>
-
 #define MIN_I8 INT8_MIN
 #define MAX_I8 INT8_MAX
 #define MIN_U8 0

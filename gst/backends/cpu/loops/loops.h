@@ -10,7 +10,8 @@
 typedef void (*GvLoop) (void *const *at, gsize n);
 
 #define GV_MAX_PLANES GV_SMALL_MATRIX
-#define GV_MAX_ADDRESSES (GV_MAX_PLANES + 2)
+#define GV_MAX_ADDRESSES 14
+#define GV_PREFETCH_DISTANCE 4096
 #define GV_N_SIZES 4 /* elements of 1, 2, 4 and 8 bytes */
 
 /* By [from][to]. f16 converts only to f32, and from f32 and f64. */
@@ -34,6 +35,51 @@ typedef struct {
   GvLoop merge[GV_N_SIZES][GV_MAX_PLANES + 1];
 } GvShuffleLoops;
 
+/* What the fused loop does to a value of 32 bits, which is an i32 or an f32.
+ * Each code with an operand, a load or a store takes the next address. */
+#define GV_FOR_NARROW_TYPES(code) \
+  code##_I8, code##_U8, code##_I16, code##_U16, code##_I32
+typedef enum {
+  GV_FOR_NARROW_TYPES (GV_FUSED_LOAD),
+  GV_FOR_NARROW_TYPES (GV_FUSED_STORE), /* saturates, and ends the code */
+  GV_FOR_NARROW_TYPES (GV_FUSED_ADD),
+  GV_FOR_NARROW_TYPES (GV_FUSED_SUB),
+  /* Instead of a load: a mix of f32 planes, whose count is the next byte. */
+  GV_FUSED_MIX,
+  GV_FUSED_ADD_INTEGER,
+  GV_FUSED_SUB_INTEGER,
+  GV_FUSED_MUL_INTEGER,
+  GV_FUSED_MIN_INTEGER,
+  GV_FUSED_MAX_INTEGER,
+  GV_FUSED_TO_FLOAT,
+  GV_FUSED_ADD_F32,
+  GV_FUSED_SUB_F32,
+  GV_FUSED_MUL_F32,
+  GV_FUSED_DIV_F32,
+  GV_FUSED_ADD_NUMBER,
+  GV_FUSED_SUB_NUMBER,
+  GV_FUSED_MUL_NUMBER,
+  GV_FUSED_DIV_NUMBER,
+  GV_FUSED_MIN_NUMBER,
+  GV_FUSED_MAX_NUMBER,
+  GV_FUSED_ROUND, /* a cast to i32 */
+  GV_FUSED_ROUND_UNSIGNED, /* cheaper; only before a store of u8 or u16 */
+} GvFusedCode;
+
+typedef struct {
+  guint8 code[2 * GV_MAX_ADDRESSES];
+  struct {
+    guint16 size; /* of an element; 0 for numbers */
+    guint16 prefetch; /* the distance; 0 for what is in the cache anyway */
+  } addresses[GV_MAX_ADDRESSES];
+  guint n_addresses;
+} GvFusion;
+
+typedef struct {
+  /* @at[0] is a GvFusion, and its addresses follow. NULL in plain C. */
+  GvLoop run;
+} GvFusedLoops;
+
 typedef struct {
   gsize rows, columns;
   const gfloat *values; /* row by row, or packed */
@@ -55,6 +101,7 @@ typedef struct {
   const GvConvertLoops *convert;
   const GvStepLoops *steps;
   const GvShuffleLoops *shuffle;
+  const GvFusedLoops *fused;
   const GvProductLoops *product;
 } GvLoops;
 
@@ -65,10 +112,11 @@ typedef struct {
   extern const GvConvertLoops GV_PASTE (gv_convert_loops, tier); \
   extern const GvStepLoops GV_PASTE (gv_step_loops, tier); \
   extern const GvShuffleLoops GV_PASTE (gv_shuffle_loops, tier); \
+  extern const GvFusedLoops GV_PASTE (gv_fused_loops, tier); \
   extern const GvProductLoops GV_PASTE (gv_product_loops, tier)
 
 #define GV_LOOPS(tier) \
   { \
     &GV_PASTE (gv_convert_loops, tier), &GV_PASTE (gv_step_loops, tier), \
-        &GV_PASTE (gv_shuffle_loops, tier), &GV_PASTE (gv_product_loops, tier) \
+        &GV_PASTE (gv_shuffle_loops, tier), &GV_PASTE (gv_fused_loops, tier), &GV_PASTE (gv_product_loops, tier) \
   }

@@ -7,15 +7,17 @@
 
 #include "backends/cpu/loops/tier.h"
 
-#define LANES ((size_t) GV_VECTOR_BYTES / 4)
-typedef float Floats __attribute__ ((vector_size (GV_VECTOR_BYTES))) UNALIGNED;
-
 /* A packed matrix is a row of panels. A panel has up to PANEL_WIDTH registers'
  * worth of rows, column by column, and meets up to GROUP vectors at a time, so
  * that the sums fill most of the registers. */
+#if GV_VECTOR_BYTES == 16 && GV_REGISTERS == 16
+#define PANEL_WIDTH ((size_t) 3) /* without FMA, products need registers too */
+#define GROUP 4
+#else
 #define PANEL_WIDTH ((size_t) GV_REGISTERS / 8)
-#define PANEL_ROWS (PANEL_WIDTH * LANES)
 #define GROUP 6
+#endif
+#define PANEL_ROWS (PANEL_WIDTH * LANES)
 /* The columns and vectors that are worked on while they are in the cache. */
 #define BLOCK_COLUMNS 1024
 #define BLOCK_FLOATS ((size_t) 64 * 1024)
@@ -46,12 +48,15 @@ round_to_lanes (size_t count)
   return (count + LANES - 1) / LANES * LANES;
 }
 
-/* With few long rows, most of a panel would be padding. */
+/* With few long rows, most of a panel would be padding. The costs are counted in
+ * multiplications of registers; summing one up takes about 16. */
 static gboolean
 prefers_dots (const GvMatrix *matrix)
 {
-  return matrix->rows < LANES && matrix->columns >= 4 * matrix->rows &&
-      matrix->columns >= LANES;
+  const size_t row_cost =
+      matrix->columns / LANES + matrix->columns % LANES * 2 + 16;
+
+  return matrix->rows * row_cost < matrix->columns;
 }
 
 static gsize
@@ -82,12 +87,13 @@ typedef struct {
   size_t rows, columns;
   const F32 *in;
   F32 *out;
+  const F32 *out_end;
   size_t in_stride, out_stride;
   gboolean adds; /* @out holds the sums of earlier columns */
 } Block;
 
 static void __attribute__ ((noinline))
-store_part (F32 *out, const Floats *sum, size_t count, gboolean adds)
+store_part (F32 *out, const LooseFloats *sum, size_t count, gboolean adds)
 {
   const F32 *lanes = (const F32 *) sum;
 
@@ -96,36 +102,55 @@ store_part (F32 *out, const Floats *sum, size_t count, gboolean adds)
 }
 
 INLINE void
+add_column (Floats sum[][PANEL_WIDTH], const Block *block, const F32 *in,
+    size_t column, size_t width, size_t group)
+{
+  EACH_UNROLLED (v, group) {
+    const float x = in[v * block->in_stride + column];
+
+    EACH_UNROLLED (w, width)
+      sum[v][w] += block->panel[column * width + w] * x;
+  }
+}
+
+INLINE void
 multiply_group (const Block *block, size_t first, size_t width, size_t group)
 {
+  /* Few vectors get several sums each, so that no addition waits for another. */
+  const size_t ways = group == GROUP ? 1 : 4 / group;
   const F32 *in = block->in + first * block->in_stride;
-  const Floats *panel = block->panel;
   Floats sum[GROUP][PANEL_WIDTH];
+  size_t column = 0;
 
-  EACH_UNROLLED (v, group) {
+  EACH_UNROLLED (v, group * ways) {
     EACH_UNROLLED (w, width)
       sum[v][w] = (Floats){0};
   }
-  for (size_t column = 0; column < block->columns; column++, panel += width) {
-    EACH_UNROLLED (v, group) {
-      const float x = in[v * block->in_stride + column];
-
-      EACH_UNROLLED (w, width)
-        sum[v][w] += panel[w] * x;
-    }
+  for (; column + ways <= block->columns; column += ways) {
+    EACH_UNROLLED (way, ways)
+      add_column (sum + way * group, block, in, column + way, width, group);
+  }
+  for (; ways > 1 && column < block->columns; column++)
+    add_column (sum, block, in, column, width, group);
+  EACH_UNROLLED (v, group * (ways - 1)) {
+    EACH_UNROLLED (w, width)
+      sum[v % group][w] += sum[group + v][w];
   }
 
   const gboolean adds = block->adds;
   const size_t last_lanes = block->rows - (width - 1) * LANES;
   const size_t out_stride = block->out_stride;
+  const F32 *out_end = block->out_end;
   F32 *out = block->out + first * out_stride;
 
   EACH_UNROLLED (v, group) {
     EACH_UNROLLED (w, width) {
-      Floats *to = (Floats *) (out + v * out_stride + w * LANES);
+      LooseFloats *to = (LooseFloats *) (out + v * out_stride + w * LANES);
       const Floats result = sum[v][w];
 
-      if (w + 1 == width && last_lanes < LANES) {
+      /* Spare lanes may spill onto results that are yet to be written. */
+      if (w + 1 == width && last_lanes < LANES &&
+          (adds || (size_t) (out_end - (F32 *) to) < LANES)) {
         const Floats part = result;
 
         store_part ((F32 *) to, &part, last_lanes, adds);
@@ -163,13 +188,17 @@ multiply_block (const Block *block, size_t n)
 static void
 multiply_packed (const GvMatrix *matrix, F32 *out, const F32 *in, size_t n)
 {
-  Block block = {.in_stride = matrix->columns, .out_stride = matrix->rows};
+  Block block = {.in_stride = matrix->columns, .out_stride = matrix->rows, .out_end = out + n * matrix->rows};
+  const size_t panels = (matrix->rows + PANEL_ROWS - 1) / PANEL_ROWS;
 
   for (size_t column = 0; column < matrix->columns; column += BLOCK_COLUMNS) {
     block.columns = MIN (BLOCK_COLUMNS, matrix->columns - column);
     block.adds = column > 0;
     block.in = in + column;
-    for (size_t row = 0; row < matrix->rows; row += PANEL_ROWS) {
+    /* The last panel goes first, since it may spill. */
+    for (size_t panel = 0; panel < panels; panel++) {
+      const size_t row = (panel > 0 ? panel - 1 : panels - 1) * PANEL_ROWS;
+
       block.rows = MIN (PANEL_ROWS, matrix->rows - row);
       block.panel = (const Floats *) (matrix->values + row * matrix->columns +
           column * round_to_lanes (block.rows));
@@ -180,7 +209,7 @@ multiply_packed (const GvMatrix *matrix, F32 *out, const F32 *in, size_t n)
 }
 
 INLINE float
-sum_lanes (const Floats *sum)
+sum_lanes (const LooseFloats *sum)
 {
   typedef float Four __attribute__ ((vector_size (16))) UNALIGNED;
   const Four *parts = (const Four *) sum;
@@ -203,8 +232,8 @@ dots (F32 *out, const F32 *values, const F32 *in, size_t columns, size_t rows)
     sum[r] = (Floats){0};
   for (; done + LANES <= columns; done += LANES) {
     EACH_UNROLLED (r, rows)
-      sum[r] += *(const Floats *) (values + r * columns + done) *
-          *(const Floats *) (in + done);
+      sum[r] += *(const LooseFloats *) (values + r * columns + done) *
+          *(const LooseFloats *) (in + done);
   }
   EACH_UNROLLED (r, rows) {
     const Floats lanes = sum[r];

@@ -1,35 +1,165 @@
 /* From interleaved vectors to a plane for each element, and back. */
 #include "backends/cpu/loops/tier.h"
 
-#define LOOP(name, T, planes, statement) \
-  static void name##_##T##_##planes (void *const *at, gsize n) \
-  { \
-    T *vectors = at[0]; \
-    T *plane[planes]; \
-\
-    EACH_UNROLLED (c, planes) \
-      plane[c] = at[1 + c]; \
-    EACH (i, n) { \
-      EACH_UNROLLED (c, planes) \
-        statement; \
-    } \
+typedef struct {
+  U8 *vectors;
+  U8 *plane[GV_MAX_PLANES];
+  size_t size, planes;
+  gboolean splits;
+} Shuffle;
+
+INLINE Shuffle
+shuffle_at (void *const *at, size_t size, size_t planes, gboolean splits)
+{
+  Shuffle shuffle = {at[0], .size = size, .planes = planes, .splits = splits};
+
+  EACH_UNROLLED (c, planes)
+    shuffle.plane[c] = at[1 + c];
+  return shuffle;
+}
+
+INLINE void
+move_vector (const Shuffle *shuffle, size_t i)
+{
+  const size_t size = shuffle->size;
+
+  EACH_UNROLLED (c, shuffle->planes) {
+    U8 *joined = shuffle->vectors + (i * shuffle->planes + c) * size;
+    U8 *apart = shuffle->plane[c] + i * size;
+
+    if (shuffle->splits)
+      memcpy (apart, joined, size);
+    else
+      memcpy (joined, apart, size);
+  }
+}
+
+#ifdef GV_PICKS_BYTES
+#define PART 16
+
+#define PART_INDICES 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+#if GV_VECTOR_BYTES == 64
+#define INDICES PART_INDICES, PART_INDICES, PART_INDICES, PART_INDICES
+#else
+#define INDICES PART_INDICES, PART_INDICES
+#endif
+
+/* As many parts of interleaved vectors as there are planes make one part of
+ * each plane. This gives the bytes that @x, which is the @part'th of the former
+ * or belongs to plane @c, contributes to the other. All else is constant. */
+INLINE Bytes
+contribution (const Shuffle *shuffle, Bytes x, uint8_t part, uint8_t c)
+{
+  const uint8_t size = shuffle->size;
+  const uint8_t planes = shuffle->planes;
+  const Bytes index = {INDICES};
+
+  if (shuffle->splits) {
+    const Bytes from = (index / size * planes + c) * size + index % size;
+
+    return pick (x, from % PART | (Bytes) (from / PART != part));
   }
 
+  const Bytes element = (index + (uint8_t) (part * PART)) / size;
+  return pick (x,
+      (element / planes * size + index % size) |
+          (Bytes) (element % planes != c));
+}
+
+INLINE gboolean
+part_has_plane (const Shuffle *shuffle, size_t part, size_t c)
+{
+  const size_t planes = shuffle->planes;
+  const size_t elements = PART / shuffle->size;
+
+  return (c + planes - part * elements % planes) % planes < elements;
+}
+
+/* One register of each plane. */
+INLINE void
+move_block (const Shuffle *shuffle, size_t first)
+{
+  const size_t planes = shuffle->planes;
+  const size_t offset = first * shuffle->size;
+  U8 *joined = shuffle->vectors + offset * planes;
+  Bytes in[GV_MAX_PLANES];
+
+  prefetch (joined, GV_PREFETCH_DISTANCE, planes * GV_VECTOR_BYTES);
+  EACH_UNROLLED (from, planes) {
+    if (shuffle->splits)
+      in[from] = load_parts (joined + from * PART, planes * PART);
+    else
+      in[from] = *(const LooseBytes *) (shuffle->plane[from] + offset);
+  }
+  EACH_UNROLLED (to, planes) {
+    Bytes out = {0};
+
+    EACH_UNROLLED (from, planes) {
+      const size_t part = shuffle->splits ? from : to;
+      const size_t c = shuffle->splits ? to : from;
+
+      if (part_has_plane (shuffle, part, c))
+        out |= contribution (shuffle, in[from], part, c);
+    }
+    if (shuffle->splits)
+      *(LooseBytes *) (shuffle->plane[to] + offset) = out;
+    else
+      store_parts (joined + to * PART, planes * PART, out);
+  }
+}
+
+static void __attribute__ ((noinline))
+move_few (void *const *at, size_t n, size_t size, size_t planes, gboolean splits)
+{
+  const Shuffle shuffle = shuffle_at (at, size, planes, splits);
+
+  for (size_t i = 0; i < n; i++)
+    move_vector (&shuffle, i);
+}
+#endif
+
+INLINE void
+move (void *const *at, size_t n, size_t size, size_t planes, gboolean splits)
+{
+  const Shuffle shuffle = shuffle_at (at, size, planes, splits);
+
+#ifdef GV_PICKS_BYTES
+  /* Compilers do well on pairs, and poorly on the rest. */
+  if (planes > 2 && size < 8) {
+    const size_t block = GV_VECTOR_BYTES / size;
+
+    /* The last block may overlap the one before. */
+    for (size_t first = 0; n >= block && first < n; first += block)
+      move_block (&shuffle, MIN (first, n - block));
+    if (n < block)
+      move_few (at, n, size, planes, splits);
+    return;
+  }
+#endif
+  EACH (i, n)
+    move_vector (&shuffle, i);
+}
+
 /* clang-format off */
-#define LOOPS(T, size, planes) \
-  LOOP (split, T, planes, plane[c][i] = vectors[i * (planes) + c]) \
-  LOOP (merge, T, planes, vectors[i * (planes) + c] = plane[c][i])
+#define LOOPS(size, planes) \
+  static void split_##size##_##planes (void *const *at, gsize n) \
+  { \
+    move (at, n, 1U << (size), planes, TRUE); \
+  } \
+  static void merge_##size##_##planes (void *const *at, gsize n) \
+  { \
+    move (at, n, 1U << (size), planes, FALSE); \
+  }
 
-#define ROWS(T, size, planes) \
-  .split[size][planes] = split_##T##_##planes, \
-  .merge[size][planes] = merge_##T##_##planes,
+#define ROWS(size, planes) \
+  .split[size][planes] = split_##size##_##planes, \
+  .merge[size][planes] = merge_##size##_##planes,
 
-#define ALL_PLANES(X, T, size) \
-  X (T, size, 2) X (T, size, 3) X (T, size, 4) X (T, size, 5) X (T, size, 6) \
-  X (T, size, 7) X (T, size, 8)
+#define ALL_PLANES(X, size) \
+  X (size, 2) X (size, 3) X (size, 4) X (size, 5) X (size, 6) X (size, 7) \
+  X (size, 8)
 #define ALL_SHAPES(X) \
-  ALL_PLANES (X, U8, 0) ALL_PLANES (X, U16, 1) ALL_PLANES (X, U32, 2) \
-  ALL_PLANES (X, U64, 3)
+  ALL_PLANES (X, 0) ALL_PLANES (X, 1) ALL_PLANES (X, 2) ALL_PLANES (X, 3)
 
 ALL_SHAPES (LOOPS)
 

@@ -1,7 +1,5 @@
 /* The element-wise steps, as expressions of the value a and the operand b. */
-#include "backends/cpu/loops/tier.h"
-
-#include <math.h>
+#include "backends/cpu/loops/functions.h"
 
 /* clang-format off */
 /* U is unsigned and no narrower than T or int, so that sums wrap. */
@@ -26,10 +24,10 @@
   UNARY (NEG, T, -a) \
   UNARY (ABS, T, fabs##f (a)) \
   UNARY (SQRT, T, sqrt##f (a)) \
-  UNARY (EXP, T, exp##f (a)) \
-  UNARY (LOG, T, log##f (a)) \
-  UNARY (TANH, T, tanh##f (a)) \
-  UNARY (SIGMOID, T, 1 / (1 + exp##f (-a)))
+  UNARY (EXP, T, exp_##T (a)) \
+  UNARY (LOG, T, log_##T (a)) \
+  UNARY (TANH, T, tanh_##T (a)) \
+  UNARY (SIGMOID, T, 1 / (1 + exp_##T (-a)))
 
 #define ALL_STEPS(BINARY, UNARY) \
   INTEGER_STEPS (BINARY, UNARY, I16, uint32_t) \

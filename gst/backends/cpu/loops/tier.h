@@ -1,9 +1,11 @@
 /* What all loops share. The build defines GV_TIER, the suffix of the exported
- * names; GV_VECTOR_BYTES; and GV_REGISTERS, the number of vector registers. */
+ * names; GV_VECTOR_BYTES; and GV_REGISTERS, the number of vector registers.
+ * GV_PRIMITIVES, if defined, names a header with what x86.h has. */
 #pragma once
 
 #include "backends/cpu/loops/loops.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -25,6 +27,15 @@ typedef uint64_t U64 UNALIGNED;
 typedef uint16_t F16 UNALIGNED;
 typedef float F32 UNALIGNED;
 typedef double F64 UNALIGNED;
+
+/* Whole registers, and the same in memory. */
+#define LANES ((size_t) GV_VECTOR_BYTES / 4)
+typedef float Floats __attribute__ ((vector_size (GV_VECTOR_BYTES)));
+typedef int32_t Ints __attribute__ ((vector_size (GV_VECTOR_BYTES)));
+typedef uint8_t Bytes __attribute__ ((vector_size (GV_VECTOR_BYTES)));
+typedef Floats LooseFloats UNALIGNED;
+typedef Ints LooseInts UNALIGNED;
+typedef Bytes LooseBytes UNALIGNED;
 
 #ifdef __clang__
 #define INDEPENDENT _Pragma ("clang loop vectorize(assume_safety)")
@@ -56,3 +67,19 @@ float_of (uint32_t bits)
   memcpy (&value, &bits, sizeof value);
   return value;
 }
+
+/* Asks for the @size bytes that lie @distance after @address, which need not
+ * exist. Processors do not foresee accesses that are unrolled or scattered. */
+INLINE void
+prefetch (const void *address, size_t distance, size_t size)
+{
+  const size_t line = 64;
+
+  EACH_UNROLLED (i, (size + line - 1) / line)
+    __builtin_prefetch (
+        (const void *) ((uintptr_t) address + distance + i * line));
+}
+
+#ifdef GV_PRIMITIVES
+#include GV_PRIMITIVES
+#endif
