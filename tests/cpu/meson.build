@@ -1,0 +1,28 @@
+# AVX-512's register width and blocking, for processors that lack it.
+wide_loops = static_library('gvloops-wide', cpu_loop_sources,
+  c_args: [cpu_wide_args, '-DGV_TIER=wide', '-DGV_PRIMITIVES="wide.h"',
+    '-O1', '-Wno-psabi', cpu_quiet_args],
+  include_directories: source_root,
+  dependencies: glib_deps)
+guarded_dep = declare_dependency(
+  sources: files('guarded.c'),
+  link_with: wide_loops,
+  link_args: '-Wl,--wrap=gv_backend_cpu')
+
+cpu_programs = {
+  'cases': executable('cpu-cases', 'cases.c',
+    dependencies: [guarded_dep, test_dep, reference_dep]),
+  'numbers': executable('cpu-numbers', 'numbers.c',
+    dependencies: [guarded_dep, engine_dep, reference_dep]),
+}
+foreach tier : cpu_tiers.keys() + ['wide']
+  foreach name, program : cpu_programs
+    test(name + '-' + tier, program,
+      env: test_env + {
+        'GPUVEC_TEST_TIER': tier,
+        'GPUVEC_TEST_PROPS': 'backend=cpu',
+      },
+      suite: 'tiers',
+      timeout: 900)
+  endforeach
+endforeach

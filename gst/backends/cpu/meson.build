@@ -21,6 +21,8 @@ cpu_loop_sources = files(
 # No result depends on these; they let loops with conditions vectorise.
 cpu_loop_args = ['-O2', '-ftree-vectorize', '-fno-math-errno',
   '-fno-trapping-math']
+# clang warns of each loop that it leaves scalar, as it must with sanitizers.
+cpu_quiet_args = cc.get_id() == 'clang' ? ['-Wno-pass-failed'] : []
 # These save much build time, and cost only the last few elements of a buffer.
 cpu_gcc_args = ['--param=vect-epilogues-nomask=0', '-fno-var-tracking']
 if cc.get_id() == 'gcc'
@@ -45,7 +47,7 @@ endif
 
 foreach tier, args : cpu_tiers
   engine_parts += static_library('gvloops-' + tier, cpu_loop_sources,
-    c_args: [cpu_loop_args, args, '-DGV_TIER=' + tier],
+    c_args: [cpu_loop_args, cpu_quiet_args, args, '-DGV_TIER=' + tier],
     include_directories: source_root,
     dependencies: glib_deps,
     pic: true)

@@ -94,8 +94,8 @@ apply_integer_op (GvBuilder *builder, GvValue *value, const GvOp *op)
 static GvOp
 integer_op (GvStepId step, gint64 number)
 {
-  return (GvOp){step, GV_TYPE_I64,
-      {GV_SOURCE_NUMBER, gv_number_from_integer (number)}};
+  return (GvOp){
+      step, GV_TYPE_I64, {GV_SOURCE_NUMBER, gv_number_from_integer (number)}};
 }
 
 static gboolean
@@ -193,7 +193,8 @@ gv_ops_scale_and_add (
     const GvValue beta = gv_operand_load (
         builder, &(GvSource){GV_SOURCE_NUMBER, product->beta}, value);
 
-    gv_value_apply (builder, &y, builder->loops->steps->weigh, (GvEffect){0}, &beta);
+    gv_value_apply (
+        builder, &y, builder->loops->steps->weigh, (GvEffect){0}, &beta);
   }
   apply_loaded (builder, value, GV_STEP_ADD, &y);
 }

@@ -58,8 +58,9 @@ static void
 multiply_planes (GvBuilder *builder, GvValue *value, const GvProduct *product)
 {
   const gfloat *matrix = product->matrix->data;
-  GvPass pass = {
-      builder->loops->product->mix[product->columns], 1, 2 + product->columns, .effect = {GV_STEP_SGEMV, GV_TYPE_F32, GV_TYPE_F32}};
+  GvPass pass = {builder->loops->product->mix[product->columns], 1,
+      2 + product->columns,
+      .effect = {GV_STEP_SGEMV, GV_TYPE_F32, GV_TYPE_F32}};
 
   gv_value_convert (builder, value, GV_TYPE_F32);
   for (gsize column = 0; column < product->columns; column++)

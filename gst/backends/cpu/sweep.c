@@ -51,7 +51,8 @@ gv_sweep_new (GvArena *arena, guint width)
   GvSweep *sweep = g_new0 (GvSweep, 1);
 
   sweep->arena = arena;
-  sweep->tile_units = MAX (TILE_ELEMENTS / width / UNIT_MULTIPLE, 1) * UNIT_MULTIPLE;
+  sweep->tile_units =
+      MAX (TILE_ELEMENTS / width / UNIT_MULTIPLE, 1) * UNIT_MULTIPLE;
   sweep->places = g_array_new (FALSE, FALSE, sizeof (Place));
   sweep->passes = g_array_new (FALSE, FALSE, sizeof (GvPass));
   sweep->followers = g_array_new (FALSE, FALSE, sizeof (Follower));

@@ -11,15 +11,16 @@ gv_value_at (GvPlace place, GvType type, guint width)
 }
 
 void
-gv_value_apply (
-    GvBuilder *builder, GvValue *value, GvLoop loop, GvEffect effect, const GvValue *operand)
+gv_value_apply (GvBuilder *builder, GvValue *value, GvLoop loop,
+    GvEffect effect, const GvValue *operand)
 {
   for (guint plane = 0; plane < value->n_planes; plane++) {
     const GvPass pass = {.loop = loop,
         .width = value->is_number ? 0 : value->width / value->n_planes,
         .n_places = operand ? 3 : 2,
         .places = {gv_sweep_tile (builder->sweep), value->planes[plane],
-            operand ? operand->planes[plane % operand->n_planes] : 0}, .effect = effect};
+            operand ? operand->planes[plane % operand->n_planes] : 0},
+        .effect = effect};
 
     gv_sweep_add (builder->sweep, &pass);
     value->planes[plane] = pass.places[0];

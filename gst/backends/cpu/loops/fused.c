@@ -86,7 +86,8 @@ round_and_saturate (Floats x)
   }
 #define ALONE(name, Type, expression) CASE (name, Type, , x[r], expression)
 #define WITH_NUMBER(name, Type, expression) \
-  CASE (name, Type, const Ints number = SPLAT (Ints, *(const I32 *) take_address (block)), \
+  CASE (name, Type, \
+      const Ints number = SPLAT (Ints, *(const I32 *) take_address (block)), \
       number, expression)
 #define WITH_ARRAY(name, Type, size, is_signed, expression) \
   CASE (name, Type, const U8 *array = take_array (block, size), \
@@ -98,8 +99,9 @@ round_and_saturate (Floats x)
 
 /* fmin and fmax ignore a NaN. */
 #define BOUND_CASE(name, function) \
-  CASE (name, Floats, const float number = *(const F32 *) take_address (block); \
-        if (isnan (number)) continue, SPLAT (Floats, number), function (a, b))
+  CASE ( \
+      name, Floats, const float number = *(const F32 *) take_address (block); \
+      if (isnan (number)) continue, SPLAT (Floats, number), function (a, b))
 
 #define TYPED_CASES(T, size, is_signed) \
   WITH_ARRAY (LOAD_##T, Ints, size, is_signed, b) \
@@ -139,7 +141,7 @@ run_block (Block *block)
       case GV_FUSED_MIX:
         mix (block, x, *++code);
         continue;
-      /* clang-format off */
+        /* clang-format off */
       TYPED_CASES (I8, 1, TRUE)
       TYPED_CASES (U8, 1, FALSE)
       TYPED_CASES (I16, 2, TRUE)
@@ -160,7 +162,7 @@ run_block (Block *block)
       ALONE (ROUND, Floats, round_and_saturate (a))
       ALONE (ROUND_UNSIGNED, Floats,
           nearest (lesser (SPLAT (Floats, 0x1p16F), a)))
-      /* clang-format on */
+        /* clang-format on */
     }
   }
 }
@@ -173,8 +175,8 @@ run_blocks (const GvFusion *fusion, void *const *addresses, size_t n)
 }
 
 /* Less than a block, by way of copies that are whole blocks. */
-static void __attribute__ ((noinline))
-run_tail (const GvFusion *fusion, void *const *addresses, size_t first, size_t n)
+static void __attribute__ ((noinline)) run_tail (
+    const GvFusion *fusion, void *const *addresses, size_t first, size_t n)
 {
   Ints copies[GV_MAX_ADDRESSES][REGISTERS];
   void *padded[GV_MAX_ADDRESSES];
@@ -193,7 +195,8 @@ run_tail (const GvFusion *fusion, void *const *addresses, size_t first, size_t n
   }
   padded[last] = copies[last];
   run_blocks (fusion, padded, BLOCK);
-  memcpy ((U8 *) addresses[last] + first * out_size, copies[last], n * out_size);
+  memcpy (
+      (U8 *) addresses[last] + first * out_size, copies[last], n * out_size);
 }
 
 static void

@@ -118,5 +118,6 @@ typedef struct {
 #define GV_LOOPS(tier) \
   { \
     &GV_PASTE (gv_convert_loops, tier), &GV_PASTE (gv_step_loops, tier), \
-        &GV_PASTE (gv_shuffle_loops, tier), &GV_PASTE (gv_fused_loops, tier), &GV_PASTE (gv_product_loops, tier) \
+        &GV_PASTE (gv_shuffle_loops, tier), &GV_PASTE (gv_fused_loops, tier), \
+        &GV_PASTE (gv_product_loops, tier) \
   }

@@ -11,7 +11,8 @@
  * worth of rows, column by column, and meets up to GROUP vectors at a time, so
  * that the sums fill most of the registers. */
 #if GV_VECTOR_BYTES == 16 && GV_REGISTERS == 16
-#define PANEL_WIDTH ((size_t) 3) /* without FMA, products need registers too */
+#define PANEL_WIDTH ((size_t) 3) /* without FMA, products need registers too \
+                                  */
 #define GROUP 4
 #else
 #define PANEL_WIDTH ((size_t) GV_REGISTERS / 8)
@@ -48,8 +49,8 @@ round_to_lanes (size_t count)
   return (count + LANES - 1) / LANES * LANES;
 }
 
-/* With few long rows, most of a panel would be padding. The costs are counted in
- * multiplications of registers; summing one up takes about 16. */
+/* With few long rows, most of a panel would be padding. The costs are counted
+ * in multiplications of registers; summing one up takes about 16. */
 static gboolean
 prefers_dots (const GvMatrix *matrix)
 {
@@ -116,7 +117,8 @@ add_column (Floats sum[][PANEL_WIDTH], const Block *block, const F32 *in,
 INLINE void
 multiply_group (const Block *block, size_t first, size_t width, size_t group)
 {
-  /* Few vectors get several sums each, so that no addition waits for another. */
+  /* Few vectors get several sums each, so that no addition waits for another.
+   */
   const size_t ways = group == GROUP ? 1 : 4 / group;
   const F32 *in = block->in + first * block->in_stride;
   Floats sum[GROUP][PANEL_WIDTH];
@@ -188,7 +190,9 @@ multiply_block (const Block *block, size_t n)
 static void
 multiply_packed (const GvMatrix *matrix, F32 *out, const F32 *in, size_t n)
 {
-  Block block = {.in_stride = matrix->columns, .out_stride = matrix->rows, .out_end = out + n * matrix->rows};
+  Block block = {.in_stride = matrix->columns,
+      .out_stride = matrix->rows,
+      .out_end = out + n * matrix->rows};
   const size_t panels = (matrix->rows + PANEL_ROWS - 1) / PANEL_ROWS;
 
   for (size_t column = 0; column < matrix->columns; column += BLOCK_COLUMNS) {

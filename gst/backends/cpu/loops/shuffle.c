@@ -108,8 +108,8 @@ move_block (const Shuffle *shuffle, size_t first)
   }
 }
 
-static void __attribute__ ((noinline))
-move_few (void *const *at, size_t n, size_t size, size_t planes, gboolean splits)
+static void __attribute__ ((noinline)) move_few (
+    void *const *at, size_t n, size_t size, size_t planes, gboolean splits)
 {
   const Shuffle shuffle = shuffle_at (at, size, planes, splits);
 

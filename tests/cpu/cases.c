@@ -1,0 +1,137 @@
+/* Random chains through the element, against the reference: on streams of many
+ * tiles, and on every shape for which the back end has code of its own. */
+#include "guarded.h"
+
+#include "gvtest.h"
+#include "reference/case.h"
+
+static const RefDevice device = {.lacks_kernels = TRUE};
+
+static guint32
+seed (void)
+{
+  return gv_test_setting ("GPUVEC_TEST_SEED", 1);
+}
+
+static guint
+rounds (guint usual)
+{
+  return gv_test_long () ? 20 * usual : usual;
+}
+
+static void
+check (const RefRecipe *recipe)
+{
+  g_autoptr (RefCase) test = ref_case_new (recipe, &device, gv_test_path (""));
+  g_autoptr (GstElement) element = gv_test_parse ("gpuvecop");
+  g_autofree gchar *problem = ref_case_run (test, element);
+
+  if (problem)
+    ck_abort_msg ("%s: %s", ref_case_describe (test), problem);
+}
+
+GST_START_TEST (test_chains)
+{
+  for (guint i = 0; i < rounds (8 * REF_COVERING_CASES); i++) {
+    RefRecipe recipe = ref_recipe_covering (seed (), i, &device);
+
+    recipe.max_elements = i % 3 ? 30000 : 600;
+    check (&recipe);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_small_matrices)
+{
+  static const RefType types[] = {REF_U8, REF_I16, REF_F32, REF_F64};
+  const guint side = GV_SMALL_MATRIX;
+
+  for (guint i = 0; i < G_N_ELEMENTS (types) * side * side; i++) {
+    const RefType type = types[i / side / side];
+
+    check (&(RefRecipe){seed () + i, type == REF_U8 ? REF_VECTORS : REF_AUDIO,
+        type, .flavour = REF_SMALL_INTEGERS, .ops = {REF_SGEMV}, .n_ops = 1,
+        .length = 1 + i % side, .rows = 1 + i / side % side,
+        .items = i % 7 ? 300 + i : 1 + i % 23});
+  }
+}
+GST_END_TEST;
+
+/* Sides around the widths of registers and panels, and the block of columns. */
+GST_START_TEST (test_large_matrices)
+{
+  static const gsize rows[] = {
+      1, 2, 3, 5, 7, 9, 12, 16, 17, 31, 33, 49, 64, 77};
+  static const gsize columns[] = {1, 9, 16, 35, 130, 259, 1024, 1027, 2051};
+  static const gsize vectors[] = {1, 2, 3, 5, 6, 7, 11, 13, 67};
+  g_autoptr (GRand) dice = g_rand_new_with_seed (seed ());
+
+  for (guint i = 0; i < rounds (G_N_ELEMENTS (rows) * G_N_ELEMENTS (columns));
+       i++) {
+    check (&(RefRecipe){g_rand_int (dice), REF_VECTORS,
+        ref_draw_chance (dice, 4) ? REF_I16 : REF_F32,
+        .flavour = REF_SMALL_INTEGERS, .ops = {REF_SGEMV, REF_ADD},
+        .n_ops = 1 + ref_draw_chance (dice, 4),
+        .rows = rows[i % G_N_ELEMENTS (rows)],
+        .length = columns[i / G_N_ELEMENTS (rows) % G_N_ELEMENTS (columns)],
+        .items = REF_PICK (dice, vectors)});
+  }
+}
+GST_END_TEST;
+
+/* More vectors than one batch, and than the scratch slots hold. */
+GST_START_TEST (test_long_buffers)
+{
+  for (guint i = 0; i < 2; i++) {
+    check (&(RefRecipe){seed () + i, REF_VECTORS, REF_I16,
+        .flavour = REF_SMALL_INTEGERS, .ops = {REF_ADD, REF_SGEMV, REF_MUL},
+        .n_ops = 3, .length = 10, .rows = 9, .items = 30011, .unfused = i});
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_frames)
+{
+  static const RefOp chains[][3] = {
+      {REF_SUB, REF_MUL, REF_CAST},
+      {REF_ADD, REF_DIV, REF_PLANAR},
+      {REF_CAST, REF_PLANAR, REF_SUB},
+      {REF_SUB, REF_SGEMV, REF_ADD},
+      {REF_MUL, REF_SGEMV, REF_PLANAR},
+  };
+
+  for (guint i = 0; i < rounds (5 * REF_COVERING_CASES); i++) {
+    RefRecipe recipe = ref_recipe_covering (seed (), i, &device);
+
+    if (recipe.media != REF_VIDEO)
+      recipe.media = REF_TENSORS;
+    recipe.n_ops = G_N_ELEMENTS (chains[0]);
+    memcpy (recipe.ops, chains[i % G_N_ELEMENTS (chains)], sizeof chains[0]);
+    recipe.flavour = REF_PLAIN_VALUES;
+    recipe.max_elements = 60000;
+    check (&recipe);
+  }
+}
+GST_END_TEST;
+
+static Suite *
+cases_suite (void)
+{
+  Suite *suite = suite_create ("cpu-cases");
+  TCase *tests = gv_test_case (suite, "cases");
+
+  tcase_add_test (tests, test_chains);
+  tcase_add_test (tests, test_small_matrices);
+  tcase_add_test (tests, test_large_matrices);
+  tcase_add_test (tests, test_long_buffers);
+  tcase_add_test (tests, test_frames);
+  return suite;
+}
+
+int
+main (int argc, char **argv)
+{
+  if (!guarded_install ())
+    return GUARDED_SKIP;
+  return gv_test_main (argc, argv, cases_suite, __FILE__);
+}

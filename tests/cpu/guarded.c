@@ -1,0 +1,166 @@
+#include "guarded.h"
+
+#include "backends/cpu/tiers.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define GUARD_BYTE 0xa5
+
+extern const GvBackend real __asm__("__real_gv_backend_cpu");
+GvBackend guarded __asm__("__wrap_gv_backend_cpu");
+
+GV_DECLARE_LOOPS (wide);
+static const GvTier wide = {"wide", GV_LOOPS (wide)};
+static const GvTier *tier;
+
+typedef struct {
+  GvCode *code;
+  const GvPlan *plan;
+} Code;
+
+/* Bytes among guard bytes, between two pages that fault. */
+typedef struct {
+  guint8 *pages, *data;
+  gsize room, size;
+} Fence;
+
+static gsize
+page_size (void)
+{
+  return (gsize) sysconf (_SC_PAGESIZE);
+}
+
+/* In turn against the last page, against the first, and at odd addresses. */
+static Fence
+fence_new (gsize size)
+{
+  static guint turn;
+  const gsize page = page_size ();
+  Fence fence = {.room = (size / page + 2) * page, .size = size};
+  guint8 *all = mmap (NULL, fence.room + 2 * page, PROT_NONE,
+      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+  g_assert_true (all != MAP_FAILED);
+  fence.pages = all + page;
+  g_assert_no_errno (
+      mprotect (fence.pages, fence.room, PROT_READ | PROT_WRITE));
+  memset (fence.pages, GUARD_BYTE, fence.room);
+  turn++;
+  fence.data = fence.pages +
+      (turn % 5 < 2 ? fence.room - size : (turn % 5 == 2 ? 0 : turn % 67));
+  return fence;
+}
+
+static void
+fence_free (const Fence *fence)
+{
+  const gsize before = fence->data - fence->pages;
+
+  for (gsize i = 0; i < fence->room - fence->size; i++) {
+    g_assert_cmphex (
+        fence->pages[i < before ? i : i + fence->size], ==, GUARD_BYTE);
+  }
+  munmap (fence->pages - page_size (), fence->room + 2 * page_size ());
+}
+
+static gsize
+slot_size (const GvPlan *plan, const GvHostJob *job, guint slot)
+{
+  if (slot == GV_SLOT_OUTPUT)
+    return job->items * gv_layout_item_size (&plan->output);
+
+  const GvLayout *layout = &plan->inputs[slot];
+  if (layout->type == GV_TYPE_NONE)
+    return 0;
+  if (layout->media != GV_MEDIA_VIDEO)
+    return job->items * gv_layout_item_size (layout);
+  return (layout->shape[0] - 1) * job->stride[slot] +
+      gv_layout_row_size (layout);
+}
+
+static gboolean
+guarded_run (
+    GvSession *session, GvCode *opaque, const GvHostJob *job, GError **error)
+{
+  const Code *code = (const Code *) opaque;
+  const gboolean in_place = job->data[0] == job->data[GV_SLOT_OUTPUT];
+  Fence fences[GV_SLOT_SCRATCH];
+  GvHostJob moved = *job;
+
+  for (guint slot = 0; slot < GV_SLOT_SCRATCH; slot++) {
+    const gsize size = slot_size (code->plan, job, slot);
+
+    fences[slot] = size ? fence_new (size) : (Fence){0};
+    moved.data[slot] = fences[slot].data;
+    if (size && (slot != GV_SLOT_OUTPUT || in_place))
+      memcpy (moved.data[slot], job->data[slot], size);
+  }
+  if (in_place)
+    moved.data[0] = moved.data[GV_SLOT_OUTPUT];
+
+  const gboolean ran = real.run (session, code->code, &moved, error);
+
+  for (guint slot = 0; slot < GV_SLOT_SCRATCH; slot++) {
+    const Fence *fence = &fences[slot];
+
+    if (!fence->data)
+      continue;
+    if (slot == GV_SLOT_OUTPUT)
+      memcpy (job->data[slot], fence->data, fence->size);
+    else
+      g_assert_cmpmem (fence->data, fence->size, job->data[slot], fence->size);
+    fence_free (fence);
+  }
+  return ran;
+}
+
+static GvCode *
+guarded_prepare (GvSession *session, GvPlan *plan, GError **error)
+{
+  const Code code = {real.prepare (session, plan, error), plan};
+
+  return code.code ? g_memdup2 (&code, sizeof code) : NULL;
+}
+
+static void
+guarded_release (GvSession *session, GvCode *code)
+{
+  real.release (session, ((Code *) code)->code);
+  g_free (code);
+}
+
+static gboolean
+guarded_enumerate (GArray *devices, GError **error)
+{
+  if (!real.enumerate (devices, error))
+    return FALSE;
+
+  GvDeviceInfo *info = &g_array_index (devices, GvDeviceInfo, devices->len - 1);
+  info->backend = &guarded;
+  if (tier == &wide)
+    info->handles[0] = (gpointer) tier;
+  g_assert_true (info->handles[0] == tier);
+  return TRUE;
+}
+
+gboolean
+guarded_install (void)
+{
+  const gchar *name = g_getenv ("GPUVEC_TEST_TIER");
+
+  g_assert_nonnull (name);
+  guarded = real;
+  guarded.enumerate = guarded_enumerate;
+  guarded.prepare = guarded_prepare;
+  guarded.release = guarded_release;
+  guarded.run = guarded_run;
+
+  tier = &wide;
+  if (strcmp (name, tier->name) != 0) {
+    g_setenv ("GPUVECOP_CPU", name, TRUE);
+    tier = gv_tier_choose (NULL);
+  }
+  return strcmp (name, tier->name) == 0;
+}
