@@ -134,7 +134,7 @@ GST_START_TEST (test_huge_input_is_refused_without_allocating)
       {NULL, "op=add:@huge.csv", {"huge.csv", "256", "MiB"}},
       {NULL, "op=add:@huge.i64", {"huge.i64"}},
       {VECTORS (f32, 268435457), "op=inc", {"268435457"}},
-      {TENSOR (uint8, "65536:65536:65536:65536"), "op=inc", {"65536"}},
+      {TENSOR (uint8, "65536:65536:65536:65536"), "op=inc", {"2^30"}},
       {VIDEO (GRAY8, 32768, 32768), "op=flatten", {"flatten"}},
   };
   glong before = peak_memory ();
