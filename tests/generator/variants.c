@@ -56,7 +56,7 @@ static const Case maps[] = {
     {GRAY (U16, 32, 40), "sub:{u16 32,40 900},mul:{f32 32,40 2}"},
     {GRAY (U8, 5, 7), "inc"},
     {GRAY (U8, 5, 16), "sgemv:{f32 3,1 3}"},
-    {COLOUR ("RGB", 9, 32), "sgemv:{f32 3,3 9}:alpha=2:y=7"},
+    {COLOUR ("RGB", 9, 32), "sgemv:{f32 3,3 9}:alpha=2:y={f32 3 9}"},
     {COLOUR ("BGR", 3, 6), "sub:sink_1,abs,add:{u8 3,6 9}"},
     {COLOUR ("BGR", 3, 8), "sgemv:{f32 1,3 9},add:{i8 3,1,1 9}"},
     {COLOUR ("xBGR", 9, 12), "mul:1.5:0.5:1,max:sink_1"},
