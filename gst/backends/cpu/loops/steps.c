@@ -18,8 +18,8 @@
   BINARY (SUB, T, a - b) \
   BINARY (MUL, T, a * b) \
   BINARY (DIV, T, a / b) \
-  BINARY (MIN, T, (b < a) | (a != a) ? b : a) \
-  BINARY (MAX, T, (b > a) | (a != a) ? b : a) \
+  BINARY (MIN, T, ((b < a) | (a != a)) ? b : a) \
+  BINARY (MAX, T, ((b > a) | (a != a)) ? b : a) \
   BINARY (POW, T, pow##f (a, b)) \
   UNARY (NEG, T, -a) \
   UNARY (ABS, T, fabs##f (a)) \
