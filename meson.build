@@ -17,6 +17,11 @@ add_project_arguments(
     '-Wno-unused-parameter', '-Wno-missing-field-initializers'),
   language: 'c')
 
+# It takes a variable that is only there to be cleaned up, a locker, for unused.
+if cc.get_id() == 'clang' and cc.version().version_compare('< 15')
+  add_project_arguments('-Wno-unused-variable', language: 'c')
+endif
+
 gst_version = '>= 1.22'
 glib_deps = [
   dependency('glib-2.0', version: '>= 2.70'),
