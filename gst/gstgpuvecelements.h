@@ -7,3 +7,4 @@
 gboolean gst_gpuvec_register (GstPlugin *plugin);
 
 GType gst_gpuvec_op_get_type (void);
+GType gst_gpuvec_mix_get_type (void);

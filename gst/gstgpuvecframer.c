@@ -5,15 +5,36 @@
 #include "gstgpuveccaps.h"
 #include "gstgpuvecdebug.h"
 
-void
+static GstBuffer *
+take_leftovers (GstGpuvecFramer *framer)
+{
+  GstBuffer *bytes = gst_buffer_new ();
+
+  if (framer->items)
+    gst_buffer_copy_into (bytes, framer->whole.buffer, GST_BUFFER_COPY_MEMORY,
+        framer->whole.offset, framer->items * framer->item_size);
+  if (framer->carried)
+    gst_buffer_copy_into (
+        bytes, framer->carry, GST_BUFFER_COPY_MEMORY, 0, framer->carried);
+  gst_gpuvec_framer_reset (framer);
+  return bytes;
+}
+
+GstFlowReturn
 gst_gpuvec_framer_configure (GstGpuvecFramer *framer, GstGpuvecRunner *runner,
     guint slot, const gchar *name)
 {
+  const GvLayout *layout = &gst_gpuvec_runner_plan (runner)->inputs[slot];
+  GstBuffer *leftovers = gv_layout_item_size (layout) != framer->item_size
+      ? take_leftovers (framer)
+      : NULL;
+
   framer->runner = runner;
   framer->name = name;
-  framer->layout = gst_gpuvec_runner_plan (runner)->inputs[slot];
+  framer->layout = *layout;
   framer->item_size = gv_layout_item_size (&framer->layout);
   framer->rate = gst_gpuvec_caps_rate (runner->inputs.caps[slot]);
+  return leftovers ? gst_gpuvec_framer_push (framer, leftovers) : GST_FLOW_OK;
 }
 
 static void

@@ -27,8 +27,9 @@ typedef struct {
   guint flags;
 } GstGpuvecStamp;
 
-/* Takes the layout of input @slot from the runner's plan. */
-void gst_gpuvec_framer_configure (GstGpuvecFramer *framer,
+/* Takes the layout of input @slot from the runner's plan. Bytes that are
+ * still here are cut anew. */
+GstFlowReturn gst_gpuvec_framer_configure (GstGpuvecFramer *framer,
     GstGpuvecRunner *runner, guint slot, const gchar *name);
 /* Forgets all data. */
 void gst_gpuvec_framer_reset (GstGpuvecFramer *framer);

@@ -102,7 +102,6 @@ ensure_caps (GstGpuvecOp *self)
 static GstFlowReturn
 admit (GstGpuvecOp *self, GstBuffer *buffer)
 {
-  const GstSegment *segment = &self->parent.segment;
   const gboolean negotiated = ensure_caps (self);
 
   if (G_UNLIKELY (g_atomic_int_get (&self->runner.failed)))
@@ -110,11 +109,8 @@ admit (GstGpuvecOp *self, GstBuffer *buffer)
   if (!negotiated)
     return GST_FLOW_FLUSHING;
 
-  const GstClockTime time = segment->format == GST_FORMAT_TIME
-      ? gst_segment_to_stream_time (
-            segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
-      : GST_CLOCK_TIME_NONE;
-  if (gst_gpuvec_runner_update (&self->runner, time))
+  if (gst_gpuvec_runner_update (
+          &self->runner, &self->parent.segment, GST_BUFFER_PTS (buffer)))
     gst_base_transform_reconfigure_src (&self->parent);
   return GST_FLOW_OK;
 }
@@ -163,8 +159,8 @@ take_caps (GstGpuvecOp *self, GstEvent *event)
   if ((!same_items && !finish_bytes (self)) ||
       !gst_gpuvec_runner_configure (runner, &inputs))
     return FALSE;
-  gst_gpuvec_framer_configure (&self->framer, runner, 0, "the input");
-  return TRUE;
+  return gst_gpuvec_framer_configure (&self->framer, runner, 0, "the input") ==
+      GST_FLOW_OK;
 }
 
 static gboolean
@@ -246,6 +242,10 @@ sink_query (GstGpuvecOp *self, GstQuery *query)
       return TRUE;
     case GST_QUERY_ALLOCATION:
       return gst_gpuvec_query_allocation (&self->runner, query);
+    case GST_QUERY_CONTEXT:
+      if (gst_gpuvec_context_answer (GST_ELEMENT (self), query))
+        return TRUE;
+      break;
     case GST_QUERY_DRAIN:
       if (gst_gpuvec_job_drain (&self->runner) != GST_FLOW_OK)
         return FALSE;
@@ -261,17 +261,11 @@ query (GstBaseTransform *base, GstPadDirection direction, GstQuery *query)
 {
   GstGpuvecOp *self = SELF (base);
 
-  if (GST_QUERY_TYPE (query) == GST_QUERY_CONTEXT &&
-      gst_gpuvec_context_answer (GST_ELEMENT (base), query))
-    return TRUE;
   if (direction == GST_PAD_SINK)
     return sink_query (self, query);
 
-  /* Else a parser downstream would pull ranges through the element. */
-  if (GST_QUERY_TYPE (query) == GST_QUERY_SCHEDULING) {
-    gst_query_add_scheduling_mode (query, GST_PAD_MODE_PUSH);
+  if (gst_gpuvec_query_output (&self->runner, query))
     return TRUE;
-  }
   if (gst_gpuvec_scale_handles (query))
     return gst_gpuvec_scale_query (
         gst_gpuvec_scale_of (&self->runner, 0), base->sinkpad, query);
@@ -364,7 +358,7 @@ gst_gpuvec_op_class_init (GstGpuvecOpClass *klass)
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   object_class->finalize = finalize;
-  gst_gpuvec_settings_install (object_class);
+  gst_gpuvec_settings_install (object_class, FALSE);
 
   element_class->change_state = change_state;
   gst_element_class_set_static_metadata (element_class, "Vector arithmetic",

@@ -1,6 +1,8 @@
 #include "gstgpuvecqueries.h"
 
+#include "engine/traits.h"
 #include "gstgpuveccaps.h"
+#include "gstgpuveccontext.h"
 #include "gstgpuvecdebug.h"
 #include "gstgpuvecroutes.h"
 
@@ -106,6 +108,38 @@ gst_gpuvec_query_allocation (GstGpuvecRunner *runner, GstQuery *query)
   gst_gpuvec_allocator_propose (
       runner->allocator, query, runner->options.max_in_flight);
   return TRUE;
+}
+
+gboolean
+gst_gpuvec_query_output (GstGpuvecRunner *runner, GstQuery *query)
+{
+  if (GST_QUERY_TYPE (query) == GST_QUERY_CONTEXT)
+    return gst_gpuvec_context_answer (runner->element, query);
+  if (GST_QUERY_TYPE (query) != GST_QUERY_SCHEDULING)
+    return FALSE;
+
+  /* Else a parser downstream would pull ranges through the element. */
+  gst_query_add_scheduling_mode (query, GST_PAD_MODE_PUSH);
+  return TRUE;
+}
+
+guint
+gst_gpuvec_inputs_needed (GstGpuvecRunner *runner)
+{
+  g_autoptr (GRecMutexLocker) locker =
+      g_rec_mutex_locker_new (&runner->setup_lock);
+
+  return is_ready (runner) ? runner->chain->inputs : 0;
+}
+
+gboolean
+gst_gpuvec_keeps_length (GstGpuvecRunner *runner)
+{
+  g_autoptr (GRecMutexLocker) locker =
+      g_rec_mutex_locker_new (&runner->setup_lock);
+
+  return is_ready (runner) &&
+      !gv_chain_outcome (runner->chain, GV_MEDIA_VECTORS, GV_TYPE_F32).length;
 }
 
 void

@@ -17,5 +17,13 @@ void gst_gpuvec_query_accept_caps (GstPad *sinkpad, GstQuery *query);
 
 gboolean gst_gpuvec_query_allocation (GstGpuvecRunner *runner, GstQuery *query);
 
+/* Answers a scheduling or context query from downstream; FALSE for others. */
+gboolean gst_gpuvec_query_output (GstGpuvecRunner *runner, GstQuery *query);
+
+/* A bit for each input that the chain reads. */
+guint gst_gpuvec_inputs_needed (GstGpuvecRunner *runner);
+/* Whether the chain is known to leave the vector's length as it is. */
+gboolean gst_gpuvec_keeps_length (GstGpuvecRunner *runner);
+
 /* Streaming. Takes note of downstream's answer to an allocation query. */
 void gst_gpuvec_note_allocation (GstGpuvecRunner *runner, GstQuery *query);

@@ -395,14 +395,21 @@ gst_gpuvec_runner_configure (
 }
 
 gboolean
-gst_gpuvec_runner_update (GstGpuvecRunner *runner, GstClockTime stream_time)
+gst_gpuvec_runner_update (
+    GstGpuvecRunner *runner, const GstSegment *segment, GstClockTime pts)
 {
   GstObject *object = GST_OBJECT_CAST (runner->element);
 
-  if (GST_CLOCK_TIME_IS_VALID (stream_time))
-    gst_object_sync_values (object, stream_time);
-
   GST_OBJECT_LOCK (object);
+  if (object->control_bindings && segment->format == GST_FORMAT_TIME) {
+    const GstClockTime time =
+        gst_segment_to_stream_time (segment, GST_FORMAT_TIME, pts);
+
+    GST_OBJECT_UNLOCK (object);
+    if (GST_CLOCK_TIME_IS_VALID (time))
+      gst_object_sync_values (object, time);
+    GST_OBJECT_LOCK (object);
+  }
   const guint serial = runner->serial;
   memcpy (runner->params, runner->settings.params, sizeof runner->params);
   GST_OBJECT_UNLOCK (object);

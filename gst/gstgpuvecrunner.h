@@ -75,10 +75,10 @@ gboolean gst_gpuvec_runner_prepare (GstGpuvecRunner *runner, GError **error);
 gboolean gst_gpuvec_runner_configure (
     GstGpuvecRunner *runner, const GstGpuvecInputCaps *inputs);
 
-/* Streaming; once for each input buffer. Samples pN at @stream_time, and
+/* Streaming; once for each input buffer. Samples pN at its @pts, and
  * applies live changes. TRUE if the output's caps change. */
 gboolean gst_gpuvec_runner_update (
-    GstGpuvecRunner *runner, GstClockTime stream_time);
+    GstGpuvecRunner *runner, const GstSegment *segment, GstClockTime pts);
 
 /* Posts @error unless one has been posted or it only means a flush. */
 GstFlowReturn gst_gpuvec_runner_fail (

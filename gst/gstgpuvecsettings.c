@@ -23,6 +23,12 @@ static const GEnumValue overflow_values[] = {
     {0},
 };
 
+static const GEnumValue pairing_values[] = {
+    {FALSE, "The latest that starts no later, else the first", "time"},
+    {TRUE, "Frame by frame", "position"},
+    {0},
+};
+
 static const GEnumValue backend_values[] = {
     {GV_BACKEND_AUTO, "A GPU that can run the chain, else the CPU", "auto"},
     {GV_BACKEND_LEVEL_ZERO, "An Intel GPU through Level Zero", "level-zero"},
@@ -172,7 +178,7 @@ install_device (GObjectClass *klass)
 }
 
 void
-gst_gpuvec_settings_install (GObjectClass *klass)
+gst_gpuvec_settings_install (GObjectClass *klass, gboolean mixing)
 {
   /* Two classes may initialise at once, and they share the enum types. */
   G_LOCK_DEFINE_STATIC (install);
@@ -181,6 +187,10 @@ gst_gpuvec_settings_install (GObjectClass *klass)
   install_chain (klass);
   install_options (klass);
   install_device (klass);
+  if (mixing)
+    install_enum (klass, GST_GPUVEC_PROP_PAIRING, "pairing", "GstGpuvecPairing",
+        pairing_values,
+        "Which frame of another video input meets a frame of sink_0");
   G_UNLOCK (install);
 }
 
@@ -252,6 +262,9 @@ gst_gpuvec_settings_set (
     case GST_GPUVEC_PROP_MAX_IN_FLIGHT:
       settings->options.max_in_flight = g_value_get_uint (value);
       break;
+    case GST_GPUVEC_PROP_PAIRING:
+      settings->options.frames_by_position = g_value_get_enum (value);
+      break;
     case GST_GPUVEC_PROP_BACKEND:
       settings->backend = g_value_get_enum (value);
       break;
@@ -300,6 +313,9 @@ gst_gpuvec_settings_get (
       break;
     case GST_GPUVEC_PROP_MAX_IN_FLIGHT:
       g_value_set_uint (value, settings->options.max_in_flight);
+      break;
+    case GST_GPUVEC_PROP_PAIRING:
+      g_value_set_enum (value, settings->options.frames_by_position);
       break;
     case GST_GPUVEC_PROP_BACKEND:
       g_value_set_enum (value, (gint) settings->backend);

@@ -1,4 +1,4 @@
-/* The properties that both elements have. The caller holds the object lock. */
+/* The elements' properties. The caller holds the object lock. */
 #pragma once
 
 #include <gst/gst.h>
@@ -21,6 +21,7 @@ enum {
   GST_GPUVEC_PROP_OVERFLOW,
   GST_GPUVEC_PROP_FUSE,
   GST_GPUVEC_PROP_MAX_IN_FLIGHT,
+  GST_GPUVEC_PROP_PAIRING,
   /* So are these, which choose the device. */
   GST_GPUVEC_PROP_BACKEND,
   GST_GPUVEC_PROP_DEVICE,
@@ -29,7 +30,6 @@ enum {
   /* The runner answers these. */
   GST_GPUVEC_PROP_DEVICE_NAME,
   GST_GPUVEC_PROP_STATS,
-  GST_GPUVEC_N_PROPS,
 };
 
 typedef enum {
@@ -45,6 +45,7 @@ typedef struct {
   gboolean wrap;
   gboolean fuse;
   guint max_in_flight;
+  gboolean frames_by_position;
 } GstGpuvecOptions;
 
 typedef struct {
@@ -58,7 +59,7 @@ typedef struct {
   GvSubmitMode submit;
 } GstGpuvecSettings;
 
-void gst_gpuvec_settings_install (GObjectClass *klass);
+void gst_gpuvec_settings_install (GObjectClass *klass, gboolean mixing);
 
 void gst_gpuvec_settings_init (GstGpuvecSettings *settings);
 void gst_gpuvec_settings_copy (

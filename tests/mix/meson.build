@@ -1,0 +1,12 @@
+mix_rig = static_library('gvmixrig', 'rig.c', dependencies: test_dep)
+
+# What the jobs compute depends on the back end; pairing and wiring do not.
+foreach name, on : {'jobs': common_beds, 'pairing': ['cpu'], 'wiring': ['cpu']}
+  program = executable('mix-' + name, name + '.c',
+    link_with: mix_rig,
+    dependencies: test_dep)
+  bed_tests += {'program': program, 'beds': on}
+  if name == 'jobs'
+    mix_jobs_test = program
+  endif
+endforeach

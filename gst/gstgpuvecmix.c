@@ -1,0 +1,163 @@
+/**
+ * SECTION:element-gpuvecmix
+ *
+ * Runs a chain of arithmetic steps on sink_0, with sink_1 to sink_7 as
+ * operands.
+ *
+ * |[
+ * gst-launch-1.0 gpuvecmix name=m op=addinc ! queue ! filesink location=d.i32 \
+ *     filesrc location=a.i32 ! m.sink_0  filesrc location=b.i32 ! m.sink_1
+ * ]|
+ */
+#include "gstgpuvecelements.h"
+#include "gstgpuvecformats.h"
+#include "gstgpuvecproperties.h"
+#include "mix/mix.h"
+
+typedef struct {
+  GstAggregatorClass parent;
+} GstGpuvecMixClass;
+
+G_DEFINE_TYPE (GstGpuvecMix, gst_gpuvec_mix, GST_TYPE_AGGREGATOR)
+
+static GstPadProbeReturn
+watch_output (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  GstGpuvecRunner *runner = data;
+  const GstEventType type = GST_EVENT_TYPE (info->data);
+
+  if (type == GST_EVENT_FLUSH_START || type == GST_EVENT_FLUSH_STOP)
+    g_atomic_int_set (&runner->flushing, type == GST_EVENT_FLUSH_START);
+  /* The base class sends EOS after an error, as if the output were whole. */
+  return type == GST_EVENT_EOS && g_atomic_int_get (&runner->failed)
+      ? GST_PAD_PROBE_DROP
+      : GST_PAD_PROBE_OK;
+}
+
+static gboolean
+negotiate (GstAggregator *base)
+{
+  GST_GPUVEC_MIX (base)->needs_caps = TRUE;
+  return TRUE;
+}
+
+/* The aggregator's thread is stopped. */
+static void
+forget_data (GstGpuvecMix *self, gboolean with_caps)
+{
+  g_auto (GstGpuvecMixPads) pads = gst_gpuvec_mix_pads (self);
+
+  for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
+    if (pads.pad[slot])
+      gst_gpuvec_mix_pad_reset (pads.pad[slot]);
+    if (pads.pad[slot] && with_caps)
+      gst_clear_caps (&pads.pad[slot]->caps);
+  }
+  self->may_time_out = FALSE;
+  g_atomic_int_set (&self->needs_segment, TRUE);
+}
+
+static GstFlowReturn
+flush (GstAggregator *base)
+{
+  forget_data (GST_GPUVEC_MIX (base), FALSE);
+  g_atomic_int_set (&GST_GPUVEC_MIX (base)->runner.failed, FALSE);
+  return GST_FLOW_OK;
+}
+
+static gboolean
+start (GstAggregator *base)
+{
+  GST_GPUVEC_MIX (base)->first_attempt = 0;
+  return gst_gpuvec_runner_start (&GST_GPUVEC_MIX (base)->runner);
+}
+
+static gboolean
+stop (GstAggregator *base)
+{
+  GstGpuvecMix *self = GST_GPUVEC_MIX (base);
+
+  gst_gpuvec_runner_stop (&self->runner);
+  gst_gpuvec_mix_stop_watching (self);
+  forget_data (self, TRUE);
+  gst_clear_tag_list (&self->tags);
+  return TRUE;
+}
+
+static GstStateChangeReturn
+change_state (GstElement *element, GstStateChange transition)
+{
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY)
+    g_atomic_int_set (&GST_GPUVEC_MIX (element)->runner.flushing, TRUE);
+  return GST_ELEMENT_CLASS (gst_gpuvec_mix_parent_class)
+      ->change_state (element, transition);
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  gst_gpuvec_properties_set (&GST_GPUVEC_MIX (object)->runner, id, value, spec);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  gst_gpuvec_properties_get (&GST_GPUVEC_MIX (object)->runner, id, value);
+}
+
+static void
+finalize (GObject *object)
+{
+  gst_gpuvec_mix_stop_watching (GST_GPUVEC_MIX (object));
+  gst_gpuvec_runner_clear (&GST_GPUVEC_MIX (object)->runner);
+  G_OBJECT_CLASS (gst_gpuvec_mix_parent_class)->finalize (object);
+}
+
+static void
+gst_gpuvec_mix_class_init (GstGpuvecMixClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstAggregatorClass *base_class = &klass->parent;
+  g_autoptr (GstCaps) sink_caps = gst_gpuvec_template_caps (GST_PAD_SINK);
+  g_autoptr (GstCaps) src_caps = gst_gpuvec_template_caps (GST_PAD_SRC);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  object_class->finalize = finalize;
+  gst_gpuvec_settings_install (object_class, TRUE);
+
+  element_class->change_state = change_state;
+  gst_element_class_set_static_metadata (element_class,
+      "Vector arithmetic between streams", "Filter/Editor/Audio/Video",
+      "Runs a chain of arithmetic steps on several streams, on a GPU or the "
+      "CPU",
+      "The gpuvecop authors");
+  gst_element_class_add_pad_template (element_class,
+      gst_pad_template_new_with_gtype ("sink_%u", GST_PAD_SINK, GST_PAD_REQUEST,
+          sink_caps, gst_gpuvec_mix_pad_get_type ()));
+  gst_element_class_add_pad_template (element_class,
+      gst_pad_template_new_with_gtype ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
+          src_caps, GST_TYPE_AGGREGATOR_PAD));
+
+  base_class->start = start;
+  base_class->stop = stop;
+  base_class->flush = flush;
+  base_class->negotiate = negotiate;
+  base_class->create_new_pad = gst_gpuvec_mix_create_pad;
+  base_class->aggregate = gst_gpuvec_mix_aggregate;
+  base_class->get_next_time = gst_gpuvec_mix_next_time;
+  gst_gpuvec_mix_install_events (base_class);
+  gst_gpuvec_mix_install_queries (base_class);
+}
+
+static void
+gst_gpuvec_mix_init (GstGpuvecMix *self)
+{
+  gst_gpuvec_runner_init (
+      &self->runner, GST_ELEMENT (self), self->parent.srcpad, TRUE);
+  self->needs_segment = TRUE;
+  gst_pad_add_probe (self->parent.srcpad,
+      GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM | GST_PAD_PROBE_TYPE_EVENT_FLUSH,
+      watch_output, &self->runner, NULL);
+}

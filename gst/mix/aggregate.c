@@ -1,0 +1,369 @@
+/* Makes one output buffer from what the pads have. */
+#include "mix/mix.h"
+
+#include "gstgpuvecbytes.h"
+#include "gstgpuveccaps.h"
+#include "gstgpuvecoutput.h"
+#include "gstgpuvecqueries.h"
+
+#define PAD_POLL_US 10000
+
+static GstFlowReturn
+configure_framers (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
+{
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  for (guint slot = 0; slot < GV_MAX_INPUTS && flow == GST_FLOW_OK; slot++) {
+    GstGpuvecMixPad *pad = pads->pad[slot];
+
+    if (pad)
+      flow = gst_gpuvec_framer_configure (
+          &pad->framer, &self->runner, slot, GST_PAD_NAME (pad));
+  }
+  return flow;
+}
+
+static gboolean
+awaits_pads (GstGpuvecMix *self, guint present)
+{
+  const gint64 now = g_get_monotonic_time ();
+
+  if (self->runner.program)
+    return FALSE;
+  if (!self->first_attempt)
+    self->first_attempt = now;
+  return (gst_gpuvec_inputs_needed (&self->runner) & ~present) &&
+      now - self->first_attempt <
+      (gint64) (GST_GPUVEC_WIRING_GRACE / GST_USECOND);
+}
+
+static GstFlowReturn
+configure (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
+{
+  GstGpuvecInputCaps inputs = {.present = pads->present};
+  gboolean changed = self->needs_program || !self->runner.program ||
+      pads->present != self->runner.inputs.present;
+
+  for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
+    const GstGpuvecMixPad *pad = pads->pad[slot];
+
+    inputs.caps[slot] = pad ? pad->caps : NULL;
+    changed |= pad && !pad->framer.runner;
+  }
+  if (G_LIKELY (!changed))
+    return GST_FLOW_OK;
+
+  if (awaits_pads (self, pads->present)) {
+    g_usleep (PAD_POLL_US);
+    return GST_AGGREGATOR_FLOW_NEED_DATA;
+  }
+  if (!gst_gpuvec_runner_configure (&self->runner, &inputs))
+    return GST_FLOW_ERROR;
+  self->needs_program = FALSE;
+  self->needs_caps = TRUE;
+  return configure_framers (self, pads);
+}
+
+static GstFlowReturn
+send_caps (GstGpuvecMix *self)
+{
+  GstPad *srcpad = self->parent.srcpad;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GstCaps) caps =
+      gst_gpuvec_caps_fixate_output (self->runner.offer, srcpad, &error);
+
+  if (!caps)
+    return gst_gpuvec_runner_fail (&self->runner, error);
+
+  g_autoptr (GstCaps) current = gst_pad_get_current_caps (srcpad);
+  if (!current || !gst_caps_is_equal (current, caps))
+    gst_aggregator_set_src_caps (&self->parent, caps);
+
+  g_autoptr (GstQuery) allocation = gst_query_new_allocation (caps, FALSE);
+  gst_pad_peer_query (srcpad, allocation);
+  gst_gpuvec_note_allocation (&self->runner, allocation);
+  self->needs_caps = FALSE;
+  return GST_FLOW_OK;
+}
+
+static GstSegment
+output_segment (GstGpuvecMix *self, GstGpuvecMixPad *first)
+{
+  GST_OBJECT_LOCK (first);
+  GstSegment segment = first->parent.segment;
+  GST_OBJECT_UNLOCK (first);
+
+  if (segment.format == GST_FORMAT_UNDEFINED)
+    gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_gpuvec_scale_segment (gst_gpuvec_scale_of (&self->runner, 0), &segment);
+  return segment;
+}
+
+/* The base class sends the segment only with a buffer. */
+static void
+push_in_segment (GstGpuvecMix *self, GstGpuvecMixPad *first, GstEvent *event)
+{
+  const GstSegment segment = output_segment (self, first);
+  g_autoptr (GstEvent) sent =
+      gst_pad_get_sticky_event (self->parent.srcpad, GST_EVENT_SEGMENT, 0);
+  const GstSegment *current = NULL;
+
+  if (sent)
+    gst_event_parse_segment (sent, &current);
+  if (!current || !gst_segment_is_equal (current, &segment))
+    gst_pad_push_event (self->parent.srcpad, gst_event_new_segment (&segment));
+  gst_pad_push_event (self->parent.srcpad, event);
+}
+
+/* The output follows sink_0's segment and tags. */
+static GstFlowReturn
+announce_output (GstGpuvecMix *self, GstGpuvecMixPad *first)
+{
+  const GstFlowReturn flow = self->needs_caps ? send_caps (self) : GST_FLOW_OK;
+
+  if (g_atomic_int_compare_and_exchange (&self->needs_segment, TRUE, FALSE)) {
+    const GstSegment segment = output_segment (self, first);
+
+    self->output_position = segment.start;
+    gst_aggregator_update_segment (&self->parent, &segment);
+  }
+  if (self->tags && flow == GST_FLOW_OK)
+    push_in_segment (
+        self, first, gst_event_new_tag (g_steal_pointer (&self->tags)));
+  return flow;
+}
+
+static GstFlowReturn
+forward_gap (GstGpuvecMix *self, GstGpuvecMixPad *first, GstBuffer *gap)
+{
+  const GstFlowReturn flow = announce_output (self, first);
+
+  if (flow == GST_FLOW_OK)
+    push_in_segment (self, first,
+        gst_event_new_gap (GST_BUFFER_PTS (gap), GST_BUFFER_DURATION (gap)));
+  return flow;
+}
+
+static GstFlowReturn
+begin_input_buffer (
+    GstGpuvecMix *self, const GstGpuvecMixPads *pads, GstBuffer *buffer)
+{
+  GstGpuvecMixPad *first = pads->pad[0];
+  const guint serial = self->runner.chain_serial;
+
+  self->needs_caps |= gst_gpuvec_runner_update (
+      &self->runner, &first->parent.segment, GST_BUFFER_PTS (buffer));
+  if (serial != self->runner.chain_serial &&
+      configure_framers (self, pads) != GST_FLOW_OK)
+    return GST_FLOW_ERROR;
+
+  /* In audio, the other inputs go on against silence. */
+  if (GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) &&
+      GST_BUFFER_PTS_IS_VALID (buffer) && !first->framer.rate &&
+      gst_buffer_get_size (buffer) == 0)
+    return forward_gap (self, first, buffer);
+  self->gap_pts = GST_BUFFER_PTS (buffer);
+  self->gap_done = 0;
+  return GST_FLOW_OK;
+}
+
+/* Gives a pad its next items. NEED_DATA if a buffer held none. */
+static GstFlowReturn
+fill (GstGpuvecMix *self, const GstGpuvecMixPads *pads, GstGpuvecMixPad *pad)
+{
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  if (gst_gpuvec_mix_pad_items (pad))
+    return GST_FLOW_OK;
+
+  if (!pad->reading) {
+    g_autoptr (GstBuffer) buffer =
+        gst_aggregator_pad_peek_buffer (&pad->parent);
+
+    if (!buffer)
+      return gst_aggregator_pad_is_eos (&pad->parent)
+          ? gst_gpuvec_framer_finish (&pad->framer)
+          : GST_FLOW_OK;
+    if (pad->slot == 0)
+      flow = begin_input_buffer (self, pads, buffer);
+    if (flow == GST_FLOW_OK)
+      flow = gst_gpuvec_mix_pad_read (pad, g_steal_pointer (&buffer));
+  }
+  if (flow != GST_FLOW_OK || gst_gpuvec_mix_pad_items (pad))
+    return flow;
+  gst_gpuvec_mix_pad_advance (pad, 0);
+  return GST_AGGREGATOR_FLOW_NEED_DATA;
+}
+
+static gboolean
+fill_gap (GstGpuvecMix *self, GstGpuvecMixPad *first, gsize items)
+{
+  const gint rate = first->framer.rate;
+  GstBuffer *zeros = gst_gpuvec_silence_new (first, items);
+
+  if (!zeros)
+    return FALSE;
+
+  const GstClockTime from =
+      gst_util_uint64_scale_int_round (self->gap_done, GST_SECOND, rate);
+  self->gap_done += items;
+  GST_BUFFER_PTS (zeros) = self->gap_pts + from;
+  GST_BUFFER_DURATION (zeros) =
+      gst_util_uint64_scale_int_round (self->gap_done, GST_SECOND, rate) - from;
+  gst_gpuvec_framer_reset (&first->framer);
+  return gst_gpuvec_framer_push (&first->framer, zeros) == GST_FLOW_OK;
+}
+
+static GstGpuvecPairing
+pairing_of (const GstGpuvecMix *self, const GstGpuvecMixPads *pads, guint slot)
+{
+  return gst_gpuvec_pairing_of (
+      pads->pad[0], pads->pad[slot], self->runner.options.frames_by_position);
+}
+
+static GstFlowReturn
+count_items (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout,
+    GstGpuvecPairing *pairings, guint64 *items)
+{
+  GstGpuvecMixPad *first = pads->pad[0];
+  GstFlowReturn result = GST_FLOW_OK;
+
+  *items = MIN (gst_gpuvec_mix_pad_items (first),
+      gv_program_max_items (self->runner.program));
+  if (first->silence)
+    *items = MIN (*items, gst_gpuvec_silence_limit (first));
+  self->may_time_out = first->framer.layout.media == GV_MEDIA_VIDEO;
+
+  for (guint slot = 1; slot < GV_MAX_INPUTS && result != GST_FLOW_ERROR;
+       slot++) {
+    GstGpuvecMixPad *other = pads->pad[slot];
+
+    if (!other)
+      continue;
+    pairings[slot] = pairing_of (self, pads, slot);
+
+    const GstFlowReturn flow =
+        gst_gpuvec_pairing_limit (pairings[slot], first, other, timeout, items);
+    if (flow != GST_FLOW_OK)
+      result = flow;
+    self->may_time_out &=
+        pairings[slot] == GST_GPUVEC_PAIR_TIMES && other->held.buffer;
+  }
+  return result;
+}
+
+static GstFlowReturn
+make_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads,
+    const GstGpuvecPairing *pairings, gsize items, GstBuffer **output)
+{
+  GstGpuvecMixPad *first = pads->pad[0];
+  GstGpuvecSlice slices[GV_MAX_INPUTS] = {{NULL}};
+  gboolean complete = TRUE;
+  GstFlowReturn flow = GST_FLOW_ERROR;
+
+  for (guint slot = 1; slot < GV_MAX_INPUTS; slot++) {
+    if (!pads->pad[slot])
+      continue;
+    slices[slot] =
+        gst_gpuvec_pairing_take (pairings[slot], first, pads->pad[slot], items);
+    complete &= slices[slot].buffer != NULL;
+  }
+  if (complete && (!first->silence || fill_gap (self, first, items))) {
+    gst_gpuvec_mix_pad_advance (first, items);
+    flow = gst_gpuvec_output_make (&first->framer, slices, items, output);
+  }
+  for (guint slot = 1; slot < GV_MAX_INPUTS; slot++)
+    gst_clear_buffer (&slices[slot].buffer);
+  return flow;
+}
+
+static GstFlowReturn
+push_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout)
+{
+  GstGpuvecPairing pairings[GV_MAX_INPUTS] = {0};
+  GstBuffer *output = NULL;
+  guint64 items;
+  GstFlowReturn flow = count_items (self, pads, timeout, pairings, &items);
+
+  if (flow == GST_FLOW_OK)
+    flow = announce_output (self, pads->pad[0]);
+  if (flow == GST_FLOW_OK)
+    flow = make_output (self, pads, pairings, items, &output);
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  if (pads->pad[0]->parent.segment.format == GST_FORMAT_BYTES)
+    gst_gpuvec_count_bytes (output, &self->output_position);
+  return gst_aggregator_finish_buffer (&self->parent, output);
+}
+
+static GstFlowReturn
+end_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
+{
+  GstFlowReturn flow = announce_output (self, pads->pad[0]);
+
+  if (flow == GST_FLOW_OK)
+    flow = gst_gpuvec_job_drain (&self->runner);
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  for (guint slot = 1; slot < GV_MAX_INPUTS; slot++) {
+    if (!pads->pad[slot])
+      continue;
+    gst_gpuvec_pairing_finish (
+        pairing_of (self, pads, slot), pads->pad[0], pads->pad[slot]);
+    gst_gpuvec_mix_pad_end (pads->pad[slot]);
+  }
+  return GST_FLOW_EOS;
+}
+
+GstFlowReturn
+gst_gpuvec_mix_aggregate (GstAggregator *base, gboolean timeout)
+{
+  GstGpuvecMix *self = GST_GPUVEC_MIX (base);
+  g_auto (GstGpuvecMixPads) pads = gst_gpuvec_mix_pads (self);
+
+  if (g_atomic_int_get (&self->runner.failed))
+    return GST_FLOW_ERROR;
+  for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
+    if (pads.pad[slot] && g_atomic_int_get (&pads.pad[slot]->flushed)) {
+      gst_gpuvec_mix_pad_reset (pads.pad[slot]);
+      self->may_time_out = FALSE;
+    }
+  }
+
+  GstFlowReturn flow = configure (self, &pads);
+  for (guint slot = 0; slot < GV_MAX_INPUTS && flow == GST_FLOW_OK; slot++) {
+    if (pads.pad[slot])
+      flow = fill (self, &pads, pads.pad[slot]);
+  }
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  if (gst_gpuvec_mix_pad_items (pads.pad[0]))
+    return push_output (self, &pads, timeout);
+  return gst_gpuvec_mix_pad_is_spent (pads.pad[0])
+      ? end_output (self, &pads)
+      : GST_AGGREGATOR_FLOW_NEED_DATA;
+}
+
+/* Only video may go on without an input, by repeating its frame. */
+GstClockTime
+gst_gpuvec_mix_next_time (GstAggregator *base)
+{
+  GstGpuvecMix *self = GST_GPUVEC_MIX (base);
+
+  if (!self->may_time_out)
+    return GST_CLOCK_TIME_NONE;
+
+  g_auto (GstGpuvecMixPads) pads = gst_gpuvec_mix_pads (self);
+  g_autoptr (GstBuffer) next = pads.pad[0]
+      ? gst_aggregator_pad_peek_buffer (&pads.pad[0]->parent)
+      : NULL;
+  const GstClockTimeDiff time = next
+      ? gst_gpuvec_mix_pad_running_time (pads.pad[0], GST_BUFFER_PTS (next))
+      : GST_CLOCK_STIME_NONE;
+
+  return GST_CLOCK_STIME_IS_VALID (time) ? (GstClockTime) MAX (time, 0)
+                                         : GST_CLOCK_TIME_NONE;
+}
