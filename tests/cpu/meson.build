@@ -26,3 +26,17 @@ foreach tier : cpu_tiers.keys() + ['wide']
       timeout: 900)
   endforeach
 endforeach
+
+# Only GLib's types are used, and those are the same on both processors.
+glib_flags = run_command('pkg-config', '--cflags-only-I', 'glib-2.0',
+  check: true).stdout().split()
+test('arm', find_program('arm.py'),
+  args: [
+    executable('cpu-digest', 'digest.c', dependencies: engine_dep),
+    files('digest.c'), cpu_loop_sources, cpu_loop_args, cpu_gcc_args,
+    glib_flags, '-I' + meson.project_source_root() / 'gst',
+    '-std=c11', '-D_GNU_SOURCE', '-ffp-contract=off', '-Wall', '-Werror',
+    '-DGV_TIER=portable', '-DGV_VECTOR_BYTES=16', '-DGV_REGISTERS=32',
+  ],
+  suite: 'tiers',
+  timeout: 900)

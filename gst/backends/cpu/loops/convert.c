@@ -90,12 +90,22 @@ double_to_half (double x)
         const From high = MIN (MAX_##From, MAX_##To); x = x < low ? low : x; \
         out[i] = (To) (x > high ? high : x))
 
-/* As a float, the highest value may round up, but never down. */
+/* Where 16 bits are enough, a sum with 1.5 * 2^23 ends in the rounded value.
+ * Elsewhere the highest value may round up as a float, but never down. */
 #define TO_INTEGER(From, To) \
-  LOOP (saturate, From, To, const From low = (From) MIN_##To; \
-        const From high = (From) MAX_##To; x = x == x ? round_##From (x) : 0; \
-        x = x > low ? x : low; \
-        out[i] = x >= high ? MAX_##To : (To) (x < high ? x : 0))
+  LOOP (saturate, From, To, { \
+    const From low = (From) MIN_##To; \
+    const From high = (From) MAX_##To; \
+\
+    x = x == x ? x : 0; \
+    x = x > low ? x : low; \
+    if (sizeof (From) == 4 && sizeof (To) <= 2) { \
+      out[i] = (To) bits_of ((float) (x < high ? x : high) + 0x1.8p23F); \
+    } else { \
+      x = round_##From (x); \
+      out[i] = x >= high ? MAX_##To : (To) (x < high ? x : 0); \
+    } \
+  })
 
 #define TO_INTEGERS(X, From) \
   X (From, I8) \

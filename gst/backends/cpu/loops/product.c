@@ -11,8 +11,9 @@
  * worth of rows, column by column, and meets up to GROUP vectors at a time, so
  * that the sums fill most of the registers. */
 #if GV_VECTOR_BYTES == 16 && GV_REGISTERS == 16
-#define PANEL_WIDTH ((size_t) 3) /* without FMA, products need registers too \
-                                  */
+#define PANEL_WIDTH \
+  ((size_t) 3) /* without FMA, products need registers too \
+                */
 #define GROUP 4
 #else
 #define PANEL_WIDTH ((size_t) GV_REGISTERS / 8)
