@@ -183,6 +183,7 @@ rig_open (Profile profile)
 {
   GvDeviceInfo info = first_device (&gv_backend_opencl);
 
+  g_random_set_seed (gv_test_setting ("GPUVEC_TEST_SEED", 1));
   g_clear_pointer (&idle_kernels, g_hash_table_unref);
   idle_kernels = g_hash_table_new (NULL, NULL);
   watched_backend = gv_backend_opencl;

@@ -81,6 +81,7 @@ static const Case products[] = {
         {1, 20}},
     /* Columns in several spans, and a matrix that is worth sharing. */
     {VECTORS (F32, 131076), "sgemv:{f32 2,131076 1}", {1, 3}},
+    {VECTORS (F32, 1029), "sgemv:{f32 6,1029 4}:y=3", {1, 9}},
     {COLOUR ("RGB", 5, 7), "flatten,sgemv:{f32 10,105 4}"},
     {GRAY (U8, 7, 9), "sgemv:{f32 12,1 4}"},
 };
@@ -97,9 +98,8 @@ new_program (GvDevice *device, GvPlan *plan, GvCounters *counters)
 
 /* Returns the launches for each job. */
 static gdouble
-run_case (const Case *test, Profile profile)
+run_case (const Case *test, GvDevice *device)
 {
-  g_autoptr (GvDevice) device = rig_open (profile);
   g_autoptr (GvPlan) plan = rig_plan (&test->stream, test->op, test->wrap);
   g_autoptr (GvCounters) counters = gv_counters_new ();
   g_autoptr (GvProgram) program = new_program (device, plan, counters);
@@ -108,28 +108,33 @@ run_case (const Case *test, Profile profile)
   for (; jobs == 0 || test->items[jobs]; jobs++)
     rig_compare (device, program, MAX (test->items[jobs], 1), 0);
   rig_compare (device, program, MAX (test->items[0], 1), 1);
-  ck_assert_uint_eq (rig_idle_kernels (), 0);
+  ck_assert_msg (rig_idle_kernels () == 0, "%s left a kernel out", test->op);
   return (gdouble) counters->value[GV_COUNT_LAUNCHES] / (jobs + 1) /
       plan->stages->len;
 }
 
-GST_START_TEST (test_map)
+GST_START_TEST (test_maps)
 {
-  g_random_set_seed (__i__);
-  ck_assert (run_case (&maps[__i__ / N_PROFILES], __i__ % N_PROFILES) == 1);
+  g_autoptr (GvDevice) device = rig_open (__i__);
+
+  for (guint i = 0; i < G_N_ELEMENTS (maps); i++)
+    ck_assert_msg (run_case (&maps[i], device) == 1, "%s", maps[i].op);
 }
 GST_END_TEST
 
-GST_START_TEST (test_product)
+GST_START_TEST (test_products)
 {
-  g_random_set_seed (__i__);
-  run_case (&products[__i__ / N_PROFILES], __i__ % N_PROFILES);
+  g_autoptr (GvDevice) device = rig_open (__i__);
+
+  for (guint i = 0; i < G_N_ELEMENTS (products); i++)
+    run_case (&products[i], device);
 }
 GST_END_TEST
 
 /* More numbers and tables than a kernel can have arguments. */
 GST_START_TEST (test_longest_chain)
 {
+  g_autoptr (GvDevice) device = rig_open (PROFILE_DISCRETE);
   g_autoptr (GString) op = g_string_new ("add:p2");
   Case test = {VECTORS (F32, 12), .items = {1, 3}};
 
@@ -137,7 +142,7 @@ GST_START_TEST (test_longest_chain)
     g_string_append_printf (
         op, ",clamp:-%u:900,add:{f32 12 9},sub:p2", 900 - i);
   test.op = op->str;
-  ck_assert (run_case (&test, PROFILE_DISCRETE) == 1);
+  ck_assert (run_case (&test, device) == 1);
 }
 GST_END_TEST
 
@@ -180,9 +185,8 @@ variants_suite (void)
   Suite *suite = suite_create ("variants");
   TCase *tests = gv_test_case (suite, "variants");
 
-  tcase_add_loop_test (tests, test_map, 0, G_N_ELEMENTS (maps) * N_PROFILES);
-  tcase_add_loop_test (
-      tests, test_product, 0, G_N_ELEMENTS (products) * N_PROFILES);
+  tcase_add_loop_test (tests, test_maps, 0, N_PROFILES);
+  tcase_add_loop_test (tests, test_products, 0, N_PROFILES);
   tcase_add_test (tests, test_longest_chain);
   tcase_add_loop_test (tests, test_text_ignores_values, 0, N_PROFILES);
   return suite;

@@ -1,7 +1,6 @@
 #include "engine/generator/generator.h"
 
 #include "engine/generator/routine.h"
-#include "engine/generator/signature.h"
 #include "engine/module.h"
 
 struct GvKernelProgram {
@@ -28,7 +27,7 @@ add_stage (GvKernelProgram *program, GvDevice *device, const GvPlan *plan,
           program->counters, error);
   if (!module) {
     if (stage->kernel)
-      gv_signature_explain (stage, error);
+      gv_user_explain (routine, error);
     else
       g_prefix_error (error, "%s: ", stage->label);
     return FALSE;

@@ -3,6 +3,8 @@
 #define INTEL 0x8086
 /* One work-item adds up all spans of a result. */
 #define MAX_SPANS 256
+/* A tile would be mostly empty, and one work-item can hold all their sums. */
+#define FEW_ROWS 4
 
 static gboolean
 is_cpu (const GvDeviceInfo *info)
@@ -40,10 +42,17 @@ power_above (gsize n)
   return power_below (2 * n - 1);
 }
 
+static guint
+group_up_to (const GvDeviceInfo *info, gsize wanted)
+{
+  return power_below (MIN (info->limits.max_group_size, wanted));
+}
+
 guint
 gv_geometry_group (const GvDeviceInfo *info)
 {
-  return power_below (MIN (info->limits.max_group_size, 256));
+  return group_up_to (
+      info, is_cpu (info) || has_few_registers (info) ? 256 : 512);
 }
 
 guint
@@ -68,18 +77,30 @@ blocks (const GvDeviceInfo *info, gsize rows, gsize columns, guint vectors)
   return tiling;
 }
 
+/* Memory runs at full speed only with many loads in flight: from many
+ * work-items if the matrix has enough for them, and then several from each. */
 static GvTiling
 reduce (const GvDeviceInfo *info, gsize rows, gsize columns, guint vectors)
 {
   GvTiling tiling = {GV_TILING_REDUCE, .min_vectors = MIN (vectors, 2),
-      .group = gv_geometry_group (info), .item_vectors = vectors};
+      .item_vectors = vectors};
+  const gboolean roomy = !has_few_registers (info);
   const gsize quads = gv_divide_up (columns, 4);
-  const guint loads = has_few_registers (info) ? 4 : 8;
+  const gsize wanted = 2 * capacity (info);
+  guint lanes = power_above (gv_divide_up (quads, 4));
 
-  tiling.lanes = MIN (power_above (gv_divide_up (quads, 4)), tiling.group);
-  tiling.item_rows = MIN (power_above (rows), vectors == 1 ? 2 : loads / 2);
-  tiling.depth = vectors == 1 ? loads / 2 : 1;
-  tiling.enough_groups = capacity (info) / tiling.group;
+  if (vectors > 1 || rows <= FEW_ROWS) {
+    tiling.lanes = group_up_to (info, MIN (lanes, 256));
+    tiling.item_rows = MIN (power_above (rows), roomy || vectors == 1 ? 4 : 2);
+  } else {
+    lanes = MAX (MIN (lanes, 512), MIN (power_above (quads), wanted / rows));
+    tiling.lanes = group_up_to (info, MIN (lanes, roomy ? 1024 : 256));
+    tiling.item_rows =
+        power_below (MIN (rows * tiling.lanes / wanted, quads > 256 ? 2 : 4));
+  }
+  tiling.group = MAX (tiling.lanes, group_up_to (info, 256));
+  tiling.depth = vectors > 1 ? 1 : MIN ((roomy ? 8 : 4) / tiling.item_rows, 4);
+  tiling.enough_groups = wanted / tiling.group;
   tiling.min_span = (gsize) 32 * tiling.lanes;
   return tiling;
 }
@@ -91,19 +112,20 @@ local_memory (const GvTiling *tiling)
       (tiling->tile_rows + tiling->tile_vectors + 8);
 }
 
-/* Tiles for @group work-items, as square as @rows allows. */
+/* Tiles of up to @most_rows, and as many vectors as make @group work-items. */
 static GvTiling
-tiles (const GvDeviceInfo *info, gsize rows, guint group, guint item_rows,
-    guint item_vectors, guint max_rows)
+tiles (const GvDeviceInfo *info, gsize rows, guint most_rows, guint group,
+    guint item_rows, guint item_vectors)
 {
-  GvTiling tiling = {GV_TILING_TILES, .item_rows = item_rows,
-      .item_vectors = item_vectors, .depth = 16, .min_span = 256};
+  GvTiling tiling = {GV_TILING_TILES, .group = group_up_to (info, group),
+      .item_rows = item_rows, .item_vectors = item_vectors, .depth = 16,
+      .min_span = 128};
 
-  tiling.group = MIN (group, gv_geometry_group (info));
-  tiling.tile_rows = CLAMP (power_above (rows), 2 * item_rows, max_rows);
+  tiling.tile_rows = CLAMP (power_above (rows), 2 * item_rows, most_rows);
   tiling.tile_vectors =
       tiling.group / (tiling.tile_rows / item_rows) * item_vectors;
-  if (has_few_registers (info) || tiling.tile_vectors > 128)
+  /* The columns on their way to local memory wait in registers. */
+  if (has_few_registers (info) || tiling.tile_rows + tiling.tile_vectors > 192)
     tiling.depth = 8;
   while (
       local_memory (&tiling) > info->limits.local_memory && tiling.group > 32) {
@@ -111,7 +133,24 @@ tiles (const GvDeviceInfo *info, gsize rows, guint group, guint item_rows,
     tiling.tile_vectors /= 2;
   }
   tiling.unrolled_depth = has_few_registers (info) ? 2 : tiling.depth;
-  tiling.enough_groups = capacity (info) / 4 / tiling.group;
+  /* Work-items with many sums hide latency without many neighbours. */
+  tiling.enough_groups = MAX (capacity (info) * 8 / item_rows / item_vectors,
+                             capacity (info) / 4) /
+      tiling.group;
+  return tiling;
+}
+
+/* They need the fewest loads for their arithmetic, but enough work to fill the
+ * device. */
+static GvTiling
+large_tiles (const GvDeviceInfo *info, gsize rows, gsize columns)
+{
+  GvTiling tiling = tiles (info, rows, 128, 256, rows > 64 ? 8 : 4, 8);
+  const gsize groups = gv_divide_up (rows, tiling.tile_rows) *
+      gv_divide_up (columns, tiling.min_span);
+  const gsize down = MAX (tiling.enough_groups / groups, 1);
+
+  tiling.min_vectors = down * tiling.tile_vectors - tiling.tile_vectors / 4;
   return tiling;
 }
 
@@ -119,6 +158,7 @@ guint
 gv_geometry_tilings (const GvDeviceInfo *info, gsize rows, gsize columns,
     GvTiling tilings[GV_MAX_TILINGS])
 {
+  const gboolean roomy = !has_few_registers (info);
   guint count = 0;
 
   if (is_cpu (info)) {
@@ -131,20 +171,13 @@ gv_geometry_tilings (const GvDeviceInfo *info, gsize rows, gsize columns,
   /* Each vector reads the matrix again, which only hurts outside the caches. */
   if (rows * columns >= 1 << 18)
     tilings[count++] = reduce (info, rows, columns, 4);
-  if (rows <= 4 || gv_geometry_group (info) < 64)
+  if (rows <= FEW_ROWS || info->limits.max_group_size < 64)
     return count;
 
-  tilings[count] =
-      tiles (info, rows, 128, 4, has_few_registers (info) ? 8 : 4, 64);
-  tilings[count++].min_vectors = 13;
-  if (rows > 32 && !has_few_registers (info)) {
-    GvTiling *large = &tilings[count++];
-
-    *large = tiles (info, rows, rows > 64 ? 256 : 128, 8, 8, 128);
-    large->min_vectors = large->tile_vectors *
-        gv_divide_up (
-            large->enough_groups, gv_divide_up (rows, large->tile_rows));
-  }
+  tilings[count] = tiles (info, rows, 64, 128, 4, roomy ? 4 : 8);
+  tilings[count++].min_vectors = 9;
+  if (rows > 32 && roomy)
+    tilings[count++] = large_tiles (info, rows, columns);
   return count;
 }
 

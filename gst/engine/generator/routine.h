@@ -58,6 +58,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvRoutine, gv_routine_free)
 gboolean gv_map_write (GvRoutine *routine, GError **error);
 gboolean gv_product_write (GvRoutine *routine, GError **error);
 gboolean gv_user_write (GvRoutine *routine, GError **error);
+/* Rewords the error from building a user's kernel. */
+void gv_user_explain (const GvRoutine *routine, GError **error);
 
 /* For the writers. Strings live as long as the routine. */
 

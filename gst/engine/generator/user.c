@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define LINE_DIRECTIVE "#line 1 \"kernel\"\n"
+
 static const GvSource *
 operand_at (const GvUserKernel *kernel, guint index)
 {
@@ -92,6 +94,35 @@ launch (GvRoutine *routine, GvBatch *batch, GError **error)
   return TRUE;
 }
 
+static gboolean
+renumber (const GMatchInfo *match, GString *message, gpointer first_line)
+{
+  g_autofree gchar *line = g_match_info_fetch (match, 1);
+
+  g_string_append_printf (message, "kernel:%" G_GINT64_FORMAT ":",
+      g_ascii_strtoll (line, NULL, 10) - *(const gint *) first_line + 1);
+  return FALSE;
+}
+
+void
+gv_user_explain (const GvRoutine *routine, GError **error)
+{
+  /* NVIDIA's compiler ignores #line, and calls the whole text <kernel>. */
+  g_autoptr (GRegex) place = g_regex_new ("<kernel>:(\\d+):", 0, 0, NULL);
+  const gchar *start = strstr (routine->text->str, LINE_DIRECTIVE);
+  g_autofree gchar *message = NULL;
+  gint first_line = 2;
+
+  if (!error || !*error)
+    return;
+  for (const gchar *letter = routine->text->str; letter < start; letter++)
+    first_line += *letter == '\n';
+  message = (*error)->message;
+  (*error)->message = g_regex_replace_eval (
+      place, message, -1, 0, 0, renumber, &first_line, NULL);
+  gv_signature_explain (routine->stage, error);
+}
+
 gboolean
 gv_user_write (GvRoutine *routine, GError **error)
 {
@@ -128,7 +159,7 @@ gv_user_write (GvRoutine *routine, GError **error)
   }
   if (g_str_has_prefix (source, byte_order_mark))
     source += strlen (byte_order_mark);
-  g_string_append_printf (routine->text, "#line 1 \"kernel\"\n%s\n\n", source);
+  g_string_append_printf (routine->text, LINE_DIRECTIVE "%s\n\n", source);
   gv_signature_write (routine->stage, routine->text);
   return TRUE;
 }
