@@ -1,7 +1,6 @@
 """A tiny run of the benchmark: its outputs are checked; speed is not."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -9,11 +8,7 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-RUN, WORKER = sys.argv.pop(1), sys.argv.pop(1)
-JOBS = ["cpu", "soak/*-cpu"]
-if "opencl" in os.environ["GPUVEC_TEST_PROPS"]:
-    JOBS += ["device/addinc-1GiB", "bus/*-4MiB", "bus/*-4KiB",
-             "sgemv/sgemv-1024x1024x1", "sweep/addinc-4KiB"]
+RUN, WORKER, *JOBS = sys.argv[1:]
 
 
 class Benchmark(unittest.TestCase):
@@ -46,4 +41,4 @@ class Benchmark(unittest.TestCase):
             ElementTree.parse(folder / "page.svg").getroot().itertext()))
 
 
-unittest.main()
+unittest.main(argv=sys.argv[:1])

@@ -4,13 +4,22 @@ test('tool-measure',
   timeout: 300)
 
 tool_beds = ['cpu']
+benchmark_jobs = ['cpu', 'soak/long-run-cpu', 'soak/scaling-cpu']
+# gst-launch cannot load a sanitized plugin.
+if get_option('b_sanitize') == 'none'
+  benchmark_jobs += 'soak/footprint-cpu'
+endif
 if '-DGV_HAVE_OPENCL' in engine_args
   tool_beds += 'pocl'
+  benchmark_jobs += ['device/addinc-1GiB', 'bus/*-4MiB', 'bus/*-4KiB',
+    'sgemv/sgemv-1024x1024x1', 'sweep/addinc-4KiB']
 endif
 bed_tests += {
   'name': 'tool-benchmark',
   'program': test_python.full_path(),
-  'args': [files('benchmark.py'), benchmark_run.full_path(), benchmark_worker],
+  'args': [files('benchmark.py'), benchmark_run.full_path(), benchmark_worker,
+    benchmark_jobs],
+  'depends': [plugin],
   'beds': [tool_beds[-1]],
 }
 

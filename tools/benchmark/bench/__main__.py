@@ -21,12 +21,11 @@ from .jobs import GPU_SECTIONS, JOBS
 from .races import Racer
 from .results import Results, errors, processor_name
 from .soak import SOAKS, Bed
-from .worker import Failure, NoDevice, Record
+from .worker import PLUGIN, WORKER, Failure, NoDevice, Record
 
 ROOT = Path(__file__).resolve().parents[3]
 RESULTS = ROOT / "tools/benchmark/results"
 PAGE = ROOT / "docs/performance.md"
-WORKER = "tools/benchmark/gpuvec-worker"
 BEGIN, END = "<!-- figures: begin -->\n", "<!-- figures: end -->\n"
 
 
@@ -71,7 +70,7 @@ def select(patterns: list[str]) -> list[str]:
 
 
 def build(folder: Path) -> Path:
-    commands = [["ninja", "-C", str(folder), WORKER]]
+    commands = [["ninja", "-C", str(folder), WORKER, PLUGIN]]
     if not (folder / "build.ninja").exists():
         commands.insert(0, ["meson", "setup", "-Dtests=disabled",
                             str(folder), str(ROOT)])
@@ -93,7 +92,7 @@ def measure_one(name: str, measure: Callable[[], Record],
     start = time.monotonic()
     try:
         record = measure()
-    except Failure as failure:
+    except (Failure, OSError) as failure:
         record = {"error": str(failure)}
     record["date"] = datetime.date.today().isoformat()
     results.records[name] = record

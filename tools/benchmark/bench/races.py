@@ -36,7 +36,8 @@ class Racer:
         workload = worker.ask("load", job.kind, *job.sizes)
         timings = worker.ask("race", job.seconds,
                              *(name for name in names if name not in PEERS))
-        timings.setdefault(job.product, {"error": "it found no device"})
+        timings.setdefault(job.product,
+                           {"error": "the element or its device is missing"})
         timings |= race_outside(worker, job, Path(workload["folder"]),
                                 [name for name in names if name in PEERS])
         return {"device": worker.device["name"],

@@ -1,14 +1,18 @@
 """Memory over a long run, cost against size, and the element's footprint.
 
-Each figure comes from a fresh worker, so that no earlier job's memory counts.
+Each figure comes from a fresh process, so that no earlier job's memory counts.
 """
 
+import re
+import shlex
+import subprocess
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
 from .jobs import KIB, MIB, format_bytes
-from .worker import Record, Worker
+from .worker import PLUGIN, Failure, Record, Worker
 
 BACKENDS = ("cpu", "opencl", "level-zero")
 
@@ -26,13 +30,10 @@ class Bed:
     tiny: bool
 
     def soak(self, size: int, count: int, contender: str) -> Record:
-        worker = Worker(self.program, self.backend)
-        try:
+        with closing(Worker(self.program, self.backend)) as worker:
             worker.ask("load", "addinc", size)
             run = worker.ask("soak", count, contender)
             return {"backend": self.backend, **worker.device, **run}
-        finally:
-            worker.close()
 
 
 def figure(title: str, value: float, most: float, unit: str) -> Record:
@@ -72,11 +73,42 @@ def scaling(bed: Bed) -> Record:
         figure(f"memory, {sizes}", memory, MOST_FOR_TEN_TIMES, " ×"))
 
 
+def launch(element: list[str], data: Path, *options: str) -> tuple[int, bytes]:
+    """The peak memory and the output of gst-launch with that element."""
+    command = ["gst-launch-1.0", "-q", *options, "filesrc", f"location={data}",
+               f"blocksize={64 * KIB}", "!", *element, "!", "fdsink"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        # The rest does not fit the pipe, so the process is still there.
+        output = process.stdout.read(data.stat().st_size * 3 // 4)
+        peak = re.search(r"VmHWM:\s*(\d+)",
+                         Path(f"/proc/{process.pid}/status").read_text())
+        output += process.stdout.read()
+    if process.returncode or not peak:
+        raise Failure(f"{shlex.join(command)} failed")
+    return int(peak[1]) * KIB, output
+
+
 def footprint(bed: Bed) -> Record:
-    run = bed.soak(64 * KIB, 1000, "call")
+    """With the real plugin, so that its code and libraries count."""
+    plugin = bed.program.parent.parent.parent / PLUGIN
+    size = 8 * MIB
+    with closing(Worker(bed.program, bed.backend)) as worker:
+        workload = worker.ask("load", "addinc", size)
+        worker.ask("save")
+        data = Path(workload["folder"], "data.raw")
+        data.write_bytes(data.with_name("input0.npy").read_bytes()[-size:])
+        # The first run may have to scan the plugins.
+        without = min(launch(["identity"], data)[0] for _ in range(2))
+        peak, output = launch(
+            ["gpuvecop", f"backend={bed.backend}", f"op={workload['op']}"],
+            data, f"--gst-plugin-load={plugin}")
+        data.write_bytes(output)
+        run = {"backend": bed.backend, **worker.device,
+               **worker.ask("check", data, 0)}
     return summarise(run, figure(
-        "memory that the element and its 64 KiB buffers add to a process",
-        added_bytes(run) / 1e6, MOST_FOOTPRINT_MB, " MB"))
+        "peak memory of gst-launch, over that with identity",
+        (peak - without) / 1e6, MOST_FOOTPRINT_MB, " MB"))
 
 
 SOAKS: dict[str, tuple[str, Callable[[Bed], Record]]] = {

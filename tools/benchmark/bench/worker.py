@@ -11,6 +11,10 @@ Record = dict[str, Any]
 
 PATIENCE_SECONDS = 1200
 
+# In the build folder.
+WORKER = "tools/benchmark/gpuvec-worker"
+PLUGIN = "gst/libgstgpuvecop.so"
+
 
 class Failure(Exception):
     """A job did not run to its end, or gave a wrong result."""

@@ -102,6 +102,7 @@ load (Worker *worker, gchar **words, GvJson *reply, GError **error)
   if (!worker->workload)
     return FALSE;
   gv_json_string (reply, "folder", worker->workload->folder);
+  gv_json_string (reply, "op", worker->workload->op);
   gv_json_integer (reply, "traffic", gv_workload_traffic (worker->workload));
   return TRUE;
 }
