@@ -8,6 +8,11 @@
 static GstBusSyncReply
 forget_source (GstBus *bus, GstMessage *message, gpointer unused)
 {
+  /* This one has the element in its structure too. */
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_STRUCTURE_CHANGE) {
+    gst_message_unref (message);
+    return GST_BUS_DROP;
+  }
   gst_clear_object (&GST_MESSAGE_SRC (message));
   return GST_BUS_PASS;
 }

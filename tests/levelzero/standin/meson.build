@@ -1,0 +1,15 @@
+standin = shared_module('ze_standin',
+  'devices.c',
+  'kernels.c',
+  'lists.c',
+  'memory.c',
+  'modules.c',
+  'objects.c',
+  'pocl.c',
+  'queues.c',
+  'stream.c',
+  'tables.c',
+  c_args: '-DLLVM_SPIRV="@0@"'.format(llvm_spirv.full_path()),
+  # The loader exports the same names. It must stay loaded to report leaks.
+  link_args: ['-Wl,-Bsymbolic', '-Wl,-z,nodelete'],
+  dependencies: [glib_deps, opencl_loader])

@@ -1,0 +1,63 @@
+/* A stand-in Level Zero driver, for tests only. The real loader loads it
+ * through ZE_ENABLE_ALT_DRIVERS, and it executes SPIR-V on PoCL. It proves the
+ * host code, and nothing about any real GPU or driver.
+ *
+ * It is as hostile as the specification allows:
+ *
+ *   - nothing runs until the host waits, and the first poll is never ready;
+ *   - the commands between two barriers run last to first;
+ *   - new memory is poisoned and ends at a guard page, and the host can read
+ *     neither device memory nor freed memory;
+ *   - it takes over signal handlers, as real drivers do.
+ *
+ * Misuse, such as a wrong or unset argument or the use of a destroyed object,
+ * prints the cause and aborts. So does an object that is left at exit.
+ *
+ * GPUVEC_STANDIN is a comma-separated list of the flags' names. */
+#pragma once
+
+#include <level_zero/ze_api.h>
+#include <stdatomic.h>
+
+typedef enum {
+  STANDIN_NO_FP64 = 1 << 0, /* no-fp64 */
+  /* crowd: an NPU's driver comes first, and a discrete GPU before the other */
+  STANDIN_CROWD = 1 << 1,
+  STANDIN_COMPILES = 1 << 2, /* compiles: it takes OpenCL C, as format 3 */
+  /* revoke: a lost context's memory can no longer be touched */
+  STANDIN_REVOKE = 1 << 3,
+
+  /* These act as if the caller had left out its synchronisation. */
+  STANDIN_NO_STAGE_BARRIERS = 1 << 4, /* no-stage-barriers: those on ranges */
+  STANDIN_NO_WORK_BARRIERS = 1 << 5, /* no-work-barriers: the global ones */
+  STANDIN_NO_WAITS = 1 << 6, /* no-waits: a poll succeeds before anything ran */
+} StandinFlags;
+
+#define STANDIN_INTEGRATED_NAME "Stand-in integrated GPU"
+#define STANDIN_DISCRETE_NAME "Stand-in discrete GPU"
+
+typedef struct {
+  /* Set by tests. */
+  atomic_uint flags;
+  /* The call that raises @calls to @fail_at returns @failure. If that is the
+   * loss of the device, all contexts are lost. */
+  atomic_uint fail_at;
+  _Atomic ze_result_t failure;
+  atomic_ullong memory_limit; /* on all allocations together; 0 for none */
+  atomic_uint busy_ms; /* from a work's first poll until it is ready */
+
+  /* Read by tests. */
+  atomic_uint calls, polls;
+  atomic_uint submissions; /* to a queue */
+  atomic_uint immediate_commands, copies;
+  atomic_uint created, live; /* objects of every kind, allocations too */
+  const char *_Atomic failed_call;
+
+  /* These act on the contexts that exist. */
+  void (*hang) (void);
+  void (*lose) (void);
+} Standin;
+
+/* Look it up with dlsym: linking would let the driver's symbols shadow the
+ * loader's. */
+#define STANDIN_SYMBOL "standin"
