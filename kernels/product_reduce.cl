@@ -1,3 +1,6 @@
+/* Not every compiler can unroll the main loop, and some would print that. */
+#pragma clang diagnostic ignored "-Wpass-failed"
+
 /* Few vectors or few rows, where memory is the limit. A team of LANES
  * work-items walks along ITEM_ROWS rows and ITEM_VECTORS vectors together, and
  * adds up its sums in local memory. */
