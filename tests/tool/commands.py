@@ -9,6 +9,7 @@ import unittest
 
 GPUVEC = sys.argv.pop(1)
 BACKEND = os.environ["GPUVEC_TEST_PROPS"].split()[0].removeprefix("backend=")
+EXECUTES_NOTHING = "AUBDumpCaptureFileName" in os.environ
 
 
 def gpuvec(*words, **options):
@@ -36,7 +37,7 @@ class Commands(unittest.TestCase):
             if backend["name"] in self.devices:
                 self.assertIsNone(backend["problem"])
             else:
-                self.assertRegex(backend["problem"], "(?i)install|build with")
+                self.assertRegex(backend["problem"], "(?i)install|needs|build with")
                 self.assertIn(backend["problem"], text)
 
     def test_text_and_json_list_the_same_devices(self):
@@ -47,6 +48,19 @@ class Commands(unittest.TestCase):
             self.assertIn(f"device {index}: {device['name']}", text)
             self.assertGreater(device["limits"]["max_allocation"], 0)
 
+    @unittest.skipUnless(EXECUTES_NOTHING, "this bed computes")
+    def test_bench_gives_no_figure_for_wrong_results(self):
+        index = self.devices[BACKEND]["index"]
+        done = gpuvec("bench", "--quick", "--json", f"--device={index}")
+        self.assertEqual(done.returncode, 1)
+        [device] = json.loads(done.stdout)["devices"]
+        self.assertFalse(device["ok"])
+        self.assertTrue(device["jobs"])
+        for job in device["jobs"].values():
+            self.assertEqual(list(job["product"]), ["error"])
+            self.assertIn("wrong result", job["product"]["error"])
+
+    @unittest.skipIf(EXECUTES_NOTHING, "this bed has no results")
     def test_bench_checks_every_job_and_limit(self):
         index = self.devices[BACKEND]["index"]
         # The operand files' names must survive the chain's syntax.

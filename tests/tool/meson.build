@@ -24,7 +24,7 @@ bed_tests += {
 }
 
 if 'standin' in beds
-  tool_beds += 'standin'
+  tool_beds += ['standin', 'capture-level-zero']
 endif
 bed_tests += {
   'name': 'tool-commands',
