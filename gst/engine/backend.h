@@ -1,5 +1,5 @@
 /* What a back end provides. Back ends include this header and what it
- * includes, and nothing else from the engine but error.h and log.h.
+ * includes, and nothing else from the engine but error.h, log.h and timeout.h.
  *
  * The engine validates, locks, caches, waits and tracks where data lives. For
  * one open device it makes one call at a time, from any thread, except that

@@ -1,8 +1,7 @@
 #include "engine/device-private.h"
 
 #include "engine/log.h"
-
-#define DEFAULT_TIMEOUT_MS 30000
+#include "engine/timeout.h"
 
 /* The shortest sleep takes about as long as a small job, so a wait polls for a
  * moment first. After that it oversleeps by a fraction of what it has waited.
@@ -12,17 +11,6 @@
 #define LONGEST_SLEEP_US 2000
 
 G_LOCK_DEFINE (gv_drivers);
-
-static gint64
-timeout_us (void)
-{
-  const gchar *text = g_getenv ("GPUVECOP_TIMEOUT_MS");
-  gint64 ms;
-
-  if (!text || !g_ascii_string_to_signed (text, 10, 1, G_MAXINT, &ms, NULL))
-    ms = DEFAULT_TIMEOUT_MS;
-  return ms * G_TIME_SPAN_MILLISECOND;
-}
 
 GvDevice *
 gv_device_open (const GvDeviceInfo *info, GvMemoryMode memory,
@@ -44,7 +32,7 @@ gv_device_open (const GvDeviceInfo *info, GvMemoryMode memory,
   device->memory = memory;
   device->submit = submit;
   device->session = session;
-  device->timeout_us = timeout_us ();
+  device->timeout_us = gv_timeout_us ();
   device->uploads = g_array_new (FALSE, FALSE, sizeof (GvRange));
   device->downloads = g_array_new (FALSE, FALSE, sizeof (GvRange));
   g_mutex_init (&device->compile_lock);
@@ -179,9 +167,10 @@ poll_locked (GvDevice *device, GvTicket ticket)
 static void
 give_up_locked (GvDevice *device)
 {
-  g_autofree gchar *cause = g_strdup_printf (
-      "it finished no work in %" G_GINT64_FORMAT " ms (GPUVECOP_TIMEOUT_MS)",
-      device->timeout_us / G_TIME_SPAN_MILLISECOND);
+  g_autofree gchar *cause =
+      g_strdup_printf ("it finished no work in %" G_GINT64_FORMAT
+                       " ms (" GV_TIMEOUT_VARIABLE ")",
+          device->timeout_us / G_TIME_SPAN_MILLISECOND);
 
   latch_failure_locked (device, cause);
 }

@@ -44,22 +44,21 @@ gv_cl_load_usm (cl_platform_id platform, GvClUsm *usm)
   return TRUE;
 }
 
-#define USE_LESS_MEMORY "use smaller buffers or a lower max-in-flight"
-#define FIT_THE_GROUP "give the kernel a local= that it and the device allow"
-#define FIT_THE_PARAMETERS "check the kernel's parameters against its operands"
-#define CHECK_THE_DEVICE "restart the pipeline, and run `gpuvec check`"
+#define FIT_THE_GROUP "; give the kernel a local= that it and the device allow"
+#define FIT_THE_PARAMETERS \
+  "; check the kernel's parameters against its operands"
 #define STATUS(status) status, #status
 
+/* The engine adds the advice that suits any shortage or any failed device. */
 static const struct {
   cl_int status;
   const gchar *name;
   GvError code;
   const gchar *advice;
 } failures[] = {
-    {STATUS (CL_OUT_OF_HOST_MEMORY), GV_ERROR_MEMORY, USE_LESS_MEMORY},
-    {STATUS (CL_MEM_OBJECT_ALLOCATION_FAILURE), GV_ERROR_MEMORY,
-        USE_LESS_MEMORY},
-    {STATUS (CL_INVALID_BUFFER_SIZE), GV_ERROR_MEMORY, USE_LESS_MEMORY},
+    {STATUS (CL_OUT_OF_HOST_MEMORY), GV_ERROR_MEMORY, ""},
+    {STATUS (CL_MEM_OBJECT_ALLOCATION_FAILURE), GV_ERROR_MEMORY, ""},
+    {STATUS (CL_INVALID_BUFFER_SIZE), GV_ERROR_MEMORY, ""},
     {STATUS (CL_INVALID_WORK_GROUP_SIZE), GV_ERROR_DEVICE, FIT_THE_GROUP},
     {STATUS (CL_INVALID_WORK_ITEM_SIZE), GV_ERROR_DEVICE, FIT_THE_GROUP},
     {STATUS (CL_INVALID_ARG_INDEX), GV_ERROR_DEVICE, FIT_THE_PARAMETERS},
@@ -67,12 +66,12 @@ static const struct {
     {STATUS (CL_INVALID_ARG_VALUE), GV_ERROR_DEVICE, FIT_THE_PARAMETERS},
     {STATUS (CL_INVALID_KERNEL_ARGS), GV_ERROR_DEVICE, FIT_THE_PARAMETERS},
     {STATUS (CL_DEVICE_NOT_AVAILABLE), GV_ERROR_DEVICE,
-        "check that no other process has the device to itself"},
-    {STATUS (CL_OUT_OF_RESOURCES), GV_ERROR_DEVICE, CHECK_THE_DEVICE},
-    {STATUS (CL_MAP_FAILURE), GV_ERROR_DEVICE, CHECK_THE_DEVICE},
-    {STATUS (CL_INVALID_COMMAND_QUEUE), GV_ERROR_DEVICE, CHECK_THE_DEVICE},
+        "; check that no other process has the device to itself"},
+    {STATUS (CL_OUT_OF_RESOURCES), GV_ERROR_DEVICE, ""},
+    {STATUS (CL_MAP_FAILURE), GV_ERROR_DEVICE, ""},
+    {STATUS (CL_INVALID_COMMAND_QUEUE), GV_ERROR_DEVICE, ""},
     {STATUS (CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST), GV_ERROR_DEVICE,
-        CHECK_THE_DEVICE},
+        ""},
 };
 
 gboolean
@@ -82,9 +81,9 @@ gv_cl_check (cl_int status, const gchar *action, GError **error)
     return TRUE;
   for (gsize i = 0; i < G_N_ELEMENTS (failures); i++) {
     if (failures[i].status == status)
-      return gv_fail (error, failures[i].code, "OpenCL could not %s (%s); %s",
+      return gv_fail (error, failures[i].code, "OpenCL could not %s (%s)%s",
           action, failures[i].name, failures[i].advice);
   }
-  return gv_fail (error, GV_ERROR_DEVICE,
-      "OpenCL could not %s (error %d); " CHECK_THE_DEVICE, action, status);
+  return gv_fail (
+      error, GV_ERROR_DEVICE, "OpenCL could not %s (error %d)", action, status);
 }

@@ -68,10 +68,13 @@ has_extension (Query *query, const gchar *name)
   return g_strv_contains ((const gchar *const *) names, name);
 }
 
-gboolean
-gv_cl_has_extension (cl_device_id device, const gchar *name)
+cl_int
+gv_cl_find_extension (cl_device_id device, const gchar *name, gboolean *found)
 {
-  return has_extension (&(Query){device}, name);
+  Query query = {device};
+
+  *found = has_extension (&query, name);
+  return query.status;
 }
 
 static guint

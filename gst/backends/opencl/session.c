@@ -3,10 +3,14 @@
 
 #include "backends/common/signals.h"
 #include "engine/log.h"
+#include "engine/timeout.h"
 
-#define SETUP_TIMEOUT (30 * G_TIME_SPAN_SECOND)
 #define CLOSE_TIMEOUT (5 * G_TIME_SPAN_SECOND)
 #define LONGEST_SLEEP G_TIME_SPAN_MILLISECOND
+
+/* The sessions of hung devices, kept so that leak checkers know of them. */
+static GSList *abandoned;
+G_LOCK_DEFINE_STATIC (abandoned);
 
 typedef enum {
   DRAINED,
@@ -54,21 +58,20 @@ gboolean
 gv_cl_finish_setup (GvSession *session, GError **error)
 {
   Drain result = stop (session->queues[GV_LANE_SETUP],
-      g_get_monotonic_time () + SETUP_TIMEOUT, error);
+      g_get_monotonic_time () + gv_timeout_us (), error);
 
-  if (result == DRAIN_TIMED_OUT) {
-    session->hung = TRUE;
+  session->hung = result == DRAIN_TIMED_OUT;
+  if (session->hung)
     gv_fail (error, GV_ERROR_DEVICE,
-        "%s does not respond; restart the pipeline, and run `gpuvec check`",
-        session->info.name);
-  }
+        "it did not respond in time (" GV_TIMEOUT_VARIABLE ")");
   return result == DRAINED;
 }
 
 static gboolean
 stop_queues (GvSession *session)
 {
-  gint64 deadline = g_get_monotonic_time () + CLOSE_TIMEOUT;
+  gint64 deadline =
+      g_get_monotonic_time () + MIN (CLOSE_TIMEOUT, gv_timeout_us ());
 
   for (GvLane lane = 0; lane < GV_N_LANES; lane++) {
     if (session->queues[lane] &&
@@ -103,6 +106,9 @@ close_session (GvSession *session)
   if (!stop_queues (session)) {
     GV_LOG (GV_LOG_DEVICE, "%s is hung: its memory stays allocated",
         session->info.name);
+    G_LOCK (abandoned);
+    abandoned = g_slist_prepend (abandoned, session);
+    G_UNLOCK (abandoned);
     return;
   }
   gv_signals_save ();
@@ -135,15 +141,15 @@ create_queues (GvSession *session, GError **error)
   /* Without this, Intel's driver spins on a core whenever it waits. */
   static const cl_queue_properties throttled[] = {
       CL_QUEUE_THROTTLE_KHR, CL_QUEUE_THROTTLE_LOW_KHR, 0};
-  gboolean throttle = gv_cl.CreateCommandQueueWithProperties &&
-      gv_cl_has_extension (session->device, "cl_khr_throttle_hints");
-  cl_int status = CL_SUCCESS;
+  gboolean throttle;
+  cl_int status = gv_cl_find_extension (
+      session->device, "cl_khr_throttle_hints", &throttle);
 
   for (GvLane lane = 0; lane < GV_N_LANES && status == CL_SUCCESS; lane++) {
     if (session->sharing != GV_SHARING_MIRRORED &&
         (lane == GV_LANE_UPLOAD || lane == GV_LANE_DOWNLOAD))
       continue;
-    if (throttle)
+    if (throttle && gv_cl.CreateCommandQueueWithProperties)
       session->queues[lane] = gv_cl.CreateCommandQueueWithProperties (
           session->context, session->device, throttled, &status);
     else

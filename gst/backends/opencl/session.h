@@ -77,7 +77,8 @@ typedef struct {
 
 /* devices.c */
 gboolean gv_cl_enumerate (GArray *devices, GError **error);
-gboolean gv_cl_has_extension (cl_device_id device, const gchar *name);
+cl_int gv_cl_find_extension (
+    cl_device_id device, const gchar *name, gboolean *found);
 
 /* session.c. Sleeps until the setup lane is empty, but not for ever. */
 gboolean gv_cl_finish_setup (GvSession *session, GError **error);
