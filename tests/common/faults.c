@@ -13,6 +13,7 @@ typedef struct {
   GstElement *pipeline;
   gint right, wrong; /* output buffers; one of zeros is neither */
   guint errors, ends;
+  gboolean fault_in_stream; /* and not while it was being stopped */
   gchar *error; /* the last one */
 } Run;
 
@@ -121,6 +122,7 @@ finish (Run *run)
 {
   fail_unless (count_message (run, RUN_TIMEOUT), "The pipeline hangs after %s",
       run->driver->failed_call ());
+  run->fault_in_stream = run->driver->failed_call () != NULL;
   /* Unlike NULL, this leaves later messages on the bus. */
   gst_element_set_state (run->pipeline, GST_STATE_READY);
   while (count_message (run, 0))
@@ -196,7 +198,9 @@ try_fault (Run *run, guint nth)
   GST_INFO ("%s: %s", fault, run->error ? run->error : "no error");
   assert_nothing_left (run, fault);
 
-  if (!call || (run->errors == 0 && is_harmless (run->driver, call))) {
+  if (!call ||
+      (run->errors == 0 &&
+          (!run->fault_in_stream || is_harmless (run->driver, call)))) {
     assert_success (run, fault);
   } else {
     assert_failure (run, fault);

@@ -11,7 +11,8 @@ typedef struct {
   /* How many objects have been created and not yet released. */
   guint (*live_objects) (void);
   /* NULL-terminated parts of the names of the functions whose failure may pass
-   * without an error, such as "Release". The results must then be right. */
+   * without an error, such as "Release". So may any failure after EOS. The
+   * results must then be right. */
   const gchar *const *harmless;
 } GvFaultyDriver;
 
