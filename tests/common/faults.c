@@ -6,7 +6,7 @@
 #define TABLE_LENGTH 100
 
 /* In vectors. A driver may treat large and small transfers differently. */
-static const gsize buffer_sizes[] = {700, 1, 700};
+static const gsize buffer_sizes[] = {1400, 1, 1400};
 
 typedef struct {
   const GvFaultyDriver *driver;

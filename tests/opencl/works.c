@@ -3,7 +3,7 @@
 #include "pose.h"
 
 #define N_STORAGES 5
-#define STORAGE_SIZE ((gsize) 512 << 10)
+#define STORAGE_SIZE ((gsize) 640 << 10)
 #define N_VALUES (STORAGE_SIZE / sizeof (guint32))
 
 static const GvBackend *const backend = &gv_backend_opencl;

@@ -8,7 +8,7 @@
 GST_START_TEST (a_buffer_outlives_its_pipeline)
 {
   GstElement *pipeline = gv_test_parse (
-      "fakesrc num-buffers=3 sizetype=fixed sizemax=400000 filltype=zero ! "
+      "fakesrc num-buffers=3 sizetype=fixed sizemax=800000 filltype=zero ! "
       "gpuvecop op=inc ! appsink name=sink sync=false");
   GstAppSink *sink = GST_APP_SINK (gv_test_child (pipeline, "sink"));
   g_autoptr (GstBuffer) tail = NULL;
@@ -26,12 +26,12 @@ GST_START_TEST (a_buffer_outlives_its_pipeline)
 
   buffer = gst_buffer_make_writable (buffer);
   fail_unless (gst_buffer_map (buffer, &map, GST_MAP_READWRITE));
-  fail_unless_equals_uint64 (map.size, 400000);
+  fail_unless_equals_uint64 (map.size, 800000);
   for (gsize i = 0; i < map.size / sizeof (gint32); i++)
     g_assert_cmpint (((gint32 *) map.data)[i]++, ==, 1);
   gst_buffer_unmap (buffer, &map);
 
-  tail = gst_buffer_copy_region (buffer, GST_BUFFER_COPY_MEMORY, 399992, 8);
+  tail = gst_buffer_copy_region (buffer, GST_BUFFER_COPY_MEMORY, 799992, 8);
   gst_buffer_unref (buffer);
   copy = gst_buffer_copy_deep (tail);
   fail_unless (gst_buffer_memcmp (copy, 0, GV_VALUES (gint32, 2, 2)) == 0);
@@ -69,7 +69,7 @@ proposed_allocator (GstHarness *harness)
 /* The pool's one buffer is written again while the device may still read it. */
 GST_START_TEST (a_bounded_pool_never_runs_dry)
 {
-  static const gsize sizes[] = {12, 10, 240000, 240002};
+  static const gsize sizes[] = {12, 10, 600000, 600002};
   const gsize size = sizes[__i__ / 2], total = 12 * size;
   GstHarness *harness = gv_test_harness (
       "application/octet-stream", "gpuvecop type=i32 length=3 op=inc");

@@ -44,7 +44,7 @@ static GstFlowReturn
 create (GstPushSrc *push, GstBuffer **buffer)
 {
   RampSource *self = RAMP_SOURCE (push);
-  gint longest = g_rand_int_range (self->random, 0, 8) ? 500 : 50000;
+  gint longest = g_rand_int_range (self->random, 0, 8) ? 500 : 100000;
   gsize frames = g_rand_int_range (self->random, 1, longest);
   GstMapInfo map;
 

@@ -8,7 +8,7 @@
 #include "backends/opencl/session.h"
 
 /* Up to here, passing events between queues costs more than overlap gains. */
-#define SMALL_TRANSFER ((gsize) 128 << 10)
+#define SMALL_TRANSFER ((gsize) 512 << 10)
 
 #define CPU_GROUP_SIZE 64
 
