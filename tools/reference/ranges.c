@@ -187,7 +187,8 @@ float_result (
       return loose ? within (type, sqrt (x), SQRT_ULP)
                    : rounded (type, sqrt (x));
     case REF_POW:
-      return within (type, powl (x, b), POW_ULP);
+      /* glibc's powl (-inf, -2^63) is inf on x86. */
+      return within (type, isinf (x) ? pow (x, b) : powl (x, b), POW_ULP);
     case REF_EXP:
       return within (type, expl (x), EXP_ULP);
     case REF_LOG:
