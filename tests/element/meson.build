@@ -17,3 +17,10 @@ bed_tests += {
     dependencies: [element_dep, dependency('gstreamer-controller-1.0')]),
   'beds': ['cpu'],
 }
+
+bed_tests += {
+  'name': 'check',
+  'program': test_python,
+  'args': [files('check.py'), gpuvec],
+  'beds': ['cpu'],
+}

@@ -56,14 +56,54 @@ GST_END_TEST
 
 GST_START_TEST (test_reference_rejects_an_element_that_does_nothing)
 {
-  for (RefOp op = 0; op < REF_N_OPS; op++) {
-    RefRecipe recipe = ref_recipe_for_step (REF_TELLING_SEED, op);
+  for (guint i = 0; i < REF_STEP_GROUPS; i++) {
+    RefRecipe recipe = ref_recipe_for_group (i);
     g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
     g_autoptr (GstElement) element = gv_test_parse ("identity");
     g_autofree gchar *problem = ref_case_run (test, element);
 
-    fail_unless (problem != NULL, "identity passes for %s", ref_op_names[op]);
+    fail_unless (problem != NULL, "identity passes for group %u", i);
   }
+}
+GST_END_TEST
+
+/* The share of the results that would be refused if a step did nothing. */
+static gdouble
+share_that_shows (RefCase *test, guint index)
+{
+  RefStep *step = &g_array_index (test->steps, RefStep, index);
+  const RefStep original = *step;
+  RefValues right = ref_case_expect (test), wrong;
+  gsize count = right.items * ref_shape_count (&right.stream.shape), shown = 0;
+
+  *step = (RefStep){REF_TENSOR};
+  wrong = ref_case_expect (test);
+  *step = original;
+  for (gsize i = 0; i < count; i++)
+    shown += wrong.ranges[i].high < right.ranges[i].low ||
+        wrong.ranges[i].low > right.ranges[i].high;
+  g_free (right.ranges);
+  g_free (wrong.ranges);
+  return (gdouble) shown / (gdouble) count;
+}
+
+GST_START_TEST (test_groups_show_every_step)
+{
+  guint ops = 0;
+
+  for (guint i = 0; i < REF_STEP_GROUPS; i++) {
+    RefRecipe recipe = ref_recipe_for_group (i);
+    g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
+
+    for (guint j = 0; j < test->steps->len; j++) {
+      RefOp op = g_array_index (test->steps, RefStep, j).op;
+
+      ops |= 1U << op;
+      fail_unless (op > REF_CAST || share_that_shows (test, j) > 0.1,
+          "A fault in %s could hide", ref_op_names[op]);
+    }
+  }
+  fail_unless_equals_int_hex (ops, (1U << REF_N_OPS) - 1);
 }
 GST_END_TEST
 
@@ -119,6 +159,7 @@ add_reference_tests (Suite *suite)
   tcase_add_test (tests, test_reference_tolerances);
   tcase_add_test (tests, test_reference_halves);
   tcase_add_test (tests, test_reference_rejects_an_element_that_does_nothing);
+  tcase_add_test (tests, test_groups_show_every_step);
   tcase_add_test (tests, test_random_cases_leave_little_freedom);
   tcase_add_test (tests, test_covering_cases_cover);
 }

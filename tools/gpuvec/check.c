@@ -8,7 +8,8 @@
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
-#define MIXED_CHAINS 4
+#define SEED 1
+#define MIXED_CHAINS 3
 /* Steps through the covering cases, so that the few chains differ in media. */
 #define MIXED_STRIDE 8
 /* On a device that hangs, each case would wait for its deadline. */
@@ -43,22 +44,24 @@ list_trials (const RefDevice *device)
   GArray *trials = g_array_new (FALSE, FALSE, sizeof (Trial));
   Trial trial;
 
-  for (RefOp op = 0; op < REF_N_OPS; op++) {
-    if (op == REF_KERNEL && device->lacks_kernels)
-      continue;
-    trial.recipe = ref_recipe_for_step (REF_TELLING_SEED, op);
-    g_strlcpy (trial.name, ref_op_names[op], sizeof trial.name);
+  for (guint i = 0; i < REF_STEP_GROUPS - (device->lacks_kernels ? 1 : 0);
+       i++) {
+    trial = (Trial){.recipe = ref_recipe_for_group (i)};
+    for (guint step = 0; step < trial.recipe.n_ops; step++) {
+      g_strlcat (trial.name, step ? "," : "", sizeof trial.name);
+      g_strlcat (
+          trial.name, ref_op_names[trial.recipe.ops[step]], sizeof trial.name);
+    }
     g_array_append_val (trials, trial);
   }
   for (guint i = 1; i < REF_SMALL_SGEMV_SHAPES; i++) {
-    trial.recipe = ref_recipe_for_sgemv (REF_TELLING_SEED, i);
+    trial.recipe = ref_recipe_for_sgemv (SEED, i);
     g_snprintf (trial.name, sizeof trial.name, "sgemv %zux%zu on %zu",
         trial.recipe.rows, trial.recipe.length, trial.recipe.items);
     g_array_append_val (trials, trial);
   }
   for (guint i = 0; i < MIXED_CHAINS; i++) {
-    trial.recipe =
-        ref_recipe_covering (REF_TELLING_SEED, 1 + i * MIXED_STRIDE, device);
+    trial.recipe = ref_recipe_covering (SEED, 1 + i * MIXED_STRIDE, device);
     trial.recipe.unfused = i % 2 == 1;
     g_snprintf (trial.name, sizeof trial.name, "chain %u, %s", i + 1,
         trial.recipe.unfused ? "unfused" : "fused");
@@ -107,7 +110,7 @@ run_trials (const Report *report, const GvDeviceInfo *info, guint index)
   while (done < trials->len && failures < MAX_FAILURES) {
     const Trial *trial = &g_array_index (trials, Trial, done++);
 
-    say (report, "  %2u/%u %-24s", done, trials->len, trial->name);
+    say (report, "  %2u/%u %-26s", done, trials->len, trial->name);
     failures += !run_trial (report, trial, &device, index);
   }
   say (report, "  %u right, %u wrong%s\n", done - failures, failures,

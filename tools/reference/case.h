@@ -32,9 +32,10 @@ typedef struct {
 RefRecipe ref_recipe_covering (
     guint32 seed, guint index, const RefDevice *device);
 
-/* @op alone. With this seed, every step changes most elements. */
-#define REF_TELLING_SEED 200
-RefRecipe ref_recipe_for_step (guint32 seed, RefOp op);
+/* Every step, in a few chains, since each chain costs a compile. Their seeds
+ * are such that no step hides another. The last one is a kernel. */
+#define REF_STEP_GROUPS 9
+RefRecipe ref_recipe_for_group (guint group);
 
 /* One shape for each way to multiply: one vector, few long rows, many vectors
  * and so on. The first few suit a simulator. */

@@ -81,8 +81,8 @@ ref_recipe_covering (guint32 seed, guint index, const RefDevice *device)
   return recipe;
 }
 
-RefRecipe
-ref_recipe_for_step (guint32 seed, RefOp op)
+static RefRecipe
+stream_for_step (guint32 seed, RefOp op)
 {
   RefRecipe recipe = {seed + op, REF_VECTORS, REF_F32, .ops = {op}, .n_ops = 1,
       .flavour = REF_PLAIN_VALUES, .length = 13, .items = 79};
@@ -95,6 +95,32 @@ ref_recipe_for_step (guint32 seed, RefOp op)
     recipe.media = REF_UNTYPED;
     recipe.type = REF_I32;
   }
+  return recipe;
+}
+
+RefRecipe
+ref_recipe_for_group (guint group)
+{
+  static const struct {
+    guint32 seed;
+    guint n_ops;
+    RefOp ops[REF_MAX_STEPS];
+  } groups[REF_STEP_GROUPS] = {
+      {1, 1, {REF_ADDINC}},
+      {1, 6, {REF_ADD, REF_MUL, REF_INC, REF_SUB, REF_DIV, REF_NEG}},
+      {1, 4, {REF_ABS, REF_SQRT, REF_POW, REF_LOG}},
+      {1, 3, {REF_TANH, REF_EXP, REF_SIGMOID}},
+      {4, 2, {REF_MIN, REF_MAX}},
+      {1, 2, {REF_CLAMP, REF_CAST}},
+      {1, 2, {REF_PLANAR, REF_FLATTEN}},
+      {1, 2, {REF_TENSOR, REF_SGEMV}},
+      {1, 1, {REF_KERNEL}},
+  };
+  RefRecipe recipe = stream_for_step (groups[group].seed, groups[group].ops[0]);
+
+  memcpy (recipe.ops, groups[group].ops, sizeof recipe.ops);
+  recipe.n_ops = groups[group].n_ops;
+  recipe.unfused = group == 0;
   return recipe;
 }
 
