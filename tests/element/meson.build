@@ -20,7 +20,7 @@ bed_tests += {
 
 bed_tests += {
   'name': 'check',
-  'program': test_python,
+  'program': test_python.full_path(),
   'args': [files('check.py'), gpuvec],
   'beds': ['cpu'],
 }
