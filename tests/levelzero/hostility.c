@@ -98,7 +98,8 @@ GST_START_TEST (work_runs_late_and_backwards)
   fail_unless (poll_once () == 1 && *result == 1);
   commands[1].after_barrier = TRUE;
   submit (2, commands, 2);
-  fail_unless (poll_once () == 1 && poll_once () == 2 && *result == 2);
+  fail_unless (poll_once () == 1);
+  fail_unless (poll_once () == 2 && *result == 2);
 
   fail_unless (is_readable (result));
   fail_if (is_readable (storage->host + storage->size));

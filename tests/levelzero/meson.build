@@ -38,15 +38,17 @@ standin_beds = {
     'ZE_ENABLE_PARAMETER_VALIDATION': '0',
   },
 }
+mode_beds = []
 foreach submit : ['queue', 'immediate']
   foreach memory : ['shared', 'host', 'device']
     name = 'standin-@0@-@1@'.format(submit, memory)
     props = 'backend=level-zero submit=@0@ memory=@1@'.format(submit, memory)
     standin_beds += {name: on_standin + {'GPUVEC_TEST_PROPS': props}}
-    common_beds += name
+    mode_beds += name
   endforeach
 endforeach
 beds += standin_beds
+common_beds += mode_beds
 foreach name : standin_beds.keys()
   bed_depends += {name: [standin]}
 endforeach
@@ -96,20 +98,21 @@ bed_tests += {
   'beds': capture_beds,
 }
 
-# Other folders' tests that concern this back end too.
+# Other folders' tests that concern this back end too: which checks, and where.
 borrowed = {
-  'opencl-diskcache': ['cache', 'a_second_process_*', ['standin']],
-  'opencl-signals': ['signals', 'handlers_are_as_they_were', ['standin']],
-  'user-kernel-errors': ['kernel-errors', 'test_error_*', ['standin']],
+  'mix-jobs': ['*', mode_beds],
+  'opencl-diskcache': ['a_second_process_*', ['standin']],
+  'opencl-signals': ['handlers_are_as_they_were', ['standin']],
+  'stress-buffers': ['*', ['standin']],
+  'stress-threads': ['*', ['standin-immediate-device']],
+  'user-kernel-errors': ['test_error_*', ['standin']],
 }
 foreach entry : bed_tests
   name = 'name' in entry ? entry['name'] : entry['program'].name()
   if name in borrowed
-    bed_tests += {
-      'program': entry['program'],
-      'name': 'levelzero-' + borrowed[name][0],
-      'env': {'GST_CHECKS': borrowed[name][1]},
-      'beds': borrowed[name][2],
+    bed_tests += entry + {
+      'env': {'GST_CHECKS': borrowed[name][0]},
+      'beds': borrowed[name][1],
     }
   endif
 endforeach
