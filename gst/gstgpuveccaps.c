@@ -216,30 +216,37 @@ settle_channel_mask (GstStructure *structure)
       NULL);
 }
 
+gboolean
+gst_gpuvec_caps_check_output (GstCaps *offer, GstCaps *accepted, GError **error)
+{
+  if (gst_caps_can_intersect (offer, accepted))
+    return TRUE;
+
+  g_autoptr (GstCaps) own = gst_caps_fixate (gst_caps_ref (offer));
+  g_autofree gchar *result = gst_caps_to_string (own);
+  g_autofree gchar *takes = gst_caps_to_string (accepted);
+  return gv_fail (error, GV_ERROR_STREAM,
+      "the next element does not take the chain's result; change op, or add a "
+      "converter.\nResult: %s\nIt takes: %.1000s",
+      result, takes);
+}
+
 GstCaps *
 gst_gpuvec_caps_fixate_output (GstCaps *offer, GstPad *srcpad, GError **error)
 {
   g_autoptr (GstCaps) wanted =
       srcpad ? gst_pad_peer_query_caps (srcpad, offer) : gst_caps_ref (offer);
-  GstCaps *caps = gst_caps_new_empty ();
 
+  if (!gst_gpuvec_caps_check_output (offer, wanted, error))
+    return NULL;
+
+  GstCaps *caps = gst_caps_new_empty ();
   /* Downstream's order of structures, but ours within a list. */
   for (guint i = 0; i < gst_caps_get_size (wanted); i++) {
     g_autoptr (GstCaps) one = gst_caps_copy_nth (wanted, i);
 
     gst_caps_append (
         caps, gst_caps_intersect_full (offer, one, GST_CAPS_INTERSECT_FIRST));
-  }
-  if (gst_caps_is_empty (caps)) {
-    g_autoptr (GstCaps) own = gst_caps_fixate (gst_caps_ref (offer));
-    g_autofree gchar *text = gst_caps_to_string (own);
-
-    gst_caps_unref (caps);
-    gv_fail (error, GV_ERROR_STREAM,
-        "the next element does not take the chain's result, %s; add a cast to "
-        "op, or a converter",
-        text);
-    return NULL;
   }
 
   caps = gst_caps_make_writable (gst_caps_fixate (caps));

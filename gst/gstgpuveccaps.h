@@ -18,6 +18,10 @@ gboolean gst_gpuvec_parse_dimensions (const gchar *text, GvLayout *layout);
 GstCaps *gst_gpuvec_caps_for_output (
     const GvLayout *output, const GstCaps *input);
 
+/* Fails if the next element, which takes @accepted, takes none of @offer. */
+gboolean gst_gpuvec_caps_check_output (
+    GstCaps *offer, GstCaps *accepted, GError **error);
+
 /* Fixes @offer as the peer of @srcpad prefers, or by itself if @srcpad is NULL.
  * Fails if the peer takes none of it. */
 GstCaps *gst_gpuvec_caps_fixate_output (

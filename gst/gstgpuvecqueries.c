@@ -44,8 +44,15 @@ gst_gpuvec_transform_caps (
 
   GstCaps *exact =
       direction == GST_PAD_SINK ? plan_output (runner, caps) : NULL;
-  return exact ? exact
-               : gst_gpuvec_routes_transform (runner->chain, direction, caps);
+  if (exact)
+    return exact;
+
+  /* A change that needs other input takes effect when that input comes. */
+  g_autoptr (GvChain) pending = gst_gpuvec_runner_pending_chain (runner);
+  GstCaps *other = gst_gpuvec_routes_transform (runner->chain, direction, caps);
+  return pending ? gst_caps_merge (other,
+                       gst_gpuvec_routes_transform (pending, direction, caps))
+                 : other;
 }
 
 /* Upstream is about to fail with no more than "not negotiated". */

@@ -310,20 +310,20 @@ describe_inputs (const GstGpuvecRunner *runner, const GvChain *chain,
 }
 
 static GstCaps *
-make_offer (const GstGpuvecRunner *runner, const GvPlan *plan,
-    const GstCaps *input, GError **error)
+make_offer (
+    const GvPlan *plan, const GstCaps *input, GstCaps *accepted, GError **error)
 {
   g_autoptr (GstCaps) offer = gst_gpuvec_caps_for_output (&plan->output, input);
-  g_autoptr (GstCaps) agreed =
-      gst_gpuvec_caps_fixate_output (offer, runner->srcpad, error);
 
-  return agreed ? g_steal_pointer (&offer) : NULL;
+  return gst_gpuvec_caps_check_output (offer, accepted, error)
+      ? g_steal_pointer (&offer)
+      : NULL;
 }
 
 /* Changes nothing unless it succeeds. */
 static gboolean
 switch_to (GstGpuvecRunner *runner, GvChain *chain, guint serial,
-    const GstGpuvecInputCaps *inputs, GError **error)
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GError **error)
 {
   GvPlanSpec spec = {
       .fuse = runner->options.fuse, .wrap = runner->options.wrap};
@@ -334,7 +334,7 @@ switch_to (GstGpuvecRunner *runner, GvChain *chain, guint serial,
   if (!check_wiring (chain, inputs->present, error) ||
       !describe_inputs (runner, chain, inputs, &spec, error) ||
       !(plan = gv_plan_chain (chain, &spec, error)) ||
-      !(offer = make_offer (runner, plan, inputs->caps[0], error)) ||
+      !(offer = make_offer (plan, inputs->caps[0], accepted, error)) ||
       !(program = gv_program_new (
             gst_gpuvec_runner_device (runner), plan, runner->counters, error)))
     return FALSE;
@@ -355,19 +355,39 @@ switch_to (GstGpuvecRunner *runner, GvChain *chain, guint serial,
   return TRUE;
 }
 
-/* Tries what the properties say now, and warns once if that is invalid. */
-static gboolean
-switch_to_properties (GstGpuvecRunner *runner, const GstGpuvecInputCaps *inputs)
+static GvChain *
+read_properties (GstGpuvecRunner *runner, guint *serial, GError **error)
 {
   g_auto (GstGpuvecSettings) settings;
-  const guint serial = copy_settings (runner, &settings);
-  const gboolean is_news = serial != runner->seen_serial;
+
+  *serial = copy_settings (runner, &settings);
+  g_autoptr (GvChain) chain = parse_chain (runner, &settings, error);
+  return chain && load_chain (runner, chain, error) ? g_steal_pointer (&chain)
+                                                    : NULL;
+}
+
+GvChain *
+gst_gpuvec_runner_pending_chain (GstGpuvecRunner *runner)
+{
+  guint serial = current_serial (runner);
+
+  return serial == runner->chain_serial
+      ? NULL
+      : read_properties (runner, &serial, NULL);
+}
+
+/* Tries what the properties say now, and warns once if that is invalid. */
+static gboolean
+switch_to_properties (GstGpuvecRunner *runner, const GstGpuvecInputCaps *inputs,
+    GstCaps *accepted)
+{
   g_autoptr (GError) error = NULL;
-  g_autoptr (GvChain) chain = parse_chain (runner, &settings, &error);
+  guint serial;
+  g_autoptr (GvChain) chain = read_properties (runner, &serial, &error);
+  const gboolean is_news = serial != runner->seen_serial;
 
   runner->seen_serial = serial;
-  if (chain && load_chain (runner, chain, &error) &&
-      switch_to (runner, chain, serial, inputs, &error))
+  if (chain && switch_to (runner, chain, serial, inputs, accepted, &error))
     return TRUE;
   if (is_news) {
     g_prefix_error (&error, "the running chain stays: ");
@@ -380,15 +400,17 @@ gboolean
 gst_gpuvec_runner_configure (
     GstGpuvecRunner *runner, const GstGpuvecInputCaps *inputs)
 {
+  g_autoptr (GstCaps) accepted = gst_pad_peer_query_caps (runner->srcpad, NULL);
   g_autoptr (GRecMutexLocker) locker =
       g_rec_mutex_locker_new (&runner->setup_lock);
   g_autoptr (GError) error = NULL;
 
   if (runner->program && runner->chain_serial != current_serial (runner) &&
-      switch_to_properties (runner, inputs))
+      switch_to_properties (runner, inputs, accepted))
     return TRUE;
   if (gst_gpuvec_runner_prepare (runner, &error) &&
-      switch_to (runner, runner->chain, runner->chain_serial, inputs, &error))
+      switch_to (runner, runner->chain, runner->chain_serial, inputs, accepted,
+          &error))
     return TRUE;
   gst_gpuvec_runner_fail (runner, error);
   return FALSE;
@@ -417,10 +439,11 @@ gst_gpuvec_runner_update (
   if (G_LIKELY (serial == runner->seen_serial))
     return FALSE;
 
+  g_autoptr (GstCaps) accepted = gst_pad_peer_query_caps (runner->srcpad, NULL);
   g_autoptr (GRecMutexLocker) locker =
       g_rec_mutex_locker_new (&runner->setup_lock);
   g_autoptr (GstCaps) before = gst_caps_ref (runner->offer);
 
-  return switch_to_properties (runner, &runner->inputs) &&
+  return switch_to_properties (runner, &runner->inputs, accepted) &&
       !gst_caps_is_strictly_equal (before, runner->offer);
 }

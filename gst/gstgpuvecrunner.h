@@ -1,7 +1,8 @@
 /* What gpuvecop and gpuvecmix have in common: it turns their properties into a
  * device and a program, and keeps both in step with caps and live changes.
  *
- * Locks, in this order: @setup_lock, then the element's object lock. Functions
+ * Locks, in this order: @setup_lock, then the element's object lock. No caps
+ * query is sent under @setup_lock, since it may reach a neighbour's. Functions
  * marked "streaming" are for the one thread that makes the output. Failures are
  * posted on the bus. */
 #pragma once
@@ -70,6 +71,10 @@ void gst_gpuvec_runner_stop (GstGpuvecRunner *runner);
 /* Until the stream starts, follows the properties with chain and device. The
  * caller holds @setup_lock. */
 gboolean gst_gpuvec_runner_prepare (GstGpuvecRunner *runner, GError **error);
+
+/* A live change that is not in force, if it reads well; else NULL. The caller
+ * holds @setup_lock. */
+GvChain *gst_gpuvec_runner_pending_chain (GstGpuvecRunner *runner);
 
 /* Streaming. Builds the program for new caps. */
 gboolean gst_gpuvec_runner_configure (

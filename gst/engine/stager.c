@@ -129,12 +129,23 @@ open_stage (GvStager *stager)
   return stager->open;
 }
 
+/* A stage that only moves the value between video and a tight layout. */
+static void
+open_repacking_stage (GvStager *stager)
+{
+  const gchar *label = stager->label;
+
+  stager->label = "repack";
+  open_stage (stager);
+  stager->label = label;
+}
+
 /* Leaves the value stored, without row padding or alpha. */
 static void
 store_tight (GvStager *stager)
 {
   if (!stager->open && is_video (&stager->stored.layout))
-    open_stage (stager);
+    open_repacking_stage (stager);
   close_stage (stager);
 }
 
@@ -256,13 +267,11 @@ gv_stager_add_kernel (
     GvStager *stager, GvUserKernel *kernel, const GvLayout *result)
 {
   const GvType type = stager->value.type;
-  const GvStage *open = stager->open;
 
-  if (open || is_video (&stager->stored.layout)) {
-    if (!open)
-      open = open_stage (stager);
-    store (stager, next_scratch (open, &stager->value, type));
-  }
+  if (!stager->open && is_video (&stager->stored.layout))
+    open_repacking_stage (stager);
+  if (stager->open)
+    store (stager, next_scratch (stager->open, &stager->value, type));
   for (guint i = 0; i < kernel->operands->len; i++) {
     GvSource *operand = &g_array_index (kernel->operands, GvSource, i);
     const GvType own = operand->stream.layout.type;
@@ -336,7 +345,7 @@ gv_stager_finish (GvStager *stager, const GvLayout *output)
     if (stager->open && has_large_product (stager->open) && is_video (output))
       close_stage (stager);
     if (!stager->open)
-      open_stage (stager);
+      open_repacking_stage (stager);
     store (stager, (GvPort){GV_SLOT_OUTPUT, *output});
   }
   sum_up (plan);
