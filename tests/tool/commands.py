@@ -37,7 +37,8 @@ class Commands(unittest.TestCase):
             if backend["name"] in self.devices:
                 self.assertIsNone(backend["problem"])
             else:
-                self.assertRegex(backend["problem"], "(?i)install|needs|build with")
+                self.assertRegex(backend["problem"],
+                                 "(?i)install|needs|build with")
                 self.assertIn(backend["problem"], text)
 
     def test_text_and_json_list_the_same_devices(self):

@@ -60,9 +60,11 @@ def long_run(bed: Bed) -> Record:
 
 
 def scaling(bed: Bed) -> Record:
-    size = MIB if bed.tiny else 32 * MIB
-    empty, small, large = (bed.soak(each, 10, "call")
-                           for each in (4 * KIB, size, 10 * size))
+    empty = bed.soak(4 * KIB, 10, "call")
+    # Beyond the caches, but the larger must still go as one job.
+    size = MIB * min(1 if bed.tiny else 32,
+                     max(empty["global_memory"] // (200 * MIB), 1))
+    small, large = (bed.soak(each, 10, "call") for each in (size, 10 * size))
     memory = ((added_bytes(large) - added_bytes(empty))
               / max(added_bytes(small) - added_bytes(empty), 1))
     sizes = f"{format_bytes(10 * size)} against {format_bytes(size)} buffers"

@@ -251,9 +251,12 @@ start (Worker *worker, int argc, char **argv, GvJson *reply, GError **error)
   worker->track.device = gv_request_open (request, NULL, error);
   if (!worker->track.device)
     return FALSE;
-  gv_json_string (reply, "name", gv_device_info (worker->track.device)->name);
-  gv_json_string (
-      reply, "driver", gv_device_info (worker->track.device)->driver);
+
+  const GvDeviceInfo *info = gv_device_info (worker->track.device);
+
+  gv_json_string (reply, "name", info->name);
+  gv_json_string (reply, "driver", info->driver);
+  gv_json_integer (reply, "global_memory", info->limits.global_memory);
   return TRUE;
 }
 

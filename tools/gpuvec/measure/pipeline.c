@@ -210,6 +210,10 @@ check (GvContender *contender, GError **error)
 
   if (!check_bus (self, NULL, error))
     return 0;
+  if (gst_buffer_get_size (self->last) <
+      gv_workload_output_size (self->workload))
+    return gv_fail (error, GV_ERROR_MEMORY,
+        "the result came in pieces: the buffer is too large for one job");
   /* A matrix product may sum in another order each time. */
   if (self->results_differ && !self->workload->matrix)
     return gv_fail (error, GV_ERROR_DEVICE,
