@@ -56,6 +56,8 @@ static void
 set_whole (GstGpuvecFramer *framer, GstBuffer *buffer, gsize size)
 {
   framer->whole = (GstGpuvecSlice){buffer};
+  if (framer->layout.media == GV_MEDIA_VIDEO)
+    framer->whole.stride = (gssize) gv_layout_default_stride (&framer->layout);
   framer->size = size;
   framer->items = size / framer->item_size;
 }
@@ -231,9 +233,19 @@ push_frame (
         framer->name, size, layout->shape[1], layout->shape[0], offset, stride);
 
   framer->whole = (GstGpuvecSlice){gst_buffer_ref (buffer), offset, stride};
-  framer->size = size;
+  framer->size = 0;
   framer->items = 1;
   return TRUE;
+}
+
+/* A frame's buffer may have bytes to spare, but not for a whole other frame. */
+static gboolean
+is_one_frame (const GstGpuvecFramer *framer, GstBuffer *buffer, gsize size)
+{
+  return framer->layout.media == GV_MEDIA_VIDEO &&
+      (gst_buffer_get_video_meta (buffer) ||
+          (!framer->in_bytes && !framer->carried &&
+              size / 2 < framer->item_size));
 }
 
 GstFlowReturn
@@ -250,7 +262,7 @@ gst_gpuvec_framer_push (GstGpuvecFramer *framer, GstBuffer *buffer)
   }
 
   const gboolean pushed = size == 0 ||
-      (framer->layout.media == GV_MEDIA_VIDEO
+      (is_one_frame (framer, buffer, size)
               ? push_frame (framer, buffer, size, &error)
               : push_bytes (framer, buffer, size, &error));
   gst_buffer_unref (buffer);
@@ -301,8 +313,7 @@ gst_gpuvec_framer_take (
   const gsize end = slice.offset + items * framer->item_size;
 
   if (stamp &&
-      (framer->layout.media == GV_MEDIA_VIDEO ||
-          (slice.offset == 0 && end == framer->size)))
+      (framer->size == 0 || (slice.offset == 0 && end == framer->size)))
     *stamp = (GstGpuvecStamp){GST_BUFFER_PTS (buffer), GST_BUFFER_DTS (buffer),
         GST_BUFFER_DURATION (buffer), GST_BUFFER_OFFSET (buffer),
         GST_BUFFER_OFFSET_END (buffer), GST_BUFFER_FLAGS (buffer)};

@@ -11,9 +11,10 @@ typedef struct {
   GvLayout layout;
   gsize item_size;
   gint rate; /* of audio */
+  gboolean in_bytes; /* the segment is; even video may then be cut anywhere */
 
   GstGpuvecSlice whole; /* from the next item on */
-  gsize size; /* of that buffer */
+  gsize size; /* of that buffer; 0 if it is one frame, wherever that lies */
   gsize items; /* that are left to take */
 
   GstBuffer *carry; /* the start of an item */

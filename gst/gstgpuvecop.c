@@ -172,10 +172,9 @@ forward_segment (GstGpuvecOp *self, GstEvent *event)
   if (!ensure_caps (self))
     return FALSE;
   gst_event_copy_segment (original, &segment);
+  self->framer.in_bytes = segment.format == GST_FORMAT_BYTES;
   if (segment.format != GST_FORMAT_BYTES)
     return PARENT->sink_event (&self->parent, g_steal_pointer (&original));
-  if (!finish_bytes (self))
-    return FALSE;
 
   gst_gpuvec_scale_segment (gst_gpuvec_scale_of (&self->runner, 0), &segment);
   self->output_position = segment.start;

@@ -161,12 +161,8 @@ gv_source_whole (const GvOperand *operand, GvSource *source, GError **error)
     return take_number (operand, source);
 
   GvArray *array = operand->array;
-  GvType type = array->type;
+  const GvType type = array->type == GV_TYPE_F64 ? GV_TYPE_F32 : array->type;
 
-  if (type == GV_TYPE_F64)
-    type = GV_TYPE_F32;
-  else if (array->origin == GV_ARRAY_TEXT && gv_array_fits (array, GV_TYPE_I32))
-    type = GV_TYPE_I32;
   source->kind = GV_SOURCE_TABLE;
   source->repeat = 1;
   source->table = gv_array_convert (array, type, error);

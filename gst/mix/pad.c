@@ -79,6 +79,7 @@ GstFlowReturn
 gst_gpuvec_mix_pad_read (GstGpuvecMixPad *pad, GstBuffer *buffer)
 {
   pad->reading = TRUE;
+  pad->framer.in_bytes = pad->parent.segment.format == GST_FORMAT_BYTES;
   pad->time = gst_gpuvec_mix_pad_running_time (pad, GST_BUFFER_PTS (buffer));
   if (pad->framer.rate)
     place_samples (pad, buffer);

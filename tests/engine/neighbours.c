@@ -1,4 +1,4 @@
-/* Elements that negotiate with each other. */
+/* What the elements must do for, and with, their neighbours in a pipeline. */
 #include "gvtest.h"
 
 #define SINK "appsink name=out sync=false wait-on-eos=false"
@@ -80,6 +80,24 @@ GST_START_TEST (two_elements_change_their_shared_length_together)
 }
 GST_END_TEST;
 
+GST_START_TEST (a_file_of_frames_needs_no_parser)
+{
+  static const guint blocks[] = {3, 5, 4096};
+  GstElement *pipeline =
+      gv_test_parse ("filesrc location=%s blocksize=%u ! "
+                     "video/x-raw,format=GRAY8,width=3,height=1,framerate=1/1"
+                     " ! gpuvecop op=inc ! " SINK,
+          gv_test_file ("frames.u8",
+              GV_VALUES (guint8, 1, 2, 3, 9, 4, 5, 6, 9, 7, 8, 9, 9)),
+          blocks[__i__]);
+
+  gv_test_play_to_eos (pipeline);
+  gv_assert_bytes (gv_test_appsink_bytes (gv_test_child (pipeline, "out")),
+      GV_VALUES (guint8, 2, 3, 4, 0, 5, 6, 7, 0, 8, 9, 10, 0));
+  gv_test_stop (pipeline);
+}
+GST_END_TEST;
+
 static Suite *
 neighbours_suite (void)
 {
@@ -88,6 +106,7 @@ neighbours_suite (void)
 
   tcase_add_test (all, two_branches_negotiate_with_a_mixer_at_once);
   tcase_add_test (all, two_elements_change_their_shared_length_together);
+  tcase_add_loop_test (all, a_file_of_frames_needs_no_parser, 0, 3);
   return suite;
 }
 
