@@ -109,3 +109,21 @@ gv_test_file (const gchar *name, gconstpointer data, gssize size)
       "Cannot write %s", path);
   return path;
 }
+
+const gchar *
+gv_test_use_empty_cache (void)
+{
+  g_autofree gchar *home = g_strdup (gv_test_path ("cache-XXXXXX"));
+  g_autofree gchar *inner = NULL;
+  const gchar *shared = g_getenv ("XDG_CACHE_HOME");
+
+  if (shared) {
+    g_autofree gchar *pocl = g_build_filename (shared, "pocl", "kcache", NULL);
+
+    g_setenv ("POCL_CACHE_DIR", pocl, FALSE);
+  }
+  fail_unless (g_mkdtemp (home) && g_setenv ("XDG_CACHE_HOME", home, TRUE));
+  fail_unless_equals_string (g_get_user_cache_dir (), home);
+  inner = g_build_filename (home, "gpuvecop", NULL);
+  return g_intern_string (inner);
+}

@@ -40,6 +40,9 @@ guint gv_test_setting (const gchar *variable, guint fallback);
  * long as the process. A @size of -1 takes @data as a string. */
 const gchar *gv_test_path (const gchar *name);
 const gchar *gv_test_file (const gchar *name, gconstpointer data, gssize size);
+/* Gives this test a program cache of its own, and returns the folder that it
+ * will be. Call it before a device opens. PoCL keeps the shared one. */
+const gchar *gv_test_use_empty_cache (void);
 
 /* Elements and pipelines. */
 

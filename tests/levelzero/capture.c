@@ -44,6 +44,7 @@ static const struct {
 
 static const RefDevice n100 = {.lacks_fp64 = TRUE};
 static GvDeviceInfo info;
+static const gchar *cache_folder;
 
 static void
 find_n100 (void)
@@ -55,7 +56,7 @@ find_n100 (void)
   if (strstr (gv_test_props (), "backend=opencl"))
     backend = &gv_backend_opencl;
 #endif
-  gv_use_empty_cache ();
+  cache_folder = gv_test_use_empty_cache ();
   fail_unless (backend->enumerate (devices, NULL) && devices->len == 1);
   info = g_array_index (devices, GvDeviceInfo, 0);
   fail_unless_equals_string (info.problem, "");
@@ -101,9 +102,7 @@ write_operands (void)
 static gchar *
 inspect_kernels (gchar **spilling)
 {
-  g_autofree gchar *path =
-      g_build_filename (g_get_user_cache_dir (), "gpuvecop", NULL);
-  g_autoptr (GDir) cache = g_dir_open (path, 0, NULL);
+  g_autoptr (GDir) cache = g_dir_open (cache_folder, 0, NULL);
   GString *names = g_string_new (NULL), *spills = g_string_new (NULL);
   const gchar *key;
 

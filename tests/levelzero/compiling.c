@@ -43,7 +43,7 @@ GST_START_TEST (only_the_first_start_compiles)
 {
   g_autoptr (GDir) folder = NULL;
 
-  gv_use_empty_cache ();
+  gv_test_use_empty_cache ();
   fail_unless (g_mkdir_with_parents (gv_test_path ("here"), 0700) == 0 &&
       chdir (gv_test_path ("here")) == 0);
   for (guint start = 0; start < 2; start++) {

@@ -61,12 +61,3 @@ gv_assert_refused (const gchar *props, const gchar *word)
   gv_assert_mentions (error, word);
   gv_test_stop (pipeline);
 }
-
-void
-gv_use_empty_cache (void)
-{
-  g_autofree gchar *home = g_strdup (gv_test_path ("cache-XXXXXX"));
-
-  fail_unless (g_mkdtemp (home) && g_setenv ("XDG_CACHE_HOME", home, TRUE));
-  fail_unless_equals_string (g_get_user_cache_dir (), home);
-}

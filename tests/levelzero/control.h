@@ -18,5 +18,3 @@ void gv_assert_runs_on (
 void gv_assert_refused (const gchar *props, const gchar *word);
 /* Eight zero bytes through a gpuvecop named "op". */
 GstElement *gv_zeros_pipeline (const gchar *props);
-/* Before the first device opens. */
-void gv_use_empty_cache (void);

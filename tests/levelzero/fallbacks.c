@@ -6,6 +6,7 @@ GST_START_TEST (the_driver_compiles_if_it_can)
 {
   GstHarness *harness;
 
+  gv_test_use_empty_cache ();
   gv_standin ()->flags |= STANDIN_COMPILES;
   harness = gv_test_harness (NULL, "gpuvecop operand=100");
   gv_assert_increase (harness, 1000, 101);
@@ -56,7 +57,6 @@ fallbacks_suite (void)
   Suite *suite = suite_create ("fallbacks");
   TCase *test_case = gv_test_case (suite, "level-zero");
 
-  tcase_add_checked_fixture (test_case, gv_use_empty_cache, NULL);
   tcase_add_test (test_case, the_driver_compiles_if_it_can);
   tcase_add_test (test_case, the_drivers_log_reaches_the_error);
   tcase_add_test (test_case, without_a_compiler_the_device_says_so);

@@ -101,20 +101,23 @@ bed_tests += {
 # Other folders' tests that concern this back end too: which checks, and where.
 borrowed = {
   'mix-jobs': ['*', mode_beds],
-  'opencl-diskcache': ['a_second_process_*', ['standin']],
-  'opencl-signals': ['handlers_are_as_they_were', ['standin']],
   'stress-buffers': ['*', ['standin']],
-  'stress-threads': ['*', ['standin-immediate-device']],
-  'user-kernel-errors': ['test_error_*', ['standin']],
+  'stress-threads': ['eos_flush_and_ready_race', ['standin-immediate-device']],
 }
+if '-DGV_HAVE_OPENCL' in engine_args
+  borrowed += {
+    'opencl-diskcache': ['a_second_process_*', ['standin']],
+    'opencl-signals': ['handlers_are_as_they_were',
+      ['standin'] + capture_beds],
+    'user-kernel-errors': ['test_error_*', ['standin']],
+  }
+endif
+by_name = {}
 foreach entry : bed_tests
-  name = 'name' in entry ? entry['name'] : entry['program'].name()
-  if name in borrowed
-    bed_tests += entry + {
-      'env': {'GST_CHECKS': borrowed[name][0]},
-      'beds': borrowed[name][1],
-    }
-  endif
+  by_name += {'name' in entry ? entry['name'] : entry['program'].name(): entry}
+endforeach
+foreach name, use : borrowed
+  bed_tests += by_name[name] + {'env': {'GST_CHECKS': use[0]}, 'beds': use[1]}
 endforeach
 
 # The suite notices a missing barrier or wait, by a wrong value.

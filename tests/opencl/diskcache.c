@@ -13,22 +13,10 @@
 
 static const gchar *folder;
 
-/* A new, empty cache. PoCL keeps the one that all tests share. */
 static void
 use_new_cache (void)
 {
-  g_autofree gchar *name = g_strdup_printf ("cache-%d", getpid ());
-  g_autofree gchar *inner = g_build_filename (name, "gpuvecop", NULL);
-  const gchar *shared = g_getenv ("XDG_CACHE_HOME");
-
-  if (shared) {
-    g_autofree gchar *pocl = g_build_filename (shared, "pocl", "kcache", NULL);
-    g_setenv ("POCL_CACHE_DIR", pocl, FALSE);
-  }
-  g_setenv ("XDG_CACHE_HOME", gv_test_path (name), TRUE);
-  fail_unless_equals_string (g_get_user_cache_dir (), gv_test_path (name));
-  g_mkdir (g_get_user_cache_dir (), 0700);
-  folder = gv_test_path (inner);
+  folder = gv_test_use_empty_cache ();
 }
 
 static const gchar *

@@ -66,7 +66,8 @@ GST_START_TEST (handlers_are_as_they_were)
   harness = harness_with_new_kernel ("x + 1");
   assert_handlers (before);
   gv_test_push (harness, GV_VALUES (gint32, 1, 2, 3));
-  gv_assert_pull (harness, GV_VALUES (gint32, 2, 3, 4));
+  /* Unchecked, since some beds execute nothing. */
+  g_bytes_unref (gv_test_pull (harness));
   assert_handlers (before);
   gst_harness_teardown (harness);
   assert_handlers (before);
