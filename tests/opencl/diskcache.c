@@ -135,8 +135,8 @@ store_and_load (gint process)
 
     store_text (key_of (1), text);
     bytes = gv_disk_cache_load (key_of (1));
-    data = bytes ? g_bytes_get_data (bytes, &size) : "";
-    bad += size != 20000 || memcmp (data, data + 1, size - 1) != 0;
+    data = bytes ? g_bytes_get_data (bytes, &size) : NULL;
+    bad += !data || size != 20000 || memcmp (data, data + 1, size - 1) != 0;
   }
   return bad;
 }
