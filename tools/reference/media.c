@@ -1,6 +1,58 @@
 #include "media.h"
 
 #define PADDING_BYTE 0xa5
+#define DEFAULT_MAX_ELEMENTS 3000
+
+static RefShape
+draw_shape (GRand *rand, const RefRecipe *recipe, gsize budget)
+{
+  gsize axes[REF_MAX_RANK] = {recipe->length};
+  guint rank = 1;
+
+  if (recipe->media == REF_VIDEO) {
+    axes[0] = MIN (gst_video_format_get_info (recipe->video)->n_components, 3);
+    rank = 3;
+  } else if (recipe->media == REF_TENSORS) {
+    rank = 1 + ref_draw_below (rand, REF_MAX_RANK);
+  }
+
+  for (guint i = 0; i < rank; i++) {
+    gsize limit = rank == 1 || (recipe->media == REF_VIDEO && i == 1)
+        ? (ref_draw_chance (rand, 8) ? budget : 70)
+        : 9;
+
+    if (axes[i] == 0)
+      axes[i] = ref_draw_size (rand, MIN (limit, budget));
+    budget = MAX (budget / axes[i], 1);
+  }
+  return ref_shape (rank, axes);
+}
+
+void
+ref_draw_input (RefCase *self)
+{
+  const RefRecipe *recipe = &self->recipe;
+  gsize budget =
+      recipe->max_elements ? recipe->max_elements : DEFAULT_MAX_ELEMENTS;
+  RefType type = recipe->type;
+  gsize item;
+
+  if (recipe->media == REF_VIDEO)
+    type = recipe->video == GST_VIDEO_FORMAT_GRAY16_LE ? REF_U16 : REF_U8;
+  self->input.media = recipe->media;
+  self->input.shape = draw_shape (self->rand, recipe, budget);
+  ref_stream_set_type (&self->input, type);
+
+  item = ref_shape_count (&self->input.shape);
+  self->items = recipe->items;
+  if (self->items == 0)
+    self->items = ref_draw_size (
+        self->rand, recipe->media >= REF_VIDEO ? 3 : MAX (budget / item, 2));
+
+  self->samples = g_new0 (RefNumber, self->items * item);
+  for (gsize i = 0; i < self->items * item; i++)
+    self->samples[i] = ref_draw_sample (self->rand, type, recipe->flavour);
+}
 
 /* The byte of a pixel that is no colour. */
 static gsize

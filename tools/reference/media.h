@@ -3,6 +3,8 @@
 
 #include "case.h"
 
+/* Sets the input, items and samples from the recipe. */
+void ref_draw_input (RefCase *self);
 /* NULL for no caps. */
 gchar *ref_input_caps (const RefCase *self);
 /* The input in buffers of random sizes, strides and kinds of memory, some of
