@@ -1,7 +1,7 @@
 # AVX-512's register width and blocking, for processors that lack it.
 wide_loops = static_library('gvloops-wide', cpu_loop_sources,
   c_args: [cpu_wide_args, '-DGV_TIER=wide', '-DGV_PRIMITIVES="wide.h"',
-    '-O1', '-Wno-psabi', cpu_quiet_args],
+    '-O1', '-Wno-psabi', cpu_build_args],
   include_directories: source_root,
   dependencies: glib_deps)
 guarded_dep = declare_dependency(

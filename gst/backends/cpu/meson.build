@@ -21,12 +21,19 @@ cpu_loop_sources = files(
 # No result depends on these; they let loops with conditions vectorise.
 cpu_loop_args = ['-O2', '-ftree-vectorize', '-fno-math-errno',
   '-fno-trapping-math']
+# This saves much build time, and costs only the last few elements of a buffer.
+cpu_gcc_args = ['--param=vect-epilogues-nomask=0']
+cpu_build_args = cc.get_id() == 'gcc' ? cpu_gcc_args : []
 # clang warns of each loop that it leaves scalar, as it must with sanitizers.
-cpu_quiet_args = cc.get_id() == 'clang' ? ['-Wno-pass-failed'] : []
-# These save much build time, and cost only the last few elements of a buffer.
-cpu_gcc_args = ['--param=vect-epilogues-nomask=0', '-fno-var-tracking']
-if cc.get_id() == 'gcc'
-  cpu_loop_args += cpu_gcc_args
+if cc.get_id() == 'clang'
+  cpu_build_args += '-Wno-pass-failed'
+endif
+# On unrolled code, full debug information and this check take most of a build.
+if get_option('debug')
+  cpu_build_args += '-g1'
+endif
+if get_option('b_sanitize').contains('undefined')
+  cpu_build_args += '-fno-sanitize=pointer-overflow'
 endif
 
 cpu_avx2_args = ['-mavx2', '-mfma']
@@ -47,7 +54,7 @@ endif
 
 foreach tier, args : cpu_tiers
   engine_parts += static_library('gvloops-' + tier, cpu_loop_sources,
-    c_args: [cpu_loop_args, cpu_quiet_args, args, '-DGV_TIER=' + tier],
+    c_args: [cpu_loop_args, cpu_build_args, args, '-DGV_TIER=' + tier],
     include_directories: source_root,
     dependencies: glib_deps,
     pic: true)
