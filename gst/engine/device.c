@@ -3,11 +3,13 @@
 #include "engine/log.h"
 #include "engine/timeout.h"
 
+#include <sys/prctl.h>
+
 /* The shortest sleep takes about as long as a small job, so a wait polls for a
  * moment first. After that it oversleeps by a fraction of what it has waited.
  */
 #define POLL_US 100
-#define SLEEP_FRACTION 16
+#define SLEEP_FRACTION 32
 #define LONGEST_SLEEP_US 2000
 
 G_LOCK_DEFINE (gv_drivers);
@@ -175,13 +177,27 @@ give_up_locked (GvDevice *device)
   latch_failure_locked (device, cause);
 }
 
+/* Linux lengthens each sleep by the thread's timer slack, 50 us by default,
+ * which is as long as a GPU takes for a large frame. */
+static void
+sleep_promptly (gulong us)
+{
+  const gint slack = prctl (PR_GET_TIMERSLACK);
+
+  if (slack > 0)
+    prctl (PR_SET_TIMERSLACK, 1UL);
+  g_usleep (us);
+  if (slack > 0)
+    prctl (PR_SET_TIMERSLACK, (gulong) slack);
+}
+
 static void
 pause_between_polls (gint64 waited_us)
 {
   if (waited_us < POLL_US)
     g_thread_yield ();
   else
-    g_usleep (MIN (waited_us / SLEEP_FRACTION, LONGEST_SLEEP_US));
+    sleep_promptly (MIN (waited_us / SLEEP_FRACTION, LONGEST_SLEEP_US));
 }
 
 gboolean
