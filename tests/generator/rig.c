@@ -151,10 +151,13 @@ rig_idle_kernels (void)
 void
 rig_disguise (GvDeviceInfo *info, Profile profile)
 {
+  static const guint units[N_PROFILES] = {
+      [PROFILE_CPU] = 2, [PROFILE_INTEGRATED] = 24, [PROFILE_DISCRETE] = 1};
+
   info->type = profile == PROFILE_CPU ? GV_DEVICE_CPU : GV_DEVICE_GPU;
   info->unified = profile != PROFILE_DISCRETE;
   info->vendor_id = profile == PROFILE_DISCRETE ? 0x10de : 0x8086;
-  info->limits.compute_units = profile == PROFILE_INTEGRATED ? 24 : 2;
+  info->limits.compute_units = units[profile];
 }
 
 static GvDeviceInfo

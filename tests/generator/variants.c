@@ -72,7 +72,8 @@ static const Case maps[] = {
 static const Case products[] = {
     {VECTORS (F32, 20), "sgemv:{f32 68,20 4}:alpha=2:beta=p1:y={f32 68 4}",
         {1, 5, 33, 257}},
-    {VECTORS (I16, 13), "sgemv:{f32 35,13 4},cast:i16", {1, 14, 515}},
+    {VECTORS (I16, 13), "sgemv:{f32 35,13 4},cast:i16", {1, 14, 131}},
+    {VECTORS (F32, 10), "sgemv:{f32 124,10 4}", {1, 9, 100, 513}},
     {VECTORS (F16, 12), "sgemv:{f32 9,12 4}:y=sink_1,cast:f16", {2, 131}},
     {VECTORS (U8, 9), "sgemv:{f32 1,9 4}", {1, 301}},
     {VECTORS (F32, 1), "sgemv:{f32 12,1 4}", {1, 40}},

@@ -60,7 +60,7 @@ gv_geometry_run_elements (const GvDeviceInfo *info)
 {
   if (is_cpu (info))
     return 0;
-  return has_few_registers (info) ? 16 : 48;
+  return has_few_registers (info) ? 16 : 24;
 }
 
 static GvTiling
@@ -140,17 +140,29 @@ tiles (const GvDeviceInfo *info, gsize rows, guint most_rows, guint group,
   return tiling;
 }
 
-/* They need the fewest loads for their arithmetic, but enough work to fill the
- * device. */
+/* Larger tiles load less for their arithmetic, but they need enough work. These
+ * take over where split columns can fill the device. */
 static GvTiling
-large_tiles (const GvDeviceInfo *info, gsize rows, gsize columns)
+medium_tiles (const GvDeviceInfo *info, gsize rows, gsize columns)
 {
-  GvTiling tiling = tiles (info, rows, 128, 256, rows > 64 ? 8 : 4, 8);
+  GvTiling tiling = tiles (info, rows, 64, 256, 4, 8);
   const gsize groups = gv_divide_up (rows, tiling.tile_rows) *
       gv_divide_up (columns, tiling.min_span);
   const gsize down = MAX (tiling.enough_groups / groups, 1);
 
   tiling.min_vectors = down * tiling.tile_vectors - tiling.tile_vectors / 4;
+  return tiling;
+}
+
+/* These take over where they fill it several times, so that a last round of
+ * groups that leaves it half empty costs little. */
+static GvTiling
+large_tiles (const GvDeviceInfo *info, gsize rows)
+{
+  GvTiling tiling = tiles (info, rows, 128, 256, 8, 8);
+
+  tiling.min_vectors = tiling.tile_vectors *
+      gv_divide_up (4 * tiling.enough_groups, gv_divide_up (rows, 128));
   return tiling;
 }
 
@@ -177,7 +189,10 @@ gv_geometry_tilings (const GvDeviceInfo *info, gsize rows, gsize columns,
   tilings[count] = tiles (info, rows, 64, 128, 4, roomy ? 4 : 8);
   tilings[count++].min_vectors = 9;
   if (rows > 32 && roomy)
-    tilings[count++] = large_tiles (info, rows, columns);
+    tilings[count++] = medium_tiles (info, rows, columns);
+  /* Unless more than a ninth of the tiles' rows would be empty. */
+  if (gv_divide_up (rows, 128) * 128 <= rows + rows / 8 && roomy)
+    tilings[count++] = large_tiles (info, rows);
   return count;
 }
 

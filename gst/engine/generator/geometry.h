@@ -3,7 +3,7 @@
 
 #include "engine/backend.h"
 
-#define GV_MAX_TILINGS 4
+#define GV_MAX_TILINGS 5
 
 static inline gsize
 gv_divide_up (gsize a, gsize b)
@@ -33,7 +33,7 @@ typedef enum {
 /* One kernel for a matrix product. Its file in kernels/ explains the sizes. */
 typedef struct {
   GvTilingKind kind;
-  gsize min_vectors; /* it takes over from the one before at this many */
+  gsize min_vectors;
   guint group, lanes;
   guint tile_rows, tile_vectors;
   guint item_rows, item_vectors;
@@ -42,7 +42,8 @@ typedef struct {
   gsize min_span; /* a multiple of the columns that it takes in a step */
 } GvTiling;
 
-/* Fills @tilings by rising @min_vectors, from 1, and returns how many. */
+/* Fills @tilings and returns how many. A job takes the last that it has enough
+ * vectors for, and the first needs 1. */
 guint gv_geometry_tilings (const GvDeviceInfo *info, gsize rows, gsize columns,
     GvTiling tilings[GV_MAX_TILINGS]);
 

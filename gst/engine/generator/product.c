@@ -7,17 +7,11 @@
 #define MAX_FUSED_COST 11
 
 static const struct {
-  const gchar *source;
-  const gchar *names[GV_MAX_TILINGS];
+  const gchar *name, *source;
 } kinds[] = {
-#define NAMES(stem) \
-  { \
-    stem "0", stem "1", stem "2", stem "3" \
-  }
-    [GV_TILING_REDUCE] = {gv_product_reduce_cl, NAMES ("product_reduce")},
-    [GV_TILING_TILES] = {gv_product_tiles_cl, NAMES ("product_tiles")},
-    [GV_TILING_BLOCKS] = {gv_product_blocks_cl, NAMES ("product_blocks")},
-#undef NAMES
+    [GV_TILING_REDUCE] = {"product_reduce", gv_product_reduce_cl},
+    [GV_TILING_TILES] = {"product_tiles", gv_product_tiles_cl},
+    [GV_TILING_BLOCKS] = {"product_blocks", gv_product_blocks_cl},
 };
 
 static gsize
@@ -120,7 +114,8 @@ write_tiling (GvRoutine *routine, guint index)
       {"ITEM_ROWS", tiling->item_rows}, {"ITEM_VECTORS", tiling->item_vectors},
       {"DEPTH", tiling->depth}, {"UNROLLED_DEPTH", tiling->unrolled_depth}};
 
-  routine->kernels[index] = kinds[tiling->kind].names[index];
+  routine->kernels[index] =
+      gv_routine_format (routine, "%s%u", kinds[tiling->kind].name, index);
   g_string_append_printf (
       routine->text, "\n#define NAME %s\n", routine->kernels[index]);
   for (guint i = 0; i < G_N_ELEMENTS (sizes); i++)
