@@ -221,7 +221,8 @@ read_stored (
   GvSpan span = {address, type, .index = table_index (body, source)};
 
   /* A run that meets a stretch of the table without wrapping round. */
-  if (elements % source->repeat == 0 && source->table->count % entries == 0) {
+  if (entries > 0 && elements % source->repeat == 0 &&
+      source->table->count % entries == 0) {
     span = gv_span_new (body,
         gv_routine_format (body->routine,
             "%s + (size_t) (unit / %u * %zu %% %zu) * %zu", address, body->run,
