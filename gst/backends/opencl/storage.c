@@ -277,7 +277,9 @@ free_buffers (GvSession *session, GvClStorage *storage)
   if (storage->mapped) {
     GvClOrder order = on_setup_lane (session);
 
-    unmap (storage, &order);
+    /* PoCL never frees a buffer that is mapped, so this gets a second try. */
+    if (unmap (storage, &order) != CL_SUCCESS)
+      unmap (storage, &order);
     gv_cl.Flush (order.queue);
   }
   if (storage->host_buffer != storage->buffer)

@@ -21,6 +21,7 @@ gboolean shim_call_fails (const gchar *name);
 /* For a function that returns an object. */
 gpointer shim_refuse (cl_int *status, cl_int code);
 
+gboolean shim_is_lost (void);
 gboolean shim_is_hung (void);
 gboolean shim_aborts_commands (void);
 

@@ -86,6 +86,12 @@ health_is (Health wanted)
 }
 
 gboolean
+shim_is_lost (void)
+{
+  return health_is (LOST);
+}
+
+gboolean
 shim_is_hung (void)
 {
   return health_is (HUNG);
