@@ -1,22 +1,41 @@
-/* GLib drops its first table of quarks on purpose when it outgrows it. Its
- * frames cannot be unwound cheaply, so no suppression can tell that block from
- * others. Instead, what libraries allocate before the program's own code starts
- * is no leak. */
+/* Excuses two blocks that GLib and GStreamer themselves never free. Their
+ * frames cannot be unwound cheaply, so no suppression could tell these blocks
+ * from the project's. */
+#include <dlfcn.h>
+#include <gst/gst.h>
 #include <sanitizer/allocator_interface.h>
 #include <sanitizer/lsan_interface.h>
 
-static int started;
+/* Some programs do not link GStreamer. */
+#pragma weak gst_registry_get
+#pragma weak gst_registry_lookup_feature
+
+static gboolean started;
 
 __attribute__ ((constructor)) static void
 start (void)
 {
-  started = 1;
+  started = TRUE;
 }
 
+/* GLib's first table of quarks, which it makes as it is loaded. */
 void
 __sanitizer_malloc_hook ( // NOLINT(bugprone-reserved-identifier)
     const volatile void *ptr, size_t size)
 {
   if (!started)
     __lsan_ignore_object ((const void *) ptr);
+}
+
+/* The factory of the leaks tracer. */
+void
+gst_deinit (void)
+{
+  static gboolean excused;
+
+  if (!excused)
+    __lsan_ignore_object (
+        gst_registry_lookup_feature (gst_registry_get (), "leaks"));
+  excused = TRUE;
+  ((void (*) (void)) dlsym (RTLD_NEXT, "gst_deinit")) ();
 }
