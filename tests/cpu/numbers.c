@@ -217,7 +217,7 @@ test_integer_ranges (void)
         g_string_append_printf (op, ":%" G_GINT64_FORMAT, number);
       }
     }
-    check (op->str, steps, n_steps, &x, NULL, round % 2);
+    check (op->str, steps, n_steps, &x, NULL, round % 2 == 1);
     g_free (x.values);
   }
 }

@@ -36,22 +36,28 @@ video_components (const GvPort *port)
                                               : 0;
 }
 
-/* The elements that must stay together in a stage without a matrix. */
+/* The elements that stay together in a stage without a matrix: a pixel, else
+ * one of each plane, else those that share an entry of a table. */
 static guint
 unit_width (const GvStage *stage)
 {
-  guint width =
+  guint pixel =
       MAX (video_components (&stage->input), video_components (&stage->output));
+  guint sharing = 1;
 
   for (guint i = 0; i < stage->before->len; i++) {
     const GvSource *source = &g_array_index (stage->before, GvOp, i).operand;
 
     if (source->kind == GV_SOURCE_STREAM)
-      width = MAX (width, video_components (&source->stream));
+      pixel = MAX (pixel, video_components (&source->stream));
+    else if (source->kind == GV_SOURCE_TABLE && source->repeat <= GV_MAX_PLANES)
+      sharing = MAX (sharing, source->repeat);
   }
-  if (!width && gv_stage_transposes (stage) && stage->planes <= GV_MAX_PLANES)
-    return stage->planes;
-  return MAX (width, 1);
+  if (pixel)
+    return pixel;
+  return gv_stage_transposes (stage) && stage->planes <= GV_MAX_PLANES
+      ? stage->planes
+      : sharing;
 }
 
 static void

@@ -65,7 +65,7 @@ INLINE uint16_t
 double_to_half (double x)
 {
   const float near = (float) x;
-  const uint32_t toward_zero = bits_of (near) - (fabs (near) > fabs (x));
+  const uint32_t toward_zero = bits_of (near) - (fabsf (near) > fabs (x));
 
   return float_to_half (float_of (toward_zero | (near != x)));
 }
