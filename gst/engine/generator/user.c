@@ -107,8 +107,9 @@ renumber (const GMatchInfo *match, GString *message, gpointer first_line)
 void
 gv_user_explain (const GvRoutine *routine, GError **error)
 {
-  /* NVIDIA's compiler ignores #line, and calls the whole text <kernel>. */
-  g_autoptr (GRegex) place = g_regex_new ("<kernel>:(\\d+):", 0, 0, NULL);
+  /* NVIDIA and Oclgrind ignore #line, and give the whole text these names. */
+  g_autoptr (GRegex) place =
+      g_regex_new ("(?:<kernel>|input\\.cl):(\\d+):", 0, 0, NULL);
   const gchar *start = strstr (routine->text->str, LINE_DIRECTIVE);
   g_autofree gchar *message = NULL;
   gint first_line = 2;
