@@ -17,25 +17,25 @@ GstGpuvecAuthor *gst_gpuvec_author_new (GstElement *element);
 void gst_gpuvec_author_unref (GstGpuvecAuthor *author);
 
 GstGpuvecAllocator *gst_gpuvec_allocator_new (GvDevice *device);
-GvDevice *gst_gpuvec_allocator_device (GstGpuvecAllocator *allocator);
+GvDevice *gst_gpuvec_allocator_device (GstGpuvecAllocator *self);
 
 /* Unlike gst_allocator_alloc(), never falls back to system memory. @author may
  * be NULL. */
-GstMemory *gst_gpuvec_allocator_alloc (GstGpuvecAllocator *allocator,
-    gsize size, GstGpuvecAuthor *author, GError **error);
+GstMemory *gst_gpuvec_allocator_alloc (GstGpuvecAllocator *self, gsize size,
+    GstGpuvecAuthor *author, GError **error);
 
 /* The block behind @memory, in which it starts at memory->offset; NULL if it is
- * not from @allocator. */
+ * not from @self. */
 GvBlock *gst_gpuvec_allocator_block_of (
-    GstGpuvecAllocator *allocator, GstMemory *memory);
+    GstGpuvecAllocator *self, GstMemory *memory);
 
 /* Posts the device's failure, once for each pipeline. */
 void gst_gpuvec_allocator_report (
-    GstGpuvecAllocator *allocator, GstElement *element, const GError *error);
+    GstGpuvecAllocator *self, GstElement *element, const GError *error);
 
 /* Answers an allocation query from upstream. */
 void gst_gpuvec_allocator_propose (
-    GstGpuvecAllocator *allocator, GstQuery *query, guint in_flight);
+    GstGpuvecAllocator *self, GstQuery *query, guint in_flight);
 /* Whether downstream answered @query with this allocator. */
 gboolean gst_gpuvec_allocator_is_proposed (
-    GstGpuvecAllocator *allocator, GstQuery *query);
+    GstGpuvecAllocator *self, GstQuery *query);

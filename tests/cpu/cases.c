@@ -85,7 +85,8 @@ GST_START_TEST (test_long_buffers)
   for (guint i = 0; i < 2; i++) {
     check (&(RefRecipe){seed () + i, REF_VECTORS, REF_I16,
         .flavour = REF_SMALL_INTEGERS, .ops = {REF_ADD, REF_SGEMV, REF_MUL},
-        .n_ops = 3, .length = 10, .rows = 9, .items = 30011, .unfused = i == 1});
+        .n_ops = 3, .length = 10, .rows = 9, .items = 30011,
+        .unfused = i == 1});
   }
 }
 GST_END_TEST;

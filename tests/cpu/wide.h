@@ -47,16 +47,20 @@ widen (const void *from, size_t size, gboolean is_signed)
 EMULATED Ints
 narrow (Ints a, Ints b, size_t size, gboolean is_signed)
 {
-  const Ints in[] = {a, b};
+  const union {
+    Ints whole[2];
+    I16 shorts[4 * LANES];
+    I32 ints[2 * LANES];
+  } in = {{a, b}};
   const int32_t low = is_signed ? -(1 << (8 * size - 1)) : 0;
   const int32_t high = low + (1 << 8 * size) - 1;
   Ints result;
 
   for (size_t i = 0; i < sizeof result / size; i++) {
     if (size == 1)
-      ((U8 *) &result)[i] = CLAMP (((const I16 *) in)[i], low, high);
+      ((U8 *) &result)[i] = CLAMP (in.shorts[i], low, high);
     else
-      ((U16 *) &result)[i] = CLAMP (((const I32 *) in)[i], low, high);
+      ((U16 *) &result)[i] = CLAMP (in.ints[i], low, high);
   }
   return result;
 }

@@ -59,6 +59,7 @@ check_samples (Ramp *ramp, GstBuffer *buffer, gint channels)
   gfloat gain;
   GstMapInfo map;
 
+  g_assert (channels > 0);
   g_assert_true (gst_buffer_map (buffer, &map, GST_MAP_READ) && map.size > 0);
   samples = (const gfloat *) map.data;
   gain = samples[0] / (gfloat) ramp_value (first);

@@ -47,12 +47,12 @@ gv_cl_load_usm (cl_platform_id platform, GvClUsm *usm)
 #define FIT_THE_GROUP "; give the kernel a local= that it and the device allow"
 #define FIT_THE_PARAMETERS \
   "; check the kernel's parameters against its operands"
-#define STATUS(status) status, #status
+#define STATUS(status) #status, status
 
 /* The engine adds the advice that suits any shortage or any failed device. */
 static const struct {
-  cl_int status;
   const gchar *name;
+  cl_int status;
   GvError code;
   const gchar *advice;
 } failures[] = {

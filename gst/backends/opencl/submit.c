@@ -155,7 +155,7 @@ enqueue_step (
   if (step.upload)
     return gv_cl_check (gv_cl_upload (session, step.upload, order),
         "pass data to the device", error);
-  if (step.download)
+  if (!step.command)
     return gv_cl_check (gv_cl_download (session, step.download, order),
         "fetch data from the device", error);
   if (step.command->code)

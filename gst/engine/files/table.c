@@ -121,7 +121,7 @@ find_separator (GvSpan text, gsize *columns)
     if (decides)
       break;
   }
-  return found ? found : (gchar) ',';
+  return (gchar) (found ? found : ',');
 }
 
 /* A first row whose numbers are all misspelt must not pass for a header. */

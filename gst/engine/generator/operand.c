@@ -183,7 +183,7 @@ bind_table (GvBody *body, Operand *operand, const GvSource *source, GvType met)
 static const gchar *
 table_index (GvBody *body, const GvSource *source)
 {
-  const gsize period = source->repeat * source->table->count;
+  const gsize period = MAX (source->repeat * source->table->count, 1);
 
   return gv_routine_format (body->routine, "(%s * %u + c) / %zu %% %zu",
       (gsize) body->run * body->length % period == 0 ? "u" : "(unit + u)",

@@ -64,7 +64,7 @@ clEnqueueUnmapMemObject (
   /* A lost device has no mappings left to keep its buffers alive. */
   if (shim_is_lost ())
     REAL (clEnqueueUnmapMemObject)
-    (command_queue, memobj, mapped_ptr, 0, NULL, NULL);
+  (command_queue, memobj, mapped_ptr, 0, NULL, NULL);
   if (FAILS ())
     return INJECTED;
   track_mapped (memobj, FALSE);

@@ -118,6 +118,7 @@ double_to_half (double x)
 #define FROM_FLOATS(TO, X) TO (X, F32) TO (X, F64)
 
 /* clang-format off */
+/* NOLINTNEXTLINE(bugprone-branch-clone): two types can have the same bound */
 FROM_INTEGERS (TO_INTEGERS, BETWEEN_INTEGERS)
 FROM_INTEGERS (TO_FLOATS, PLAIN)
 FROM_FLOATS (TO_INTEGERS, TO_INTEGER)

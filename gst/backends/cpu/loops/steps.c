@@ -39,7 +39,7 @@
 #define LOOP(name, T, before, each, expression) \
   static void name (void *const *at, gsize n) \
   { \
-    T *out = at[0]; \
+    T *out = at[0]; /* NOLINT(bugprone-macro-parentheses): a type */ \
     const T *in = at[1]; \
     before; \
 \
