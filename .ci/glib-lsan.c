@@ -10,7 +10,8 @@
 #pragma weak gst_registry_get
 #pragma weak gst_registry_lookup_feature
 
-static gboolean started;
+/* Volatile, or the compiler runs the constructor itself. */
+static volatile gboolean started;
 
 __attribute__ ((constructor)) static void
 start (void)
