@@ -220,6 +220,21 @@ sink_event (GstBaseTransform *base, GstEvent *event)
   return FALSE;
 }
 
+/* The base class can only say that an event failed, which upstream reports as an
+ * error even if a flush or a stop was the cause. */
+static GstFlowReturn
+sink_event_flow (GstPad *pad, GstObject *parent, GstEvent *event)
+{
+  GstGpuvecOp *self = SELF (parent);
+  const gboolean is_caps = GST_EVENT_TYPE (event) == GST_EVENT_CAPS;
+
+  if (sink_event (&self->parent, event))
+    return GST_FLOW_OK;
+  if (g_atomic_int_get (&self->runner.flushing))
+    return GST_FLOW_FLUSHING;
+  return is_caps ? GST_FLOW_NOT_NEGOTIATED : GST_FLOW_ERROR;
+}
+
 static gboolean
 src_event (GstBaseTransform *base, GstEvent *event)
 {
@@ -372,7 +387,6 @@ gst_gpuvec_op_class_init (GstGpuvecOpClass *klass)
   base_class->start = start;
   base_class->stop = stop;
   base_class->query = query;
-  base_class->sink_event = sink_event;
   base_class->src_event = src_event;
   base_class->transform_caps = transform_caps;
   base_class->fixate_caps = fixate_caps;
@@ -387,4 +401,5 @@ gst_gpuvec_op_init (GstGpuvecOp *self)
 {
   gst_gpuvec_runner_init (
       &self->runner, GST_ELEMENT (self), self->parent.srcpad, FALSE);
+  gst_pad_set_event_full_function (self->parent.sinkpad, sink_event_flow);
 }

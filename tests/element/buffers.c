@@ -94,6 +94,28 @@ GST_START_TEST (test_empty_buffers_and_gaps)
 }
 GST_END_TEST
 
+static GstPadProbeReturn
+start_flush (GstPad *pad, GstPadProbeInfo *info, gpointer upstream)
+{
+  gst_pad_push_event (upstream, gst_event_new_flush_start ());
+  return GST_PAD_PROBE_REMOVE;
+}
+
+GST_START_TEST (test_flush_during_new_caps_is_no_error)
+{
+  GstHarness *harness = gv_test_harness (AUDIO (S16LE, 1), "gpuvecop op=inc");
+  g_autoptr (GstCaps) caps = gst_caps_from_string (AUDIO (S16LE, 2));
+  g_autoptr (GstEvent) event = gst_event_new_caps (caps);
+
+  gst_pad_store_sticky_event (harness->srcpad, event);
+  gst_pad_add_probe (harness->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+      start_flush, harness->srcpad, NULL);
+  fail_unless_equals_int (
+      gst_harness_push (harness, buffer_of ("i16 1 2")), GST_FLOW_FLUSHING);
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
 static void
 expect_buffer_refused (const gchar *caps, GstBuffer *buffer)
 {
@@ -189,6 +211,7 @@ add_buffer_tests (Suite *suite)
   tcase_add_test (tests, test_true_video_metas_are_kept);
   tcase_add_test (tests, test_false_audio_metas_are_dropped);
   tcase_add_test (tests, test_empty_buffers_and_gaps);
+  tcase_add_test (tests, test_flush_during_new_caps_is_no_error);
   tcase_add_test (tests, test_short_frames_are_errors);
   tcase_add_test (tests, test_input_is_released_at_once);
   tcase_add_test (tests, test_audio_gets_an_allocator_and_no_pool);

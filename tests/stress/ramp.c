@@ -114,9 +114,10 @@ ramp_new (gboolean mix, gint n_buffers, guint32 seed)
 
   gst_element_register (NULL, "ramp", GST_RANK_NONE, ramp_source_get_type ());
   ramp->mix = mix;
+  /* GstBin can lose a preroll that races with seeks and state changes. */
   ramp->pipeline = gv_test_parse (
       "ramp name=source num-buffers=%d ! %s ! gpuvecop op=cast:f32 ! "
-      "queue max-size-buffers=3 ! fakesink name=sink sync=false",
+      "queue max-size-buffers=3 ! fakesink name=sink sync=false async=false",
       n_buffers,
       mix ? "tee name=t t. ! queue ! op.sink_1 t. ! queue ! op.sink_0 "
             "gpuvecmix name=op"
