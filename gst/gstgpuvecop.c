@@ -220,8 +220,8 @@ sink_event (GstBaseTransform *base, GstEvent *event)
   return FALSE;
 }
 
-/* The base class can only say that an event failed, which upstream reports as an
- * error even if a flush or a stop was the cause. */
+/* The base class can only say that an event failed, which upstream reports as
+ * an error even if a flush or a stop was the cause. */
 static GstFlowReturn
 sink_event_flow (GstPad *pad, GstObject *parent, GstEvent *event)
 {

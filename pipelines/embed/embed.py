@@ -93,7 +93,7 @@ class Stream:
 
 
 def main() -> None:
-    Gst.init(None)
+    Gst.init([])
     try:
         with contextlib.ExitStack() as streams:
             for _ in range(2):

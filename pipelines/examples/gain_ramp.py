@@ -10,7 +10,7 @@ from gi.repository import Gst, GstController  # noqa: E402
 
 
 def run(job: Job) -> None:
-    Gst.init(None)
+    Gst.init([])
     pipeline = Gst.parse_launch(job.on_device("""
         audiotestsrc wave=white-noise num-buffers=100 samplesperbuffer=480
         ! audio/x-raw,format=F32LE,rate=48000,channels=1 ! tee name=t

@@ -29,6 +29,7 @@ child_stat (GstElement *pipeline, const gchar *child, const gchar *name)
   return gv_test_stat (gv_test_child (pipeline, child), name);
 }
 
+/* Without a queue between them, both have submitted before anything waits. */
 GST_START_TEST (test_no_copy_from_a_file_or_between_elements)
 {
   GstElement *pipeline;
@@ -36,8 +37,9 @@ GST_START_TEST (test_no_copy_from_a_file_or_between_elements)
 
   write_counting_file ();
   pipeline = gv_test_parse (
-      "filesrc location=count.i32 ! gpuvecop name=first op=inc ! queue ! "
-      "gpuvecop name=second op=inc ! queue ! filesink location=result.i32");
+      "filesrc location=count.i32 ! gpuvecop name=first op=inc ! %s"
+      "gpuvecop name=second op=inc ! queue ! filesink location=result.i32",
+      __i__ ? "queue ! " : "");
   gv_test_play_to_eos (pipeline);
 
   fail_unless_equals_uint64 (child_stat (pipeline, "first", "buffers"), 5);
@@ -237,7 +239,8 @@ add_memory_tests (Suite *suite)
 {
   TCase *tests = add_case (suite, "memory");
 
-  tcase_add_test (tests, test_no_copy_from_a_file_or_between_elements);
+  tcase_add_loop_test (
+      tests, test_no_copy_from_a_file_or_between_elements, 0, 2);
   tcase_add_test (tests, test_tee_between_elements);
   tcase_add_test (tests, test_steady_state_allocates_and_compiles_nothing);
   tcase_add_test (tests, test_video_jobs_take_one_launch_and_no_copy);
