@@ -36,6 +36,13 @@
   FLOAT_STEPS (BINARY, UNARY, F32, f) \
   FLOAT_STEPS (BINARY, UNARY, F64, )
 
+/* Without UNALIGNED: GCC 14 for Arm crashes on passing that to a function. */
+typedef int16_t PlainI16;
+typedef int32_t PlainI32;
+typedef int64_t PlainI64;
+typedef float PlainF32;
+typedef double PlainF64;
+
 #define LOOP(name, T, before, each, expression) \
   static void name (void *const *at, gsize n) \
   { \
@@ -44,7 +51,7 @@
     before; \
 \
     EACH (i, n) { \
-      const T a = in[i]; \
+      const Plain##T a = in[i]; \
       each; \
       out[i] = (T) (expression); \
     } \
@@ -53,9 +60,9 @@
 #define UNARY_LOOP(step, T, expression) \
   LOOP (number_##step##_##T, T, , , expression)
 #define BINARY_LOOPS(step, T, expression) \
-  LOOP (number_##step##_##T, T, const T b = *(const T *) at[2], , expression) \
+  LOOP (number_##step##_##T, T, const Plain##T b = *(const T *) at[2], , expression) \
   LOOP (array_##step##_##T, T, const T *operand = at[2], \
-      const T b = operand[i], expression)
+      const Plain##T b = operand[i], expression)
 
 ALL_STEPS (BINARY_LOOPS, UNARY_LOOP)
 LOOP (weigh, F32, const float b = *(const F32 *) at[2], ,
