@@ -7,6 +7,8 @@
 #include "gstgpuvecqueries.h"
 
 #define PAD_POLL_US 10000
+#define LINGER_US 50
+#define ROUNDS_WITHOUT_LINGERING 16
 
 static GstFlowReturn
 configure_framers (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
@@ -277,6 +279,31 @@ make_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads,
   return flow;
 }
 
+/* A pad queues one buffer, so with small ones the waking of threads takes
+ * longer than the arithmetic. Staying awake for the next saves one of the two,
+ * and is seldom tried where upstream is slow. */
+static void
+linger (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
+{
+  if (self->rounds_until_lingering > 0) {
+    self->rounds_until_lingering--;
+    return;
+  }
+
+  const gint64 deadline = g_get_monotonic_time () + LINGER_US;
+  for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
+    GstGpuvecMixPad *pad = pads->pad[slot];
+
+    while (pad && !gst_aggregator_pad_has_buffer (&pad->parent)) {
+      if (g_get_monotonic_time () > deadline) {
+        self->rounds_until_lingering = ROUNDS_WITHOUT_LINGERING;
+        return;
+      }
+      g_thread_yield ();
+    }
+  }
+}
+
 static GstFlowReturn
 push_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout)
 {
@@ -294,7 +321,10 @@ push_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout)
 
   if (pads->pad[0]->parent.segment.format == GST_FORMAT_BYTES)
     gst_gpuvec_count_bytes (output, &self->output_position);
-  return gst_aggregator_finish_buffer (&self->parent, output);
+  flow = gst_aggregator_finish_buffer (&self->parent, output);
+  if (flow == GST_FLOW_OK)
+    linger (self, pads);
+  return flow;
 }
 
 static GstFlowReturn
