@@ -71,9 +71,7 @@ faults_suite (void)
   TCase *tests = gv_test_case (suite, "faults");
   const gint n_devices = G_N_ELEMENTS (devices);
 
-  /* The last device makes no call that the others do not. */
-  tcase_add_loop_test (tests, each_call_fails_in_turn, 0,
-      gv_test_long () ? n_devices : n_devices - 1);
+  tcase_add_loop_test (tests, each_call_fails_in_turn, 0, n_devices);
   tcase_add_loop_test (tests, the_device_is_lost, 0, n_devices);
   tcase_add_loop_test (tests, a_command_ends_with_an_error, 0, n_devices);
   tcase_add_test (tests, the_device_hangs);

@@ -62,9 +62,10 @@ clEnqueueUnmapMemObject (
     cl_command_queue command_queue, cl_mem memobj, void *mapped_ptr, ORDER)
 {
   /* A lost device has no mappings left to keep its buffers alive. */
-  if (shim_is_lost ())
-    REAL (clEnqueueUnmapMemObject)
-  (command_queue, memobj, mapped_ptr, 0, NULL, NULL);
+  if (shim_is_lost ()) {
+    (void) REAL (clEnqueueUnmapMemObject) (
+        command_queue, memobj, mapped_ptr, 0, NULL, NULL);
+  }
   if (FAILS ())
     return INJECTED;
   track_mapped (memobj, FALSE);

@@ -60,7 +60,8 @@ typedef double PlainF64;
 #define UNARY_LOOP(step, T, expression) \
   LOOP (number_##step##_##T, T, , , expression)
 #define BINARY_LOOPS(step, T, expression) \
-  LOOP (number_##step##_##T, T, const Plain##T b = *(const T *) at[2], , expression) \
+  LOOP (number_##step##_##T, T, const Plain##T b = *(const T *) at[2], , \
+      expression) \
   LOOP (array_##step##_##T, T, const T *operand = at[2], \
       const Plain##T b = operand[i], expression)
 
