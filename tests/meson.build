@@ -21,6 +21,7 @@ user_env = {
 }
 user_depends = [plugin, gpuvec]
 if get_option('b_sanitize') == 'none'
+  subdir('compat')
   subdir('pipelines')
   subdir('docs')
 endif

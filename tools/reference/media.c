@@ -218,6 +218,12 @@ output_video_format (const RefCase *self, const RefStream *output)
   return GST_VIDEO_FORMAT_UNKNOWN;
 }
 
+gchar *
+ref_output_caps (const RefCase *self, const RefStream *output)
+{
+  return stream_caps (output, output_video_format (self, output));
+}
+
 static gchar *
 compare_element (const RefValues *expected, gsize index, const guint8 *bytes)
 {
@@ -312,7 +318,7 @@ ref_compare_output (
 {
   RefValues expected = ref_case_expect (self);
   GstVideoFormat video = output_video_format (self, &expected.stream);
-  g_autofree gchar *wanted_text = stream_caps (&expected.stream, video);
+  g_autofree gchar *wanted_text = ref_output_caps (self, &expected.stream);
   g_autoptr (GstCaps) wanted = gst_caps_from_string (wanted_text);
   g_autofree gchar *text = gst_caps_to_string (caps);
   gchar *problem;

@@ -11,6 +11,9 @@ gchar *ref_input_caps (const RefCase *self);
  * them from @allocator. */
 GPtrArray *ref_input_buffers (RefCase *self, GstAllocator *allocator);
 
+/* The fields that the caps of @output must have. */
+gchar *ref_output_caps (const RefCase *self, const RefStream *output);
+
 /* Returns NULL if the output is right, else the first thing that is wrong. */
 gchar *ref_compare_output (
     const RefCase *self, GstCaps *caps, const GPtrArray *buffers);
