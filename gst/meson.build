@@ -24,7 +24,9 @@ engine_dep = declare_dependency(
   include_directories: source_root,
   dependencies: glib_deps + engine_deps)
 
-elements_lib = static_library('gvelements',
+subdir('mix')
+
+elements_lib = static_library('gvelements', mix_sources,
   files(
     'gstgpuvecallocator.c',
     'gstgpuvecbytes.c',
@@ -36,7 +38,6 @@ elements_lib = static_library('gvelements',
     'gstgpuvecframer.c',
     'gstgpuvecjob.c',
     'gstgpuvecmatrix.c',
-    'gstgpuvecmix.c',
     'gstgpuvecop.c',
     'gstgpuvecoutput.c',
     'gstgpuvecproperties.c',
@@ -44,12 +45,6 @@ elements_lib = static_library('gvelements',
     'gstgpuvecroutes.c',
     'gstgpuvecrunner.c',
     'gstgpuvecsettings.c',
-    'mix/aggregate.c',
-    'mix/events.c',
-    'mix/pad.c',
-    'mix/pairing.c',
-    'mix/queries.c',
-    'mix/wiring.c',
   ),
   dependencies: [engine_dep] + gst_deps,
   pic: true)
