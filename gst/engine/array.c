@@ -34,9 +34,13 @@ gv_array_ref (GvArray *array)
 }
 
 static void
-clear_array (gpointer array)
+clear_array (gpointer data)
 {
-  g_free (((GvArray *) array)->data);
+  GvArray *array = data;
+
+  g_free (array->data);
+  g_free (array->skipped);
+  g_strfreev (array->doubts);
 }
 
 void

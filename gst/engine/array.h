@@ -19,6 +19,10 @@ typedef struct {
   gsize shape[GV_MAX_RANK];
   gsize count;
   gpointer data; /* from g_malloc */
+
+  /* What the reader of a text file has to tell; otherwise NULL. */
+  gchar *skipped; /* such as "lines 1-2, column 1 (an index)" */
+  GStrv doubts; /* other readings that the file allows */
 } GvArray;
 
 /* The values are left for the caller to fill. Fails if memory is short. */

@@ -47,6 +47,10 @@ typedef struct {
 typedef struct {
   GPtrArray *steps; /* of GvStep; at least one */
   guint inputs; /* a bit for each stream that it reads; bit 0 is always set */
+
+  /* Strings from gv_chain_load(). A file that is named twice counts once. */
+  GPtrArray *files; /* how each operand file was read */
+  GPtrArray *warnings; /* for the user; each names its step and file */
 } GvChain;
 
 /* The properties that make a chain. */

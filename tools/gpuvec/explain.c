@@ -34,17 +34,37 @@ parse_caps (const gchar *text, GError **error)
   return NULL;
 }
 
-static GvPlan *
-make_plan (const gchar *op, const GstCaps *caps, gboolean fuse, GError **error)
+static GvChain *
+load_chain (const gchar *op, GError **error)
 {
   const GvChainSpec chain_spec = {
       op, .mixing = g_regex_match_simple ("[:=]\\s*sink_", op, G_REGEX_RAW, 0)};
   g_autoptr (GvChain) chain = gv_chain_parse (&chain_spec, error);
+
+  if (!chain || !gv_chain_load (chain, G_MAXINT32, error))
+    return NULL;
+  return g_steal_pointer (&chain);
+}
+
+/* Before the plan is made, since a file's shape may be why that fails. */
+static void
+print_files (const GvChain *chain)
+{
+  for (guint i = 0; i < chain->files->len; i++)
+    printf ("%s\n", (const gchar *) chain->files->pdata[i]);
+  for (guint i = 0; i < chain->warnings->len; i++)
+    printf ("Warning: %s\n", (const gchar *) chain->warnings->pdata[i]);
+  if (chain->files->len > 0)
+    printf ("\n");
+}
+
+static GvPlan *
+make_plan (GvChain *chain, const GstCaps *caps, gboolean fuse, GError **error)
+{
   GvPlanSpec spec = {.fuse = fuse};
   GvLayout *input = &spec.inputs[0];
 
-  if (!chain || !gv_chain_load (chain, G_MAXINT32, error) ||
-      !gst_gpuvec_caps_to_layout (caps, input, error))
+  if (!gst_gpuvec_caps_to_layout (caps, input, error))
     return NULL;
   if (input->rank == 0 &&
       !gv_chain_untyped_layout (chain, GV_TYPE_NONE, 0, input, error)) {
@@ -76,9 +96,14 @@ explain (const gchar *op, const gchar *caps_text, const gchar *device,
 {
   g_autoptr (GstCaps) caps =
       parse_caps (caps_text ? caps_text : GST_GPUVEC_UNTYPED, error);
-  g_autoptr (GvPlan) plan = caps ? make_plan (op, caps, fuse, error) : NULL;
+  g_autoptr (GvChain) chain = caps ? load_chain (op, error) : NULL;
   GvDeviceInfo info;
 
+  if (!chain)
+    return FALSE;
+  print_files (chain);
+
+  g_autoptr (GvPlan) plan = make_plan (chain, caps, fuse, error);
   if (!plan || !find_device (plan, device, &info, error))
     return FALSE;
 
@@ -117,7 +142,8 @@ gpuvec_explain (int argc, char **argv)
   };
 
   if (!gpuvec_parse_options (argc, argv,
-          "Prints a chain's stages, barriers, output caps and kernel source.",
+          "Prints a chain's files, stages, barriers, output caps and kernel "
+          "source.",
           entries))
     return GPUVEC_EXIT_USAGE;
   if (!ops || g_strv_length (ops) != 1) {
