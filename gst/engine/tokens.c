@@ -5,6 +5,7 @@
 
 #define LONGEST_QUOTE 96
 #define LONGEST_NAME 16
+#define LETTERS_FOR_AN_EDIT 5 /* in both words together */
 
 GStrv
 gv_tokens_split (const gchar *text)
@@ -204,7 +205,8 @@ gv_tokens_operand (
   return TRUE;
 }
 
-/* Edits that turn one word into the other; swapping neighbours is one edit. */
+/* Letters to drop or add, or neighbours to swap, that turn one word into the
+ * other. A wrong letter is two edits, since sum is no slip for sub. */
 static guint
 edit_distance (const gchar *typed, const gchar *name)
 {
@@ -219,7 +221,7 @@ edit_distance (const gchar *typed, const gchar *name)
         continue;
       }
       const gchar letter = g_ascii_tolower (typed[i - 1]);
-      guint best = cost[i - 1][j - 1] + (letter != name[j - 1]);
+      guint best = cost[i - 1][j - 1] + (letter != name[j - 1] ? 2 : 0);
 
       best = MIN (best, MIN (cost[i - 1][j], cost[i][j - 1]) + 1);
       if (i > 1 && j > 1 && letter == name[j - 2] &&
@@ -231,21 +233,25 @@ edit_distance (const gchar *typed, const gchar *name)
   return cost[rows][columns];
 }
 
+/* NULL unless one is a near miss. */
 static const gchar *
 nearest_name (const gchar *token, const gchar *const *names)
 {
-  const gchar *nearest = names[0];
+  const gchar *nearest = NULL;
   guint least = G_MAXUINT;
 
   for (guint i = 0; names[i]; i++) {
+    const gsize length = strlen (names[i]);
+    const guint edits = edit_distance (token, names[i]);
     /* "subtract" means sub, however many edits that takes. */
     const gboolean begins =
-        g_ascii_strncasecmp (token, names[i], strlen (names[i])) == 0;
-    const guint edits = edit_distance (token, names[i]);
-    const guint score = begins ? MIN (2 * edits, 5) : 2 * edits + 1;
+        length > 1 && g_ascii_strncasecmp (token, names[i], length) == 0;
 
-    if (score < least) {
-      least = score;
+    if (edits < least &&
+        (begins ||
+            edits * LETTERS_FOR_AN_EDIT <=
+                MIN (strlen (token), LONGEST_NAME) + length)) {
+      least = edits;
       nearest = names[i];
     }
   }
@@ -263,8 +269,14 @@ gv_token_lookup (const gchar *token, const gchar *const *names,
 
   g_autofree gchar *quoted = gv_token_quote (token);
   g_autofree gchar *all = g_strjoinv (" ", (gchar **) names);
-  gv_fail (error, GV_ERROR_SETTINGS,
-      "unknown %s `%s`; did you mean `%s`? There are: %s", what, quoted,
-      nearest_name (token, names), all);
+  const gchar *nearest = nearest_name (token, names);
+
+  if (nearest)
+    gv_fail (error, GV_ERROR_SETTINGS,
+        "unknown %s `%s`; did you mean `%s`? There are: %s", what, quoted,
+        nearest, all);
+  else
+    gv_fail (error, GV_ERROR_SETTINGS, "unknown %s `%s`. There are: %s", what,
+        quoted, all);
   return -1;
 }

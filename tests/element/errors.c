@@ -19,6 +19,24 @@ GST_START_TEST (test_mistyped_names)
 }
 GST_END_TEST
 
+GST_START_TEST (test_only_near_misses_get_a_hint)
+{
+  static const gchar *const hints[][2] = {{"op=mlu:2", "mul"},
+      {"op=subtract:1", "sub"}, {"op=tan", "tanh"}, {"op=sgemm", "sgemv"},
+      {"op=sigmiod", "sigmoid"}, {"op=median"}, {"op=sub:1,dither"},
+      {"op=inc,mix"}, {"op=cast:complex"}, {"op=sgemv:gamma=2"}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS (hints); i++) {
+    g_autofree gchar *error = error_for (NULL, hints[i][0]);
+    g_autofree gchar *hint =
+        g_strdup_printf ("did you mean `%s", hints[i][1] ? hints[i][1] : "");
+
+    gv_assert_mentions (error, "unknown", "There are");
+    fail_unless (!strstr (error, hint) == !hints[i][1], "%s", error);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (test_malformed_chains)
 {
   static const Refusal refusals[] = {
@@ -153,6 +171,7 @@ add_error_tests (Suite *suite)
   TCase *tests = add_case (suite, "errors");
 
   tcase_add_test (tests, test_mistyped_names);
+  tcase_add_test (tests, test_only_near_misses_get_a_hint);
   tcase_add_test (tests, test_malformed_chains);
   tcase_add_test (tests, test_chains_that_do_not_suit_the_stream);
   tcase_add_test (tests, test_bad_files);
