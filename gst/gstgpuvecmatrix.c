@@ -24,14 +24,16 @@ GParamSpec *
 gst_gpuvec_matrix_param_spec (
     const gchar *name, const gchar *blurb, GParamFlags flags)
 {
-  /* Without a double spec, large entries parse as wrapped ints. */
-  GParamSpec *entry = g_param_spec_double ("entry", "entry", "A weight",
-      -G_MAXDOUBLE, G_MAXDOUBLE, 0, G_PARAM_READWRITE);
   GstParamSpecArray *matrix =
       g_param_spec_internal (matrix_spec_type (), name, name, blurb, flags);
+  GParamSpec *row = gst_param_spec_array (
+      "row", "row", "One output's weights", NULL, G_PARAM_READWRITE);
 
-  matrix->element_spec = g_param_spec_ref_sink (gst_param_spec_array (
-      "row", "row", "One output's weights", entry, G_PARAM_READWRITE));
+  /* GStreamer parses entries as their row's type, unless they name one. An
+   * entry spec would refuse (float) and (int), and with neither, 4000000000
+   * would be a wrapped int. */
+  row->value_type = G_TYPE_DOUBLE;
+  matrix->element_spec = g_param_spec_ref_sink (row);
   return &matrix->parent_instance;
 }
 
@@ -73,9 +75,8 @@ check_rows (const GValue *value, const gsize shape[2], GError **error)
   return TRUE;
 }
 
-gboolean
-gst_gpuvec_matrix_from_value (
-    const GValue *value, GvArray **matrix, GError **error)
+static gboolean
+read_rows (const GValue *value, GvArray **matrix, GError **error)
 {
   gsize shape[2] = {gst_value_array_get_size (value)};
 
@@ -104,4 +105,42 @@ gst_gpuvec_matrix_from_value (
   }
   *matrix = g_steal_pointer (&array);
   return TRUE;
+}
+
+/* Python makes an array of a string's characters. NULL for any other array. */
+static gchar *
+join_characters (const GValue *value)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < gst_value_array_get_size (value); i++) {
+    const GValue *entry = gst_value_array_get_value (value, i);
+
+    if (!G_VALUE_HOLDS_STRING (entry) || !g_value_get_string (entry))
+      return NULL;
+    g_string_append (text, g_value_get_string (entry));
+  }
+  return text->len ? g_strdup (text->str) : NULL;
+}
+
+gboolean
+gst_gpuvec_matrix_from_value (
+    const GValue *value, GvArray **matrix, GError **error)
+{
+  g_autofree gchar *text = join_characters (value);
+
+  if (!text)
+    return read_rows (value, matrix, error);
+
+  g_autoptr (GParamSpec) spec = g_param_spec_ref_sink (
+      gst_gpuvec_matrix_param_spec ("matrix", NULL, G_PARAM_READWRITE));
+  g_auto (GValue) parsed = G_VALUE_INIT;
+
+  if (!gst_value_deserialize_with_pspec (
+          g_value_init (&parsed, GST_TYPE_ARRAY), g_strstrip (text), spec))
+    return gv_fail (error, GV_ERROR_SETTINGS,
+        "the `matrix` property: `%.100s` is not rows of numbers; write them as "
+        "in <<1,0>,<0,1>>",
+        text);
+  return read_rows (&parsed, matrix, error);
 }

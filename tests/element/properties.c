@@ -65,6 +65,54 @@ GST_START_TEST (test_matrix_entries_of_any_type)
 }
 GST_END_TEST
 
+GST_START_TEST (test_matrix_text_may_name_types)
+{
+  static const Example examples[] = {
+      {NULL, "op=sgemv matrix=\"<<(float)1,(float)0.5>>\"", "f32 1 4", "f32 3"},
+      {NULL, "op=sgemv matrix=\"<<(int)2,(double)0.5,3>>\"", "f32 1 4 1",
+          "f32 7"},
+      /* As ints, these would wrap or be octal. */
+      {NULL, "op=sgemv matrix=\"<<4000000000>,<010>>\"", "f32 1", "f32 4e9 10"},
+  };
+
+  check_examples (examples);
+}
+GST_END_TEST
+
+/* As Python's bindings pass a string. */
+static GstHarness *
+harness_with_characters (const gchar *text)
+{
+  GstHarness *harness =
+      gv_test_harness (NULL, "gpuvecop op=sgemv matrix=\"<<0,0>>\"");
+  g_auto (GValue) characters = G_VALUE_INIT;
+
+  g_value_init (&characters, GST_TYPE_ARRAY);
+  for (; *text; text++) {
+    GValue one = G_VALUE_INIT;
+
+    g_value_take_string (
+        g_value_init (&one, G_TYPE_STRING), g_strndup (text, 1));
+    gst_value_array_append_and_take_value (&characters, &one);
+  }
+  g_object_set_property (G_OBJECT (harness->element), "matrix", &characters);
+  push (harness, "f32 1 4");
+  return harness;
+}
+
+GST_START_TEST (test_matrix_as_a_string)
+{
+  GstHarness *harness = harness_with_characters (" <<(float)1, 0.5>> ");
+
+  expect (harness, "f32 3");
+  gst_harness_teardown (harness);
+
+  harness = harness_with_characters ("[[1,2]]");
+  expect_message (harness->element, GST_MESSAGE_WARNING, "[[1,2]]", "<<1,0>");
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
 GST_START_TEST (test_unused_and_contradicting_properties)
 {
   static const Refusal refusals[] = {
@@ -154,6 +202,8 @@ add_property_tests (Suite *suite)
   tcase_add_test (tests, test_defaults);
   tcase_add_test (tests, test_order_does_not_matter);
   tcase_add_test (tests, test_matrix_entries_of_any_type);
+  tcase_add_test (tests, test_matrix_text_may_name_types);
+  tcase_add_test (tests, test_matrix_as_a_string);
   tcase_add_test (tests, test_unused_and_contradicting_properties);
   tcase_add_test (tests, test_auto_says_why_it_ends_on_the_cpu);
   tcase_add_test (tests, test_device_by_index_kind_or_name);
