@@ -86,19 +86,26 @@ read_shape (const GstStructure *structure, GvLayout *layout)
 }
 
 gboolean
+gst_gpuvec_caps_are_untyped (const GstCaps *caps)
+{
+  return !caps ||
+      (gst_caps_is_fixed (caps) &&
+          gst_structure_has_name (
+              gst_caps_get_structure (caps, 0), GST_GPUVEC_UNTYPED));
+}
+
+gboolean
 gst_gpuvec_caps_to_layout (
     const GstCaps *caps, GvLayout *layout, GError **error)
 {
   *layout = (GvLayout){0};
-  if (!caps)
+  if (gst_gpuvec_caps_are_untyped (caps))
     return TRUE;
 
   if (gst_caps_is_fixed (caps)) {
     const GstStructure *structure = gst_caps_get_structure (caps, 0);
     const GstGpuvecFormat *format = gst_gpuvec_format_in (structure);
 
-    if (gst_structure_has_name (structure, GST_GPUVEC_UNTYPED))
-      return TRUE;
     if (format)
       *layout = format->layout;
     if (format && read_shape (structure, layout))
@@ -200,6 +207,40 @@ gst_gpuvec_caps_for_output (const GvLayout *output, const GstCaps *input)
   return gst_caps_new_full (to, NULL);
 }
 
+static GstCaps *
+without_mask (const GstCaps *caps)
+{
+  GstCaps *open = gst_caps_copy_nth (caps, 0);
+
+  gst_structure_remove_field (gst_caps_get_structure (open, 0), "channel-mask");
+  return open;
+}
+
+static gboolean
+get_mask (const GstCaps *caps, guint64 *mask)
+{
+  return gst_structure_get (gst_caps_get_structure (caps, 0), "channel-mask",
+      GST_TYPE_BITMASK, mask, NULL);
+}
+
+void
+gst_gpuvec_caps_offer_any_mask (GstCaps *offer)
+{
+  if (get_mask (offer, &(guint64){0}))
+    gst_caps_append (offer, without_mask (offer));
+}
+
+const gchar *
+gst_gpuvec_caps_advise_on_mask (const GstCaps *caps)
+{
+  guint64 mask;
+
+  return get_mask (caps, &mask) && mask == 0
+      ? "its channels have no positions; give them some with a channel-mask in "
+        "the caps before the element, or after it if op has an sgemv"
+      : NULL;
+}
+
 static void
 settle_channel_mask (GstStructure *structure)
 {
@@ -225,10 +266,15 @@ gst_gpuvec_caps_check_output (GstCaps *offer, GstCaps *accepted, GError **error)
   g_autoptr (GstCaps) own = gst_caps_fixate (gst_caps_ref (offer));
   g_autofree gchar *result = gst_caps_to_string (own);
   g_autofree gchar *takes = gst_caps_to_string (accepted);
+  g_autoptr (GstCaps) open = without_mask (offer);
+  const gchar *advice = gst_caps_can_intersect (open, accepted)
+      ? gst_gpuvec_caps_advise_on_mask (offer)
+      : NULL;
+
   return gv_fail (error, GV_ERROR_STREAM,
-      "the next element does not take the chain's result; change op, or add a "
-      "converter.\nResult: %s\nIt takes: %.1000s",
-      result, takes);
+      "the next element does not take the chain's result; %s.\nResult: %s\n"
+      "It takes: %.1000s",
+      advice ? advice : "change op, or add a converter", result, takes);
 }
 
 GstCaps *
@@ -239,6 +285,12 @@ gst_gpuvec_caps_fixate_output (GstCaps *offer, GstPad *srcpad, GError **error)
 
   if (!gst_gpuvec_caps_check_output (offer, wanted, error))
     return NULL;
+
+  /* Positions stay if they can, and a converter downstream remixes. */
+  g_autoptr (GstCaps) best = gst_caps_copy_nth (offer, 0);
+  guint64 mask;
+  if (get_mask (best, &mask) && mask && gst_caps_can_intersect (best, wanted))
+    offer = best;
 
   GstCaps *caps = gst_caps_new_empty ();
   /* Downstream's order of structures, but ours within a list. */

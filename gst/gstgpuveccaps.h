@@ -4,7 +4,10 @@
 #include "engine/error.h"
 #include "gstgpuvecformats.h"
 
-/* Untyped caps, or NULL, give a layout of rank 0. */
+/* NULL ones are too. */
+gboolean gst_gpuvec_caps_are_untyped (const GstCaps *caps);
+
+/* Untyped caps give a layout of rank 0. */
 gboolean gst_gpuvec_caps_to_layout (
     const GstCaps *caps, GvLayout *layout, GError **error);
 
@@ -17,6 +20,13 @@ gboolean gst_gpuvec_parse_dimensions (const gchar *text, GvLayout *layout);
 /* The ways to describe @output, best first, with what else @input says. */
 GstCaps *gst_gpuvec_caps_for_output (
     const GvLayout *output, const GstCaps *input);
+
+/* A matrix's outputs are whatever downstream calls them: adds to @offer the
+ * same audio with the channel mask left open. */
+void gst_gpuvec_caps_offer_any_mask (GstCaps *offer);
+
+/* What to do about @caps that were refused, if they are unpositioned audio. */
+const gchar *gst_gpuvec_caps_advise_on_mask (const GstCaps *caps);
 
 /* Fails if the next element, which takes @accepted, takes none of @offer. */
 gboolean gst_gpuvec_caps_check_output (

@@ -52,6 +52,10 @@ classify (const GError *error, GQuark *domain, gint *code)
       *domain = GST_STREAM_ERROR;
       *code = GST_STREAM_ERROR_FORMAT;
       break;
+    case GV_ERROR_DOUBT:
+      *domain = GST_STREAM_ERROR;
+      *code = GST_STREAM_ERROR_WRONG_TYPE;
+      break;
     case GV_ERROR_NO_DEVICE:
       *code = GST_RESOURCE_ERROR_NOT_FOUND;
       break;

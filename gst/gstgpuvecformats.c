@@ -70,7 +70,9 @@ video_format (guint index)
 static void
 add_format (GArray *formats, GvLayout layout, const gchar *name)
 {
-  const GstGpuvecFormat format = {layout, name};
+  const GstGpuvecFormat format = {layout, name,
+      layout.media == GV_MEDIA_VECTORS ? gv_types[layout.type].long_name
+                                       : NULL};
 
   g_array_append_val (formats, format);
 }
@@ -148,6 +150,16 @@ set_positive_range (GstStructure *structure, const gchar *field)
   gst_structure_set (structure, field, GST_TYPE_INT_RANGE, 1, G_MAXINT, NULL);
 }
 
+static void
+add_spelling (GstStructure *structure, const gchar *field, const GValue *value)
+{
+  GValue merged = G_VALUE_INIT;
+
+  gst_value_list_merge (
+      &merged, gst_structure_get_value (structure, field), value);
+  gst_structure_take_value (structure, field, &merged);
+}
+
 GstStructure *
 gst_gpuvec_format_structure (
     const GstGpuvecFormat *format, GstPadDirection direction)
@@ -156,6 +168,13 @@ gst_gpuvec_format_structure (
   GstStructure *structure = gst_structure_new (media_names[media],
       type_fields[media], G_TYPE_STRING, format->name, NULL);
 
+  if (format->alias && direction == GST_PAD_SINK) {
+    GValue alias = G_VALUE_INIT;
+
+    g_value_set_static_string (
+        g_value_init (&alias, G_TYPE_STRING), format->alias);
+    add_spelling (structure, type_fields[media], &alias);
+  }
   if (media == GV_MEDIA_AUDIO) {
     gst_structure_set (structure, "layout", G_TYPE_STRING, "interleaved", NULL);
     set_positive_range (structure, "rate");
@@ -197,12 +216,9 @@ gst_gpuvec_caps_add (GstCaps *caps, GstStructure *structure, GvMedia media)
 
   for (guint i = 0; i < gst_caps_get_size (caps); i++) {
     GstStructure *known = gst_caps_get_structure (caps, i);
-    GValue merged = G_VALUE_INIT;
 
     if (is_equal_but_for (structure, known, field)) {
-      gst_value_list_merge (&merged, gst_structure_get_value (known, field),
-          gst_structure_get_value (structure, field));
-      gst_structure_take_value (known, field, &merged);
+      add_spelling (known, field, gst_structure_get_value (structure, field));
       gst_structure_free (structure);
       return;
     }
@@ -210,8 +226,8 @@ gst_gpuvec_caps_add (GstCaps *caps, GstStructure *structure, GvMedia media)
   gst_caps_append_structure (caps, structure);
 }
 
-GstCaps *
-gst_gpuvec_template_caps (GstPadDirection direction)
+static GstCaps *
+make_template (GstPadDirection direction)
 {
   GstCaps *caps = direction == GST_PAD_SINK
       ? gst_caps_new_empty_simple (GST_GPUVEC_UNTYPED)
@@ -223,7 +239,19 @@ gst_gpuvec_template_caps (GstPadDirection direction)
     gst_gpuvec_caps_add (caps,
         gst_gpuvec_format_structure (&formats[i], direction),
         formats[i].layout.media);
+  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
   return caps;
+}
+
+GstCaps *
+gst_gpuvec_template_caps (GstPadDirection direction)
+{
+  static GstCaps *templates[2];
+  GstCaps **template = &templates[direction == GST_PAD_SINK];
+
+  if (g_once_init_enter (template))
+    g_once_init_leave (template, make_template (direction));
+  return gst_caps_ref (*template);
 }
 
 const GstGpuvecFormat *
@@ -234,10 +262,12 @@ gst_gpuvec_format_in (const GstStructure *structure)
 
   for (guint i = 0; i < count; i++) {
     const GvMedia media = formats[i].layout.media;
+    const gchar *name =
+        gst_structure_get_string (structure, type_fields[media]);
 
-    if (gst_structure_has_name (structure, media_names[media]) &&
-        g_strcmp0 (gst_structure_get_string (structure, type_fields[media]),
-            formats[i].name) == 0)
+    if (name && gst_structure_has_name (structure, media_names[media]) &&
+        (g_str_equal (name, formats[i].name) ||
+            g_strcmp0 (name, formats[i].alias) == 0))
       return &formats[i];
   }
   return NULL;

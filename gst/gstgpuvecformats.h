@@ -10,6 +10,7 @@
 typedef struct {
   GvLayout layout; /* with sides of 1, but for a pixel's components */
   const gchar *name; /* the value of its media's type field */
+  const gchar *alias; /* another that input may have, or NULL */
 } GstGpuvecFormat;
 
 /* All of them, in the order of preference. */

@@ -1,9 +1,8 @@
 #include "gstgpuvecframer.h"
 
-#include <gst/video/video.h>
-
 #include "gstgpuveccaps.h"
 #include "gstgpuvecdebug.h"
+#include "gstgpuvecorigin.h"
 
 static GstBuffer *
 take_leftovers (GstGpuvecFramer *framer)
@@ -30,6 +29,7 @@ gst_gpuvec_framer_configure (GstGpuvecFramer *framer, GstGpuvecRunner *runner,
       : NULL;
 
   framer->runner = runner;
+  framer->slot = slot;
   framer->name = name;
   framer->layout = *layout;
   framer->item_size = gv_layout_item_size (&framer->layout);
@@ -49,6 +49,7 @@ gst_gpuvec_framer_reset (GstGpuvecFramer *framer)
 {
   gst_clear_buffer (&framer->whole.buffer);
   framer->items = 0;
+  framer->has_begun = FALSE;
   drop_carry (framer);
 }
 
@@ -211,6 +212,46 @@ push_bytes (
   return used == size || carry (framer, buffer, size, used, error);
 }
 
+gboolean
+gst_gpuvec_crop_places_frame (
+    const GstVideoCropMeta *crop, const GvLayout *layout)
+{
+  return crop->width == layout->shape[1] && crop->height == layout->shape[0];
+}
+
+/* Where the caps' frame starts in the picture that @buffer holds. */
+static gboolean
+find_corner (const GstGpuvecFramer *framer, GstBuffer *buffer, gsize *x,
+    gsize *y, GError **error)
+{
+  const GvLayout *layout = &framer->layout;
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+  const gsize width = layout->shape[1], height = layout->shape[0];
+  const gsize full_width = meta ? meta->width : width;
+  const gsize full_height = meta ? meta->height : height;
+  const gboolean placed = crop && gst_gpuvec_crop_places_frame (crop, layout);
+
+  *x = placed ? crop->x : 0;
+  *y = placed ? crop->y : 0;
+  if (*x + width > full_width || *y + height > full_height)
+    return gv_fail (error, GV_ERROR_STREAM,
+        "a buffer of %s holds a picture of %zu x %zu, in which the caps' frame "
+        "of %zu x %zu at %zu, %zu does not lie; mend the caps or the buffer's "
+        "video and crop metas",
+        framer->name, full_width, full_height, width, height, *x, *y);
+  if (crop && !placed &&
+      ((gsize) crop->x + crop->width > width ||
+          (gsize) crop->y + crop->height > height))
+    return gv_fail (error, GV_ERROR_STREAM,
+        "a buffer of %s has a crop meta of %u x %u at %u, %u, which is neither "
+        "the caps' frame of %zu x %zu nor a part of it; mend the caps or the "
+        "meta",
+        framer->name, crop->width, crop->height, crop->x, crop->y, width,
+        height);
+  return TRUE;
+}
+
 static gboolean
 push_frame (
     GstGpuvecFramer *framer, GstBuffer *buffer, gsize size, GError **error)
@@ -218,11 +259,16 @@ push_frame (
   const GvLayout *layout = &framer->layout;
   const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
   const gsize row_size = gv_layout_row_size (layout);
-  const gsize offset = meta ? meta->offset[0] : 0;
   const gssize stride =
       meta ? meta->stride[0] : (gssize) gv_layout_default_stride (layout);
   const gsize rows_size = (gsize) ABS (stride) * (layout->shape[0] - 1);
+  gsize x, y;
 
+  if (!find_corner (framer, buffer, &x, &y, error))
+    return FALSE;
+
+  const gsize offset = (meta ? meta->offset[0] : 0) + y * (gsize) stride +
+      x * (row_size / layout->shape[1]);
   if ((gsize) ABS (stride) < row_size || offset > size ||
       (stride < 0 && rows_size > offset) ||
       (stride < 0 ? 0 : rows_size) + row_size > size - offset)
@@ -248,6 +294,32 @@ is_one_frame (const GstGpuvecFramer *framer, GstBuffer *buffer, gsize size)
               size / 2 < framer->item_size));
 }
 
+/* A file's header is no part of its numbers. */
+static gboolean
+check_start (GstGpuvecFramer *framer, GstBuffer *buffer, GError **error)
+{
+  GstGpuvecRunner *runner = framer->runner;
+  g_autoptr (GstPad) pad = gst_gpuvec_runner_input_pad (runner, framer->slot);
+  g_autofree gchar *format = NULL;
+
+  framer->has_begun = TRUE;
+  if (!pad || !framer->in_bytes ||
+      (GST_BUFFER_OFFSET_IS_VALID (buffer) && GST_BUFFER_OFFSET (buffer) > 0))
+    return TRUE;
+  if (!gst_gpuvec_origin_check (pad, buffer,
+          gst_gpuvec_caps_are_untyped (runner->inputs.caps[framer->slot]),
+          &format, error)) {
+    g_prefix_error (error, "%s: ", framer->name);
+    return FALSE;
+  }
+  if (format)
+    gst_gpuvec_runner_warn_once (runner, GV_ERROR_DOUBT,
+        "%s is a file of the type %s, but its bytes are taken for numbers, "
+        "header and all; put its parser or decodebin before the element",
+        framer->name, format);
+  return TRUE;
+}
+
 GstFlowReturn
 gst_gpuvec_framer_push (GstGpuvecFramer *framer, GstBuffer *buffer)
 {
@@ -262,9 +334,10 @@ gst_gpuvec_framer_push (GstGpuvecFramer *framer, GstBuffer *buffer)
   }
 
   const gboolean pushed = size == 0 ||
-      (is_one_frame (framer, buffer, size)
-              ? push_frame (framer, buffer, size, &error)
-              : push_bytes (framer, buffer, size, &error));
+      ((framer->has_begun || check_start (framer, buffer, &error)) &&
+          (is_one_frame (framer, buffer, size)
+                  ? push_frame (framer, buffer, size, &error)
+                  : push_bytes (framer, buffer, size, &error)));
   gst_buffer_unref (buffer);
   if (G_LIKELY (pushed))
     return GST_FLOW_OK;

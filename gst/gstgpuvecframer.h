@@ -3,15 +3,19 @@
  * a bounded pool. For the streaming thread; failures are posted on the bus. */
 #pragma once
 
+#include <gst/video/video.h>
+
 #include "gstgpuvecjob.h"
 
 typedef struct {
   GstGpuvecRunner *runner;
+  guint slot;
   const gchar *name; /* of the input, for messages */
   GvLayout layout;
   gsize item_size;
   gint rate; /* of audio */
   gboolean in_bytes; /* the segment is; even video may then be cut anywhere */
+  gboolean has_begun; /* data has come since the last reset */
 
   GstGpuvecSlice whole; /* from the next item on */
   gsize size; /* of that buffer; 0 if it is one frame, wherever that lies */
@@ -27,6 +31,11 @@ typedef struct {
   guint64 offset, offset_end;
   guint flags;
 } GstGpuvecStamp;
+
+/* Whether @crop says where in a larger picture a frame of @layout lies. One of
+ * another size is about that frame, and is for a later element. */
+gboolean gst_gpuvec_crop_places_frame (
+    const GstVideoCropMeta *crop, const GvLayout *layout);
 
 /* Takes the layout of input @slot from the runner's plan. Bytes that are
  * still here are cut anew. */

@@ -21,12 +21,14 @@
 #include "gstgpuvecoutput.h"
 #include "gstgpuvecproperties.h"
 #include "gstgpuvecqueries.h"
+#include "gstgpuvecrefusal.h"
 
 typedef struct {
   GstBaseTransform parent;
   GstGpuvecRunner runner;
   GstGpuvecFramer framer;
   guint64 output_position; /* in a segment of bytes */
+  GstPadChainFunction base_chain;
 } GstGpuvecOp;
 
 typedef struct {
@@ -208,6 +210,8 @@ sink_event (GstBaseTransform *base, GstEvent *event)
       return forward_segment (self, event);
     case GST_EVENT_SEGMENT_DONE:
     case GST_EVENT_EOS:
+      if (GST_EVENT_TYPE (event) == GST_EVENT_EOS)
+        gst_gpuvec_runner_give_up_change (&self->runner);
       passes = finish_bytes (self) &&
           gst_gpuvec_job_drain (&self->runner) == GST_FLOW_OK;
       break;
@@ -235,6 +239,17 @@ sink_event_flow (GstPad *pad, GstObject *parent, GstEvent *event)
   return is_caps ? GST_FLOW_NOT_NEGOTIATED : GST_FLOW_ERROR;
 }
 
+static GstFlowReturn
+chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
+{
+  GstGpuvecOp *self = SELF (parent);
+  const GstFlowReturn flow = self->base_chain (pad, parent, buffer);
+
+  if (G_UNLIKELY (flow == GST_FLOW_NOT_NEGOTIATED))
+    gst_gpuvec_explain_output (&self->runner);
+  return flow;
+}
+
 static gboolean
 src_event (GstBaseTransform *base, GstEvent *event)
 {
@@ -253,6 +268,8 @@ sink_query (GstGpuvecOp *self, GstQuery *query)
       return TRUE;
     case GST_QUERY_ACCEPT_CAPS:
       gst_gpuvec_query_accept_caps (self->parent.sinkpad, query);
+      gst_gpuvec_explain_acceptance (
+          &self->runner, self->parent.sinkpad, query);
       return TRUE;
     case GST_QUERY_ALLOCATION:
       return gst_gpuvec_query_allocation (&self->runner, query);
@@ -402,4 +419,6 @@ gst_gpuvec_op_init (GstGpuvecOp *self)
   gst_gpuvec_runner_init (
       &self->runner, GST_ELEMENT (self), self->parent.srcpad, FALSE);
   gst_pad_set_event_full_function (self->parent.sinkpad, sink_event_flow);
+  self->base_chain = GST_PAD_CHAINFUNC (self->parent.sinkpad);
+  gst_pad_set_chain_function (self->parent.sinkpad, chain);
 }

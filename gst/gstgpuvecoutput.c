@@ -33,6 +33,10 @@ meta_still_holds (const GvPlan *plan, const GstMeta *meta)
   if (api == GST_AUDIO_LEVEL_META_API_TYPE || api == GST_AUDIO_META_API_TYPE ||
       api == GST_VIDEO_META_API_TYPE || api == GST_PARENT_BUFFER_META_API_TYPE)
     return FALSE;
+  if (api == GST_VIDEO_CROP_META_API_TYPE &&
+      gst_gpuvec_crop_places_frame (
+          (const GstVideoCropMeta *) meta, &plan->inputs[0]))
+    return FALSE;
   for (const gchar *const *tag = gst_meta_api_type_get_tags (api); tag && *tag;
        tag++) {
     if (!tag_still_holds (plan, *tag))

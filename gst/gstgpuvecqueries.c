@@ -3,8 +3,8 @@
 #include "engine/traits.h"
 #include "gstgpuveccaps.h"
 #include "gstgpuveccontext.h"
-#include "gstgpuvecdebug.h"
-#include "gstgpuvecroutes.h"
+#include "gstgpuvecfit.h"
+#include "gstgpuvecrefusal.h"
 
 static gboolean
 is_ready (GstGpuvecRunner *runner)
@@ -16,18 +16,17 @@ is_ready (GstGpuvecRunner *runner)
 static GstCaps *
 plan_output (GstGpuvecRunner *runner, GstCaps *caps)
 {
-  GvPlanSpec spec = {.fuse = TRUE};
+  GstCaps *offer = NULL;
 
   if (runner->program && runner->inputs.caps[0] &&
       gst_caps_is_equal (caps, runner->inputs.caps[0]))
     return gst_caps_ref (runner->offer);
-  if (!gst_caps_is_fixed (caps) ||
-      !gst_gpuvec_caps_to_layout (caps, &spec.inputs[0], NULL) ||
-      !spec.inputs[0].rank)
+  if (!gst_caps_is_fixed (caps) || gst_gpuvec_caps_are_untyped (caps))
     return NULL;
 
-  g_autoptr (GvPlan) plan = gv_plan_chain (runner->chain, &spec, NULL);
-  return plan ? gst_gpuvec_caps_for_output (&plan->output, caps) : NULL;
+  g_autoptr (GvPlan) plan = gst_gpuvec_fit (runner, runner->chain,
+      &(GstGpuvecInputCaps){1, {caps}}, GST_CAPS_ANY, &offer, NULL);
+  return offer;
 }
 
 GstCaps *
@@ -37,7 +36,6 @@ gst_gpuvec_transform_caps (
   g_autoptr (GRecMutexLocker) locker =
       g_rec_mutex_locker_new (&runner->setup_lock);
 
-  /* Refusing a link could not say why. */
   if (!is_ready (runner))
     return gst_gpuvec_template_caps (
         direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK);
@@ -47,49 +45,78 @@ gst_gpuvec_transform_caps (
   if (exact)
     return exact;
 
+  GstCaps *other =
+      gst_gpuvec_routes_recall (&runner->routes[direction == GST_PAD_SINK],
+          runner->chain, direction, caps);
   /* A change that needs other input takes effect when that input comes. */
-  g_autoptr (GvChain) pending = gst_gpuvec_runner_pending_chain (runner);
-  GstCaps *other = gst_gpuvec_routes_transform (runner->chain, direction, caps);
-  return pending ? gst_caps_merge (other,
-                       gst_gpuvec_routes_transform (pending, direction, caps))
-                 : other;
+  const GvChain *latest = gst_gpuvec_runner_read (runner, NULL);
+  return latest && latest != runner->chain
+      ? gst_caps_merge (
+            other, gst_gpuvec_routes_transform (latest, direction, caps))
+      : other;
 }
 
-/* Upstream is about to fail with no more than "not negotiated". */
-static void
-explain_refusal (GstGpuvecRunner *runner, GstCaps *offered, GstCaps *suitable)
+static GstCaps *
+narrow (GstCaps *caps, GstQuery *query)
 {
-  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
+  GstCaps *filter;
+
+  gst_query_parse_caps (query, &filter);
+  return filter
+      ? gst_caps_intersect_full (filter, caps, GST_CAPS_INTERSECT_FIRST)
+      : gst_caps_ref (caps);
+}
+
+/* Until the element has started, since refusing a link could not say why. */
+static gboolean
+answer_with_template (
+    GstGpuvecRunner *runner, GstPadDirection direction, GstQuery *query)
+{
   g_autoptr (GRecMutexLocker) locker =
       g_rec_mutex_locker_new (&runner->setup_lock);
 
-  if (runner->explained_refusal || !gst_caps_can_intersect (offered, template))
-    return;
-  runner->explained_refusal = TRUE;
+  if (is_ready (runner))
+    return FALSE;
 
-  g_autofree gchar *has = gst_caps_to_string (offered);
-  g_autofree gchar *needs = gst_caps_to_string (suitable);
-  gst_gpuvec_warn (runner->element,
-      "no input on offer suits op, its operands or matrix, and the next "
-      "element; "
-      "add a converter, or change the chain.\nOn offer: %s\nSuitable: %s",
-      has, needs);
+  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (direction);
+  g_autoptr (GstCaps) result = narrow (template, query);
+  gst_query_set_caps_result (query, result);
+  return TRUE;
+}
+
+/* A converter keeps its format while that is on offer, so a change that waits
+ * for another one withdraws the rest. Without a filter, the asker may have no
+ * other choice. */
+static GstCaps *
+favour_awaited (GstGpuvecRunner *runner, GstQuery *query, GstCaps *possible)
+{
+  g_autoptr (GRecMutexLocker) locker =
+      g_rec_mutex_locker_new (&runner->setup_lock);
+  GstCaps *filter;
+
+  if (!runner->awaited.caps ||
+      !gst_caps_can_intersect (possible, runner->awaited.caps))
+    return gst_caps_ref (possible);
+
+  GstCaps *best = gst_caps_intersect_full (
+      possible, runner->awaited.caps, GST_CAPS_INTERSECT_FIRST);
+  gst_query_parse_caps (query, &filter);
+  return filter ? best : gst_caps_merge (best, gst_caps_ref (possible));
 }
 
 void
 gst_gpuvec_query_input_caps (GstGpuvecRunner *runner, GstQuery *query)
 {
-  g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (runner->srcpad, NULL);
-  g_autoptr (GstCaps) suitable =
-      gst_gpuvec_transform_caps (runner, GST_PAD_SRC, wanted);
-  GstCaps *filter;
+  if (answer_with_template (runner, GST_PAD_SINK, query))
+    return;
 
-  gst_query_parse_caps (query, &filter);
-  g_autoptr (GstCaps) result = filter
-      ? gst_caps_intersect_full (filter, suitable, GST_CAPS_INTERSECT_FIRST)
-      : gst_caps_ref (suitable);
-  if (filter && gst_caps_is_empty (result))
-    explain_refusal (runner, filter, suitable);
+  g_autoptr (GstCaps) accepted = gst_pad_peer_query_caps (runner->srcpad, NULL);
+  g_autoptr (GstCaps) suitable =
+      gst_gpuvec_transform_caps (runner, GST_PAD_SRC, accepted);
+  g_autoptr (GstCaps) possible = narrow (suitable, query);
+  g_autoptr (GstCaps) result = favour_awaited (runner, query, possible);
+
+  gst_gpuvec_explain_answer (runner, query, suitable, accepted);
   gst_query_set_caps_result (query, result);
 }
 
@@ -122,6 +149,8 @@ gst_gpuvec_query_output (GstGpuvecRunner *runner, GstQuery *query)
 {
   if (GST_QUERY_TYPE (query) == GST_QUERY_CONTEXT)
     return gst_gpuvec_context_answer (runner->element, query);
+  if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
+    return answer_with_template (runner, GST_PAD_SRC, query);
   if (GST_QUERY_TYPE (query) != GST_QUERY_SCHEDULING)
     return FALSE;
 

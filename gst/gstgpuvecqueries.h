@@ -17,7 +17,7 @@ void gst_gpuvec_query_accept_caps (GstPad *sinkpad, GstQuery *query);
 
 gboolean gst_gpuvec_query_allocation (GstGpuvecRunner *runner, GstQuery *query);
 
-/* Answers a scheduling or context query from downstream; FALSE for others. */
+/* Answers a query from downstream that needs no input; FALSE for others. */
 gboolean gst_gpuvec_query_output (GstGpuvecRunner *runner, GstQuery *query);
 
 /* A bit for each input that the chain reads. */

@@ -197,3 +197,23 @@ gst_gpuvec_routes_transform (
   }
   return result;
 }
+
+void
+gst_gpuvec_route_memo_clear (GstGpuvecRouteMemo *memo)
+{
+  g_clear_pointer (&memo->chain, gv_chain_unref);
+  gst_clear_caps (&memo->given);
+  gst_clear_caps (&memo->result);
+}
+
+GstCaps *
+gst_gpuvec_routes_recall (GstGpuvecRouteMemo *memo, GvChain *chain,
+    GstPadDirection direction, GstCaps *caps)
+{
+  if (memo->chain != chain || !gst_caps_is_strictly_equal (memo->given, caps)) {
+    gst_gpuvec_route_memo_clear (memo);
+    *memo = (GstGpuvecRouteMemo){gv_chain_ref (chain), gst_caps_ref (caps),
+        gst_gpuvec_routes_transform (chain, direction, caps)};
+  }
+  return gst_caps_ref (memo->result);
+}

@@ -3,10 +3,13 @@
 #include <string.h>
 
 #include "engine/traits.h"
+#include "gstgpuvecadvice.h"
 #include "gstgpuveccaps.h"
 #include "gstgpuveccontext.h"
 #include "gstgpuvecdebug.h"
+#include "gstgpuvecfit.h"
 #include "gstgpuvecmatrix.h"
+#include "gstgpuvecorigin.h"
 
 void
 gst_gpuvec_runner_init (GstGpuvecRunner *runner, GstElement *element,
@@ -17,6 +20,8 @@ gst_gpuvec_runner_init (GstGpuvecRunner *runner, GstElement *element,
   runner->mixing = mixing;
   runner->author = gst_gpuvec_author_new (element);
   runner->counters = gv_counters_new ();
+  runner->warnings =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   gst_gpuvec_settings_init (&runner->settings);
   g_rec_mutex_init (&runner->setup_lock);
 }
@@ -28,6 +33,7 @@ gst_gpuvec_runner_clear (GstGpuvecRunner *runner)
   gst_gpuvec_settings_clear (&runner->settings);
   gst_gpuvec_author_unref (runner->author);
   gv_counters_unref (runner->counters);
+  g_hash_table_unref (runner->warnings);
   g_rec_mutex_clear (&runner->setup_lock);
 }
 
@@ -50,6 +56,44 @@ gst_gpuvec_runner_fail (GstGpuvecRunner *runner, const GError *error)
   else
     gst_gpuvec_post (runner->element, GST_MESSAGE_ERROR, error);
   return GST_FLOW_ERROR;
+}
+
+void
+gst_gpuvec_runner_warn_once (
+    GstGpuvecRunner *runner, GvError code, const gchar *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autoptr (GError) error =
+      g_error_new_valist (GV_ERROR, (gint) code, format, arguments);
+  va_end (arguments);
+
+  GST_OBJECT_LOCK (runner->element);
+  const gboolean is_new = g_hash_table_add (runner->warnings,
+      g_strndup (error->message, strcspn (error->message, "\n")));
+  GST_OBJECT_UNLOCK (runner->element);
+
+  if (is_new)
+    gst_gpuvec_post (runner->element, GST_MESSAGE_WARNING, error);
+}
+
+GstPad *
+gst_gpuvec_runner_input_pad (GstGpuvecRunner *runner, guint slot)
+{
+  g_autofree gchar *name =
+      runner->mixing ? g_strdup_printf ("sink_%u", slot) : g_strdup ("sink");
+
+  return gst_element_get_static_pad (runner->element, name);
+}
+
+void
+gst_gpuvec_runner_copy_params (
+    GstGpuvecRunner *runner, gdouble params[GV_N_PARAMS])
+{
+  GST_OBJECT_LOCK (runner->element);
+  memcpy (params, runner->settings.params, sizeof runner->settings.params);
+  GST_OBJECT_UNLOCK (runner->element);
 }
 
 static guint
@@ -104,6 +148,19 @@ set_allocator (GstGpuvecRunner *runner, GstGpuvecAllocator *allocator)
 }
 
 static gboolean
+reads_f64_file (GstGpuvecRunner *runner)
+{
+  for (guint slot = 0; slot < (runner->mixing ? GV_MAX_INPUTS : 1); slot++) {
+    g_autoptr (GstPad) pad = gst_gpuvec_runner_input_pad (runner, slot);
+
+    if (pad && gst_gpuvec_origin_is_plain_file (pad) &&
+        gst_gpuvec_origin_type (pad) == GV_TYPE_F64)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
 choose_device (GstGpuvecRunner *runner, const GstGpuvecSettings *settings,
     const GvChain *chain, GError **error)
 {
@@ -113,6 +170,7 @@ choose_device (GstGpuvecRunner *runner, const GstGpuvecSettings *settings,
       .memory = settings->memory,
       .submit = settings->submit,
       .needs_fp64 = settings->options.type == GV_TYPE_F64 ||
+          (!settings->options.type && reads_f64_file (runner)) ||
           gv_chain_names_type (chain, GV_TYPE_F64),
       .needs_kernels = gv_chain_has_step (chain, GV_STEP_KERNEL),
   };
@@ -140,7 +198,6 @@ set_chain (GstGpuvecRunner *runner, GvChain *chain, guint serial)
   g_clear_pointer (&runner->chain, gv_chain_unref);
   runner->chain = chain;
   runner->chain_serial = serial;
-  runner->explained_refusal = FALSE;
 }
 
 static guint
@@ -152,24 +209,68 @@ current_serial (GstGpuvecRunner *runner)
   return serial;
 }
 
+static void
+forget_reading (GstGpuvecRunner *runner)
+{
+  g_clear_pointer (&runner->reading.chain, gv_chain_unref);
+  g_clear_error (&runner->reading.error);
+}
+
+/* Until the stream starts, device and options follow the properties too. */
+static void
+read_properties (GstGpuvecRunner *runner)
+{
+  g_auto (GstGpuvecSettings) settings;
+  GError **error = &runner->reading.error;
+
+  forget_reading (runner);
+  runner->reading.serial = copy_settings (runner, &settings);
+
+  g_autoptr (GvChain) chain = parse_chain (runner, &settings, error);
+  if (!chain ||
+      (!runner->program && !choose_device (runner, &settings, chain, error)) ||
+      !load_chain (runner, chain, error))
+    return;
+  if (!runner->program)
+    runner->options = settings.options;
+  runner->reading.chain = g_steal_pointer (&chain);
+}
+
+GvChain *
+gst_gpuvec_runner_read (GstGpuvecRunner *runner, GError **error)
+{
+  if (runner->reading.serial != current_serial (runner) ||
+      !(runner->reading.chain || runner->reading.error))
+    read_properties (runner);
+  if (runner->reading.error)
+    g_propagate_error (error, g_error_copy (runner->reading.error));
+  return runner->reading.chain;
+}
+
 gboolean
 gst_gpuvec_runner_prepare (GstGpuvecRunner *runner, GError **error)
 {
-  if (runner->program ||
-      (runner->chain && runner->chain_serial == current_serial (runner)))
+  if (runner->program)
     return TRUE;
 
-  g_auto (GstGpuvecSettings) settings;
-  const guint serial = copy_settings (runner, &settings);
-  g_autoptr (GvChain) chain = parse_chain (runner, &settings, error);
+  GvChain *chain = gst_gpuvec_runner_read (runner, error);
+  if (chain) {
+    runner->seen_serial = runner->reading.serial;
+    set_chain (runner, chain, runner->reading.serial);
+  }
+  return chain != NULL;
+}
 
-  if (!chain || !choose_device (runner, &settings, chain, error) ||
-      !load_chain (runner, chain, error))
-    return FALSE;
-  runner->options = settings.options;
-  runner->seen_serial = serial;
-  set_chain (runner, chain, serial);
-  return TRUE;
+/* An error while the pipeline prerolls can hang gst-launch 1.22, so what is
+ * known now fails the state change instead. */
+static gboolean
+check_plain_file (GstGpuvecRunner *runner, GError **error)
+{
+  g_autoptr (GstPad) pad =
+      runner->mixing ? NULL : gst_gpuvec_runner_input_pad (runner, 0);
+
+  return !pad || !gst_gpuvec_origin_is_plain_file (pad) ||
+      gst_gpuvec_fits (runner, runner->chain, NULL, GST_CAPS_ANY, error);
 }
 
 gboolean
@@ -183,13 +284,16 @@ gst_gpuvec_runner_start (GstGpuvecRunner *runner)
   GST_OBJECT_LOCK (runner->element);
   runner->counters = gv_counters_new ();
   runner->allocations = 0;
+  g_hash_table_remove_all (runner->warnings);
   GST_OBJECT_UNLOCK (runner->element);
 
   runner->jobs = 0;
   runner->read_back = TRUE;
   g_atomic_int_set (&runner->flushing, FALSE);
+  g_atomic_int_set (&runner->looked_upstream, FALSE);
   g_atomic_int_set (&runner->failed, FALSE);
-  if (gst_gpuvec_runner_prepare (runner, &error)) {
+  if (gst_gpuvec_runner_prepare (runner, &error) &&
+      check_plain_file (runner, &error)) {
     runner->started = TRUE;
     return TRUE;
   }
@@ -225,41 +329,13 @@ gst_gpuvec_runner_stop (GstGpuvecRunner *runner)
   g_clear_pointer (&runner->program, gv_program_free);
   g_clear_pointer (&runner->chain, gv_chain_unref);
   gst_clear_caps (&runner->offer);
+  forget_reading (runner);
+  gst_gpuvec_runner_stop_awaiting (runner);
+  for (gsize i = 0; i < G_N_ELEMENTS (runner->routes); i++)
+    gst_gpuvec_route_memo_clear (&runner->routes[i]);
   set_inputs (runner, &(GstGpuvecInputCaps){0});
   set_streaming (runner, FALSE);
   set_allocator (runner, NULL);
-}
-
-static gboolean
-check_against_caps (
-    const GstGpuvecOptions *options, const GvLayout *layout, GError **error)
-{
-  if (options->type != GV_TYPE_NONE && options->type != layout->type)
-    return gv_fail (error, GV_ERROR_STREAM,
-        "the `type` property is %s, but the caps say %s; unset it, and convert "
-        "with a cast step",
-        gv_types[options->type].name, gv_types[layout->type].name);
-  if (options->length && options->length != gv_layout_length (layout))
-    return gv_fail (error, GV_ERROR_STREAM,
-        "the `length` property is %zu, but the caps say %zu; unset it",
-        options->length, gv_layout_length (layout));
-  return TRUE;
-}
-
-static gboolean
-check_audio (const GvChain *chain, const GvLayout *layout, GError **error)
-{
-  /* f64 is not offered, since a GPU may lack it, but it gives no wrong result.
-   */
-  if (layout->media != GV_MEDIA_AUDIO || !gv_type_is_integer (layout->type) ||
-      gv_chain_suits_audio (chain, layout->type))
-    return TRUE;
-  return gv_fail (error, GV_ERROR_STREAM,
-      "op is written for float audio, but the samples are %s and are never "
-      "normalised; put audioconvert before the element, or start op with a "
-      "cast "
-      "to work on the raw values",
-      gv_types[layout->type].name);
 }
 
 static gboolean
@@ -280,61 +356,18 @@ check_wiring (const GvChain *chain, guint present, GError **error)
   return TRUE;
 }
 
-static gboolean
-describe_inputs (const GstGpuvecRunner *runner, const GvChain *chain,
-    const GstGpuvecInputCaps *inputs, GvPlanSpec *spec, GError **error)
-{
-  const GstGpuvecOptions *options = &runner->options;
-  const gint rate = gst_gpuvec_caps_rate (inputs->caps[0]);
-  GvLayout *first = &spec->inputs[0];
-
-  for (guint i = 0; i < GV_MAX_INPUTS; i++) {
-    const gint other_rate = gst_gpuvec_caps_rate (inputs->caps[i]);
-
-    if (!gst_gpuvec_caps_to_layout (inputs->caps[i], &spec->inputs[i], error))
-      return FALSE;
-    if (rate && other_rate && other_rate != rate)
-      return gv_fail (error, GV_ERROR_STREAM,
-          "sink_%u has a rate of %d Hz, and sink_0 of %d Hz; put audioresample "
-          "before one of them",
-          i, other_rate, rate);
-  }
-
-  if (first->rank)
-    return check_against_caps (options, first, error) &&
-        check_audio (chain, first, error);
-  *first = runner->untyped;
-  return first->rank ||
-      gv_chain_untyped_layout (
-          chain, options->type, options->length, first, error);
-}
-
-static GstCaps *
-make_offer (
-    const GvPlan *plan, const GstCaps *input, GstCaps *accepted, GError **error)
-{
-  g_autoptr (GstCaps) offer = gst_gpuvec_caps_for_output (&plan->output, input);
-
-  return gst_gpuvec_caps_check_output (offer, accepted, error)
-      ? g_steal_pointer (&offer)
-      : NULL;
-}
-
 /* Changes nothing unless it succeeds. */
 static gboolean
 switch_to (GstGpuvecRunner *runner, GvChain *chain, guint serial,
     const GstGpuvecInputCaps *inputs, GstCaps *accepted, GError **error)
 {
-  GvPlanSpec spec = {
-      .fuse = runner->options.fuse, .wrap = runner->options.wrap};
   g_autoptr (GvPlan) plan = NULL;
   g_autoptr (GstCaps) offer = NULL;
   GvProgram *program;
 
   if (!check_wiring (chain, inputs->present, error) ||
-      !describe_inputs (runner, chain, inputs, &spec, error) ||
-      !(plan = gv_plan_chain (chain, &spec, error)) ||
-      !(offer = make_offer (plan, inputs->caps[0], accepted, error)) ||
+      !(plan = gst_gpuvec_fit (
+            runner, chain, inputs, accepted, &offer, error)) ||
       !(program = gv_program_new (
             gst_gpuvec_runner_device (runner), plan, runner->counters, error)))
     return FALSE;
@@ -345,9 +378,7 @@ switch_to (GstGpuvecRunner *runner, GvChain *chain, guint serial,
   g_clear_pointer (&runner->program, gv_program_free);
   runner->program = program;
   gst_caps_replace (&runner->offer, offer);
-  if (!inputs->caps[0] ||
-      gst_structure_has_name (
-          gst_caps_get_structure (inputs->caps[0], 0), GST_GPUVEC_UNTYPED))
+  if (gst_gpuvec_caps_are_untyped (inputs->caps[0]))
     runner->untyped = plan->inputs[0];
   set_inputs (runner, inputs);
   set_chain (runner, chain, serial);
@@ -355,45 +386,26 @@ switch_to (GstGpuvecRunner *runner, GvChain *chain, guint serial,
   return TRUE;
 }
 
-static GvChain *
-read_properties (GstGpuvecRunner *runner, guint *serial, GError **error)
+void
+gst_gpuvec_runner_stop_awaiting (GstGpuvecRunner *runner)
 {
-  g_auto (GstGpuvecSettings) settings;
-
-  *serial = copy_settings (runner, &settings);
-  g_autoptr (GvChain) chain = parse_chain (runner, &settings, error);
-  return chain && load_chain (runner, chain, error) ? g_steal_pointer (&chain)
-                                                    : NULL;
+  gst_clear_caps (&runner->awaited.caps);
+  g_clear_error (&runner->awaited.reason);
 }
 
-GvChain *
-gst_gpuvec_runner_pending_chain (GstGpuvecRunner *runner)
+gboolean
+gst_gpuvec_runner_follow (GstGpuvecRunner *runner,
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GError **error)
 {
-  guint serial = current_serial (runner);
+  GvChain *chain = gst_gpuvec_runner_read (runner, error);
 
-  return serial == runner->chain_serial
-      ? NULL
-      : read_properties (runner, &serial, NULL);
-}
-
-/* Tries what the properties say now, and warns once if that is invalid. */
-static gboolean
-switch_to_properties (GstGpuvecRunner *runner, const GstGpuvecInputCaps *inputs,
-    GstCaps *accepted)
-{
-  g_autoptr (GError) error = NULL;
-  guint serial;
-  g_autoptr (GvChain) chain = read_properties (runner, &serial, &error);
-  const gboolean is_news = serial != runner->seen_serial;
-
-  runner->seen_serial = serial;
-  if (chain && switch_to (runner, chain, serial, inputs, accepted, &error))
-    return TRUE;
-  if (is_news) {
-    g_prefix_error (&error, "the running chain stays: ");
-    gst_gpuvec_post (runner->element, GST_MESSAGE_WARNING, error);
-  }
-  return FALSE;
+  if (!chain ||
+      !switch_to (
+          runner, chain, runner->reading.serial, inputs, accepted, error))
+    return FALSE;
+  runner->seen_serial = runner->reading.serial;
+  gst_gpuvec_runner_stop_awaiting (runner);
+  return TRUE;
 }
 
 gboolean
@@ -401,49 +413,21 @@ gst_gpuvec_runner_configure (
     GstGpuvecRunner *runner, const GstGpuvecInputCaps *inputs)
 {
   g_autoptr (GstCaps) accepted = gst_pad_peer_query_caps (runner->srcpad, NULL);
-  g_autoptr (GRecMutexLocker) locker =
-      g_rec_mutex_locker_new (&runner->setup_lock);
   g_autoptr (GError) error = NULL;
 
-  if (runner->program && runner->chain_serial != current_serial (runner) &&
-      switch_to_properties (runner, inputs, accepted))
-    return TRUE;
-  if (gst_gpuvec_runner_prepare (runner, &error) &&
-      switch_to (runner, runner->chain, runner->chain_serial, inputs, accepted,
-          &error))
-    return TRUE;
-  gst_gpuvec_runner_fail (runner, error);
-  return FALSE;
-}
+  /* A live change that fails here gets its warning with the next buffer. */
+  g_rec_mutex_lock (&runner->setup_lock);
+  const gboolean configured =
+      (runner->program && runner->chain_serial != current_serial (runner) &&
+          gst_gpuvec_runner_follow (runner, inputs, accepted, NULL)) ||
+      (gst_gpuvec_runner_prepare (runner, &error) &&
+          switch_to (runner, runner->chain, runner->chain_serial, inputs,
+              accepted, &error));
+  g_rec_mutex_unlock (&runner->setup_lock);
 
-gboolean
-gst_gpuvec_runner_update (
-    GstGpuvecRunner *runner, const GstSegment *segment, GstClockTime pts)
-{
-  GstObject *object = GST_OBJECT_CAST (runner->element);
-
-  GST_OBJECT_LOCK (object);
-  if (object->control_bindings && segment->format == GST_FORMAT_TIME) {
-    const GstClockTime time =
-        gst_segment_to_stream_time (segment, GST_FORMAT_TIME, pts);
-
-    GST_OBJECT_UNLOCK (object);
-    if (GST_CLOCK_TIME_IS_VALID (time))
-      gst_object_sync_values (object, time);
-    GST_OBJECT_LOCK (object);
-  }
-  const guint serial = runner->serial;
-  memcpy (runner->params, runner->settings.params, sizeof runner->params);
-  GST_OBJECT_UNLOCK (object);
-
-  if (G_LIKELY (serial == runner->seen_serial))
-    return FALSE;
-
-  g_autoptr (GstCaps) accepted = gst_pad_peer_query_caps (runner->srcpad, NULL);
-  g_autoptr (GRecMutexLocker) locker =
-      g_rec_mutex_locker_new (&runner->setup_lock);
-  g_autoptr (GstCaps) before = gst_caps_ref (runner->offer);
-
-  return switch_to_properties (runner, &runner->inputs, accepted) &&
-      !gst_caps_is_strictly_equal (before, runner->offer);
+  if (configured)
+    gst_gpuvec_advise (runner);
+  else
+    gst_gpuvec_runner_fail (runner, error);
+  return configured;
 }

@@ -10,6 +10,7 @@
 #include "engine/planner.h"
 #include "engine/program.h"
 #include "gstgpuvecallocator.h"
+#include "gstgpuvecroutes.h"
 #include "gstgpuvecsettings.h"
 
 /* The caps of the inputs that exist; NULL ones are untyped. */
@@ -29,6 +30,7 @@ typedef struct {
   guint serial; /* counts the changes to properties other than pN */
   gboolean device_changed;
   gboolean streaming; /* there is a program, so device and options are fixed */
+  GHashTable *warnings; /* the first lines of those that come only once */
 
   /* Written under both locks. The last three outlast a stop, for `stats`. */
   GstGpuvecAllocator *allocator;
@@ -47,7 +49,21 @@ typedef struct {
   GvLayout untyped; /* of input 0, once fixed */
   GvProgram *program;
   GstCaps *offer; /* what the program's output may be called */
-  gboolean explained_refusal;
+  GstGpuvecRouteMemo routes[2]; /* of @chain, from either pad */
+
+  /* What the properties said when they were last read: one of the two. */
+  struct {
+    guint serial;
+    GvChain *chain;
+    GError *error;
+  } reading;
+
+  /* A live change that waits for upstream to send other caps. */
+  struct {
+    GstCaps *caps; /* those that would do; NULL if nothing waits */
+    GError *reason; /* why the present ones do not */
+    guint buffers;
+  } awaited;
 
   /* The streaming thread's. */
   gdouble params[GV_N_PARAMS];
@@ -57,6 +73,7 @@ typedef struct {
 
   /* Atomic. */
   gint flushing;
+  gint looked_upstream; /* for a format that suits, which is done once */
   gint failed; /* an error is on the bus, so EOS is withheld */
 } GstGpuvecRunner;
 
@@ -72,9 +89,15 @@ void gst_gpuvec_runner_stop (GstGpuvecRunner *runner);
  * caller holds @setup_lock. */
 gboolean gst_gpuvec_runner_prepare (GstGpuvecRunner *runner, GError **error);
 
-/* A live change that is not in force, if it reads well; else NULL. The caller
- * holds @setup_lock. */
-GvChain *gst_gpuvec_runner_pending_chain (GstGpuvecRunner *runner);
+/* The chain that the properties describe now, borrowed. Files are read once for
+ * each change, also if that fails. The caller holds @setup_lock. */
+GvChain *gst_gpuvec_runner_read (GstGpuvecRunner *runner, GError **error);
+
+/* Streaming. Puts that chain in force, or changes nothing. @accepted is what
+ * the next element takes. The caller holds @setup_lock. */
+gboolean gst_gpuvec_runner_follow (GstGpuvecRunner *runner,
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GError **error);
+void gst_gpuvec_runner_stop_awaiting (GstGpuvecRunner *runner);
 
 /* Streaming. Builds the program for new caps. */
 gboolean gst_gpuvec_runner_configure (
@@ -85,9 +108,22 @@ gboolean gst_gpuvec_runner_configure (
 gboolean gst_gpuvec_runner_update (
     GstGpuvecRunner *runner, const GstSegment *segment, GstClockTime pts);
 
+/* Streaming. The stream ends: warns of a live change that still waits. */
+void gst_gpuvec_runner_give_up_change (GstGpuvecRunner *runner);
+
 /* Posts @error unless one has been posted or it only means a flush. */
 GstFlowReturn gst_gpuvec_runner_fail (
     GstGpuvecRunner *runner, const GError *error);
+
+/* Posts a warning, unless one with its first line came since the start. */
+void gst_gpuvec_runner_warn_once (GstGpuvecRunner *runner, GvError code,
+    const gchar *format, ...) G_GNUC_PRINTF (3, 4);
+
+/* A new reference, or NULL if there is no such pad. */
+GstPad *gst_gpuvec_runner_input_pad (GstGpuvecRunner *runner, guint slot);
+
+void gst_gpuvec_runner_copy_params (
+    GstGpuvecRunner *runner, gdouble params[GV_N_PARAMS]);
 
 static inline const GvPlan *
 gst_gpuvec_runner_plan (const GstGpuvecRunner *runner)

@@ -10,6 +10,7 @@ typedef enum {
   GV_ERROR_SETTINGS, /* the chain or a property is wrong in itself */
   GV_ERROR_FILE, /* an operand or kernel file is missing or corrupt */
   GV_ERROR_STREAM, /* the chain and the stream do not fit each other */
+  GV_ERROR_DOUBT, /* for warnings: it runs, but hardly as it was meant */
   GV_ERROR_NO_DEVICE,
   GV_ERROR_BUILD, /* the message holds the compiler's log */
   GV_ERROR_MEMORY,

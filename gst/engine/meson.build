@@ -13,6 +13,7 @@ engine_sources += files(
   'planner.c',
   'pool.c',
   'program.c',
+  'reach.c',
   'selection.c',
   'sources.c',
   'stager.c',

@@ -37,8 +37,10 @@ bind_stream (GvPlan *plan, guint input, const GvLayout *value, GvSource *source,
   GvLayout *layout = &plan->inputs[input];
 
   if (layout->rank == 0) {
+    const GvType type = layout->type;
+
     *layout = *value;
-    layout->type = plan->inputs[0].type;
+    layout->type = type;
     layout->media =
         gv_layout_is_framed (value) ? GV_MEDIA_TENSOR : GV_MEDIA_VECTORS;
   }
@@ -70,10 +72,8 @@ bind_operand (GvPlan *plan, const GvOperand *operand, const GvLayout *value,
 static gboolean
 is_float_stream (const GvPlan *plan, const GvOperand *operand)
 {
-  const GvLayout *layout = &plan->inputs[operand->input];
-
   return operand->kind == GV_OPERAND_STREAM &&
-      !gv_type_is_integer (layout->rank ? layout->type : plan->inputs[0].type);
+      !gv_type_is_integer (plan->inputs[operand->input].type);
 }
 
 static gboolean
@@ -278,10 +278,14 @@ gv_plan_chain (const GvChain *chain, const GvPlanSpec *spec, GError **error)
 
   plan->wrap = spec->wrap;
   for (guint input = 0; input < GV_MAX_INPUTS; input++) {
-    if (!(chain->inputs & (1u << input)) || spec->inputs[input].rank == 0)
+    GvLayout *layout = &plan->inputs[input];
+
+    if (!(chain->inputs & (1u << input)))
       continue;
-    plan->inputs[input] = spec->inputs[input];
-    if (!check_size (&plan->inputs[input], error))
+    *layout = spec->inputs[input];
+    if (layout->type == GV_TYPE_NONE)
+      layout->type = plan->inputs[0].type;
+    if (layout->rank && !check_size (layout, error))
       return NULL;
   }
 

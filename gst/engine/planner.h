@@ -7,8 +7,8 @@
 
 typedef struct {
   /* Those that the chain reads. An input other than 0 with a rank of 0 is
-   * untyped: it gets input 0's type and the shape of the value that it meets.
-   */
+   * untyped: it gets the shape of the value that it meets, and unless it has a
+   * type, input 0's. */
   GvLayout inputs[GV_MAX_INPUTS];
   gboolean fuse;
   gboolean wrap;

@@ -43,6 +43,19 @@ gv_step_is_exact (const GvStep *step)
       step->high.kind == GV_NUMBER_INTEGER;
 }
 
+gboolean
+gv_chain_is_exact (const GvChain *chain)
+{
+  for (guint i = 0; i < chain->steps->len; i++) {
+    const GvStep *step = gv_chain_step (chain, i);
+
+    if (!gv_step_is_exact (step) && step->id != GV_STEP_TENSOR &&
+        step->id != GV_STEP_PLANAR && step->id != GV_STEP_FLATTEN)
+      return FALSE;
+  }
+  return TRUE;
+}
+
 guint
 gv_operand_shape (const GvArray *array, GvMedia media, gsize shape[GV_MAX_RANK])
 {
@@ -154,6 +167,34 @@ gv_chain_untyped_layout (const GvChain *chain, GvType type, gsize length,
   return TRUE;
 }
 
+/* Whether all @count numbers are 0 or @limit, and one is @limit. */
+static gboolean
+reach_only (const GvNumber *numbers, guint count, gint64 limit)
+{
+  gboolean reached = FALSE;
+
+  for (guint i = 0; i < count; i++) {
+    if (numbers[i].integer != limit && numbers[i].integer != 0)
+      return FALSE;
+    reached |= numbers[i].integer == limit;
+  }
+  return reached;
+}
+
+/* A ceiling of 1 or a floor of -1 would silence integer samples. */
+static gboolean
+has_unit_bounds (const GvStep *step)
+{
+  const GArray *numbers = step->operand.numbers;
+
+  if (step->id == GV_STEP_CLAMP)
+    return step->low.integer >= -1 && step->high.integer <= 1 &&
+        step->low.integer < step->high.integer;
+  return numbers && (step->id == GV_STEP_MIN || step->id == GV_STEP_MAX) &&
+      reach_only ((const GvNumber *) numbers->data, numbers->len,
+          step->id == GV_STEP_MIN ? 1 : -1);
+}
+
 gboolean
 gv_chain_suits_audio (const GvChain *chain, GvType type)
 {
@@ -169,7 +210,8 @@ gv_chain_suits_audio (const GvChain *chain, GvType type)
     const GvStepFlags flags = gv_steps[step->id].flags;
 
     if ((flags & GV_STEP_UNIT_SCALE) ||
-        ((flags & GV_STEP_UNIT_SCALE_OPERAND) && !gv_step_is_exact (step)))
+        ((flags & GV_STEP_UNIT_SCALE_OPERAND) &&
+            (!gv_step_is_exact (step) || has_unit_bounds (step))))
       return FALSE;
   }
   return TRUE;

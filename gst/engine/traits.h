@@ -13,6 +13,8 @@ gboolean gv_chain_names_type (const GvChain *chain, GvType type);
 gboolean gv_operand_is_integer (const GvOperand *operand);
 /* Whether integers stay integers through an element-wise step, by the same. */
 gboolean gv_step_is_exact (const GvStep *step);
+/* Whether it only moves elements, or has such steps. */
+gboolean gv_chain_is_exact (const GvChain *chain);
 
 /* The shape in which a file broadcasts against an item of @media. Returns the
  * rank. */

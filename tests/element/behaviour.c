@@ -13,6 +13,10 @@ behaviour_suite (void)
   add_buffer_tests (suite);
   add_property_tests (suite);
   add_error_tests (suite);
+  add_refusal_tests (suite);
+  add_advice_tests (suite);
+  add_origin_tests (suite);
+  add_crop_tests (suite);
   add_live_tests (suite);
   return suite;
 }

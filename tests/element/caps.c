@@ -3,13 +3,13 @@
 
 #define TO_MONO "op=sgemv matrix=\"<<1,1>>\""
 #define TO_THREE "op=sgemv matrix=\"<<1,0>,<0,1>,<1,1>>\""
-#define MASK(bits) ",channel-mask=(bitmask)" #bits
 
 GST_START_TEST (test_output_caps)
 {
   static const Example examples[] = {
       {"application/octet-stream", "type=u8 length=2 op=inc", "u8 1 2",
           "u8 2 3", VECTORS (u8, 2)},
+      {VECTORS (float32, 2), "op=inc", "f32 1 2", "f32 2 3", VECTORS (f32, 2)},
       {AUDIO (S16LE, 1), "op=cast:i32", "i16 1", "i32 1", AUDIO (S32LE, 1)},
       {AUDIO (S16LE, 2), "op=cast:u8", "i16 1 2", "u8 1 2", VECTORS (u8, 2)},
       {AUDIO (S8, 3) MASK (0xb), "op=inc", "i8 1 2 3", "i8 2 3 4",
@@ -64,6 +64,75 @@ GST_START_TEST (test_downstream_chooses_the_mask_and_the_spelling)
 }
 GST_END_TEST
 
+#define REVERSE "op=sgemv matrix=\"<<0,0,0,1>,<0,0,1,0>,<0,1,0,0>,<1,0,0,0>>\""
+#define QUAD(mask) \
+  "audiotestsrc num-buffers=2 ! " AUDIO (F32LE, 4) MASK (mask) " ! "
+
+GST_START_TEST (test_square_matrix_takes_the_mask_that_downstream_needs)
+{
+  /* Upstream, downstream, and the result. */
+  static const gchar *const lines[][3] = {
+      {QUAD (0), "audio/x-raw" MASK (0x33), MASK (0x33)},
+      {QUAD (0), "vorbisenc", MASK (0x33)},
+      {QUAD (0), "audioconvert ! vorbisenc", MASK (0x33)},
+      {QUAD (0), "identity", MASK (0)},
+      {QUAD (0xf), "audio/x-raw" MASK (0x33), MASK (0x33)},
+      {QUAD (0xf), "audioconvert ! audio/x-raw" MASK (0x33), MASK (0xf)},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lines); i++) {
+    GstElement *pipeline =
+        gv_test_parse ("%s gpuvecop name=op " REVERSE " ! %s ! fakesink",
+            lines[i][0], lines[i][1]);
+    g_autoptr (GstPad) pad =
+        gst_element_get_static_pad (gv_test_child (pipeline, "op"), "src");
+    g_autofree gchar *text = g_strconcat ("audio/x-raw", lines[i][2], NULL);
+    g_autoptr (GstCaps) wanted = gst_caps_from_string (text);
+
+    gv_test_play_to_eos (pipeline);
+    expect_no_complaint (pipeline);
+
+    g_autoptr (GstCaps) got = gst_pad_get_current_caps (pad);
+    if (!gst_caps_is_subset (got, wanted))
+      fail ("%s gets %s", lines[i][1], gst_caps_to_string (got));
+    gv_test_stop (pipeline);
+  }
+}
+GST_END_TEST
+
+static GstPadProbeReturn
+count_caps_query (GstPad *pad, GstPadProbeInfo *info, gpointer count)
+{
+  *(guint *) count +=
+      GST_QUERY_TYPE (GST_PAD_PROBE_INFO_QUERY (info)) == GST_QUERY_CAPS;
+  return GST_PAD_PROBE_OK;
+}
+
+/* Each element of a long row asks all the others, so no answer may cost work.
+ */
+GST_START_TEST (test_repeated_queries_cost_nothing)
+{
+  GstElement *pipeline = gv_test_parse ("gpuvecop name=op ! fakesink name=out");
+  g_autoptr (GstPad) input =
+      gst_element_get_static_pad (gv_test_child (pipeline, "op"), "sink");
+  g_autoptr (GstPad) end =
+      gst_element_get_static_pad (gv_test_child (pipeline, "out"), "sink");
+  guint passed_on = 0;
+
+  gst_pad_add_probe (end, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, count_caps_query,
+      &passed_on, NULL);
+  gst_caps_unref (gst_pad_query_caps (input, NULL));
+  fail_unless_equals_int (passed_on, 0);
+
+  gst_element_set_state (pipeline, GST_STATE_PAUSED);
+  g_autoptr (GstCaps) first = gst_pad_query_caps (input, NULL);
+  g_autoptr (GstCaps) second = gst_pad_query_caps (input, NULL);
+  fail_unless (passed_on > 0);
+  fail_unless (first == second);
+  gv_test_stop (pipeline);
+}
+GST_END_TEST
+
 GST_START_TEST (test_more_than_64_channels)
 {
   guint8 second_half[100][200] = {0};
@@ -109,6 +178,14 @@ GST_START_TEST (test_sink_offers_what_suits_the_chain)
       {"op=add:0.1", "audio/x-raw,format=F32LE", TRUE},
       {"op=max:p0", "audio/x-raw,format=S32LE", FALSE},
       {"op=clamp:-1.0:1.0", "audio/x-raw,format=S8", FALSE},
+      {"op=mul:4,clamp:-1:1", "audio/x-raw,format=S16LE", FALSE},
+      {"op=clamp:0:1", "audio/x-raw,format=S32LE", FALSE},
+      {"op=min:1", "audio/x-raw,format=S16LE", FALSE},
+      {"op=max operand=-1:0", "audio/x-raw,format=S16LE", FALSE},
+      {"op=max:0", "audio/x-raw,format=S16LE", TRUE},
+      {"op=max:1", "audio/x-raw,format=S16LE", TRUE},
+      {"op=clamp:-1:1000", "audio/x-raw,format=S16LE", TRUE},
+      {"op=cast:i16,clamp:-1:1", "audio/x-raw,format=S16LE", TRUE},
       {"op=inc,tanh", "audio/x-raw,format=S16LE", FALSE},
       {"op=cast:f32,tanh", "audio/x-raw,format=S16LE", TRUE},
       {"op=planar", "audio/x-raw", FALSE},
@@ -146,6 +223,8 @@ GST_START_TEST (test_converters_choose_well)
       {SOUND ("format=S16LE,channels=1"), TO_THREE, "audio/x-raw",
           "audio/x-raw,format=S16LE,channels=2"},
       {SOUND ("format=S16LE"), "op=mul:1.5,add:0.1,clamp:-1:1", "audioconvert",
+          "audio/x-raw,format=F32LE"},
+      {SOUND ("format=S16LE"), "op=mul:4,clamp:-1:1", "audioconvert",
           "audio/x-raw,format=F32LE"},
       {SOUND ("format=F64LE"), "op=mul:2", "audio/x-raw",
           "audio/x-raw,format=F32LE"},
@@ -241,6 +320,9 @@ add_caps_tests (Suite *suite)
 
   tcase_add_test (tests, test_output_caps);
   tcase_add_test (tests, test_downstream_chooses_the_mask_and_the_spelling);
+  tcase_add_test (
+      tests, test_square_matrix_takes_the_mask_that_downstream_needs);
+  tcase_add_test (tests, test_repeated_queries_cost_nothing);
   tcase_add_test (tests, test_more_than_64_channels);
   tcase_add_test (tests, test_sink_offers_what_suits_the_chain);
   tcase_add_test (tests, test_converters_choose_well);

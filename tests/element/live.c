@@ -80,6 +80,126 @@ GST_START_TEST (test_change_that_downstream_refuses)
 }
 GST_END_TEST
 
+GST_START_TEST (test_rejected_change_reads_its_files_once)
+{
+  GstHarness *harness = gv_test_harness (AUDIO (S8, 2), "gpuvecop op=inc");
+  g_autoptr (GstCaps) three = gst_caps_from_string (AUDIO (S8, 3));
+
+  push (harness, "i8 1 2");
+  gv_test_file ("three.csv", "1,2,3\n", -1);
+  set (harness, "op", "add:@three.csv");
+  push (harness, "i8 1 2");
+  expect (harness, "i8 2 3 2 3");
+  expect_message (harness->element, GST_MESSAGE_WARNING, "three.csv");
+
+  gv_test_file ("three.csv", "7,8,9\n", -1);
+  gst_caps_unref (gst_pad_peer_query_caps (harness->srcpad, NULL));
+  gst_harness_set_src_caps (harness, g_steal_pointer (&three));
+  push (harness, "i8 0 0 0");
+  expect (harness, "i8 1 2 3");
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
+static GstElement *
+start_converted (const gchar *before, const gchar *op)
+{
+  GstElement *pipeline =
+      gv_test_parse ("appsrc name=in format=time caps=\"" AUDIO (
+                         S16LE, 1) "\" ! %s ! "
+                                   "gpuvecop name=op op=%s ! audioconvert ! "
+                                   "audio/x-raw,format=F32LE ! "
+                                   "appsink name=out sync=false",
+          before, op);
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  return pipeline;
+}
+
+/* What a quarter of full scale becomes. */
+static gfloat
+convert_one (GstElement *pipeline)
+{
+  gfloat result = 0;
+
+  gst_app_src_push_buffer (
+      GST_APP_SRC (gv_test_child (pipeline, "in")), buffer_of ("i16 8192"));
+
+  g_autoptr (GstSample) sample =
+      gst_app_sink_pull_sample (GST_APP_SINK (gv_test_child (pipeline, "out")));
+  fail_unless (sample != NULL);
+  gst_buffer_extract (
+      gst_sample_get_buffer (sample), 0, &result, sizeof result);
+  return result;
+}
+
+GST_START_TEST (test_upstream_renegotiates_for_a_change)
+{
+  static const gchar *const converters[] = {
+      "audioconvert", "audioconvert ! audioresample ! queue"};
+  GstElement *pipeline = start_converted (converters[__i__], "mul:0.5");
+
+  fail_unless (convert_one (pipeline) == 0.125f);
+  g_object_set (gv_test_child (pipeline, "op"), "op", "add:0.5", NULL);
+  fail_unless (convert_one (pipeline) == 0.125f);
+  fail_unless (convert_one (pipeline) == 0.75f);
+  gst_app_src_end_of_stream (GST_APP_SRC (gv_test_child (pipeline, "in")));
+  gv_test_play_to_eos (pipeline);
+  expect_no_complaint (pipeline);
+  gv_test_stop (pipeline);
+}
+GST_END_TEST
+
+/* In float, the running chain would add 4096 times full scale. */
+GST_START_TEST (test_upstream_stays_for_a_change_that_cannot_run)
+{
+  static const gchar *const cases[][3] = {
+      {"audioconvert", "add:0.5,mul:1:2,mul:1:2:3", "running chain stays"},
+      {"audioconvert ! audio/x-raw,format=S16LE", "add:0.5", "float audio"},
+  };
+  GstElement *pipeline = start_converted (cases[__i__][0], "add:4096");
+
+  fail_unless (convert_one (pipeline) == 0.375f);
+  g_object_set (gv_test_child (pipeline, "op"), "op", cases[__i__][1], NULL);
+  for (gint i = 0; i < 3; i++)
+    fail_unless (convert_one (pipeline) == 0.375f);
+  expect_message (pipeline, GST_MESSAGE_WARNING, cases[__i__][2]);
+  gv_test_stop (pipeline);
+}
+GST_END_TEST
+
+static GstPadProbeReturn
+drop_reconfigure (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  return GST_EVENT_TYPE (GST_PAD_PROBE_INFO_EVENT (info)) ==
+          GST_EVENT_RECONFIGURE
+      ? GST_PAD_PROBE_DROP
+      : GST_PAD_PROBE_OK;
+}
+
+GST_START_TEST (test_change_that_upstream_ignores_is_reported)
+{
+  const gboolean ends = __i__;
+  GstElement *pipeline = start_converted ("audioconvert", "mul:0.5");
+  GstElement *element = gv_test_child (pipeline, "op");
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (element, "sink");
+
+  convert_one (pipeline);
+  gst_pad_add_probe (
+      pad, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM, drop_reconfigure, NULL, NULL);
+  g_object_set (element, "op", "add:0.5", NULL);
+  for (gint i = 0; i < (ends ? 2 : 300); i++)
+    fail_unless (convert_one (pipeline) == 0.125f);
+  if (ends) {
+    gst_app_src_end_of_stream (GST_APP_SRC (gv_test_child (pipeline, "in")));
+    gv_test_play_to_eos (pipeline);
+  }
+  expect_message (pipeline, GST_MESSAGE_WARNING, "running chain stays");
+  expect_no_complaint (pipeline);
+  gv_test_stop (pipeline);
+}
+GST_END_TEST
+
 GST_START_TEST (test_untyped_input_keeps_its_type_and_its_partial_vector)
 {
   GstHarness *harness = gv_test_harness (NULL, "gpuvecop op=add:1:2");
@@ -196,6 +316,12 @@ add_live_tests (Suite *suite)
   tcase_add_test (tests, test_change_that_downstream_refuses);
   tcase_add_test (
       tests, test_untyped_input_keeps_its_type_and_its_partial_vector);
+  tcase_add_test (tests, test_rejected_change_reads_its_files_once);
+  tcase_add_loop_test (tests, test_upstream_renegotiates_for_a_change, 0, 2);
+  tcase_add_loop_test (
+      tests, test_upstream_stays_for_a_change_that_cannot_run, 0, 2);
+  tcase_add_loop_test (
+      tests, test_change_that_upstream_ignores_is_reported, 0, 2);
   tcase_add_test (tests, test_fixed_properties_do_not_disturb_the_stream);
   tcase_add_test (tests, test_controller_is_sampled_once_per_buffer);
   tcase_add_test (tests, test_changes_from_another_thread);

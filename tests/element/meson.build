@@ -12,8 +12,9 @@ bed_tests += {'program': element_suite}
 # What does not depend on the back end.
 bed_tests += {
   'program': executable('behaviour',
-    'behaviour.c', 'buffers.c', 'caps.c', 'errors.c', 'live.c', 'numbers.c',
-    'properties.c', 'reference.c', 'untyped.c',
+    'behaviour.c', 'advice.c', 'buffers.c', 'caps.c', 'crop.c', 'errors.c',
+    'live.c', 'numbers.c', 'origins.c', 'properties.c', 'reference.c',
+    'refusals.c', 'untyped.c',
     dependencies: [element_dep, dependency('gstreamer-controller-1.0')]),
   'beds': ['cpu'],
 }

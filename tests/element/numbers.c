@@ -60,7 +60,7 @@ GST_START_TEST (test_floats)
       {NULL, "type=f32 op=clamp:-1:1", "f32 nan -inf", "f32 -1 -1"},
       {NULL, "type=f32 op=sigmoid", "f32 -inf 0 inf", "f32 0 0.5 1"},
       {AUDIO (F32LE, 1), "op=mul:4", "f32 0.5 -1", "f32 2 -4"},
-      {AUDIO (S16LE, 1), "op=cast:f32", "i16 -32768", "f32 -32768"},
+      {AUDIO (S16LE, 1), "op=cast:f32,div:8192", "i16 -32768", "f32 -4"},
       {AUDIO (S32LE, 1), "op=mul:0.5", "i32 6", "i32 3"},
       {VECTORS (i32, 1), "op=cast:f64,mul:0.5,cast:i32", "i32 2147483646",
           "i32 1073741823"},

@@ -17,6 +17,8 @@
   "other/tensors,format=static,num_tensors=1,framerate=25/1,types=" #type \
   ",dimensions=(string)" dimensions
 
+#define MASK(bits) ",channel-mask=(bitmask)" #bits
+
 /* A test case that runs in the suite's folder, so file names need no path. */
 TCase *add_case (Suite *suite, const gchar *name);
 
@@ -70,15 +72,19 @@ void check_refusal (const Refusal *refusal);
 void expect_no_complaint (GstElement *element);
 
 /* Each file's tests. */
+void add_advice_tests (Suite *suite);
 void add_buffer_tests (Suite *suite);
 void add_caps_tests (Suite *suite);
 void add_chain_tests (Suite *suite);
+void add_crop_tests (Suite *suite);
 void add_error_tests (Suite *suite);
 void add_fault_tests (Suite *suite);
 void add_kernel_tests (Suite *suite);
 void add_live_tests (Suite *suite);
 void add_memory_tests (Suite *suite);
 void add_number_tests (Suite *suite);
+void add_origin_tests (Suite *suite);
 void add_property_tests (Suite *suite);
 void add_reference_tests (Suite *suite);
+void add_refusal_tests (Suite *suite);
 void add_untyped_tests (Suite *suite);

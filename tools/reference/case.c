@@ -232,6 +232,27 @@ draw_step (Builder *builder, RefOp op)
   append_step (builder, &step, text->str);
 }
 
+/* A ceiling of 1 or a floor of -1, with no bound beyond those. */
+static gboolean
+has_unit_bounds (const RefStep *step)
+{
+  const RefNumber *values = step->operand.values;
+  RefNumber limit = step->op == REF_MIN ? 1 : -1;
+  gboolean reached = FALSE;
+
+  if (step->op == REF_CLAMP)
+    return values[0] >= -1 && step->second.values[0] <= 1 &&
+        values[0] < step->second.values[0];
+  if (step->op != REF_MIN && step->op != REF_MAX)
+    return FALSE;
+  for (gsize i = 0; i < ref_shape_count (&step->operand.shape); i++) {
+    if (values[i] != 0 && values[i] != limit)
+      return FALSE;
+    reached |= values[i] == limit;
+  }
+  return reached;
+}
+
 /* Whether caps queries would offer no integer audio for the chain. */
 static gboolean
 wants_float_audio (const GArray *steps)
@@ -241,8 +262,9 @@ wants_float_audio (const GArray *steps)
 
     if (i == 0 && step->op == REF_CAST)
       return FALSE;
-    if (ref_step_needs_floats (step) && step->op != REF_MUL &&
-        step->op != REF_DIV)
+    if (has_unit_bounds (step) ||
+        (ref_step_needs_floats (step) && step->op != REF_MUL &&
+            step->op != REF_DIV))
       return TRUE;
   }
   return FALSE;

@@ -173,20 +173,24 @@ stream (RefCase *self, GstElement *element, Bench *bench)
   return ref_compare_output (self, caps, bench->outputs);
 }
 
+/* Random chains earn advice on their scale, which is no complaint. */
 static gchar *
 take_complaint (GstBus *bus)
 {
-  g_autoptr (GstMessage) message =
-      gst_bus_pop_filtered (bus, GST_MESSAGE_ERROR | GST_MESSAGE_WARNING);
-  g_autoptr (GError) error = NULL;
+  while (TRUE) {
+    g_autoptr (GstMessage) message =
+        gst_bus_pop_filtered (bus, GST_MESSAGE_ERROR | GST_MESSAGE_WARNING);
+    g_autoptr (GError) error = NULL;
 
-  if (!message)
-    return NULL;
-  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR)
-    gst_message_parse_error (message, &error, NULL);
-  else
-    gst_message_parse_warning (message, &error, NULL);
-  return g_strdup (error->message);
+    if (!message)
+      return NULL;
+    if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR)
+      gst_message_parse_error (message, &error, NULL);
+    else
+      gst_message_parse_warning (message, &error, NULL);
+    if (!g_error_matches (error, GST_STREAM_ERROR, GST_STREAM_ERROR_WRONG_TYPE))
+      return g_strdup (error->message);
+  }
 }
 
 gchar *

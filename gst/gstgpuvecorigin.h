@@ -1,0 +1,20 @@
+/* What the file behind a stream of bytes says about them: by its name, and by
+ * how it starts. */
+#pragma once
+
+#include <gst/gst.h>
+
+#include "engine/error.h"
+#include "engine/types.h"
+
+/* The type that the suffix of upstream's URI names, or GV_TYPE_NONE. */
+GvType gst_gpuvec_origin_type (GstPad *sinkpad);
+
+/* Whether the peer reads a local file, and so will never send caps. */
+gboolean gst_gpuvec_origin_is_plain_file (GstPad *sinkpad);
+
+/* Looks for a file's header in the @first buffer of a stream. Fails if it is a
+ * .npy file. Otherwise *@format is the media type that both name and header
+ * point to, or NULL; the caller frees it. */
+gboolean gst_gpuvec_origin_check (GstPad *sinkpad, GstBuffer *first,
+    gboolean is_untyped, gchar **format, GError **error);

@@ -1,0 +1,224 @@
+#include "gstgpuvecrefusal.h"
+
+#include "gstgpuveccaps.h"
+#include "gstgpuvecfit.h"
+
+static const gchar *
+advise_on_media (const gchar *media)
+{
+  static const gchar *const advice[][2] = {
+      {"video/x-raw", "put videoconvert before it"},
+      {"audio/x-raw", "put audioconvert before it"},
+      {"video/x-bayer", "put bayer2rgb before it"},
+      {"other/tensor",
+          "give it one static tensor in other/tensors: tensor_demux picks one "
+          "of several, and tensor_converter makes a flexible one static"},
+      {"application/x-vectors",
+          "write the caps as in application/x-vectors,type=f32,length=3"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (advice); i++) {
+    if (g_str_has_prefix (media, advice[i][0]))
+      return advice[i][1];
+  }
+  return "put decodebin, or a parser or decoder, before it";
+}
+
+static gboolean
+is_in_template (const GstStructure *structure)
+{
+  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
+  g_autoptr (GstCaps) caps =
+      gst_caps_new_full (gst_structure_copy (structure), NULL);
+
+  return gst_caps_can_intersect (caps, template);
+}
+
+/* Its name, and the fields that rule it out. */
+static gchar *
+name_format (const GstStructure *structure)
+{
+  const gchar *media = gst_structure_get_name (structure);
+  g_autoptr (GstStructure) bare = gst_structure_new_empty (media);
+  GString *text = g_string_new (media);
+
+  for (gint i = 0;
+       is_in_template (bare) && i < gst_structure_n_fields (structure); i++) {
+    const gchar *field = gst_structure_nth_field_name (structure, i);
+    const GValue *value = gst_structure_get_value (structure, field);
+    g_autoptr (GstStructure) alone = gst_structure_copy (bare);
+
+    gst_structure_set_value (alone, field, value);
+    if (!is_in_template (alone)) {
+      g_autofree gchar *spelt = gst_value_serialize (value);
+
+      g_string_append_printf (text, ", %s=%.200s", field, spelt);
+    }
+  }
+  return g_string_free (text, FALSE);
+}
+
+static gboolean
+is_in_system_memory (const GstCaps *caps, guint index)
+{
+  return gst_caps_features_is_equal (gst_caps_get_features (caps, index),
+      GST_CAPS_FEATURES_MEMORY_SYSTEM_MEMORY);
+}
+
+/* The first structure in system memory, or -1. */
+static gint
+find_plain (const GstCaps *caps)
+{
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    if (is_in_system_memory (caps, i))
+      return (gint) i;
+  }
+  return -1;
+}
+
+static void
+explain_format (GstGpuvecRunner *runner, GstPad *sinkpad, GstCaps *offered)
+{
+  const gint plain = find_plain (offered);
+  const GstStructure *first = gst_caps_get_structure (offered, MAX (plain, 0));
+  g_autofree gchar *all = gst_caps_to_string (offered);
+  g_autofree gchar *format = plain < 0
+      ? gst_caps_features_to_string (gst_caps_get_features (offered, 0))
+      : name_format (first);
+
+  gst_gpuvec_runner_warn_once (runner, GV_ERROR_STREAM,
+      "%s does not take %s; %s.\nOn offer: %.1000s",
+      runner->mixing ? GST_PAD_NAME (sinkpad) : "the element", format,
+      plain < 0 ? "put an element before it that delivers system memory"
+                : advise_on_media (gst_structure_get_name (first)),
+      all);
+}
+
+/* Fixed caps, if @offered leaves neither type nor shape open. */
+static GstCaps *
+only_layout (GstCaps *offered)
+{
+  static const gchar *const fields[] = {"format", "type", "types", "channels",
+      "length", "width", "height", "dimensions"};
+  g_autoptr (GstCaps) first = gst_caps_fixate (gst_caps_ref (offered));
+  const GstStructure *structure = gst_caps_get_structure (first, 0);
+  g_autoptr (GstCaps) layout =
+      gst_caps_new_empty_simple (gst_structure_get_name (structure));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++) {
+    if (gst_structure_has_field (structure, fields[i]))
+      gst_caps_set_value (
+          layout, fields[i], gst_structure_get_value (structure, fields[i]));
+  }
+  return gst_caps_is_subset (offered, layout) &&
+          gst_gpuvec_caps_to_layout (first, &(GvLayout){0}, NULL)
+      ? g_steal_pointer (&first)
+      : NULL;
+}
+
+static void
+explain_misfit (GstGpuvecRunner *runner, GstCaps *offered, GstCaps *suitable,
+    GstCaps *accepted)
+{
+  g_autofree gchar *has = gst_caps_to_string (offered);
+  g_autofree gchar *needs = gst_caps_to_string (suitable);
+  g_autofree gchar *takes = gst_caps_to_string (accepted);
+  g_autoptr (GstCaps) only =
+      gst_caps_is_any (offered) ? NULL : only_layout (offered);
+  g_autoptr (GError) error = NULL;
+
+  g_rec_mutex_lock (&runner->setup_lock);
+  if (runner->chain && only)
+    gst_gpuvec_fits (runner, runner->chain, only, accepted, &error);
+  g_rec_mutex_unlock (&runner->setup_lock);
+
+  if (error)
+    gst_gpuvec_runner_warn_once (
+        runner, GV_ERROR_STREAM, "%s\nOn offer: %s", error->message, has);
+  else if (gst_caps_is_empty (suitable))
+    gst_gpuvec_runner_warn_once (runner, GV_ERROR_STREAM,
+        "the next element takes nothing that op can give; change op, or add a "
+        "converter after the element.\nIt takes: %.1000s",
+        takes);
+  else
+    gst_gpuvec_runner_warn_once (runner, GV_ERROR_STREAM,
+        "no input on offer suits op, its operands or matrix, and the next "
+        "element; add a converter, or change the chain.\nOn offer: %.1000s\n"
+        "Suitable: %.1000s",
+        has, needs);
+}
+
+/* Sources such as v4l2src ask without a filter, and choose for themselves. */
+static GstCaps *
+look_upstream (GstGpuvecRunner *runner, GstPad *sinkpad)
+{
+  g_autoptr (GstPad) peer = gst_pad_get_peer (sinkpad);
+  g_autoptr (GstElement) neighbour =
+      peer ? gst_pad_get_parent_element (peer) : NULL;
+
+  g_atomic_int_set (&runner->looked_upstream, TRUE);
+  /* Another of these elements gives its own reason. */
+  if (!peer ||
+      (neighbour &&
+          G_OBJECT_TYPE (neighbour) == G_OBJECT_TYPE (runner->element)))
+    return NULL;
+  return gst_pad_query_caps (peer, NULL);
+}
+
+void
+gst_gpuvec_explain_answer (GstGpuvecRunner *runner, GstQuery *query,
+    GstCaps *suitable, GstCaps *accepted)
+{
+  GstCaps *filter;
+
+  gst_query_parse_caps (query, &filter);
+  if (!filter && g_atomic_int_get (&runner->looked_upstream))
+    return;
+
+  g_autoptr (GstPad) sinkpad = gst_gpuvec_runner_input_pad (runner, 0);
+  if (!sinkpad)
+    return;
+
+  g_autoptr (GstCaps) offered =
+      filter ? gst_caps_ref (filter) : look_upstream (runner, sinkpad);
+  /* Overlays ask for features that they can do without. */
+  if (!offered || gst_caps_can_intersect (offered, suitable) ||
+      (!gst_caps_is_any (offered) && find_plain (offered) < 0))
+    return;
+
+  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
+  if (gst_caps_can_intersect (offered, template))
+    explain_misfit (runner, offered, suitable, accepted);
+  else
+    explain_format (runner, sinkpad, offered);
+}
+
+void
+gst_gpuvec_explain_acceptance (
+    GstGpuvecRunner *runner, GstPad *sinkpad, GstQuery *query)
+{
+  gboolean accepted;
+  GstCaps *caps;
+
+  gst_query_parse_accept_caps (query, &caps);
+  gst_query_parse_accept_caps_result (query, &accepted);
+  if (!accepted && gst_pad_is_active (sinkpad) && gst_caps_get_size (caps))
+    explain_format (runner, sinkpad, caps);
+}
+
+void
+gst_gpuvec_explain_output (GstGpuvecRunner *runner)
+{
+  g_autoptr (GstCaps) sent = gst_pad_get_current_caps (runner->srcpad);
+  GstCaps *result = sent ? sent : runner->offer;
+
+  if (!result || g_atomic_int_get (&runner->failed))
+    return;
+
+  g_autofree gchar *text = gst_caps_to_string (result);
+  const gchar *advice = gst_gpuvec_caps_advise_on_mask (result);
+  gst_gpuvec_runner_warn_once (runner, GV_ERROR_STREAM,
+      "an element downstream does not take the chain's result; %s.\n"
+      "Result: %.1000s",
+      advice ? advice : "change op, or add a converter", text);
+}

@@ -1,0 +1,130 @@
+/* Warnings about pipelines that run, but hardly as they were meant. */
+#include "support.h"
+
+#define SOUND(caps) "audiotestsrc num-buffers=3 ! audio/x-raw," caps " ! "
+#define PICTURE(format) \
+  "videotestsrc num-buffers=3 ! " VIDEO (format, 4, 4) " ! "
+#define SURROUND SOUND ("channels=8" MASK (0xc3f)) "audioconvert ! "
+#define DOWNMIX "gpuvecop op=sgemv matrix=\"<<1,0,1,0,1,0>,<0,1,1,0,0,1>>\""
+
+/* A pipeline, and words of its one warning; none if it must be silent. */
+typedef struct {
+  const gchar *line, *words[4];
+} Doubt;
+
+static void
+check_doubts (const Doubt *doubts, gsize count)
+{
+  for (const Doubt *doubt = doubts; doubt < doubts + count; doubt++) {
+    GstElement *pipeline = gv_test_parse ("%s ! fakesink", doubt->line);
+
+    gv_test_play_to_eos (pipeline);
+    if (doubt->words[0]) {
+      g_autofree gchar *text = gv_test_message (pipeline, GST_MESSAGE_WARNING);
+
+      gv_assert_mentions_at (doubt->line, text, doubt->words);
+    }
+
+    g_autofree gchar *more = gv_test_message (pipeline, GST_MESSAGE_WARNING);
+    fail_if (more != NULL, "%s: %s", doubt->line, more);
+    gv_test_stop (pipeline);
+  }
+}
+
+GST_START_TEST (test_converter_that_remixes_unasked)
+{
+  static const Doubt doubts[] = {
+      {SURROUND DOWNMIX, {"8 channels", "the 6"}},
+      {SURROUND "audioresample ! queue ! " DOWNMIX, {"8 channels", "the 6"}},
+      {SURROUND "gpuvecop op=mul:1:2", {"8 channels", "the 2"}},
+      {SURROUND "audio/x-raw,channels=6 ! " DOWNMIX},
+      {SURROUND "gpuvecop op=mul:2"},
+      {SOUND ("channels=6") "audioconvert ! " DOWNMIX " ! gpuvecop op=mul:1:2"},
+  };
+
+  check_doubts (doubts, G_N_ELEMENTS (doubts));
+}
+GST_END_TEST
+
+GST_START_TEST (test_samples_that_keep_their_old_scale)
+{
+  static const Doubt doubts[] = {
+      {SOUND ("format=S16LE") "gpuvecop op=cast:f32,mul:0.5",
+          {"clip", "div:32768"}},
+      {SOUND ("format=S8") "gpuvecop op=cast:f32,mul:p0 p0=0.5", {"div:128"}},
+      {SOUND ("format=S16LE,channels=2") "gpuvecop op=sgemv,cast:f64 "
+                                         "matrix=\"<<0.5,0.5>>\"",
+          {"div:32768"}},
+      {SOUND ("format=S32LE") "gpuvecop op=cast:i16", {"clip", "div:65536"}},
+      {SOUND ("format=F32LE") "gpuvecop op=mul:2,cast:i16",
+          {"silent", "mul:32768"}},
+      {SOUND ("format=S16LE") "gpuvecop op=cast:f32,div:32768,mul:4"},
+      {SOUND ("format=S16LE") "gpuvecop op=cast:f32,mul:0.001,tanh"},
+      {SOUND ("format=S16LE") "gpuvecop op=cast:f32,mul:0.5,cast:i16"},
+      {SOUND ("format=S16LE") "gpuvecop op=cast:i32,mul:3"},
+      {SOUND ("format=F32LE") "gpuvecop op=mul:32767,cast:i16"},
+  };
+
+  check_doubts (doubts, G_N_ELEMENTS (doubts));
+}
+GST_END_TEST
+
+GST_START_TEST (test_fractions_that_are_rounded_away)
+{
+  static const Doubt doubts[] = {
+      {PICTURE (RGB) "gpuvecop op=div:255,planar", {"u8", "cast:f32"}},
+      {PICTURE (RGB) "gpuvecop op=mul:1/255,sub:.485:.456:.406,"
+                     "div:.229:.224:.225,tensor",
+          {"cast:f32"}},
+      {PICTURE (GRAY16_LE) "gpuvecop op=div:65535", {"u16", "cast:f32"}},
+      {SOUND ("format=S16LE") "gpuvecop op=div:32768", {"i16", "cast:f32"}},
+      {PICTURE (RGB) "gpuvecop op=div:255,planar,cast:f32"},
+      {PICTURE (RGB) "gpuvecop op=div:255,cast:u8"},
+      {PICTURE (RGB) "gpuvecop op=div:255,pow:0.45,mul:255"},
+      {PICTURE (RGB) "gpuvecop op=mul:p0 p0=0.001"},
+      {PICTURE (RGB) "gpuvecop op=min:1,planar"},
+  };
+
+  check_doubts (doubts, G_N_ELEMENTS (doubts));
+}
+GST_END_TEST
+
+GST_START_TEST (test_doubts_about_a_file_reach_the_bus)
+{
+  static const Doubt doubts[] = {
+      {SOUND ("channels=2") "gpuvecop op=sgemv:@swap.csv"},
+  };
+
+  gv_test_file ("counted.csv", "0,1,2\n4,5,6\n7,8,9\n", -1);
+  gv_test_file ("swap.csv", "0,1\n1,0\n", -1);
+  check_doubts (doubts, G_N_ELEMENTS (doubts));
+}
+GST_END_TEST
+
+GST_START_TEST (test_advice_comes_once)
+{
+  GstHarness *harness =
+      gv_test_harness (AUDIO (S16LE, 1), "gpuvecop op=cast:f32,mul:0.5");
+
+  push (harness, "i16 32767");
+  g_object_set (harness->element, "op", "cast:f32,mul:0.25", NULL);
+  gst_harness_set_src_caps_str (harness, AUDIO (S16LE, 2));
+  push (harness, "i16 4 8");
+  expect (harness, "f32 16383.5 1 2");
+  expect_message (harness->element, GST_MESSAGE_WARNING, "div:32768");
+  expect_no_complaint (harness->element);
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
+void
+add_advice_tests (Suite *suite)
+{
+  TCase *tests = add_case (suite, "advice");
+
+  tcase_add_test (tests, test_converter_that_remixes_unasked);
+  tcase_add_test (tests, test_samples_that_keep_their_old_scale);
+  tcase_add_test (tests, test_fractions_that_are_rounded_away);
+  tcase_add_test (tests, test_doubts_about_a_file_reach_the_bus);
+  tcase_add_test (tests, test_advice_comes_once);
+}

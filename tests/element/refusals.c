@@ -1,0 +1,140 @@
+/* No negotiation fails without a message of ours that says why. */
+#include "support.h"
+
+/* It hides its caps until the stream starts, as parsers and decoders do. */
+#define LATE(caps) "appsrc name=late caps=\"" caps "\" ! "
+#define WAV(format) \
+  "audiotestsrc ! audio/x-raw,format=" #format " ! wavenc ! wavparse ! "
+#define UNPOSITIONED(channels) \
+  "audiotestsrc num-buffers=2 ! " AUDIO (F32LE, channels) MASK (0) " ! "
+
+typedef struct {
+  const gchar *line, *words[4];
+} Failure;
+
+/* The reason is the error, or a warning before it. */
+static void
+check_failures (const Failure *failures, gsize count)
+{
+  for (const Failure *failure = failures; failure < failures + count;
+       failure++) {
+    GstElement *pipeline = gv_test_parse ("%s ! fakesink", failure->line);
+    g_autoptr (GstElement) late =
+        gst_bin_get_by_name (GST_BIN (pipeline), "late");
+
+    if (late)
+      gst_app_src_push_buffer (GST_APP_SRC (late), buffer_of ("i32 1 2"));
+
+    g_autofree gchar *error = gv_test_play (pipeline);
+    g_autoptr (GString) told = g_string_new (error);
+
+    fail_unless (error != NULL, "%s runs", failure->line);
+    for (gchar *text; (text = gv_test_message (pipeline, GST_MESSAGE_WARNING));
+         g_free (text))
+      g_string_append (told, text);
+    gv_assert_mentions_at (failure->line, told->str, failure->words);
+    gv_test_stop (pipeline);
+  }
+}
+
+GST_START_TEST (test_formats_that_are_not_taken)
+{
+  static const Failure failures[] = {
+      {LATE (VIDEO (I420, 4, 4)) "gpuvecop", {"format=I420", "videoconvert"}},
+      {LATE (VIDEO (NV12, 4, 4)) "queue ! gpuvecop",
+          {"format=NV12", "videoconvert"}},
+      {WAV (S24LE) "gpuvecop", {"format=S24LE", "audioconvert"}},
+      {WAV (U8) "queue ! gpuvecop", {"format=U8", "audioconvert"}},
+      {LATE ("audio/x-raw,format=F32LE,layout=non-interleaved,rate=8000,"
+             "channels=2") "gpuvecop",
+          {"layout=non-interleaved", "audioconvert"}},
+      {LATE ("other/tensors,format=static,num_tensors=2,framerate=0/1,"
+             "types=int8.int8,dimensions=(string)1.1") "gpuvecop",
+          {"types=int8.int8", "tensor_demux"}},
+      {LATE ("other/tensors,format=flexible") "gpuvecop",
+          {"format=flexible", "tensor_converter"}},
+      {LATE (VECTORS (float, 2)) "gpuvecop", {"type=float", "type=f32"}},
+      {LATE ("video/x-bayer,format=rggb") "gpuvecop", {"x-bayer", "bayer2rgb"}},
+      {LATE ("video/x-raw(memory:GLMemory),format=RGBA") "gpuvecop",
+          {"memory:GLMemory", "system memory"}},
+      {LATE ("audio/x-wav") "gpuvecop", {"audio/x-wav", "decodebin"}},
+  };
+
+  check_failures (failures, G_N_ELEMENTS (failures));
+}
+GST_END_TEST
+
+GST_START_TEST (test_formats_that_do_not_suit_the_chain)
+{
+  static const Failure failures[] = {
+      {"audiotestsrc ! " AUDIO (S16LE, 1) " ! gpuvecop op=tanh",
+          {"float audio", "audioconvert"}},
+      {"videotestsrc ! " VIDEO (GRAY8, 4, 4) " ! gpuvecop op=mul:1:2:3",
+          {"mul:1:2:3", "GRAY8"}},
+      {"audiotestsrc ! gpuvecop op=planar", {"no input on offer suits"}},
+      {"audiotestsrc ! gpuvecop op=cast:u8 ! wavenc", {"next element", "op"}},
+  };
+
+  check_failures (failures, G_N_ELEMENTS (failures));
+}
+GST_END_TEST
+
+GST_START_TEST (test_unpositioned_results_that_cannot_link)
+{
+  static const Failure failures[] = {
+      {UNPOSITIONED (4) "gpuvecop op=mul:2 ! vorbisenc", {"no positions"}},
+      {UNPOSITIONED (4) "gpuvecop op=mul:2 ! audio/x-raw" MASK (0x33),
+          {"no positions", "channel-mask"}},
+      {"audiotestsrc ! audio/x-raw,channels=1 ! gpuvecop op=sgemv "
+       "matrix=\"<<1>,<2>,<3>>\" ! audioconvert ! audio/x-raw,channels=2",
+          {"no positions"}},
+  };
+
+  check_failures (failures, G_N_ELEMENTS (failures));
+}
+GST_END_TEST
+
+/* Asks as v4l2src does, without a filter, and as an overlay does. */
+static gchar *
+warning_for_questions (const gchar *source_caps)
+{
+  g_autoptr (GstElement) element = gv_test_parse ("gpuvecop");
+  g_autoptr (GstCaps) caps = gst_caps_from_string (source_caps);
+  g_autoptr (GstCaps) overlay =
+      gst_caps_from_string ("video/x-raw(meta:GstVideoOverlayComposition)");
+  g_autoptr (GstPadTemplate) template = gst_object_ref_sink (
+      gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+  g_autoptr (GstPad) source =
+      gst_object_ref_sink (gst_pad_new_from_template (template, "src"));
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (element, "sink");
+
+  gst_pad_link_full (source, pad, GST_PAD_LINK_CHECK_NOTHING);
+  gst_element_set_state (element, GST_STATE_PAUSED);
+  gst_caps_unref (gst_pad_peer_query_caps (source, NULL));
+  gst_caps_unref (gst_pad_peer_query_caps (source, overlay));
+  gst_element_set_state (element, GST_STATE_NULL);
+  return gv_test_message (element, GST_MESSAGE_WARNING);
+}
+
+GST_START_TEST (test_sources_that_choose_for_themselves)
+{
+  g_autofree gchar *none =
+      warning_for_questions ("video/x-raw,format={YUY2,RGB}");
+  g_autofree gchar *text =
+      warning_for_questions ("video/x-raw,format={YUY2,NV12}");
+
+  fail_if (none != NULL, "%s", none);
+  gv_assert_mentions (text, "YUY2", "videoconvert");
+}
+GST_END_TEST
+
+void
+add_refusal_tests (Suite *suite)
+{
+  TCase *tests = add_case (suite, "refusals");
+
+  tcase_add_test (tests, test_formats_that_are_not_taken);
+  tcase_add_test (tests, test_formats_that_do_not_suit_the_chain);
+  tcase_add_test (tests, test_unpositioned_results_that_cannot_link);
+  tcase_add_test (tests, test_sources_that_choose_for_themselves);
+}
