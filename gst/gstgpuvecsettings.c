@@ -124,9 +124,9 @@ install_options (GObjectClass *klass)
 {
   install_enum (klass, GST_GPUVEC_PROP_TYPE, "type", "GstGpuvecType",
       list_type_values (),
-      "The element type of untyped input. auto is i32 if every step is "
-      "integer, "
-      "and f32 if op starts with sgemv");
+      "The element type of untyped input. auto takes it from a file name such "
+      "as x.f32; else it is i32 if every step is integer, and f32 if op starts "
+      "with sgemv");
   g_object_class_install_property (klass, GST_GPUVEC_PROP_LENGTH,
       g_param_spec_uint ("length", "length",
           "The elements in a vector of untyped input, up to 2^28. 0 takes it "

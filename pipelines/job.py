@@ -59,7 +59,7 @@ class Job:
         return line
 
     def launch(self, line: str) -> None:
-        command = ['gst-launch-1.0', '-q', *shlex.split(self.on_device(line))]
+        command = ['gst-launch-1.0', *shlex.split(self.on_device(line))]
         start = time.perf_counter()
         try:
             run = subprocess.run(command, capture_output=True, text=True,
@@ -69,6 +69,10 @@ class Job:
         self.seconds += time.perf_counter() - start
         if run.returncode != 0:
             raise JobError(f'exit status {run.returncode}: {run.stderr}')
+        warning = re.search(r'^WARNING: .*GstGpuvec.*',
+                            run.stdout + run.stderr, re.M)
+        if warning:
+            raise JobError(warning[0])
 
     def check(self, result: Array, expected: Array,
               tolerance: ArrayLike = 0) -> None:

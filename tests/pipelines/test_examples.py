@@ -22,6 +22,12 @@ class ExampleTest(unittest.TestCase):
             counter.check(np.array(result), np.array([1, 2, 3]), 0.5)
             self.assertEqual((counter.ok, counter.wrong), (3 - wrong, wrong))
 
+    def test_a_warning_fails_the_job(self):
+        with self.assertRaisesRegex(job.JobError, 'cast:f32'):
+            job.Job(PROPERTIES, False).launch(
+                'videotestsrc num-buffers=1 ! gpuvecop op=div:65535 '
+                '! video/x-raw,format=GRAY16_LE ! fakesink')
+
     def test_properties_reach_the_element(self):
         with self.assertRaisesRegex(job.JobError, 'no-such-device'):
             runner.run_example('mix_files', 'device=no-such-device')
