@@ -1,5 +1,6 @@
 kernel_sources = custom_target('kernels',
   input: files(
+    'division.cl',
     'fp64.cl',
     'map.cl',
     'numbers.cl',

@@ -58,6 +58,8 @@ typedef struct {
    * float or double. */
   const gchar *integer_code;
   const gchar *float_code;
+  /* For float on a device that only estimates / and sqrt, if it uses them. */
+  const gchar *corrected_code;
   const gchar *alias;
 } GvStepInfo;
 

@@ -2,6 +2,7 @@ user_kernels = executable('user-kernels', 'user.c', dependencies: test_dep)
 bed_tests += {'program': user_kernels, 'env': {'GST_CHECKS': 'test_run_*'}}
 
 if engine_args.contains('-DGV_HAVE_OPENCL')
+  rig = static_library('rig', 'rig.c', dependencies: test_dep)
   bed_tests += [
     # A failed build is never cached, so these run once for each compiler.
     {
@@ -11,9 +12,14 @@ if engine_args.contains('-DGV_HAVE_OPENCL')
       'beds': ['pocl', 'intel-cpu-buffer'],
     },
     {
-      'program': executable('variants', 'rig.c', 'variants.c',
-        dependencies: test_dep),
+      'program': executable('variants', 'variants.c',
+        link_with: rig, dependencies: test_dep),
       'beds': ['oclgrind'],
+    },
+    {
+      'program': executable('division', 'division.c',
+        link_with: rig, dependencies: [test_dep, reference_dep]),
+      'beds': ['pocl', 'intel-cpu-buffer'],
     },
     {
       'program': test_python.full_path(),

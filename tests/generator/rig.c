@@ -158,6 +158,7 @@ rig_disguise (GvDeviceInfo *info, Profile profile)
   info->unified = profile != PROFILE_DISCRETE;
   info->vendor_id = profile == PROFILE_DISCRETE ? 0x10de : 0x8086;
   info->limits.compute_units = units[profile];
+  info->limits.exact_divide &= profile != PROFILE_INTEGRATED;
 }
 
 static GvDeviceInfo
@@ -170,15 +171,46 @@ first_device (const GvBackend *backend)
   return g_array_index (devices, GvDeviceInfo, 0);
 }
 
+GvDeviceInfo
+rig_bed_device (void)
+{
+#ifdef GV_HAVE_LEVEL_ZERO
+  if (strstr (gv_test_props (), "backend=level-zero"))
+    return first_device (&gv_backend_level_zero);
+#endif
+  return first_device (&gv_backend_opencl);
+}
+
 static GvDevice *
-open_device (const GvDeviceInfo *info)
+open_device (const GvDeviceInfo *info, GvMemoryMode memory, GvSubmitMode submit)
 {
   g_autoptr (GError) error = NULL;
-  GvDevice *device =
-      gv_device_open (info, info->default_memory, GV_SUBMIT_AUTO, &error);
+  GvDevice *device = gv_device_open (info, memory, submit, &error);
 
   assert_ok (device, error);
   return device;
+}
+
+GvDevice *
+rig_open_device (const GvDeviceInfo *info)
+{
+  g_autoptr (GstElement) element = gv_test_parse ("gpuvecop");
+  GvMemoryMode memory;
+  GvSubmitMode submit;
+
+  g_random_set_seed (gv_test_setting ("GPUVEC_TEST_SEED", 1));
+  g_object_get (element, "memory", &memory, "submit", &submit, NULL);
+  return open_device (info, memory, submit);
+}
+
+GvProgram *
+rig_program (GvDevice *device, GvPlan *plan, GvCounters *counters)
+{
+  g_autoptr (GError) error = NULL;
+  GvProgram *program = gv_program_new (device, plan, counters, &error);
+
+  assert_ok (program, error);
+  return program;
 }
 
 GvDevice *
@@ -186,7 +218,6 @@ rig_open (Profile profile)
 {
   GvDeviceInfo info = first_device (&gv_backend_opencl);
 
-  g_random_set_seed (gv_test_setting ("GPUVEC_TEST_SEED", 1));
   g_clear_pointer (&idle_kernels, g_hash_table_unref);
   idle_kernels = g_hash_table_new (NULL, NULL);
   watched_backend = gv_backend_opencl;
@@ -194,7 +225,7 @@ rig_open (Profile profile)
   watched_backend.submit = watch_submit;
   info.backend = &watched_backend;
   rig_disguise (&info, profile);
-  return open_device (&info);
+  return rig_open_device (&info);
 }
 
 /* Sums of small integers are exact in any order. Other chains get any bits, but
@@ -230,13 +261,11 @@ static void
 run_on_host (const GvPlan *plan, const GvJob *job)
 {
   const GvDeviceInfo info = first_device (&gv_backend_cpu);
-  g_autoptr (GvDevice) host = open_device (&info);
+  g_autoptr (GvDevice) host =
+      open_device (&info, GV_MEMORY_AUTO, GV_SUBMIT_AUTO);
   g_autoptr (GvCounters) counters = gv_counters_new ();
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GvProgram) program =
-      gv_program_new (host, (GvPlan *) plan, counters, &error);
+  g_autoptr (GvProgram) program = rig_program (host, (GvPlan *) plan, counters);
 
-  assert_ok (program, error);
   submit (program, job);
 }
 

@@ -18,9 +18,37 @@ typedef struct {
   const gchar *format;
 } Stream;
 
+#define VECTORS(type, length) \
+  { \
+    GV_TYPE_##type, \
+    { \
+      length \
+    } \
+  }
+#define TENSOR(type, ...) \
+  { \
+    GV_TYPE_##type, \
+    { \
+      __VA_ARGS__ \
+    } \
+  }
+#define GRAY(type, height, width) \
+  { \
+    GV_TYPE_##type, {height, width, 1}, "GRAY" \
+  }
+#define COLOUR(format, height, width) \
+  { \
+    GV_TYPE_U8, {height, width, 3}, format \
+  }
+
 /* In @op, {TYPE 3,4 N} stands for a file of that type and shape, with random
  * integers from -N to N, or from 0. sink_1 is like the first input. */
 GvPlan *rig_plan (const Stream *stream, const gchar *op, gboolean wrap);
+
+/* The bed's device as it is, and in the bed's modes. A test may alter @info. */
+GvDeviceInfo rig_bed_device (void);
+GvDevice *rig_open_device (const GvDeviceInfo *info);
+GvProgram *rig_program (GvDevice *device, GvPlan *plan, GvCounters *counters);
 
 /* A small device of that kind, which small jobs fill. */
 void rig_disguise (GvDeviceInfo *info, Profile profile);

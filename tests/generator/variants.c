@@ -15,29 +15,6 @@ typedef struct {
   gboolean wrap;
 } Case;
 
-#define VECTORS(type, length) \
-  { \
-    GV_TYPE_##type, \
-    { \
-      length \
-    } \
-  }
-#define TENSOR(type, ...) \
-  { \
-    GV_TYPE_##type, \
-    { \
-      __VA_ARGS__ \
-    } \
-  }
-#define GRAY(type, height, width) \
-  { \
-    GV_TYPE_##type, {height, width, 1}, "GRAY" \
-  }
-#define COLOUR(format, height, width) \
-  { \
-    GV_TYPE_U8, {height, width, 3}, format \
-  }
-
 static const Case maps[] = {
     {VECTORS (I32, 1), "addinc:100", {1, 1031}},
     {VECTORS (U8, 1), "add:200,sub:130,neg,abs,mul:3,clamp:5:250", {15, 4099}},
@@ -87,23 +64,13 @@ static const Case products[] = {
     {GRAY (U8, 7, 9), "sgemv:{f32 12,1 4}"},
 };
 
-static GvProgram *
-new_program (GvDevice *device, GvPlan *plan, GvCounters *counters)
-{
-  g_autoptr (GError) error = NULL;
-  GvProgram *program = gv_program_new (device, plan, counters, &error);
-
-  ck_assert_msg (program, "%s", error ? error->message : "");
-  return program;
-}
-
 /* Returns the launches for each job. */
 static gdouble
 run_case (const Case *test, GvDevice *device)
 {
   g_autoptr (GvPlan) plan = rig_plan (&test->stream, test->op, test->wrap);
   g_autoptr (GvCounters) counters = gv_counters_new ();
-  g_autoptr (GvProgram) program = new_program (device, plan, counters);
+  g_autoptr (GvProgram) program = rig_program (device, plan, counters);
   guint jobs = 0;
 
   for (; jobs == 0 || test->items[jobs]; jobs++)

@@ -99,7 +99,6 @@ static gboolean
 run_trials (const Report *report, const GvDeviceInfo *info, guint index)
 {
   const RefDevice device = {
-      .inexact_divide = !info->limits.exact_divide,
       .flushes_subnormals = !info->limits.subnormals,
       .lacks_fp64 = !info->limits.fp64,
       .lacks_kernels = !info->backend->compile,

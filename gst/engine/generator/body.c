@@ -2,6 +2,7 @@
 
 #include "engine/generator/operand.h"
 #include "engine/generator/ranges.h"
+#include "engine/generator/sources.h"
 
 void
 gv_body_init (
@@ -88,6 +89,13 @@ declare (GvBody *body, const GArray *ops, guint first, const gchar *text,
   return value;
 }
 
+static gboolean
+is_corrected (const GvOp *op, const GvDeviceInfo *info)
+{
+  return gv_steps[op->step].corrected_code && op->domain == GV_TYPE_F32 &&
+      !info->limits.exact_divide;
+}
+
 /* Defines the function for a row of the step table, and returns its name. */
 static const gchar *
 step_function (GvRoutine *routine, const GvOp *op, GvType held)
@@ -101,6 +109,10 @@ step_function (GvRoutine *routine, const GvOp *op, GvType held)
 
   if (held == GV_TYPE_I32)
     g_string_replace (code, "long", "int", 0);
+  if (is_corrected (op, routine->info)) {
+    gv_routine_add_function (routine, gv_division_cl);
+    g_string_assign (code, step->corrected_code);
+  }
   gv_routine_add_function (routine,
       gv_routine_format (routine, "INLINE %s %s (%s a%s) { return %s; }\n",
           type, name, type,
@@ -160,7 +172,7 @@ gv_body_finish_product (GvBody *body, const gchar *sum)
 }
 
 guint
-gv_ops_cost (const GArray *ops)
+gv_ops_cost (const GArray *ops, const GvDeviceInfo *info)
 {
   guint cost = 0;
 
@@ -175,6 +187,8 @@ gv_ops_cost (const GArray *ops)
       cost += 4;
     else
       cost += 1;
+    if (is_corrected (op, info))
+      cost += 8;
     if (op->operand.kind > GV_SOURCE_NUMBER)
       cost += 3;
   }

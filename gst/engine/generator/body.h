@@ -44,4 +44,4 @@ GvValue gv_body_finish_product (GvBody *body, const gchar *sum);
 const gchar *gv_body_convert (GvBody *body, GvValue value, GvType type);
 
 /* Roughly how much code @ops are, counting an addition as 1. */
-guint gv_ops_cost (const GArray *ops);
+guint gv_ops_cost (const GArray *ops, const GvDeviceInfo *info);

@@ -72,7 +72,8 @@ choose_run (const GvRoutine *routine, const Shape *shape)
 {
   const GvStage *stage = routine->stage;
   const guint length = MAX (shape->columns, shape->rows);
-  const guint cost = gv_ops_cost (stage->before) + gv_ops_cost (stage->after);
+  const guint cost = gv_ops_cost (stage->before, routine->info) +
+      gv_ops_cost (stage->after, routine->info);
   const guint elements = MIN (
       gv_geometry_run_elements (routine->info) / MAX (shape->n_loaded / 2, 1),
       MAX_RUN_COST / MAX (cost, 1));

@@ -142,7 +142,8 @@ choose_kernels (GvRoutine *routine)
   const GvStage *stage = routine->stage;
   GvTiling *tilings = routine->product.tilings;
 
-  routine->product.fused = gv_ops_cost (stage->after) <= MAX_FUSED_COST;
+  routine->product.fused =
+      gv_ops_cost (stage->after, routine->info) <= MAX_FUSED_COST;
   routine->product.n_tilings = gv_geometry_tilings (
       routine->info, stage->product->rows, stage->product->columns, tilings);
   /* Every job of frames has the same number of vectors. */

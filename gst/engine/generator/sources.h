@@ -1,6 +1,7 @@
 /* The text of each file in kernels/. */
 #pragma once
 
+extern const char gv_division_cl[];
 extern const char gv_fp64_cl[];
 extern const char gv_map_cl[];
 extern const char gv_numbers_cl[];
