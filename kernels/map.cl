@@ -2,14 +2,15 @@
  * work-item takes RUN of them. map_unit () is right for any job. map_run () has
  * wide accesses and 32-bit integers, and the host says whether they will do. */
 KERNEL (GROUP)
-map (KERNEL_PARAMETERS, uint units, uint runs_allowed)
+map (KERNEL_PARAMETERS, uint units, uint runs_allowed, uint first_group)
 {
-  uint unit = get_group_id (0) * (GROUP * RUN) + get_local_id (0);
+  const uint group = first_group + get_group_id (0);
+  uint unit = group * (GROUP * RUN) + get_local_id (0);
   uint step = GROUP;
 
 #if HAS_RUNS
   if (runs_allowed) {
-    unit = get_global_id (0) * RUN;
+    unit = (group * GROUP + get_local_id (0)) * RUN;
     step = 1;
     if (unit + RUN <= units) {
       map_run (ARGUMENTS, unit);

@@ -3,8 +3,15 @@
  * The second dimension of a grid splits the columns into spans. If @to_sums is
  * set, each span's sums go to @sums, and product_finish adds them up. */
 
-#define GRID_PARAMETERS global float *sums, uint vectors, uint span, uint to_sums
-#define PRODUCT_ARGUMENTS ARGUMENTS, sums, vectors, span, to_sums
+#define GRID_PARAMETERS \
+  global float *sums, uint vectors, uint span, uint to_sums, uint first_group, \
+      uint first_span
+#define PRODUCT_ARGUMENTS \
+  ARGUMENTS, sums, vectors, span, to_sums, first_group, first_span
+
+/* A launch may be a part of the grid. */
+#define GROUP_NUMBER (first_group + (uint) get_group_id (0))
+#define SPAN_NUMBER (first_span + (uint) get_group_id (1))
 
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS (a, b)
@@ -55,7 +62,7 @@ put_sum (PARAMETERS, GRID_PARAMETERS, uint vector, uint row, float sum)
   if (vector >= vectors || row >= ROWS)
     return;
   if (!FUSED || to_sums)
-    sums[get_group_id (1) * vectors * ROWS + element] = sum;
+    sums[(size_t) SPAN_NUMBER * vectors * ROWS + element] = sum;
   else
     store_result (ARGUMENTS, element, sum);
 }
@@ -71,8 +78,8 @@ put_sums (PARAMETERS, GRID_PARAMETERS, uint vector, uint row, float4 sum)
   if (vector >= vectors || row >= ROWS)
     return;
   if (!FUSED || to_sums) {
-    *(global float4 *) (sums + get_group_id (1) * vectors * ROWS + element) =
-        sum;
+    *(global float4 *) (sums + (size_t) SPAN_NUMBER * vectors * ROWS +
+        element) = sum;
   } else {
     ((global Results *) OUTPUT)[element / 4] =
         (Results) (finish (ARGUMENTS, element, sum.x),

@@ -9,11 +9,11 @@ NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
     SUMS = ITEM_ROWS * ITEM_VECTORS,
     ROW_TILES = DIVIDE_UP (ROWS, TILE_ROWS),
   };
-  const uint first_row = get_group_id (0) % ROW_TILES * TILE_ROWS;
-  const uint first_vector = get_group_id (0) / ROW_TILES * TILE_VECTORS;
+  const uint first_row = GROUP_NUMBER % ROW_TILES * TILE_ROWS;
+  const uint first_vector = GROUP_NUMBER / ROW_TILES * TILE_VECTORS;
   const uint end_row = min (first_row + TILE_ROWS, (uint) ROWS);
   const uint end_vector = min (first_vector + TILE_VECTORS, vectors);
-  const uint start = get_group_id (1) * span;
+  const uint start = SPAN_NUMBER * span;
   const uint end = min (start + span, (uint) COLUMNS);
 
   for (uint row = first_row; row < end_row; row += ITEM_ROWS) {

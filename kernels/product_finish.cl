@@ -2,7 +2,7 @@
 KERNEL (GROUP)
 product_finish (KERNEL_PARAMETERS, GRID_PARAMETERS)
 {
-  const uint element = get_global_id (0);
+  const uint element = GROUP_NUMBER * GROUP + get_local_id (0);
   const uint elements = vectors * ROWS;
   const uint spans = DIVIDE_UP (COLUMNS, span);
   float sum = 0.0f;

@@ -16,10 +16,10 @@ NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
   local float shared[SUMS][GROUP];
   const uint id = get_local_id (0);
   const uint lane = id % LANES;
-  const uint team = get_group_id (0) * (GROUP / LANES) + id / LANES;
+  const uint team = GROUP_NUMBER * (GROUP / LANES) + id / LANES;
   const uint row = team % ROW_BLOCKS * ITEM_ROWS;
   const uint vector = team / ROW_BLOCKS * ITEM_VECTORS;
-  const uint start = get_group_id (1) * span;
+  const uint start = SPAN_NUMBER * span;
   const uint end = min (start + span, (uint) COLUMNS);
   float sum[SUMS] = {0.0f};
 

@@ -26,9 +26,9 @@ NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
   const uint down = id / PATCH % DOWN;
   const uint line = id / QUADS;
   const uint column = id % QUADS * 4;
-  const uint row = get_group_id (0) % ROW_TILES * TILE_ROWS;
-  const uint vector = get_group_id (0) / ROW_TILES * TILE_VECTORS;
-  const uint start = get_group_id (1) * span;
+  const uint row = GROUP_NUMBER % ROW_TILES * TILE_ROWS;
+  const uint vector = GROUP_NUMBER / ROW_TILES * TILE_VECTORS;
+  const uint start = SPAN_NUMBER * span;
   const uint end = min (start + span, (uint) COLUMNS);
   float4 a_next[ROW_FETCHES], x_next[VECTOR_FETCHES];
   float4 sum[ITEM_VECTORS][ITEM_ROWS / 4];

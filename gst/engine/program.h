@@ -23,6 +23,7 @@ typedef struct {
   GvView views[GV_SLOT_SCRATCH]; /* by slot */
   gdouble params[GV_N_PARAMS];
   gboolean read_back; /* the host will read the output */
+  const gint *interrupt; /* as for gv_device_wait(); may be NULL */
 } GvJob;
 
 /* Compiles what is not cached, and puts the operands on the device. */
@@ -35,6 +36,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvProgram, gv_program_free)
 const GvPlan *gv_program_plan (const GvProgram *program);
 gsize gv_program_max_items (const GvProgram *program);
 
-/* Starts a job. *@ticket is what to wait for; 0 if it has already run. */
+/* Starts a job. *@ticket is what to wait for; 0 if it has already run. It waits
+ * while the device has much of this program's work still to do. */
 gboolean gv_program_submit (
     GvProgram *program, const GvJob *job, GvTicket *ticket, GError **error);

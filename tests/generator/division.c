@@ -330,6 +330,7 @@ GST_START_TEST (test_steps_on_a_device_that_estimates)
   backend.compile = compile_pushed;
   info.backend = &backend;
   rig_disguise (&info, PROFILE_INTEGRATED);
+  info.limits.exact_divide = FALSE;
 
   g_autoptr (GvDevice) device = rig_open_device (&info);
   g_autoptr (GvCounters) counters = gv_counters_new ();

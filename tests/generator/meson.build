@@ -22,6 +22,11 @@ if engine_args.contains('-DGV_HAVE_OPENCL')
       'beds': ['pocl', 'intel-cpu-buffer'],
     },
     {
+      'program': executable('pieces', 'pieces.c',
+        link_with: rig, dependencies: test_dep),
+      'beds': ['cpu', 'pocl', 'opencl-discrete', 'intel-cpu-device'],
+    },
+    {
       'program': test_python.full_path(),
       'name': 'explain',
       'args': [files('test_explain.py'), gpuvec],

@@ -158,7 +158,6 @@ rig_disguise (GvDeviceInfo *info, Profile profile)
   info->unified = profile != PROFILE_DISCRETE;
   info->vendor_id = profile == PROFILE_DISCRETE ? 0x10de : 0x8086;
   info->limits.compute_units = units[profile];
-  info->limits.exact_divide &= profile != PROFILE_INTEGRATED;
 }
 
 static GvDeviceInfo
@@ -225,6 +224,7 @@ rig_open (Profile profile)
   watched_backend.submit = watch_submit;
   info.backend = &watched_backend;
   rig_disguise (&info, profile);
+  info.limits.exact_divide &= profile != PROFILE_INTEGRATED;
   return rig_open_device (&info);
 }
 

@@ -1,15 +1,26 @@
 #include "engine/generator/batch.h"
 
 #include "engine/generator/constant.h"
+#include "engine/generator/geometry.h"
+
+/* A submission's time limit runs while it is queued too. So the queue is kept
+ * to between once and twice this many pieces' cost. */
+#define PIECES_AHEAD 2
 
 struct GvBatch {
   GvDevice *device;
   const GvPlan *plan;
   GvBlock *scratch[GV_MAX_SLOTS]; /* for an input, a copy of its view */
 
+  guint64 piece_cost;
+  GvTicket
+      checkpoint; /* what to wait for once enough has been queued behind it */
+  guint64 cost_since_checkpoint;
+
   const GvJob *job;
   GvView views[GV_MAX_SLOTS];
   GArray *commands, *arguments, *accesses;
+  GArray *costs; /* a guint64 for each command */
   guint arguments_taken; /* by the launches so far */
 };
 
@@ -20,6 +31,8 @@ gv_batch_new (GvDevice *device, const GvPlan *plan)
 
   batch->device = device;
   batch->plan = plan;
+  batch->piece_cost = gv_geometry_piece_cost (gv_device_info (device));
+  batch->costs = g_array_new (FALSE, FALSE, sizeof (guint64));
   batch->commands = g_array_new (FALSE, FALSE, sizeof (GvCommand));
   batch->arguments = g_array_new (FALSE, FALSE, sizeof (GvArgument));
   batch->accesses = g_array_new (FALSE, FALSE, sizeof (GvAccess));
@@ -31,6 +44,7 @@ gv_batch_free (GvBatch *batch)
 {
   for (guint i = 0; i < G_N_ELEMENTS (batch->scratch); i++)
     g_clear_pointer (&batch->scratch[i], gv_block_free);
+  g_array_unref (batch->costs);
   g_array_unref (batch->commands);
   g_array_unref (batch->arguments);
   g_array_unref (batch->accesses);
@@ -81,6 +95,7 @@ gv_batch_begin (GvBatch *batch, const GvJob *job, GError **error)
 {
   batch->job = job;
   batch->arguments_taken = 0;
+  g_array_set_size (batch->costs, 0);
   g_array_set_size (batch->commands, 0);
   g_array_set_size (batch->arguments, 0);
   g_array_set_size (batch->accesses, 0);
@@ -97,18 +112,19 @@ gv_batch_begin (GvBatch *batch, const GvJob *job, GError **error)
 static GvStorage *
 use_block (GvBatch *batch, GvBlock *block, gboolean written)
 {
-  const GvAccess access = {block, written,
-      batch->job->read_back && block == batch->views[GV_SLOT_OUTPUT].block};
+  const GvAccess access = {block, written};
 
   g_array_append_val (batch->accesses, access);
   return gv_block_storage (block);
 }
 
 static void
-add_command (GvBatch *batch, GvCommand command)
+add_command (GvBatch *batch, GvCommand command, guint64 cost)
 {
-  command.after_barrier = batch->commands->len > 0;
+  command.n_arguments = batch->arguments->len - batch->arguments_taken;
+  batch->arguments_taken = batch->arguments->len;
   g_array_append_val (batch->commands, command);
+  g_array_append_val (batch->costs, cost);
 }
 
 gboolean
@@ -125,7 +141,7 @@ gv_batch_rebase (GvBatch *batch, guint slot, GError **error)
   copy.from = (GvRange){use_block (batch, old.block, FALSE), old.offset, size};
   copy.to =
       (GvRange){use_block (batch, batch->views[slot].block, TRUE), 0, size};
-  add_command (batch, copy);
+  add_command (batch, copy, (guint64) size * 2 * GV_BYTE_COST);
   return TRUE;
 }
 
@@ -158,11 +174,85 @@ gv_batch_add_count (GvBatch *batch, gsize count)
 void
 gv_batch_launch (GvBatch *batch, const GvCommand *launch)
 {
-  GvCommand command = *launch;
+  add_command (batch, *launch, 0);
+}
 
-  command.n_arguments = batch->arguments->len - batch->arguments_taken;
-  batch->arguments_taken = batch->arguments->len;
-  add_command (batch, command);
+/* Cuts @whole into equal lengths of up to @most, and at least 1. */
+static gsize
+part_length (gsize whole, guint64 most)
+{
+  return gv_divide_up (whole, gv_divide_up (whole, CLAMP (most, 1, whole)));
+}
+
+static void
+repeat_arguments (GvBatch *batch, guint first, guint count)
+{
+  for (guint i = first; i < first + count; i++) {
+    const GvArgument argument = g_array_index (batch->arguments, GvArgument, i);
+
+    g_array_append_val (batch->arguments, argument);
+  }
+}
+
+void
+gv_batch_launch_in_parts (
+    GvBatch *batch, const GvCommand *launch, guint64 group_cost)
+{
+  const guint first_argument = batch->arguments_taken;
+  const guint n_arguments = batch->arguments->len - first_argument;
+  const gsize across = launch->global[0] / launch->local[0];
+  const gsize down = launch->global[1] / launch->local[1];
+  const guint64 most_groups = batch->piece_cost / group_cost;
+  const gsize width = part_length (across, most_groups);
+  const gsize height = part_length (down, most_groups / across);
+
+  for (gsize y = 0; y < down; y += height) {
+    for (gsize x = 0; x < across; x += width) {
+      const gsize size[] = {MIN (width, across - x), MIN (height, down - y)};
+      GvCommand part = *launch;
+
+      if (x > 0 || y > 0)
+        repeat_arguments (batch, first_argument, n_arguments);
+      for (guint i = 0; i < MIN (launch->dims, G_N_ELEMENTS (size)); i++) {
+        gv_batch_add_count (batch, i == 0 ? x : y);
+        part.global[i] = size[i] * launch->local[i];
+      }
+      add_command (batch, part, size[0] * size[1] * group_cost);
+    }
+  }
+}
+
+/* Submits the commands from @first to before @end as one work. */
+static GvTicket
+submit_piece (GvBatch *batch, guint first, guint end, GvCounters *counters,
+    GError **error)
+{
+  GvCommand *commands = &g_array_index (batch->commands, GvCommand, 0);
+  GvAccess *accesses = &g_array_index (batch->accesses, GvAccess, 0);
+
+  for (guint i = first; i < end; i++)
+    commands[i].after_barrier = i > first;
+  for (guint i = 0; i < batch->accesses->len; i++) {
+    accesses[i].read_back = batch->job->read_back &&
+        end == batch->commands->len &&
+        accesses[i].block == batch->views[GV_SLOT_OUTPUT].block;
+  }
+  return gv_blocks_submit (batch->device, accesses, batch->accesses->len,
+      commands + first, end - first, counters, error);
+}
+
+static gboolean
+keep_queue_short (GvBatch *batch, GvTicket ticket, guint64 cost, GError **error)
+{
+  batch->cost_since_checkpoint += cost;
+  if (batch->cost_since_checkpoint < PIECES_AHEAD * batch->piece_cost)
+    return TRUE;
+  if (!gv_device_wait (
+          batch->device, batch->checkpoint, batch->job->interrupt, error))
+    return FALSE;
+  batch->checkpoint = ticket;
+  batch->cost_since_checkpoint = 0;
+  return TRUE;
 }
 
 GvTicket
@@ -170,13 +260,24 @@ gv_batch_submit (GvBatch *batch, GvCounters *counters, GError **error)
 {
   GvCommand *commands = &g_array_index (batch->commands, GvCommand, 0);
   const GvArgument *next = &g_array_index (batch->arguments, GvArgument, 0);
+  const guint64 *costs = &g_array_index (batch->costs, guint64, 0);
+  const guint count = batch->commands->len;
+  GvTicket ticket = 0;
 
   /* Only now has the array stopped moving. */
-  for (guint i = 0; i < batch->commands->len; i++) {
+  for (guint i = 0; i < count; i++) {
     commands[i].arguments = next;
     next += commands[i].n_arguments;
   }
-  return gv_blocks_submit (batch->device,
-      &g_array_index (batch->accesses, GvAccess, 0), batch->accesses->len,
-      commands, batch->commands->len, counters, error);
+  for (guint first = 0, end; first < count; first = end) {
+    guint64 cost = costs[first];
+
+    for (end = first + 1; end < count && cost + costs[end] <= batch->piece_cost;
+         end++)
+      cost += costs[end];
+    ticket = submit_piece (batch, first, end, counters, error);
+    if (!ticket || !keep_queue_short (batch, ticket, cost, error))
+      return 0;
+  }
+  return ticket;
 }

@@ -1,5 +1,6 @@
 /* Collects the commands of one job after another, and keeps the scratch memory
- * that they use. Each command depends on the one before it. */
+ * that they use. Each command depends on the one before it. A costly job is
+ * submitted in pieces. */
 #pragma once
 
 #include "engine/program.h"
@@ -11,7 +12,7 @@ void gv_batch_free (GvBatch *batch);
 
 /* @job must stay until the batch is submitted. */
 gboolean gv_batch_begin (GvBatch *batch, const GvJob *job, GError **error);
-/* Returns 0 on failure. */
+/* Returns the last piece's ticket, or 0 on failure. */
 GvTicket gv_batch_submit (GvBatch *batch, GvCounters *counters, GError **error);
 
 const GvJob *gv_batch_job (const GvBatch *batch);
@@ -32,3 +33,8 @@ void gv_batch_add_count (GvBatch *batch, gsize count);
 
 /* Takes the code, kernel and grid from @launch. */
 void gv_batch_launch (GvBatch *batch, const GvCommand *launch);
+/* The same for a grid of one or two dimensions that may be cut between any two
+ * work-groups. For each dimension the kernel has a further parameter, a uint to
+ * add to get_group_id (). */
+void gv_batch_launch_in_parts (
+    GvBatch *batch, const GvCommand *launch, guint64 group_cost);

@@ -43,5 +43,5 @@ GvValue gv_body_finish_product (GvBody *body, const gchar *sum);
 /* What to store as @type. For f16 it is a float that the store rounds. */
 const gchar *gv_body_convert (GvBody *body, GvValue value, GvType type);
 
-/* Roughly how much code @ops are, counting an addition as 1. */
+/* Roughly how much code and time @ops are, counting an addition as 1. */
 guint gv_ops_cost (const GArray *ops, const GvDeviceInfo *info);

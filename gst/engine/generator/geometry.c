@@ -5,6 +5,7 @@
 #define MAX_SPANS 256
 /* A tile would be mostly empty, and one work-item can hold all their sums. */
 #define FEW_ROWS 4
+#define MIN_GROUPS_PER_PIECE 4
 
 static gboolean
 is_cpu (const GvDeviceInfo *info)
@@ -28,6 +29,14 @@ capacity (const GvDeviceInfo *info)
   const gsize units = MAX (info->limits.compute_units, 1);
 
   return units * (info->vendor_id == INTEL ? 112 : 1024);
+}
+
+/* 39 ms at an N100's peak. Linux cancels a submission to an Intel GPU after
+ * 20 s, and a desktop that shares the GPU stutters long before that. */
+guint64
+gv_geometry_piece_cost (const GvDeviceInfo *info)
+{
+  return (guint64) capacity (info) << 21;
 }
 
 static guint
@@ -210,10 +219,37 @@ gv_tiling_groups (const GvTiling *tiling, gsize rows, gsize vectors)
 }
 
 gsize
-gv_tiling_span (const GvTiling *tiling, gsize columns, gsize groups)
+gv_tiling_sums (const GvTiling *tiling)
+{
+  if (tiling->kind == GV_TILING_REDUCE)
+    return (gsize) tiling->group / tiling->lanes * tiling->item_rows *
+        tiling->item_vectors;
+  return (gsize) tiling->tile_rows * tiling->tile_vectors;
+}
+
+guint64
+gv_tiling_column_cost (const GvTiling *tiling)
+{
+  const gsize loads = tiling->kind == GV_TILING_REDUCE
+      ? tiling->group / tiling->lanes *
+          (tiling->item_rows + tiling->item_vectors)
+      : tiling->tile_rows + tiling->tile_vectors;
+
+  return gv_tiling_sums (tiling) + loads * sizeof (gfloat) * GV_BYTE_COST;
+}
+
+gsize
+gv_tiling_span (const GvTiling *tiling, const GvDeviceInfo *info, gsize columns,
+    gsize groups)
 {
   const gsize steps = gv_divide_up (columns, tiling->min_span);
   const gsize spans = CLAMP (tiling->enough_groups / groups, 1, MAX_SPANS);
+  /* A work-group cannot be cut, and runs on a small part of a GPU. */
+  const guint64 most_steps = is_cpu (info)
+      ? steps
+      : gv_geometry_piece_cost (info) / MIN_GROUPS_PER_PIECE /
+          gv_tiling_column_cost (tiling) / tiling->min_span;
 
-  return gv_divide_up (steps, spans) * tiling->min_span;
+  return MIN (gv_divide_up (steps, spans), MAX (most_steps, 1)) *
+      tiling->min_span;
 }

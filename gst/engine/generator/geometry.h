@@ -24,6 +24,12 @@ guint gv_geometry_group (const GvDeviceInfo *info);
  * does better when it makes vectors of work-items itself. */
 guint gv_geometry_run_elements (const GvDeviceInfo *info);
 
+/* A cost is a generous guess of a time, counted in multiply-adds. */
+#define GV_BYTE_COST 8 /* of a byte that is read or written */
+#define GV_OP_COST 8 /* of an addition in a chain, with its conversions */
+/* What one submission may cost. */
+guint64 gv_geometry_piece_cost (const GvDeviceInfo *info);
+
 typedef enum {
   GV_TILING_REDUCE,
   GV_TILING_TILES,
@@ -49,4 +55,8 @@ guint gv_geometry_tilings (const GvDeviceInfo *info, gsize rows, gsize columns,
 
 /* The work-groups for each span of columns, and the length of a span. */
 gsize gv_tiling_groups (const GvTiling *tiling, gsize rows, gsize vectors);
-gsize gv_tiling_span (const GvTiling *tiling, gsize columns, gsize groups);
+gsize gv_tiling_span (const GvTiling *tiling, const GvDeviceInfo *info,
+    gsize columns, gsize groups);
+/* A work-group's sums, and what it costs to add one column to them. */
+gsize gv_tiling_sums (const GvTiling *tiling);
+guint64 gv_tiling_column_cost (const GvTiling *tiling);

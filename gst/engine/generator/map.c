@@ -1,4 +1,4 @@
-/* Element-wise stages, with or without a small matrix: one launch of map.cl. */
+/* Element-wise stages, with or without a small matrix: map.cl. */
 #include "engine/generator/operand.h"
 #include "engine/generator/sources.h"
 
@@ -6,6 +6,7 @@
 #define MAX_RUN_COST 768
 /* Each table or stream of a run takes registers from the start. */
 #define MAX_RUN_OPERANDS 4
+#define CACHE_LINE 64
 
 typedef struct {
   guint columns, rows; /* the elements of a unit, in and out */
@@ -64,6 +65,23 @@ unit_size (const GvPort *port, guint length)
 {
   return gv_types[port->layout.type].size *
       (gv_port_is_video (port) ? port->layout.pixel_length : length);
+}
+
+static guint64
+unit_cost (const GvRoutine *routine, const Shape *shape)
+{
+  const GvStage *stage = routine->stage;
+  /* With many planes, neighbours are stored far apart. */
+  const gsize stored = shape->planes > GV_SMALL_MATRIX
+      ? (gsize) CACHE_LINE * shape->rows
+      : unit_size (&stage->output, shape->rows);
+  const guint64 bytes = unit_size (&stage->input, shape->columns) + stored;
+  const guint64 ops =
+      shape->columns * gv_ops_cost (stage->before, routine->info) +
+      shape->rows * gv_ops_cost (stage->after, routine->info) +
+      (stage->product ? shape->rows * shape->columns : 0);
+
+  return bytes * GV_BYTE_COST + ops * GV_OP_COST;
 }
 
 /* The units that make 16-byte accesses of the wider port, or 0 for no runs. */
@@ -270,11 +288,12 @@ launch (GvRoutine *routine, GvBatch *batch, GError **error)
     return FALSE;
   gv_batch_add_count (batch, units);
   gv_batch_add_count (batch, runs_allowed);
-  gv_batch_launch (batch,
+  gv_batch_launch_in_parts (batch,
       &(GvCommand){.code = routine->code,
           .dims = 1,
           .global = {groups * group, 1, 1},
-          .local = {group, 1, 1}});
+          .local = {group, 1, 1}},
+      group * routine->map.run * routine->map.unit_cost);
   return TRUE;
 }
 
@@ -293,6 +312,7 @@ gv_map_write (GvRoutine *routine, GError **error)
   routine->kernels[0] = "map";
   routine->map.group = gv_geometry_group (routine->info);
   routine->map.run = MAX (run, 1);
+  routine->map.unit_cost = unit_cost (routine, &shape);
   routine->map.units_per_item =
       gv_layout_elements (&routine->stage->input.layout) / shape.columns;
 

@@ -46,7 +46,8 @@ find_grid (const GvRoutine *routine, gsize items)
   grid.tiling = choose_tiling (routine, grid.vectors);
   tiling = &routine->product.tilings[grid.tiling];
   grid.groups = gv_tiling_groups (tiling, product->rows, grid.vectors);
-  grid.span = gv_tiling_span (tiling, product->columns, grid.groups);
+  grid.span =
+      gv_tiling_span (tiling, routine->info, product->columns, grid.groups);
   grid.spans = gv_divide_up (product->columns, grid.span);
   if (grid.spans > 1 || !routine->product.fused)
     grid.sums_size =
@@ -56,7 +57,7 @@ find_grid (const GvRoutine *routine, gsize items)
 
 static gboolean
 add_launch (GvRoutine *routine, GvBatch *batch, const Grid *grid, GvBlock *sums,
-    GvCommand command, GError **error)
+    GvCommand command, guint64 group_cost, GError **error)
 {
   if (!gv_routine_bind (routine, batch, error))
     return FALSE;
@@ -66,7 +67,7 @@ add_launch (GvRoutine *routine, GvBatch *batch, const Grid *grid, GvBlock *sums,
   gv_batch_add_count (batch, grid->sums_size > 0);
   command.code = routine->code;
   command.dims = 2;
-  gv_batch_launch (batch, &command);
+  gv_batch_launch_in_parts (batch, &command, group_cost);
   return TRUE;
 }
 
@@ -76,7 +77,9 @@ launch (GvRoutine *routine, GvBatch *batch, GError **error)
   const Grid grid = find_grid (routine, gv_batch_job (batch)->items);
   const guint slot = routine->stage->input.slot;
   const gsize results = grid.vectors * routine->stage->product->rows;
-  gsize group = routine->product.tilings[grid.tiling].group;
+  const GvTiling *tiling = &routine->product.tilings[grid.tiling];
+  const guint64 result_cost = routine->product.result_cost;
+  gsize group = tiling->group;
   GvBlock *sums = gv_batch_scratch (
       batch, &routine->scratch, MAX (grid.sums_size, 1), error);
 
@@ -89,6 +92,9 @@ launch (GvRoutine *routine, GvBatch *batch, GError **error)
           (GvCommand){.kernel = grid.tiling,
               .global = {grid.groups * group, grid.spans, 1},
               .local = {group, 1, 1}},
+          MIN (grid.span, routine->stage->product->columns) *
+                  gv_tiling_column_cost (tiling) +
+              gv_tiling_sums (tiling) * result_cost,
           error))
     return FALSE;
   if (grid.sums_size == 0)
@@ -99,6 +105,7 @@ launch (GvRoutine *routine, GvBatch *batch, GError **error)
       (GvCommand){.kernel = routine->product.n_tilings,
           .global = {gv_divide_up (results, group) * group, 1, 1},
           .local = {group, 1, 1}},
+      group * (grid.spans * sizeof (gfloat) * GV_BYTE_COST + result_cost),
       error);
 }
 
@@ -140,10 +147,12 @@ static void
 choose_kernels (GvRoutine *routine)
 {
   const GvStage *stage = routine->stage;
+  const guint64 ops = gv_ops_cost (stage->after, routine->info);
   GvTiling *tilings = routine->product.tilings;
 
-  routine->product.fused =
-      gv_ops_cost (stage->after, routine->info) <= MAX_FUSED_COST;
+  routine->product.fused = ops <= MAX_FUSED_COST;
+  routine->product.result_cost =
+      ops * GV_OP_COST + sizeof (gdouble) * GV_BYTE_COST;
   routine->product.n_tilings = gv_geometry_tilings (
       routine->info, stage->product->rows, stage->product->columns, tilings);
   /* Every job of frames has the same number of vectors. */

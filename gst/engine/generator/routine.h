@@ -29,11 +29,13 @@ struct GvRoutine {
     struct {
       guint group, run;
       gsize units_per_item;
+      guint64 unit_cost;
       gboolean values_allow_runs;
     } map;
     struct {
       GvTiling tilings[GV_MAX_TILINGS];
       guint n_tilings;
+      guint64 result_cost; /* of finishing and storing a sum */
       gboolean fused; /* the steps after it are in the product's kernels */
     } product;
   };
