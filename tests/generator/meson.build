@@ -1,6 +1,18 @@
 user_kernels = executable('user-kernels', 'user.c', dependencies: test_dep)
 bed_tests += {'program': user_kernels, 'env': {'GST_CHECKS': 'test_run_*'}}
 
+conversions = executable('conversions', 'conversions.c',
+  dependencies: [test_dep, reference_dep])
+bed_tests += {'program': conversions}
+foreach tier : cpu_tiers.keys()
+  bed_tests += {
+    'program': conversions,
+    'name': 'conversions-' + tier,
+    'env': {'GPUVECOP_CPU': tier},
+    'beds': ['cpu'],
+  }
+endforeach
+
 if engine_args.contains('-DGV_HAVE_OPENCL')
   rig = static_library('rig', 'rig.c', dependencies: test_dep)
   bed_tests += [
