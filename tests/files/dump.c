@@ -2,7 +2,8 @@
  *
  *   dump FILE [MAX_VALUES]
  *
- * One line holds the origin, type and shape, and the next the values. */
+ * One line holds the origin, type and shape, and the next the values. What
+ * was skipped and each doubt follow, a line each. */
 #include "engine/files/files.h"
 
 #include <locale.h>
@@ -28,6 +29,10 @@ print_array (const GvArray *array)
           "%s ", g_ascii_dtostr (text, sizeof text, gv_array_real (array, i)));
   }
   printf ("\n");
+  if (array->skipped)
+    printf ("skipped: %s\n", array->skipped);
+  for (GStrv doubt = array->doubts; doubt && *doubt; doubt++)
+    printf ("doubt: %s\n", *doubt);
 }
 
 int

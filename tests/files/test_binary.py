@@ -79,8 +79,7 @@ class NpyTest(ReaderTest):
         self.assert_refused(self.write('a.npy', whole * 2), 'more than one')
 
     def test_other_formats(self):
-        np.savez(self.folder / 'a.npz', np.ones(3))
-        for data in (self.folder / 'a.npz').read_bytes(), b'1,2\n', b'':
+        for data in b'1,2\n', b'':
             self.assert_refused(self.write('a.npy', data), 'not in the .npy')
         self.assert_refused(
             self.write('a.npy', b'\x93NUMPY\4\0\0\0\0\0'), 'version 4.0')

@@ -41,7 +41,16 @@ SAME_MATRIX = {
     'header': 'in 1,"in 2, left",in 3\n' + CSV,
     'title': '3x3 matrix; take 2,,\n,,\nR,G,B\n' + CSV,
     'sep_line': 'sep=;\n' + GERMAN,
-    'empty_rows_below': CSV + ',,\n,,\n',
+    'sep_line_with_bars': 'sep=|\n' + GERMAN.replace(';', '|'),
+    'python_on_windows': CSV.replace('\n', '\r\r\n'),
+    'comma_after_rows': CSV.replace('\n', ',\n'),
+    'commas_after_rows': 'R,G,B,,\n' + CSV.replace('\n', ',,\n'),
+    'comma_between_rows': CSV.replace('\n', ',\n', 1),
+    'semicolon_after_rows': GERMAN.replace('\n', ';\n'),
+    'header_of_quantities': '100Hz,1.5 kHz,-30°\n' + CSV,
+    'header_of_bands': 'Title\n0-1kHz;1-2kHz;2,5kHz\n' + GERMAN,
+    'header_between_blanks': 'Mic 1 Mic 2 Mic 3\n' + CSV.replace(',', ' '),
+    'title_between_blanks': 'Gain 0.5\n' + CSV.replace(',', ' '),
     'octave': OCTAVE.format('matrix') + ' 0.5 1.25 -3\n 1234.5 0.125 6\n\n\n',
 }
 
@@ -51,13 +60,25 @@ REFUSED = {
     'long_row': ('1 2\r\n3 4 5\r\n', 2, 3, '3 cells'),
     'empty_cell': ('1,2,3\n4,,6\n', 2, 2, 'empty'),
     'empty_first_cell': (',2\n3,4\n', 1, 1, 'empty'),
-    'empty_last_column': ('1,2,\n3,4,\n', 1, 3, 'empty'),
     'empty_between_tabs': ('1\t\t3\n4\t\t6\n', 1, 2, 'empty'),
     'empty_after_tab': ('1\t2\t\n4\t5\t6\n', 1, 3, 'empty'),
     'empty_row_inside': ('1,2\n,\n3,4\n', 2, 1, 'empty'),
     'empty_quotes_in_column': ('1\n""\n3\n', 2, 1, 'empty'),
+    'empty_named_column': ('a,b,c\n1,2,\n3,4,\n', 2, 3, 'empty'),
+    'empty_named_column_tabs': ('a\tb\tc\n1\t2\t\n3\t4\t\n', 2, 3, 'empty'),
+    'empty_line_in_column': ('0.5\n\n0.25\n1\n', 2, 1, 'empty'),
+    'empty_line_in_short_column': ('gain\r\n1\r\n \r\n3\r\n', 3, 1, 'empty'),
+    'empty_line_in_german_column': ('sep=;\n0,5\n\n1\n', 3, 1, 'empty'),
+    'empty_quotes_first': ('gain\n""\n2\n3\n', 2, 1, 'empty'),
+    'empty_quotes_last': ('1\n2\n""\n', 3, 1, 'empty'),
+    'units_in_first_row': ('L,R\n3dB,6dB\n1,2\n', 2, 1, '"3dB"'),
+    'units_in_two_rows': ('1dB\n3dB\n6\n', 2, 1, '"3dB"'),
+    'c_floats_first': ('1.0f,0.5f\n0,1\n', 1, 1, '"1.0f"'),
+    'imaginary_first': ('2i,3i\n0,1\n', 1, 1, '"2i"'),
+    'word_in_first_row': ('x 2\n3 4\n', 1, 1, '"x"'),
+    'note_after_first_row': ('1 2 left channel\n3 4\n', 1, 3, '"left"'),
+    'full_width_first': ('gain\n\uff12\n3\n', 2, 1, 'not a number'),
     'word': ('1,2\n3,about 4\n', 2, 2, '"about 4" is not a number'),
-    'row_names': ('a,b\nleft,1\nright,2\n', 2, 1, '"left"'),
     'footer': ('1,2\nend\n', 2, 1, '"end"'),
     'code_fence': ('```\n1,2\n```\n', 3, 1, 'not a number'),
     'formula_error': ('1,2\n#DIV/0!,4\n5,6\n', 2, 1, '#DIV/0!'),
@@ -86,8 +107,10 @@ REFUSED = {
     'maybe_one_column': ('1,5\n1,05\n', 2, 1, '"1,05" is ambiguous'),
     'maybe_one_number': ('12 000\n', 1, 1, '"12 000" is ambiguous'),
     'pandas_header': ('0,1\n0.5,0.5\n1.0,0.0\n', 1, 1, 'header=False'),
-    'pandas_index': (',0,1\n0,0.5,0.5\n', 1, 1, 'empty'),
     'huge_integer': ('1,9223372036854775808\n', 1, 2, '64 bits'),
+    'huge_negative': ('-9223372036854775809\n', 1, 1, '64 bits'),
+    'huge_past_wrapping': (f'{2**64 + 1}\n', 1, 1, '64 bits'),
+    'huge_digits': ('1' * 310 + '.0\n', 1, 1, 'too large'),
     'huge_float': ('1,1e999\n', 1, 2, 'too large'),
     'octave_eye': (OCTAVE.format('diagonal matrix') + '1\n1\n', 3, 1, 'rows'),
     'octave_range': (OCTAVE.format('double_range') + '1 9 2\n', 3, 1, 'rows'),
@@ -126,8 +149,6 @@ class TextTest(ReaderTest):
         self.assert_text('1.234;0.500', [[1.234, 0.5]])
         self.assert_text('1,234\t1,5', [[1.234, 1.5]])
         self.assert_text('010,005', [[10, 5]])
-        self.assert_text('0,1\n1,0\n1,1\n', [[0, 1], [1, 0], [1, 1]])
-        self.assert_text('0,1\n0.5,0.5\n', [[0, 1], [0.5, 0.5]])
 
     def test_no_numbers(self):
         for text in '', '\ufeff', '\n\n', '# 1\n', 'a,b\n':
@@ -138,6 +159,17 @@ class TextTest(ReaderTest):
         self.assert_reads(path, 'text', np.array(MATRIX), '6')
         self.assert_refused(path, 'limit of 5', arguments=['5'])
 
+    def test_limit_stops_the_reading(self):
+        path = self.write('m.csv', '1,' * 6 + 'unread\n')
+        self.assert_refused(path, 'limit of 5', arguments=['5'])
+
+    def test_many_cells(self):
+        digits = np.random.default_rng(2).integers(2, 10, 2**18)
+        for columns in 1, 512, digits.size:
+            rows = digits.reshape(-1, columns)
+            self.assert_text('\n'.join(
+                ','.join(map(str, row)) for row in rows.tolist()), rows)
+
     def test_locale_with_decimal_comma(self):
         subprocess.run(['localedef', '-i', 'de_DE', '-f', 'ISO-8859-1',
                         self.folder / 'de_DE'], check=True)
@@ -146,19 +178,9 @@ class TextTest(ReaderTest):
         self.assert_text(GERMAN, MATRIX)
 
 
-def reads_matrix(text):
-    return lambda self: self.assert_text(text, MATRIX)
-
-
-def refuses(text, line, column, cause):
-    return lambda self: self.assert_refused(
-        self.write('m.csv', text), f'line {line}, column {column}: ', cause)
-
-
-for name, text in SAME_MATRIX.items():
-    setattr(TextTest, f'test_reads_{name}', reads_matrix(text))
-for name, case in REFUSED.items():
-    setattr(TextTest, f'test_refuses_{name}', refuses(*case))
+TextTest.add_tests('reads', TextTest.assert_text, {
+    name: (text, MATRIX) for name, text in SAME_MATRIX.items()})
+TextTest.add_tests('refuses', TextTest.assert_refused_at, REFUSED)
 
 if __name__ == '__main__':
     unittest.main()

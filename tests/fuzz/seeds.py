@@ -11,6 +11,10 @@ TEXTS = [
     '# name: A\n# type: matrix\n 1 2 # note\n% note\n \u22123\u00a0 4\n',
     '#N/A\t1,234\t\n9223372036854775807\t05\n',
     '0,1\n0.5,1.5\n2.5,3.5\n',
+    ',,a,a\n,,0,1\ng,i,,\nx,0,1,2,\nTotal,1,3,4,\n',
+    '"L" "R"\n"1" 0.5 NA\n"2" 1 2\n',
+    'Mic 1\n100Hz\n""\n0,5\n\n1\n',
+    'L\n0,1\n1,0\n',
 ]
 
 CHAINS = [

@@ -39,6 +39,14 @@ check_round_trip (const GvArray *array)
   }
 }
 
+static void
+check_remarks (const GvArray *array)
+{
+  g_assert_true (!array->skipped || g_utf8_validate (array->skipped, -1, NULL));
+  for (GStrv doubt = array->doubts; doubt && *doubt; doubt++)
+    g_assert_true (g_utf8_validate (*doubt, -1, NULL));
+}
+
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
@@ -49,6 +57,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   fuzz_check_outcome (array, error);
   if (array) {
     fuzz_check_array (array);
+    check_remarks (array);
     check_round_trip (array);
   }
   return 0;

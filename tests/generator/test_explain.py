@@ -57,6 +57,34 @@ class Explain(unittest.TestCase):
         self.assertIn("product_tiles", source)
         self.assertIn('#define LENGTH 20\n#line 1 "kernel"\n/* mine', source)
 
+    def test_says_how_files_were_read(self):
+        with tempfile.TemporaryDirectory() as folder:
+            a, b = Path(folder, "a.csv"), Path(folder, "b.csv")
+            a.write_text("Gain 0.5\n,L,R,C\n0,0.5,0.25,1\n1,1,2,3\n")
+            b.write_text("0,1\n5,7\n2,3\n")
+            result = explain(
+                f"sgemv:@{a},sgemv:@{b},sgemv:@{a}", GST_DEBUG="gpuvec-plan:4"
+            )
+        self.assertEqual(result.returncode, 0, result.stderr)
+        for output in result.stdout, result.stderr:
+            for line in (
+                f'file "{a}": 2 x 3 of f64; skipped line 1 ("Gain 0.5"), '
+                'line 2 (",L,R,C"), column 1 (an index)\n',
+                f'file "{b}": 3 x 2 of i64\n',
+            ):
+                self.assertEqual(output.count(line), 1, output)
+            self.assertRegex(
+                output, r"step 2 .*b\.csv.: line 1, .*may be a header"
+            )
+        self.assertEqual(result.stdout.count("Warning: "), 1)
+
+    def test_gives_the_shape_of_a_file_that_does_not_fit(self):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "a.csv").write_text("1,2,3\n")
+            result = explain(f"sgemv:@{folder}/a.csv", f"--caps={F32}")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("1 x 3 of i64", result.stdout)
+
     def test_mistakes(self):
         for arguments, status, words in [
             ([], 2, "give one chain"),

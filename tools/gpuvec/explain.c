@@ -9,6 +9,7 @@
 #include "engine/selection.h"
 #include "engine/traits.h"
 #include "gstgpuveccaps.h"
+#include "gstgpuvecdebug.h"
 
 static const GvDeviceInfo typical_device = {
     .name = "a typical integrated GPU, as no device here runs these kernels",
@@ -152,6 +153,7 @@ gpuvec_explain (int argc, char **argv)
   }
 
   gst_init (NULL, NULL);
+  gst_gpuvec_debug_init ();
   if (!explain (ops[0], caps, device, fuse, &error)) {
     g_printerr ("%s: %s\n", g_get_prgname (), error->message);
     return EXIT_FAILURE;

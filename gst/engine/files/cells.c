@@ -1,19 +1,14 @@
 #include "engine/files/cells.h"
 
-#include <string.h>
+#include <math.h>
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define MINUS_SIGN "\xe2\x88\x92"
 
-gboolean
-gv_span_has_prefix (GvSpan span, const gchar *prefix)
-{
-  const gsize size = strlen (prefix);
+/* The longest number is DBL_MAX printed with %f. */
+#define MAX_NUMBER_SIZE 510
 
-  return gv_span_size (span) >= size && memcmp (span.start, prefix, size) == 0;
-}
-
-static gboolean
+static inline gboolean
 take (GvSpan *span, const gchar *prefix)
 {
   if (!gv_span_has_prefix (*span, prefix))
@@ -22,8 +17,8 @@ take (GvSpan *span, const gchar *prefix)
   return TRUE;
 }
 
-static gboolean
-is_one_of (GvSpan span, const gchar *const *words)
+gboolean
+gv_span_is_one_of (GvSpan span, const gchar *const *words)
 {
   for (; *words; words++) {
     if (gv_span_size (span) == strlen (*words) &&
@@ -39,8 +34,8 @@ is_blank (gchar character)
   return character == ' ' || character == '\t';
 }
 
-static GvSpan
-trim (GvSpan span)
+GvSpan
+gv_span_trim (GvSpan span)
 {
   while (
       take (&span, " ") || take (&span, "\t") || take (&span, NO_BREAK_SPACE))
@@ -68,8 +63,11 @@ gv_take_line (GvSpan *text, GvSpan *line)
       text->start < text->end && *text->start != '\n' && *text->start != '\r')
     text->start++;
   line->end = text->start;
-  take (text, "\r");
-  take (text, "\n");
+  /* Python's csv module ends lines with both of these on Windows. */
+  if (!take (text, "\r\r\n")) {
+    take (text, "\r");
+    take (text, "\n");
+  }
   return TRUE;
 }
 
@@ -85,11 +83,11 @@ starts_with_formula_error (GvSpan span)
     return FALSE;
 
   GvSpan name = {span.start, span.start};
-  for (; name.end < span.end && !strchr (",; \t\"", *name.end); name.end++) {
+  for (; name.end < span.end && !strchr (",;| \t\"", *name.end); name.end++) {
     if (g_ascii_islower (*name.end) || *name.end == '#')
       return FALSE;
   }
-  return is_one_of (name, not_available) ||
+  return gv_span_is_one_of (name, not_available) ||
       (gv_span_size (name) > 2 && strchr ("!?", name.end[-1]));
 }
 
@@ -99,7 +97,7 @@ gv_line_row (GvSpan line)
   gboolean quoted = FALSE;
 
   /* Octave's other comment sign. */
-  if (gv_span_has_prefix (trim (line), "%"))
+  if (gv_span_has_prefix (gv_span_trim (line), "%"))
     return (GvSpan){line.start, line.start};
 
   for (const gchar *at = line.start; at < line.end; at++) {
@@ -117,7 +115,7 @@ gv_row_separator (GvSpan row)
   gchar separator = ' ';
   gboolean quoted = FALSE;
 
-  row = trim (row);
+  row = gv_span_trim (row);
   for (const gchar *at = row.start; at < row.end; at++) {
     quoted ^= *at == '"';
     if (quoted)
@@ -133,6 +131,18 @@ gv_row_separator (GvSpan row)
   return separator;
 }
 
+static void
+unwrap (GvCell *cell)
+{
+  const GvSpan text = gv_span_trim (cell->text);
+
+  cell->quoted = gv_span_size (text) >= 2 && text.start[0] == text.end[-1] &&
+      (text.start[0] == '"' || text.start[0] == '\'');
+  cell->text = cell->quoted
+      ? gv_span_trim ((GvSpan){text.start + 1, text.end - 1})
+      : text;
+}
+
 gboolean
 gv_take_cell (GvCells *cells, GvCell *cell)
 {
@@ -140,7 +150,7 @@ gv_take_cell (GvCells *cells, GvCell *cell)
   gboolean quoted = FALSE;
 
   if (by_blanks) {
-    cells->rest = trim (cells->rest);
+    cells->rest = gv_span_trim (cells->rest);
     cells->finished |= gv_span_size (cells->rest) == 0;
   }
   if (cells->finished)
@@ -153,11 +163,11 @@ gv_take_cell (GvCells *cells, GvCell *cell)
       break;
   }
 
-  const GvSpan text = trim ((GvSpan){cells->rest.start, at});
-  cell->quoted = gv_span_size (text) >= 2 && text.start[0] == text.end[-1] &&
-      (text.start[0] == '"' || text.start[0] == '\'');
-  cell->text =
-      cell->quoted ? trim ((GvSpan){text.start + 1, text.end - 1}) : text;
+  cell->quoted = FALSE;
+  cell->text = (GvSpan){cells->rest.start, at};
+  if (at == cells->rest.start || !g_ascii_isalnum (at[-1]) ||
+      !g_ascii_isgraph (*cells->rest.start))
+    unwrap (cell);
   cells->finished = at == cells->rest.end;
   cells->rest.start = cells->finished ? at : at + 1;
   return TRUE;
@@ -173,16 +183,32 @@ take_digits (GvSpan *span)
   return (gsize) (span->start - start);
 }
 
-/* The kind of the number without a sign in @text, or GV_CELL_WORDS. */
+static void
+read_integer (GvCellValue *value)
+{
+  const guint64 most = (guint64) G_MAXINT64 + (value->negative ? 1 : 0);
+  guint64 sum = 0;
+
+  for (const gchar *at = value->magnitude.start; at < value->magnitude.end;
+       at++) {
+    value->is_huge |= sum > G_MAXINT64 / 10;
+    sum = sum * 10 + (guint64) (*at - '0');
+  }
+  value->is_huge |= sum > most;
+  value->integer = (gint64) (value->negative ? 0 - sum : sum);
+}
+
+/* The kind of the number in @value's magnitude, or GV_CELL_WORDS. */
 static GvCellKind
-scan_magnitude (GvSpan text, GvCellValue *value)
+scan_magnitude (GvCellValue *value)
 {
   static const gchar *const not_finite[] = {"nan", "inf", "infinity", NULL};
+  GvSpan text = value->magnitude;
   const gboolean starts_with_zero = gv_span_has_prefix (text, "0");
   const gsize whole = take_digits (&text);
   gsize fraction = 0;
 
-  if (whole == 0 && is_one_of (text, not_finite))
+  if (whole == 0 && gv_span_is_one_of (text, not_finite))
     return GV_CELL_REAL;
   if (take (&text, ".") || take (&text, ",")) {
     value->decimal_mark = text.start[-1];
@@ -191,6 +217,7 @@ scan_magnitude (GvSpan text, GvCellValue *value)
   if (whole + fraction == 0 || (value->decimal_mark == ',' && fraction == 0))
     return GV_CELL_WORDS;
 
+  value->may_overflow = whole > 200;
   if (gv_span_size (text) == 0) {
     value->may_be_grouped =
         fraction == 3 && whole >= 1 && whole <= 3 && !starts_with_zero;
@@ -200,28 +227,65 @@ scan_magnitude (GvSpan text, GvCellValue *value)
     return GV_CELL_WORDS;
   if (!take (&text, "+"))
     take (&text, "-");
-  return take_digits (&text) > 0 && gv_span_size (text) == 0 ? GV_CELL_REAL
-                                                             : GV_CELL_WORDS;
+
+  const gsize exponent = take_digits (&text);
+  value->may_overflow |= exponent > 2;
+  return exponent > 0 && gv_span_size (text) == 0 ? GV_CELL_REAL
+                                                  : GV_CELL_WORDS;
 }
 
+/* "100Hz", "1.5 kHz", "0-100Hz" or "30°". Letters that are part of a number
+ * elsewhere, or are typed for a digit, make no unit: "1.5f", "2i", "1O". */
 static gboolean
-is_like_number (GvSpan text)
+is_quantity (GvSpan text)
 {
-  static const gchar *const values[] = {
-      "NA", "N/A", "null", "None", "true", "false", "-", "--", "?", NULL};
+  if (gv_span_has_prefix (text, "0x") || take_digits (&text) == 0)
+    return FALSE;
+  while (take (&text, ".") || take (&text, ",") || take (&text, "-"))
+    take_digits (&text);
+  if (!take (&text, " ") && !take (&text, "_"))
+    take (&text, NO_BREAK_SPACE);
 
-  if (is_one_of (text, values) || starts_with_formula_error (text))
-    return TRUE;
+  if (gv_span_size (text) == 0)
+    return FALSE;
+  if (gv_span_size (text) == 1 && strchr ("dDeEfFiIjloO", *text.start))
+    return FALSE;
+
+  const gunichar first =
+      g_utf8_get_char_validated (text.start, (gssize) gv_span_size (text));
+  return (g_unichar_isalpha (first) || first == 0xb0) &&
+      !g_ascii_isdigit (text.end[-1]);
+}
+
+static GvCellKind
+classify_other (GvSpan text, GvSpan magnitude)
+{
+  static const gchar *const missing[] = {
+      "NA", "N/A", "null", "None", "-", "--", "?", NULL};
+  static const gchar *const truths[] = {"true", "false", NULL};
+
+  if (gv_span_size (text) == 0)
+    return GV_CELL_EMPTY;
+  if (gv_span_is_one_of (text, missing) || starts_with_formula_error (text))
+    return GV_CELL_MISSING;
+  if (gv_span_is_one_of (text, truths))
+    return GV_CELL_LIKE_NUMBER;
+  if (is_quantity (magnitude))
+    return GV_CELL_QUANTITY;
   /* Signs, brackets and currency symbols may come before the first digit. */
   for (const gchar *at = text.start; at < text.end; at++) {
+    if (at == magnitude.start &&
+        g_unichar_isdigit (g_utf8_get_char_validated (at, text.end - at)))
+      return GV_CELL_LIKE_NUMBER;
     if (g_ascii_isalnum (*at))
-      return g_ascii_isdigit (*at) && at - text.start <= 4;
+      return g_ascii_isdigit (*at) && at - text.start <= 4 ? GV_CELL_LIKE_NUMBER
+                                                           : GV_CELL_WORDS;
   }
-  return FALSE;
+  return GV_CELL_WORDS;
 }
 
-void
-gv_cell_read (GvSpan text, GvCellValue *value)
+G_GNUC_NO_INLINE static void
+read_any_cell (GvSpan text, GvCellValue *value)
 {
   GvSpan magnitude = text;
   const gboolean negative =
@@ -230,24 +294,83 @@ gv_cell_read (GvSpan text, GvCellValue *value)
   if (!negative)
     take (&magnitude, "+");
 
-  const gsize size = gv_span_size (magnitude);
-  value->decimal_mark = 0;
-  value->may_be_grouped = FALSE;
-  value->kind = size + 2 > sizeof value->spelling
+  *value = (GvCellValue){.negative = negative, .magnitude = magnitude};
+  value->kind = gv_span_size (magnitude) > MAX_NUMBER_SIZE
       ? GV_CELL_WORDS
-      : scan_magnitude (magnitude, value);
+      : scan_magnitude (value);
+  if (value->kind == GV_CELL_INTEGER)
+    read_integer (value);
+  else if (value->kind == GV_CELL_WORDS)
+    value->kind = classify_other (text, magnitude);
+}
 
-  if (value->kind != GV_CELL_WORDS) {
-    value->spelling[0] = negative ? '-' : '+';
-    for (gsize i = 0; i < size; i++) {
-      value->spelling[i + 1] = magnitude.start[i];
-      if (magnitude.start[i] == ',')
-        value->spelling[i + 1] = '.';
+void
+gv_cell_read (GvSpan text, GvCellValue *value)
+{
+  /* A file has the most cells when they are a few digits and nothing else. */
+  const gchar *end = gv_span_size (text) <= 9 ? text.end : text.start;
+  const gchar *at = text.start;
+  gint64 sum = 0;
+
+  for (; at < end && *at >= '0' && *at <= '9'; at++)
+    sum = sum * 10 + (*at - '0');
+  if (at > text.start && at == text.end)
+    *value = (GvCellValue){GV_CELL_INTEGER, .integer = sum};
+  else
+    read_any_cell (text, value);
+}
+
+gdouble
+gv_cell_real (const GvCellValue *value)
+{
+  if (value->kind == GV_CELL_INTEGER && !value->is_huge)
+    return copysign ((gdouble) value->integer, value->negative ? -1 : 1);
+
+  const gsize size = gv_span_size (value->magnitude);
+  gchar spelling[MAX_NUMBER_SIZE + 2];
+
+  spelling[0] = value->negative ? '-' : '+';
+  memcpy (spelling + 1, value->magnitude.start, size);
+  spelling[size + 1] = '\0';
+  if (value->decimal_mark == ',')
+    g_strdelimit (spelling, ",", '.');
+  return g_ascii_strtod (spelling, NULL);
+}
+
+GvRowSummary
+gv_row_summarize (GvSpan row, gchar separator)
+{
+  GvRowSummary summary = {.counts = TRUE};
+  GvCells cells = {row, separator};
+  gboolean after_number = FALSE;
+  GvCellValue value;
+  GvCell cell;
+
+  while (gv_take_cell (&cells, &cell)) {
+    gv_cell_read (cell.text, &value);
+    if (value.kind == GV_CELL_EMPTY) {
+      summary.empty_tail++;
+      continue;
     }
-    value->spelling[size + 1] = '\0';
-  } else if (gv_span_size (text) == 0) {
-    value->kind = GV_CELL_EMPTY;
-  } else if (is_like_number (text)) {
-    value->kind = GV_CELL_LIKE_NUMBER;
+    if (summary.cells == 0)
+      summary.empty_head = summary.empty_tail;
+    summary.cells += summary.empty_tail + 1;
+    summary.empty_tail = 0;
+    if (summary.cells == 1)
+      summary.first = value.kind;
+
+    const gboolean is_number = value.kind >= GV_CELL_INTEGER;
+    summary.counts &= value.kind == GV_CELL_INTEGER &&
+        value.integer == (gint64) summary.numbers;
+    summary.has_adjacent_numbers |= is_number && after_number;
+    after_number = is_number;
+    summary.numbers += is_number;
+    summary.bare_numbers += is_number && !cell.quoted;
+    summary.words += value.kind == GV_CELL_WORDS;
+    summary.missing += value.kind == GV_CELL_MISSING;
+    summary.quantities += value.kind == GV_CELL_QUANTITY;
+    summary.quoted += cell.quoted && value.decimal_mark != ',';
   }
+  summary.counts &= summary.empty_head + summary.numbers == summary.cells;
+  return summary;
 }

@@ -88,6 +88,16 @@ gv_file_read (const gchar *path, gsize max_size, gsize *size, GError **error)
   return bytes;
 }
 
+static gboolean
+check_signature (FILE *stream, gboolean is_raw, GError **error)
+{
+  gchar start[GV_SIGNATURE_SIZE];
+  const gssize size = pread (fileno (stream), start, sizeof start, 0);
+
+  /* A failure to read is reported by the reader. */
+  return size <= 0 || gv_refuse_foreign (start, (gsize) size, is_raw, error);
+}
+
 static GvArray *
 read_by_name (const gchar *path, FILE *stream, gsize size, gsize max_values,
     GError **error)
@@ -96,6 +106,8 @@ read_by_name (const gchar *path, FILE *stream, gsize size, gsize max_values,
   const gchar *extension = dot ? dot + 1 : "";
   const GvType raw_type = gv_type_from_name (extension);
 
+  if (!check_signature (stream, raw_type != GV_TYPE_NONE, error))
+    return NULL;
   if (g_ascii_strcasecmp (extension, "npy") == 0)
     return gv_npy_read (stream, size, max_values, error);
   if (raw_type != GV_TYPE_NONE)

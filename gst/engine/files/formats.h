@@ -16,6 +16,14 @@ GvArray *gv_raw_read (
 GvArray *gv_text_parse (
     const gchar *bytes, gsize size, gsize max_values, GError **error);
 
+#define GV_SIGNATURE_SIZE 512
+
+/* Fails if a file that starts with @start, which is up to GV_SIGNATURE_SIZE
+ * bytes, is in a format that has to be converted first. @is_raw is
+ * set if its name ends in a type. */
+gboolean gv_refuse_foreign (
+    const gchar *start, gsize size, gboolean is_raw, GError **error);
+
 /* Whether @count values are at least one, and at most @max_values. */
 gboolean gv_check_value_count (gsize count, gsize max_values, GError **error);
 

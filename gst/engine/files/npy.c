@@ -74,6 +74,12 @@ scan_type (Scanner *scanner, Header *header, GError **error)
     if (g_str_equal (descr + 1, code))
       header->type = type;
   }
+  if (descr[1] == 'c')
+    return gv_fail (error, GV_ERROR_FILE,
+        "its dtype '%.20s' is complex; save the part that you need, such as "
+        "a.real, a.imag or abs(a), or save both parts along a last axis with "
+        "`numpy.save('out.npy', numpy.stack([a.real, a.imag], -1))`",
+        descr);
   if (header->type == GV_TYPE_NONE)
     return gv_fail (error, GV_ERROR_FILE,
         "its dtype '%.20s' is not supported; convert the array with "
