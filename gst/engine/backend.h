@@ -4,7 +4,8 @@
  * The engine validates, locks, caches, waits and tracks where data lives. For
  * one open device it makes one call at a time, from any thread, except that
  * @compile may overlap any call but another @compile, and @run overlaps freely.
- * No call waits for submitted work, prints or aborts. */
+ * No call prints or aborts, and only @probe and @close wait for submitted work,
+ * unless the driver blocks in an immediate list. */
 #pragma once
 
 #include "engine/error.h"
@@ -61,9 +62,13 @@ typedef struct {
   gchar name[128];
   gchar vendor[128];
   gchar driver[192]; /* platform and version; part of the disk cache's key */
+  gchar compiler[256]; /* changes when the compiler does; likewise */
   guint vendor_id, device_id;
   GvDeviceType type;
   gboolean unified; /* shares the host's memory */
+  /* Work that was killed can look finished, and only its time tells. So the
+   * engine polls twice a second even when nobody waits. */
+  gboolean hides_kills;
   guint memory_modes; /* a bit for each GvMemoryMode that @open accepts */
   GvMemoryMode default_memory; /* what auto stands for */
   GvLimits limits;
@@ -79,8 +84,6 @@ typedef enum {
 typedef enum {
   /* Host and device see the same bytes once a work has finished. */
   GV_SHARING_COHERENT,
-  /* Coherent through page faults, so the engine touches it for system calls. */
-  GV_SHARING_MIGRATING,
   /* Two copies. A transfer copies its range. */
   GV_SHARING_MIRRORED,
   /* One copy that one side owns, at first the host. A transfer hands over all
@@ -181,13 +184,21 @@ struct GvBackend {
    * from text sets *@new_binary to what would rebuild it, or to NULL. */
   GvCode *(*compile) (GvSession *session, const GvUnit *unit, GBytes *binary,
       GBytes **new_binary, GError **error);
-  /* Starts the work. A failure here or in @poll ends the device's use: only
-   * @free, @release and @close follow. */
+  /* If a kernel requires a larger group than it can be launched with, the
+   * largest that it could; else 0. May be NULL. */
+  gsize (*group_limit) (GvSession *session, const GvCode *code);
+  /* Starts the work. A failure here, in @poll or in @probe ends the device's
+   * use: only @free, @release and @close follow. */
   gboolean (*submit) (GvSession *session, const GvWork *work, GError **error);
   /* Raises *@finished, at most to @wanted, to the last ticket up to which all
-   * works have finished and their results are visible to the host. */
+   * works have finished and their results are visible to the host. Work that
+   * was killed is a failure. */
   gboolean (*poll) (
       GvSession *session, GvTicket wanted, GvTicket *finished, GError **error);
+  /* Called each second that a wait sees no progress, since drivers tell no poll
+   * of a reset. It may block for a moment, and may leave its finding to @poll.
+   */
+  gboolean (*probe) (GvSession *session, GError **error);
 
   /* The CPU back end, which runs plans in the caller's thread. */
 

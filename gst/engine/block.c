@@ -3,8 +3,6 @@
 
 #include "engine/log.h"
 
-#define PAGE_SIZE_AT_LEAST 4096
-
 GvDevice *
 gv_block_device (const GvBlock *block)
 {
@@ -68,16 +66,6 @@ map_zeros (GvBlock *block)
   return block->zeros ? block->zeros : block->storage->host;
 }
 
-/* read() and write() give EFAULT where the processor would fault a page in. */
-static void
-touch_pages (const GvBlock *block)
-{
-  const volatile guint8 *bytes = block->storage->host;
-
-  for (gsize i = 0; i < block->size; i += PAGE_SIZE_AT_LEAST)
-    (void) bytes[i];
-}
-
 guint8 *
 gv_block_map (GvBlock *block, gboolean write, GError **error)
 {
@@ -106,8 +94,6 @@ gv_block_map (GvBlock *block, gboolean write, GError **error)
 
   if (!ready || (busy && !gv_device_wait (device, ticket, NULL, error)))
     return map_zeros (block);
-  if (is_shared_as (block, GV_SHARING_MIGRATING))
-    touch_pages (block);
   return block->storage->host;
 }
 
@@ -126,10 +112,9 @@ gboolean
 gv_block_claim (GvBlock *block)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&block->device->lock);
-  const gboolean moves = is_shared_as (block, GV_SHARING_EXCLUSIVE) ||
-      is_shared_as (block, GV_SHARING_MIGRATING);
 
-  if (block->writers || (moves && block->readers))
+  if (block->writers ||
+      (is_shared_as (block, GV_SHARING_EXCLUSIVE) && block->readers))
     return FALSE;
   block->claims++;
   return TRUE;
@@ -191,7 +176,7 @@ record_use_locked (
   GvBlock *block = access->block;
 
   block->last_use = ticket;
-  if (access->written || is_shared_as (block, GV_SHARING_MIGRATING))
+  if (access->written)
     block->last_change = ticket;
   if (access->written && block->host_stale && !block->writer)
     block->writer = gv_counters_ref (counters);

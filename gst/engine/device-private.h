@@ -16,6 +16,9 @@ struct GvDevice {
   GMutex lock; /* guards the session, the fields below and all blocks */
   GCond unclaimed;
   GvTicket submitted, finished;
+  gint64 last_probe;
+  GCond closing;
+  GThread *watcher; /* while the device is open, if it hides kills */
   GError *failure;
   guint64 allocations;
   GQueue idle_blocks; /* the most recently freed first */

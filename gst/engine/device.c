@@ -12,7 +12,12 @@
 #define SLEEP_FRACTION 32
 #define LONGEST_SLEEP_US 2000
 
+#define PROBE_PERIOD G_TIME_SPAN_SECOND
+#define WATCH_PERIOD (500 * G_TIME_SPAN_MILLISECOND)
+
 G_LOCK_DEFINE (gv_drivers);
+
+static gpointer watch (gpointer data);
 
 GvDevice *
 gv_device_open (const GvDeviceInfo *info, GvMemoryMode memory,
@@ -20,6 +25,10 @@ gv_device_open (const GvDeviceInfo *info, GvMemoryMode memory,
 {
   if (memory == GV_MEMORY_AUTO)
     memory = info->default_memory;
+  /* A queue enters the kernel driver once for each work. An immediate list does
+   * so for each command, and some of Intel's drivers then wait without end. */
+  if (submit == GV_SUBMIT_AUTO)
+    submit = GV_SUBMIT_QUEUE;
 
   G_LOCK (gv_drivers);
   GvSession *session = info->backend->open (info, memory, submit, error);
@@ -40,6 +49,12 @@ gv_device_open (const GvDeviceInfo *info, GvMemoryMode memory,
   g_mutex_init (&device->compile_lock);
   g_mutex_init (&device->lock);
   g_cond_init (&device->unclaimed);
+  g_cond_init (&device->closing);
+  if (info->hides_kills) {
+    g_mutex_lock (&device->lock);
+    device->watcher = g_thread_new ("gpuvec-watch", watch, device);
+    g_mutex_unlock (&device->lock);
+  }
   return device;
 }
 
@@ -50,10 +65,22 @@ gv_device_ref (GvDevice *device)
 }
 
 static void
+stop_watching (GvDevice *device)
+{
+  g_mutex_lock (&device->lock);
+  GThread *watcher = g_steal_pointer (&device->watcher);
+  g_cond_signal (&device->closing);
+  g_mutex_unlock (&device->lock);
+  if (watcher)
+    g_thread_join (watcher);
+}
+
+static void
 close_device (gpointer data)
 {
   GvDevice *device = data;
 
+  stop_watching (device);
   gv_device_finish (device, NULL);
   gv_pool_clear (device);
   gv_modules_clear (device);
@@ -63,6 +90,7 @@ close_device (gpointer data)
   g_array_unref (device->uploads);
   g_array_unref (device->downloads);
   g_clear_error (&device->failure);
+  g_cond_clear (&device->closing);
   g_cond_clear (&device->unclaimed);
   g_mutex_clear (&device->lock);
   g_mutex_clear (&device->compile_lock);
@@ -84,12 +112,6 @@ GvMemoryMode
 gv_device_memory (const GvDevice *device)
 {
   return device->memory;
-}
-
-GvSubmitMode
-gv_device_submit_mode (const GvDevice *device)
-{
-  return device->submit;
 }
 
 gboolean
@@ -129,7 +151,7 @@ static void
 latch_failure_locked (GvDevice *device, const gchar *cause)
 {
   gv_fail (&device->failure, GV_ERROR_DEVICE,
-      "%s has failed: %s. Restart the pipeline; if it fails again, run "
+      "%s has failed: %s. Restart the program; if it fails again, run "
       "`gpuvec check` or set backend=cpu",
       device->info.name, cause);
   GV_LOG (GV_LOG_DEVICE, "%s", device->failure->message);
@@ -164,6 +186,31 @@ poll_locked (GvDevice *device, GvTicket ticket)
     device->finished = MAX (device->finished, finished);
   else
     latch_failure_locked (device, cause->message);
+}
+
+static gpointer
+watch (gpointer data)
+{
+  GvDevice *device = data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
+
+  while (device->watcher && !device->failure) {
+    if (device->finished < device->submitted)
+      poll_locked (device, device->submitted);
+    g_cond_wait_until (&device->closing, &device->lock,
+        g_get_monotonic_time () + WATCH_PERIOD);
+  }
+  return NULL;
+}
+
+static void
+probe_locked (GvDevice *device)
+{
+  g_autoptr (GError) cause = NULL;
+
+  if (!device->info.backend->probe (device->session, &cause))
+    latch_failure_locked (device, cause->message);
+  device->last_probe = g_get_monotonic_time ();
 }
 
 static void
@@ -231,6 +278,9 @@ gv_device_wait (
       last_progress = now;
     } else if (now - last_progress > device->timeout_us) {
       give_up_locked (device);
+      continue;
+    } else if (now - MAX (last_progress, device->last_probe) > PROBE_PERIOD) {
+      probe_locked (device);
       continue;
     }
     g_mutex_unlock (&device->lock);

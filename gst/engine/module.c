@@ -18,10 +18,10 @@ static gchar *
 make_key (const GvDeviceInfo *info, const GvUnit *unit)
 {
   g_autofree gchar *kernels = g_strjoinv (" ", (gchar **) unit->kernels);
-  g_autofree gchar *all =
-      g_strdup_printf ("%s\n%s\n%s\n%s\n%x:%x\n%d\n%s\n%s", GV_VERSION,
-          info->backend->name, info->name, info->driver, info->vendor_id,
-          info->device_id, info->limits.exact_divide, kernels, unit->text);
+  g_autofree gchar *all = g_strdup_printf (
+      "%s\n%s\n%s\n%s\n%s\n%x:%x\n%d\n%s\n%s", GV_VERSION, info->backend->name,
+      info->name, info->driver, info->compiler, info->vendor_id,
+      info->device_id, info->limits.exact_divide, kernels, unit->text);
 
   return g_compute_checksum_for_string (G_CHECKSUM_SHA256, all, -1);
 }
@@ -142,6 +142,18 @@ GvCode *
 gv_module_code (const GvModule *module)
 {
   return module->code;
+}
+
+gsize
+gv_module_group_limit (const GvModule *module)
+{
+  GvDevice *device = module->device;
+  const GvBackend *backend = device->info.backend;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
+
+  return backend->group_limit
+      ? backend->group_limit (device->session, module->code)
+      : 0;
 }
 
 void

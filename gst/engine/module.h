@@ -13,3 +13,6 @@ GvModule *gv_module_get (
 void gv_module_release (GvModule *module);
 
 GvCode *gv_module_code (const GvModule *module);
+/* If a kernel requires a larger group than its registers leave room for, the
+ * largest that they do; else 0. */
+gsize gv_module_group_limit (const GvModule *module);

@@ -279,7 +279,8 @@ gv_request_accepts (const GvRequest *request, GvDevice *device)
 
   if (request->memory != GV_MEMORY_AUTO && request->memory != device->memory)
     return FALSE;
-  if (request->submit != GV_SUBMIT_AUTO && request->submit != device->submit &&
+  if ((request->submit == GV_SUBMIT_IMMEDIATE) !=
+          (device->submit == GV_SUBMIT_IMMEDIATE) &&
       info->backend == backends[GV_BACKEND_LEVEL_ZERO])
     return FALSE;
   return !find_obstacle (request, info, index) &&

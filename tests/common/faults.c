@@ -249,3 +249,67 @@ gv_test_fail_midway (const GvFaultyDriver *driver, const gchar *props,
   assert_restart (&run, "the fault");
   gv_test_stop (run.pipeline);
 }
+
+static const gchar *
+inc_as_user_kernel (void)
+{
+  g_autofree gchar *op = g_strdup_printf ("kernel:@%s:k",
+      gv_test_file ("inc.cl",
+          "kernel void k (global const int *in, global int *out)\n"
+          "{ out[get_global_id (0)] = in[get_global_id (0)] + 1; }\n",
+          -1));
+
+  return g_intern_string (op);
+}
+
+static gboolean
+holds (GstBuffer *buffer, gint32 value)
+{
+  return gst_buffer_memcmp (buffer, 0, &value, sizeof value) == 0;
+}
+
+void
+gv_test_kill_second (const GvKillCase *test, void (*kill) (void))
+{
+  GstHarness *harness = gv_test_harness (NULL, "gpuvecop type=i32 op=%s %s",
+      test->user_kernel ? inc_as_user_kernel () : "inc", test->props);
+  g_autofree gchar *error = NULL;
+  GstBuffer *buffer;
+  GstEvent *event;
+
+  for (gint32 n = 0; n < (gint32) test->n_buffers; n++) {
+    if (n == 1)
+      kill ();
+    gst_harness_push (harness, gst_buffer_new_memdup (&n, sizeof n));
+  }
+  g_usleep (test->unread_ms * G_TIME_SPAN_MILLISECOND);
+  for (gint32 n = 0; (buffer = gst_harness_try_pull (harness)); n++) {
+    fail_unless (holds (buffer, 0) || (n != 1 && holds (buffer, n + 1)),
+        "Result %d is not from the device", n);
+    gst_buffer_unref (buffer);
+  }
+
+  gst_harness_push_event (harness, gst_event_new_eos ());
+  while ((event = gst_harness_try_pull_event (harness))) {
+    fail_if (GST_EVENT_TYPE (event) == GST_EVENT_EOS);
+    gst_event_unref (event);
+  }
+  error = gv_test_message (harness->element, GST_MESSAGE_ERROR);
+  gv_assert_mentions (error, test->word, "Restart the program");
+  fail_if (gv_test_message (harness->element, GST_MESSAGE_ERROR));
+  gst_harness_teardown (harness);
+}
+
+void
+gv_assert_auto_runs_on (const gchar *backend)
+{
+  GstHarness *harness = gv_test_harness (NULL, "gpuvecop backend=auto op=inc");
+  g_autoptr (GstStructure) stats = NULL;
+
+  gv_test_push (harness, GV_VALUES (gint32, 1, 2, 3));
+  gv_assert_pull (harness, GV_VALUES (gint32, 2, 3, 4));
+  g_object_get (harness->element, "stats", &stats, NULL);
+  fail_unless_equals_string (
+      gst_structure_get_string (stats, "backend"), backend);
+  gst_harness_teardown (harness);
+}

@@ -23,6 +23,21 @@ typedef struct {
  * right nor zero, no object left, and right results after a restart. */
 void gv_test_fail_each_call (const GvFaultyDriver *driver, const gchar *props);
 
+typedef struct {
+  const gchar *props;
+  gboolean user_kernel;
+  guint n_buffers;
+  const gchar *word;
+  guint unread_ms; /* between the last push and the first read */
+} GvKillCase;
+
+/* Pushes buffers through a gpuvecop that adds 1 before it reads any, and calls
+ * @kill before the second. There must be one bus error, with the word, and no
+ * EOS. The second result must be zeros, and each other one zeros or right. */
+void gv_test_kill_second (const GvKillCase *test, void (*kill) (void));
+/* `backend=auto` gives right results, on @backend. */
+void gv_assert_auto_runs_on (const gchar *backend);
+
 /* Calls @start_fault once the first result has been read, and demands the same,
  * with an error that has @word. Objects may be left if @may_leak. */
 void gv_test_fail_midway (const GvFaultyDriver *driver, const gchar *props,

@@ -177,6 +177,16 @@ GST_START_TEST (every_mode_is_accepted)
 }
 GST_END_TEST;
 
+/* It would need the driver's SIGSEGV handler. */
+GST_START_TEST (a_discrete_gpu_offers_no_shared_memory)
+{
+  g_setenv ("ProductFamilyOverride", "dg1", TRUE);
+  g_unsetenv ("HardwareInfoOverride");
+  gv_assert_refused ("memory=shared", "lacks that kind of memory");
+  play (BYTES (4000) "gpuvecop");
+}
+GST_END_TEST;
+
 static GstPadProbeReturn
 note_eos (GstPad *pad, GstPadProbeInfo *probe, gpointer ended)
 {
@@ -232,6 +242,8 @@ capture_suite (void)
     tcase_add_loop_test (
         test_case, random_chains_do_not_spill, 0, REF_COVERING_CASES);
   }
+  tcase_add_test (
+      gv_test_case (suite, "dg1"), a_discrete_gpu_offers_no_shared_memory);
   return suite;
 }
 

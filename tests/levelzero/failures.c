@@ -16,6 +16,7 @@ fail_call (guint nth)
 {
   Standin *standin = gv_standin ();
 
+  standin->forget_resets ();
   standin->failed_call = NULL;
   standin->fail_at = nth ? standin->calls + nth : 0;
 }
@@ -33,10 +34,11 @@ live_objects (void)
 }
 
 /* A native binary that fails is built again from source, and a pool that is
- * refused memory gives back what it holds and asks again. */
+ * refused memory gives back what it holds and asks again. A status that cannot
+ * be had is not bad news. */
 static const gchar *const harmless[] = {"destroy", "mem_free", "log_get_string",
     "native_binary", "module_create", "kernel_create", "kernel_get_properties",
-    "alloc_", NULL};
+    "alloc_", "get_status", NULL};
 
 static const GvFaultyDriver driver = {
     fail_call, failed_call, live_objects, harmless};
@@ -58,7 +60,7 @@ GST_END_TEST;
 GST_START_TEST (device_is_lost_midway)
 {
   gv_test_fail_midway (
-      &driver, modes[__i__], gv_standin ()->lose, "lost", FALSE);
+      &driver, modes[__i__], gv_standin ()->reset, "lost", FALSE);
 }
 GST_END_TEST;
 
@@ -79,7 +81,7 @@ GST_START_TEST (memory_runs_out)
 }
 GST_END_TEST;
 
-/* What a hung device may yet write to is kept, until the device is reset. */
+/* What a hung device may yet write to is kept, until it is idle. */
 GST_START_TEST (device_hangs)
 {
   GstHarness *harness;
@@ -89,7 +91,7 @@ GST_START_TEST (device_hangs)
       &driver, modes[__i__], gv_standin ()->hang, "finished no work", TRUE);
   fail_unless (live_objects () > 0);
 
-  gv_standin ()->lose ();
+  gv_standin ()->resume ();
   harness = gv_test_harness (NULL, "gpuvecop %s", modes[__i__]);
   gv_assert_increase (harness, 10, 1);
   gst_harness_teardown (harness);
@@ -107,7 +109,7 @@ GST_START_TEST (pushed_buffers_stay_safe_to_map)
   gv_standin ()->flags |= STANDIN_REVOKE;
   gv_test_push (harness, GV_VALUES (gint32, 1, 2, 3));
   buffer = gst_harness_pull (harness);
-  gv_standin ()->lose ();
+  gv_standin ()->reset ();
   gst_check_buffer_data (buffer, GV_VALUES (gint32, 0, 0, 0));
 
   gst_harness_push_event (harness, gst_event_new_eos ());

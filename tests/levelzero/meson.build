@@ -15,6 +15,7 @@ foreach needed : [llvm_spirv, opencl_loader, ze_loader,
 endforeach
 
 subdir('standin')
+subdir('newloader')
 subdir('noocloc')
 
 validation = {
@@ -32,6 +33,7 @@ on_standin = validation + {
 }
 standin_beds = {
   'standin': on_standin,
+  'standin-new-loader': on_standin + {'LD_LIBRARY_PATH': new_loader_folder},
   'standin-no-ocloc': on_standin + {
     'LD_LIBRARY_PATH': no_ocloc_folder,
     # It refuses OpenCL C as a module format.
@@ -52,6 +54,7 @@ common_beds += mode_beds
 foreach name : standin_beds.keys()
   bed_depends += {name: [standin]}
 endforeach
+bed_depends += {'standin-new-loader': [standin, new_loader]}
 
 # Intel's driver as an N100. Receiver 1 writes to the file that is named, and
 # executes nothing. Use no other: some open sockets.
@@ -83,6 +86,8 @@ foreach name, its_beds : {
   'failures': ['standin'],
   'fallbacks': ['standin-no-ocloc'],
   'hostility': ['standin'],
+  'kills': ['standin'],
+  'loading': ['standin', 'standin-new-loader'],
   'running': ['standin'],
 }
   bed_tests += {
@@ -91,6 +96,15 @@ foreach name, its_beds : {
     'beds': its_beds,
   }
 endforeach
+
+compiler = shared_library('igc', 'compiler.c', soversion: '2')
+bed_tests += {
+  'program': executable('compiler-upgrade', 'upgrade.c', link_with: control,
+    dependencies: test_dep),
+  'env': {'GPUVEC_TEST_COMPILER': compiler.full_path()},
+  'depends': [compiler],
+  'beds': ['standin'] + capture_beds,
+}
 
 bed_tests += {
   'program': executable('capture', 'capture.c', 'spills.c', link_with: control,

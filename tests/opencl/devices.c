@@ -1,4 +1,5 @@
 /* The element on devices with different abilities. */
+#include "faults.h"
 #include "pose.h"
 
 static gchar *
@@ -115,6 +116,63 @@ GST_START_TEST (usm_is_refused_where_there_is_none)
 }
 GST_END_TEST;
 
+GST_START_TEST (shared_memory_is_refused_on_a_discrete_gpu)
+{
+  g_autofree gchar *error = NULL;
+
+  pose_as ("discrete,usm");
+  error = play_for_error ("memory=shared");
+  gv_assert_mentions (error, "memory auto, host, device, buffer", "lacks");
+}
+GST_END_TEST;
+
+GST_START_TEST (auto_passes_over_a_gpu_without_long)
+{
+  g_autofree gchar *error = NULL;
+
+  pose_as ("integrated,embedded,int64");
+  gv_assert_auto_runs_on ("opencl");
+  pose_as ("integrated,embedded");
+  gv_assert_auto_runs_on ("cpu");
+  error = play_for_error ("");
+  gv_assert_mentions (error, "64-bit integers");
+}
+GST_END_TEST;
+
+GST_START_TEST (mali_maps_without_copying)
+{
+  const GvShimControl *shim = pose_as ("mali");
+
+  gv_assert_auto_runs_on ("opencl");
+  fail_unless_equals_int (shim->counts ().copying_maps, 0);
+  fail_unless_equals_int (shim->live_objects (), 0);
+}
+GST_END_TEST;
+
+GST_START_TEST (a_mapping_that_moves_is_an_error)
+{
+  const GvShimControl *shim = pose_as ("mali,moving-maps");
+  g_autofree gchar *error = play_for_error ("");
+
+  gv_assert_mentions (error, "CL_MAP_FAILURE");
+  fail_unless_equals_int (shim->live_objects (), 0);
+}
+GST_END_TEST;
+
+GST_START_TEST (another_compiler_compiles_again)
+{
+  const GvShimControl *shim = pose_as ("discrete");
+
+  gv_test_use_empty_cache ();
+  gv_assert_auto_runs_on ("opencl");
+  gv_assert_auto_runs_on ("opencl");
+  fail_unless_equals_int (shim->counts ().source_builds, 1);
+  pose_as ("discrete,new-llvm");
+  gv_assert_auto_runs_on ("opencl");
+  fail_unless_equals_int (shim->counts ().source_builds, 2);
+}
+GST_END_TEST;
+
 GST_START_TEST (a_build_error_has_the_log)
 {
   g_autofree gchar *error = NULL;
@@ -179,6 +237,11 @@ devices_suite (void)
   tcase_add_loop_test (
       tests, only_a_discrete_gpu_needs_transfers, 0, G_N_ELEMENTS (defaults));
   tcase_add_test (tests, usm_is_refused_where_there_is_none);
+  tcase_add_test (tests, shared_memory_is_refused_on_a_discrete_gpu);
+  tcase_add_test (tests, auto_passes_over_a_gpu_without_long);
+  tcase_add_test (tests, mali_maps_without_copying);
+  tcase_add_test (tests, a_mapping_that_moves_is_an_error);
+  tcase_add_test (tests, another_compiler_compiles_again);
   tcase_add_test (tests, a_build_error_has_the_log);
   tcase_add_test (tests, a_cpu_driver_is_always_given_a_group_size);
   tcase_add_test (tests, a_required_group_size_is_used);

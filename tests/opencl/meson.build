@@ -25,6 +25,7 @@ foreach name, its_beds : {
   'devices': ['opencl-discrete'],
   'diskcache': ['pocl'],
   'faults': ['opencl-discrete'],
+  'kills': ['opencl-discrete'],
   'noloader': ['no-loader'],
   'signals': ['pocl', 'intel-cpu-buffer'],
   'works': ['opencl-discrete'],

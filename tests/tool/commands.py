@@ -41,6 +41,12 @@ class Commands(unittest.TestCase):
                                  "(?i)install|needs|build with")
                 self.assertIn(backend["problem"], text)
 
+    @unittest.skipUnless(BACKEND == "cpu", "the other beds have a driver")
+    def test_the_hint_names_mesa_for_an_intel_gpu(self):
+        opencl = self.listing["backends"][1]["problem"]
+        if "build with" not in opencl:
+            self.assertRegex(opencl, "mesa-opencl-icd.*RUSTICL_ENABLE=iris")
+
     def test_text_and_json_list_the_same_devices(self):
         text = self.output("devices")
         self.assertIn(BACKEND, self.devices)

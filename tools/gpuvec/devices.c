@@ -58,8 +58,9 @@ print_device (const GvDeviceInfo *info, guint index)
         limits->compute_units, limits->simd_width, limits->max_group_size);
     print_size (", ", limits->local_memory, " of local memory\n");
   }
-  g_print ("    numbers   f64 %s, exact div and sqrt %s, subnormals %s\n",
-      yes_or_no (limits->fp64), yes_or_no (limits->exact_divide),
+  g_print ("    numbers   f64 %s, div and sqrt rounded by %s, subnormals %s\n",
+      yes_or_no (limits->fp64),
+      limits->exact_divide ? "the device" : "a correction",
       yes_or_no (limits->subnormals));
 }
 

@@ -2,10 +2,13 @@
 
 #include "backends/common/signals.h"
 
+#include <dlfcn.h>
+#include <glib/gstdio.h>
 #include <gmodule.h>
+#include <link.h>
 
 static GModule *
-open_first (const GvLibrary *library, GError **error)
+open_first (GvLibrary *library, GError **error)
 {
   g_autofree gchar *cause = NULL;
 
@@ -18,6 +21,7 @@ open_first (const GvLibrary *library, GError **error)
     if (module) {
       /* Drivers leave threads and exit handlers behind. */
       g_module_make_resident (module);
+      library->file = *file;
       return module;
     }
     if (!cause)
@@ -58,4 +62,36 @@ gv_library_load (GvLibrary *library, GError **error)
   loaded = library->loaded;
   g_mutex_unlock (&lock);
   return loaded;
+}
+
+void
+gv_library_append_build (GvLibrary *library, gchar *text, gsize room)
+{
+  const struct link_map *map;
+  GStatBuf status;
+
+  if (!gv_library_load (library, NULL))
+    return;
+
+  gpointer handle = dlopen (library->file, RTLD_LAZY | RTLD_NOLOAD);
+  if (!handle)
+    return;
+  if (dlinfo (handle, RTLD_DI_LINKMAP, &map) == 0 &&
+      g_stat (map->l_name, &status) == 0) {
+    g_autofree gchar *build =
+        g_strdup_printf (" %s:%" G_GINT64_FORMAT ":%" G_GINT64_FORMAT,
+            library->file, (gint64) status.st_size, (gint64) status.st_mtime);
+
+    g_strlcat (text, build, room);
+  }
+  dlclose (handle);
+}
+
+void
+gv_append_igc_build (gchar *text, gsize room)
+{
+  static const gchar *const files[] = {"libigc.so.2", "libigc.so.1", NULL};
+  static GvLibrary igc = {.files = files, .advice = ""};
+
+  gv_library_append_build (&igc, text, room);
 }

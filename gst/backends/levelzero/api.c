@@ -2,7 +2,10 @@
 
 #include "backends/common/library.h"
 
+#include <dlfcn.h>
+
 GvZeApi gv_ze;
+static gboolean came_second;
 
 #define SYMBOL(name) {#name, offsetof (GvZeApi, name)},
 
@@ -10,7 +13,9 @@ gboolean
 gv_ze_load (GError **error)
 {
   static const gchar *const files[] = {"libze_loader.so.1", NULL};
-  static const GvSymbol symbols[] = {GV_ZE_FUNCTIONS (SYMBOL)};
+  static const GvSymbol symbols[] = {
+      {"zeInitDrivers", offsetof (GvZeApi, zeInitDrivers), .optional = TRUE},
+      GV_ZE_FUNCTIONS (SYMBOL)};
   static GvLibrary loader = {
       .files = files,
       .advice = "install the Level Zero loader (package libze1)",
@@ -19,7 +24,15 @@ gv_ze_load (GError **error)
       .table = &gv_ze,
   };
 
+  if (!loader.file)
+    came_second = dlopen (files[0], RTLD_LAZY | RTLD_NOLOAD) != NULL;
   return gv_library_load (&loader, error);
+}
+
+gboolean
+gv_ze_came_second (void)
+{
+  return came_second;
 }
 
 static const gchar *
@@ -29,7 +42,7 @@ describe (ze_result_t result)
     case ZE_RESULT_ERROR_DEVICE_LOST:
     case ZE_RESULT_ERROR_DEVICE_REQUIRES_RESET:
       return "the device is lost: it hung, was reset or was removed; see "
-             "dmesg, and start the pipeline again";
+             "dmesg";
     case ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY:
     case ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY:
       return "out of memory; use smaller buffers or a lower max-in-flight";

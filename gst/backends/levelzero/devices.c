@@ -101,6 +101,12 @@ add_device (GArray *devices, ze_driver_handle_t driver, guint32 version,
     g_strlcpy (info.problem, "no kernel compiler: " GV_OCLOC_ADVICE,
         sizeof info.problem);
   }
+  gv_ocloc_identify (&info);
+  /* From 23.17, Intel's driver runs nothing more in a process after a reset. */
+  if (gv_ze.zeDeviceGetStatus (device) == ZE_RESULT_ERROR_DEVICE_LOST)
+    g_strlcpy (info.problem,
+        "is lost since it hung or was reset; restart the program",
+        sizeof info.problem);
   g_array_append_val (devices, info);
   return TRUE;
 }
@@ -146,26 +152,48 @@ explain_absence (GError **error)
   else
     gv_fail (error, GV_ERROR_NO_DEVICE,
         "no driver found a GPU; for an Intel GPU install the package "
-        "libze-intel-gpu1, or intel-opencl-icd where there is no such package");
+        "libze-intel-gpu1, or intel-opencl-icd where there is no such package; "
+        "with neither, see the opencl back end");
   globfree (&nodes);
+  if (gv_ze_came_second ())
+    g_prefix_error (error,
+        "this program uses Level Zero elsewhere, and unless loader and driver "
+        "have zeInitDrivers, the first zeInit decides which drivers load: let "
+        "it ask for GPUs too. If it did, ");
   return FALSE;
 }
 
+/* Unlike zeInit, it does not depend on what the process asked for first. */
+static ze_result_t
+init_drivers (guint32 *count, ze_driver_handle_t *drivers)
+{
+  return gv_ze.zeInitDrivers (count, drivers, &GV_ZE_GPU_DRIVERS);
+}
+
+static ze_result_t
+init_and_get (guint32 *count, ze_driver_handle_t *drivers)
+{
+  const ze_result_t result = gv_ze.zeInit (ZE_INIT_FLAG_GPU_ONLY);
+
+  return result == ZE_RESULT_SUCCESS ? gv_ze.zeDriverGet (count, drivers)
+                                     : result;
+}
+
 static void
-add_all (GArray *devices, GError **failure)
+add_drivers (GArray *devices, __typeof__ (zeDriverGet) *list, GError **failure)
 {
   g_autofree ze_driver_handle_t *drivers = NULL;
-  ze_result_t result = gv_ze.zeInit (ZE_INIT_FLAG_GPU_ONLY);
   guint32 count = 0;
+  ze_result_t result = list (&count, NULL);
 
   /* This only means that no driver has a device. */
   if (result == ZE_RESULT_ERROR_UNINITIALIZED)
     return;
-  if (!gv_ze_check (result, "zeInit", failure) ||
-      !GV_ZE_CALL (failure, zeDriverGet, &count, NULL))
-    return;
-  drivers = g_new0 (ze_driver_handle_t, count);
-  if (!GV_ZE_CALL (failure, zeDriverGet, &count, drivers))
+  if (result == ZE_RESULT_SUCCESS) {
+    drivers = g_new0 (ze_driver_handle_t, count);
+    result = list (&count, drivers);
+  }
+  if (!gv_ze_check (result, "start", failure))
     return;
   for (guint i = 0; drivers && i < count; i++)
     add_driver (devices, drivers[i], failure);
@@ -180,7 +208,13 @@ gv_ze_enumerate (GArray *devices, GError **error)
   if (!gv_ze_load (error))
     return FALSE;
   gv_signals_save ();
-  add_all (devices, &failure);
+  if (gv_ze.zeInitDrivers)
+    add_drivers (devices, init_drivers, &failure);
+  /* A driver may be older than its loader. */
+  if (devices->len == known) {
+    g_clear_error (&failure);
+    add_drivers (devices, init_and_get, &failure);
+  }
   gv_signals_restore ();
 
   if (failure)

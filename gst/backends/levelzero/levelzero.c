@@ -6,6 +6,7 @@
 /* How long a failed session's last works get to finish when it is closed. */
 #define GRACE_STEPS 100
 #define GRACE_STEP_US 1000
+#define STEPS_PER_PROBE 40
 
 /* Sessions that were closed while their device was hung. Destroying one would
  * block in the driver, and free memory that the device may yet write to. */
@@ -26,6 +27,19 @@ destroy_session (GvZeSession *self)
   g_free (self);
 }
 
+static gboolean
+becomes_idle (GvZeSession *self)
+{
+  for (guint step = 1; step <= GRACE_STEPS; step++) {
+    if (gv_ze_queue_is_idle (self->queue))
+      return TRUE;
+    if (step % STEPS_PER_PROBE == 0)
+      gv_ze_queue_probe (self->queue, NULL);
+    g_usleep (GRACE_STEP_US);
+  }
+  return FALSE;
+}
+
 static void
 destroy_idle_stranded (void)
 {
@@ -34,7 +48,7 @@ destroy_idle_stranded (void)
     GvZeSession *self = link->data;
 
     next = link->next;
-    if (gv_ze_queue_is_idle (self->queue)) {
+    if (becomes_idle (self)) {
       destroy_session (self);
       stranded = g_slist_delete_link (stranded, link);
     }
@@ -59,8 +73,6 @@ open_session (const GvDeviceInfo *info, GvMemoryMode memory,
 
   gv_signals_save ();
   destroy_idle_stranded ();
-  /* auto is the queue: it enters the kernel driver once for each work, where an
-   * immediate list does so for each launch, copy and barrier. */
   if (GV_ZE_CALL (error, zeContextCreate, info->handles[GV_ZE_DRIVER], &desc,
           &self->context))
     self->queue = gv_ze_queue_new (self, submit == GV_SUBMIT_IMMEDIATE, error);
@@ -75,12 +87,9 @@ close_session (GvSession *session)
 {
   GvZeSession *self = (GvZeSession *) session;
 
-  for (guint step = 0; step < GRACE_STEPS; step++) {
-    if (gv_ze_queue_is_idle (self->queue)) {
-      destroy_session (self);
-      return;
-    }
-    g_usleep (GRACE_STEP_US);
+  if (becomes_idle (self)) {
+    destroy_session (self);
+    return;
   }
   GV_LOG (GV_LOG_DEVICE, "%s is still busy; its memory is kept until it is not",
       self->info.name);
@@ -132,6 +141,12 @@ poll_works (
   return healthy;
 }
 
+static gboolean
+probe_device (GvSession *session, GError **error)
+{
+  return gv_ze_queue_probe (((GvZeSession *) session)->queue, error);
+}
+
 const GvBackend gv_backend_level_zero = {
     .name = "level-zero",
     .enumerate = gv_ze_enumerate,
@@ -143,4 +158,5 @@ const GvBackend gv_backend_level_zero = {
     .compile = gv_ze_compile,
     .submit = submit_work,
     .poll = poll_works,
+    .probe = probe_device,
 };

@@ -4,6 +4,7 @@ if cc.has_header('level_zero/ze_api.h', required: get_option('level-zero'))
     'code.c',
     'devices.c',
     'levelzero.c',
+    'marks.c',
     'memory.c',
     'ocloc.c',
     'queue.c',

@@ -27,24 +27,31 @@ typedef struct {
 
 static Ocloc ocloc;
 
+static const gchar *const files[] = {
+    "libocloc.so", "libocloc_legacy1.so", NULL};
+static const GvSymbol symbols[] = {
+    {"oclocInvoke", offsetof (Ocloc, invoke)},
+    {"oclocFreeOutput", offsetof (Ocloc, free_output)},
+};
+static GvLibrary library = {
+    .files = files,
+    .advice = GV_OCLOC_ADVICE,
+    .symbols = symbols,
+    .n_symbols = G_N_ELEMENTS (symbols),
+    .table = &ocloc,
+};
+
 gboolean
 gv_ocloc_load (GError **error)
 {
-  static const gchar *const files[] = {
-      "libocloc.so", "libocloc_legacy1.so", NULL};
-  static const GvSymbol symbols[] = {
-      {"oclocInvoke", offsetof (Ocloc, invoke)},
-      {"oclocFreeOutput", offsetof (Ocloc, free_output)},
-  };
-  static GvLibrary library = {
-      .files = files,
-      .advice = GV_OCLOC_ADVICE,
-      .symbols = symbols,
-      .n_symbols = G_N_ELEMENTS (symbols),
-      .table = &ocloc,
-  };
-
   return gv_library_load (&library, error);
+}
+
+void
+gv_ocloc_identify (GvDeviceInfo *info)
+{
+  gv_library_append_build (&library, info->compiler, sizeof info->compiler);
+  gv_append_igc_build (info->compiler, sizeof info->compiler);
 }
 
 typedef struct {

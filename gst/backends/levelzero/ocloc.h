@@ -9,6 +9,8 @@
   "there is no such package)"
 
 gboolean gv_ocloc_load (GError **error);
+/* Fills in @info's compiler. */
+void gv_ocloc_identify (GvDeviceInfo *info);
 
 /* Faulty @text is GV_ERROR_BUILD, with the log. A compiler that is missing or
  * does not work is GV_ERROR_NO_DEVICE. */

@@ -1,16 +1,23 @@
 #include "backends/levelzero/queue.h"
 
+#include "backends/levelzero/marks.h"
+
 /* With this many works unfinished, look for finished ones before growing. */
 #define PLENTY_OF_SLOTS 16
 
-/* What one unfinished work occupies: a list and a fence, or else an event. */
+/* Intel's driver looks for a hang only after 500 ms inside one wait. */
+#define HANG_CHECK_NS 600000000
+
+/* What one unfinished work occupies. The kernel driver kills a submission as a
+ * whole, so a list needs one mark, and an immediate list one for each command.
+ * The last mark is the closing barrier's. */
 typedef struct {
   GList link;
   GvTicket ticket;
-  ze_command_list_handle_t list;
+  ze_command_list_handle_t list; /* with @fence, unless the list is immediate */
   ze_fence_handle_t fence;
-  ze_event_pool_handle_t pool;
-  ze_event_handle_t event;
+  GvZeMarks marks;
+  gboolean overtaken; /* a later work has ended */
 } Slot;
 
 struct GvZeQueue {
@@ -19,10 +26,9 @@ struct GvZeQueue {
   ze_command_queue_handle_t handle; /* one of these two */
   ze_command_list_handle_t immediate;
   GQueue busy, spare; /* of Slot, oldest first */
-  /* A work whose first commands are running, but whose event nothing signals.
-   */
+  /* A work whose first commands are running, but that lacks its barrier. */
   Slot *broken;
-  GvTicket finished;
+  GvTicket submitted, finished;
   gboolean lost;
 };
 
@@ -81,10 +87,7 @@ slot_free (Slot *slot)
     gv_ze.zeCommandListDestroy (slot->list);
   if (slot->fence)
     gv_ze.zeFenceDestroy (slot->fence);
-  if (slot->event)
-    gv_ze.zeEventDestroy (slot->event);
-  if (slot->pool)
-    gv_ze.zeEventPoolDestroy (slot->pool);
+  gv_ze_marks_clear (&slot->marks);
   g_free (slot);
 }
 
@@ -127,29 +130,6 @@ prepare_list (GvZeQueue *queue, Slot *slot, GError **error)
       GV_ZE_CALL (error, zeFenceCreate, queue->handle, &fence, &slot->fence);
 }
 
-static gboolean
-prepare_event (GvZeQueue *queue, Slot *slot, GError **error)
-{
-  GvZeSession *session = queue->session;
-  const ze_event_pool_desc_t pool = {
-      .stype = ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
-      .flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE,
-      .count = 1,
-  };
-  /* Without host scope, results could stay in the device's caches. */
-  const ze_event_desc_t event = {
-      .stype = ZE_STRUCTURE_TYPE_EVENT_DESC,
-      .signal = ZE_EVENT_SCOPE_FLAG_HOST,
-      .wait = ZE_EVENT_SCOPE_FLAG_HOST,
-  };
-
-  if (slot->event)
-    return GV_ZE_CALL (error, zeEventHostReset, slot->event);
-  return GV_ZE_CALL (error, zeEventPoolCreate, session->context, &pool, 1,
-             &session->device, &slot->pool) &&
-      GV_ZE_CALL (error, zeEventCreate, slot->pool, &event, &slot->event);
-}
-
 static Slot *
 take_slot (GvZeQueue *queue, GError **error)
 {
@@ -161,7 +141,9 @@ take_slot (GvZeQueue *queue, GError **error)
   slot = queue->spare.head ? g_queue_pop_tail_link (&queue->spare)->data
                            : g_new0 (Slot, 1);
   slot->link.data = slot;
-  if (!(queue->immediate ? prepare_event : prepare_list) (queue, slot, error))
+  slot->marks.used = 0;
+  slot->overtaken = FALSE;
+  if (!queue->immediate && !prepare_list (queue, slot, error))
     g_clear_pointer (&slot, slot_free);
   return slot;
 }
@@ -178,27 +160,33 @@ check (
 static gboolean
 end_work (GvZeQueue *queue, Slot *slot, GError **error)
 {
-  return check (queue,
-      gv_ze.zeCommandListAppendBarrier (
-          slot->list ? slot->list : queue->immediate, slot->event, 0, NULL),
-      "zeCommandListAppendBarrier", error);
+  ze_event_handle_t mark =
+      gv_ze_marks_next (&slot->marks, queue->session, error);
+
+  if (!mark ||
+      !GV_ZE_CALL (error, zeCommandListAppendBarrier,
+          slot->list ? slot->list : queue->immediate, mark, 0, NULL))
+    return FALSE;
+  slot->marks.used++;
+  return TRUE;
 }
 
-gboolean
-gv_ze_queue_submit (GvZeQueue *queue, const GvWork *work, GError **error)
+static gboolean
+start_work (GvZeQueue *queue, const GvWork *work, GError **error)
 {
   Slot *slot = take_slot (queue, error);
 
   if (!slot)
     return FALSE;
-  slot->ticket = work->ticket;
+  queue->submitted = slot->ticket = work->ticket;
   if (queue->immediate) {
-    if (!gv_ze_record (queue->session, queue->immediate, work, error) ||
+    if (!gv_ze_record (
+            queue->session, queue->immediate, work, &slot->marks, error) ||
         !end_work (queue, slot, error)) {
       queue->broken = slot;
       return FALSE;
     }
-  } else if (!gv_ze_record (queue->session, slot->list, work, error) ||
+  } else if (!gv_ze_record (queue->session, slot->list, work, NULL, error) ||
       !end_work (queue, slot, error) ||
       !GV_ZE_CALL (error, zeCommandListClose, slot->list) ||
       !GV_ZE_CALL (error, zeCommandQueueExecuteCommandLists, queue->handle, 1,
@@ -210,27 +198,77 @@ gv_ze_queue_submit (GvZeQueue *queue, const GvWork *work, GError **error)
   return TRUE;
 }
 
+static ze_result_t
+device_status (const GvZeQueue *queue)
+{
+  return gv_ze.zeDeviceGetStatus (queue->session->device);
+}
+
+gboolean
+gv_ze_queue_submit (GvZeQueue *queue, const GvWork *work, GError **error)
+{
+  if (start_work (queue, work, error))
+    return TRUE;
+  /* After a reset, the driver refuses work without saying why. */
+  if (device_status (queue) == ZE_RESULT_ERROR_DEVICE_LOST) {
+    g_clear_error (error);
+    check (queue, ZE_RESULT_ERROR_DEVICE_LOST, "submission", error);
+  }
+  return FALSE;
+}
+
+/* The driver spins on a core for all of @timeout_ns. */
+static ze_result_t
+await (const Slot *slot, guint64 timeout_ns)
+{
+  if (slot->overtaken)
+    return ZE_RESULT_SUCCESS;
+  return slot->fence ? gv_ze.zeFenceHostSynchronize (slot->fence, timeout_ns)
+                     : gv_ze.zeEventHostSynchronize (
+                           gv_ze_marks_last (&slot->marks), timeout_ns);
+}
+
 gboolean
 gv_ze_queue_poll (GvZeQueue *queue, GvTicket wanted, GError **error)
 {
   const Slot *slot;
 
   while ((slot = g_queue_peek_head (&queue->busy)) && slot->ticket <= wanted) {
-    /* With any other timeout the driver spins on a core. */
-    ze_result_t result = slot->fence
-        ? gv_ze.zeFenceHostSynchronize (slot->fence, 0)
-        : gv_ze.zeEventHostSynchronize (slot->event, 0);
+    const ze_result_t result = await (slot, 0);
 
     if (result == ZE_RESULT_NOT_READY)
       break;
-    if (!check (queue, result,
-            slot->fence ? "zeFenceHostSynchronize" : "zeEventHostSynchronize",
-            error))
+    if (!check (queue, result, "wait", error))
       return FALSE;
     queue->finished = slot->ticket;
     g_queue_push_tail_link (
         &queue->spare, g_queue_pop_head_link (&queue->busy));
+    if (!gv_ze_marks_check (&slot->marks, error))
+      return FALSE;
   }
+  return TRUE;
+}
+
+gboolean
+gv_ze_queue_probe (GvZeQueue *queue, GError **error)
+{
+  ze_result_t result = device_status (queue);
+
+  /* 22.43 has no status to give. */
+  if (result != ZE_RESULT_SUCCESS && result != ZE_RESULT_ERROR_DEVICE_LOST &&
+      queue->busy.head)
+    result = await (queue->busy.head->data, HANG_CHECK_NS);
+  if (result == ZE_RESULT_ERROR_DEVICE_LOST)
+    return check (queue, result, "wait", error);
+  if (!queue->busy.head || queue->broken)
+    return TRUE;
+
+  /* Work that was cancelled leaves the status good. It shows only once later
+   * work has passed it, so see to it that there is some. */
+  if (await (queue->busy.tail->data, 0) != ZE_RESULT_SUCCESS)
+    return start_work (queue, &(GvWork){.ticket = queue->submitted}, error);
+  for (GList *link = queue->busy.head; link; link = link->next)
+    ((Slot *) link->data)->overtaken = TRUE;
   return TRUE;
 }
 
@@ -246,7 +284,9 @@ gv_ze_queue_is_idle (GvZeQueue *queue)
   if (!queue->lost && queue->broken && end_work (queue, queue->broken, NULL))
     g_queue_push_tail_link (
         &queue->busy, &g_steal_pointer (&queue->broken)->link);
-  if (!queue->lost)
-    gv_ze_queue_poll (queue, G_MAXUINT64, NULL);
+  for (guint n = queue->busy.length; n > 0 && !queue->lost; n--) {
+    if (gv_ze_queue_poll (queue, G_MAXUINT64, NULL))
+      break;
+  }
   return queue->lost || (!queue->broken && !queue->busy.head);
 }

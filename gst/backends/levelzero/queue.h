@@ -12,8 +12,10 @@ void gv_ze_queue_free (GvZeQueue *queue);
 
 gboolean gv_ze_queue_submit (
     GvZeQueue *queue, const GvWork *work, GError **error);
-/* Notes which works up to @wanted have finished. Never blocks. */
+/* Notes which works up to @wanted have ended, and fails at one that was killed.
+ * Never blocks. */
 gboolean gv_ze_queue_poll (GvZeQueue *queue, GvTicket wanted, GError **error);
+gboolean gv_ze_queue_probe (GvZeQueue *queue, GError **error);
 GvTicket gv_ze_queue_finished (const GvZeQueue *queue);
 
 /* Whether the device has finished or lost all that it was given, a work that

@@ -1,5 +1,5 @@
 /* Turns a work into commands on a list. */
-#include "backends/levelzero/session.h"
+#include "backends/levelzero/marks.h"
 
 /* More storage than this between barriers gets a barrier for all memory. */
 #define MAX_RANGES 32
@@ -8,6 +8,8 @@ typedef struct {
   GvZeSession *session;
   ze_command_list_handle_t list;
   GvTicket ticket;
+  GvZeMarks *marks;
+  ze_event_handle_t mark; /* for the next command; NULL without @marks */
   GError **error;
 
   /* The storage that the work has touched so far. */
@@ -46,11 +48,32 @@ barrier (Recorder *recorder)
 }
 
 static gboolean
+prepare_mark (Recorder *recorder)
+{
+  if (!recorder->marks)
+    return TRUE;
+  recorder->mark =
+      gv_ze_marks_next (recorder->marks, recorder->session, recorder->error);
+  return recorder->mark != NULL;
+}
+
+static gboolean
+count_mark (Recorder *recorder, gboolean appended)
+{
+  if (appended && recorder->marks)
+    recorder->marks->used++;
+  return appended;
+}
+
+static gboolean
 copy (Recorder *recorder, guint8 *to, const guint8 *from, gsize size)
 {
-  return size == 0 || to == from ||
-      GV_ZE_CALL (recorder->error, zeCommandListAppendMemoryCopy,
-          recorder->list, to, from, size, NULL, 0, NULL);
+  if (size == 0 || to == from)
+    return TRUE;
+  return prepare_mark (recorder) &&
+      count_mark (recorder,
+          GV_ZE_CALL (recorder->error, zeCommandListAppendMemoryCopy,
+              recorder->list, to, from, size, recorder->mark, 0, NULL));
 }
 
 static gboolean
@@ -165,9 +188,12 @@ launch (Recorder *recorder, const GvCommand *command)
   code->last_use = recorder->ticket;
   return GV_ZE_CALL (recorder->error, zeKernelSetGroupSize, kernel->handle,
              group[0], group[1], group[2]) &&
-      GV_ZE_CALL (recorder->error, zeCommandListAppendLaunchKernel,
-          recorder->list, kernel->handle,
-          &(ze_group_count_t){count[0], count[1], count[2]}, NULL, 0, NULL);
+      prepare_mark (recorder) &&
+      count_mark (recorder,
+          GV_ZE_CALL (recorder->error, zeCommandListAppendLaunchKernel,
+              recorder->list, kernel->handle,
+              &(ze_group_count_t){count[0], count[1], count[2]}, recorder->mark,
+              0, NULL));
 }
 
 static gboolean
@@ -183,10 +209,13 @@ append_command (Recorder *recorder, const GvCommand *command)
 
 gboolean
 gv_ze_record (GvZeSession *self, ze_command_list_handle_t list,
-    const GvWork *work, GError **error)
+    const GvWork *work, GvZeMarks *marks, GError **error)
 {
-  Recorder recorder = {
-      .session = self, .list = list, .ticket = work->ticket, .error = error};
+  Recorder recorder = {.session = self,
+      .list = list,
+      .ticket = work->ticket,
+      .marks = marks,
+      .error = error};
   gboolean ok = TRUE;
 
   for (guint i = 0; ok && i < work->n_uploads; i++)

@@ -11,6 +11,7 @@ enum {
   GV_ZE_DEVICE
 };
 
+typedef struct GvZeMarks GvZeMarks;
 typedef struct GvZeQueue GvZeQueue;
 
 typedef struct {
@@ -67,6 +68,7 @@ void gv_ze_code_destroy (GvZeCode *code);
 /* Fails if nothing here can compile OpenCL C for the device. */
 gboolean gv_ze_find_compiler (const GvDeviceInfo *info, GError **error);
 
-/* record.c: appends all of @work but the barrier that ends it. */
+/* record.c: appends all of @work but the barrier that ends it. With @marks,
+ * each launch and copy signals one. */
 gboolean gv_ze_record (GvZeSession *self, ze_command_list_handle_t list,
-    const GvWork *work, GError **error);
+    const GvWork *work, GvZeMarks *marks, GError **error);

@@ -3,6 +3,7 @@
 #include "backends/common/library.h"
 
 GvClApi gv_cl;
+static gint has_failed;
 
 #define SYMBOL(name) {"cl" #name, offsetof (GvClApi, name)},
 #define USM_SYMBOL(name) {"cl" #name, offsetof (GvClUsm, name)},
@@ -48,6 +49,7 @@ gv_cl_load_usm (cl_platform_id platform, GvClUsm *usm)
 #define FIT_THE_PARAMETERS \
   "; check the kernel's parameters against its operands"
 #define STATUS(status) #status, status
+#define INTEL_GPU_HANG (-777)
 
 /* The engine adds the advice that suits any shortage or any failed device. */
 static const struct {
@@ -67,6 +69,8 @@ static const struct {
     {STATUS (CL_INVALID_KERNEL_ARGS), GV_ERROR_DEVICE, FIT_THE_PARAMETERS},
     {STATUS (CL_DEVICE_NOT_AVAILABLE), GV_ERROR_DEVICE,
         "; check that no other process has the device to itself"},
+    {STATUS (INTEL_GPU_HANG), GV_ERROR_DEVICE,
+        "; the device is lost, see dmesg"},
     {STATUS (CL_OUT_OF_RESOURCES), GV_ERROR_DEVICE, ""},
     {STATUS (CL_MAP_FAILURE), GV_ERROR_DEVICE, ""},
     {STATUS (CL_INVALID_COMMAND_QUEUE), GV_ERROR_DEVICE, ""},
@@ -79,6 +83,7 @@ gv_cl_check (cl_int status, const gchar *action, GError **error)
 {
   if (status == CL_SUCCESS)
     return TRUE;
+  g_atomic_int_set (&has_failed, TRUE);
   for (gsize i = 0; i < G_N_ELEMENTS (failures); i++) {
     if (failures[i].status == status)
       return gv_fail (error, failures[i].code, "OpenCL could not %s (%s)%s",
@@ -86,4 +91,10 @@ gv_cl_check (cl_int status, const gchar *action, GError **error)
   }
   return gv_fail (
       error, GV_ERROR_DEVICE, "OpenCL could not %s (error %d)", action, status);
+}
+
+gboolean
+gv_cl_has_failed (void)
+{
+  return g_atomic_int_get (&has_failed);
 }

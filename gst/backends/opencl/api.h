@@ -40,6 +40,7 @@
   F (ReleaseKernel) \
   F (ReleaseMemObject) \
   F (ReleaseProgram) \
+  F (SetEventCallback) \
   F (SetKernelArg) \
   F (SetMemObjectDestructorCallback) \
   F (WaitForEvents)
@@ -74,3 +75,5 @@ gboolean gv_cl_load_usm (cl_platform_id platform, GvClUsm *usm);
 
 /* TRUE for CL_SUCCESS. Else the error reads "OpenCL could not @action". */
 gboolean gv_cl_check (cl_int status, const gchar *action, GError **error);
+/* Whether that has ever been given a failure. */
+gboolean gv_cl_has_failed (void);

@@ -125,6 +125,22 @@ gv_cl_compile (GvSession *session, const GvUnit *unit, GBytes *binary,
   return code;
 }
 
+gsize
+gv_cl_group_limit (GvSession *session, const GvCode *code)
+{
+  gsize limit = 0;
+
+  for (guint i = 0; i < code->n_kernels; i++) {
+    const GvClKernel *kernel = &code->kernels[i];
+    const gsize *required = kernel->required_group;
+
+    if (required[0] * required[1] * required[2] > kernel->max_group_size &&
+        (!limit || kernel->max_group_size < limit))
+      limit = kernel->max_group_size;
+  }
+  return session->misstates_group_limits ? 0 : limit;
+}
+
 void
 gv_cl_release (GvSession *session, GvCode *code)
 {

@@ -1,4 +1,5 @@
 /* Walks the platforms and describes their devices. */
+#include "backends/common/library.h"
 #include "backends/common/signals.h"
 #include "backends/opencl/session.h"
 
@@ -111,6 +112,12 @@ read_limits (Query *query, GvDeviceInfo *info)
 }
 
 static gboolean
+is_intel_gpu (const GvDeviceInfo *info)
+{
+  return info->type == GV_DEVICE_GPU && info->vendor_id == VENDOR_INTEL;
+}
+
+static gboolean
 can_access (Query *query, cl_device_info kind)
 {
   return (read_ulong (query, kind) & CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL) !=
@@ -130,12 +137,14 @@ read_memory_modes (Query *query, GvDeviceInfo *info)
     return;
   if (can_access (query, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL))
     info->memory_modes |= 1U << GV_MEMORY_HOST | 1U << GV_MEMORY_DEVICE;
-  if (can_access (query, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL))
+  /* On a discrete GPU, shared memory migrates through the driver's SIGSEGV
+   * handler, which cannot stay: the handlers are the application's. */
+  if (info->unified &&
+      can_access (query, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL))
     info->memory_modes |= 1U << GV_MEMORY_SHARED;
 
   /* On Intel's GPUs USM saves the maps and unmaps, and is known to pin. */
-  if (info->type == GV_DEVICE_GPU && info->vendor_id == VENDOR_INTEL &&
-      info->memory_modes & 1U << best)
+  if (is_intel_gpu (info) && info->memory_modes & 1U << best)
     info->default_memory = best;
 }
 
@@ -167,9 +176,24 @@ read_identity (Query *query, GvDeviceInfo *info)
   info->unified = read_uint (query, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
 }
 
+/* PoCL names its LLVM in the platform's version. */
+static void
+read_compiler (Query *query, GvDeviceInfo *info)
+{
+  gchar platform[1024] = "";
+
+  if (query->status == CL_SUCCESS)
+    query->status = gv_cl.GetPlatformInfo (info->handles[GV_CL_PLATFORM],
+        CL_PLATFORM_VERSION, sizeof platform, platform, NULL);
+  g_strlcpy (info->compiler, platform, sizeof info->compiler);
+  if (is_intel_gpu (info))
+    gv_append_igc_build (info->compiler, sizeof info->compiler);
+}
+
 static const gchar *
 find_problem (Query *query)
 {
+  g_autofree gchar *profile = read_text (query, CL_DEVICE_PROFILE);
   g_autofree gchar *version = read_text (query, CL_DEVICE_VERSION);
 
   if (g_str_has_prefix (version, "OpenCL 1.0") ||
@@ -181,6 +205,9 @@ find_problem (Query *query)
     return "its driver has no compiler; install the driver's compiler package";
   if (!read_uint (query, CL_DEVICE_ENDIAN_LITTLE))
     return "it is big-endian; choose another device";
+  if (g_str_equal (profile, "EMBEDDED_PROFILE") &&
+      !has_extension (query, "cles_khr_int64"))
+    return "it has no 64-bit integers; choose another device";
   return "";
 }
 
@@ -196,6 +223,8 @@ add_device (GArray *devices, cl_platform_id platform, cl_device_id device)
   const gchar *problem;
 
   read_identity (&query, &info);
+  info.hides_kills = is_intel_gpu (&info);
+  read_compiler (&query, &info);
   read_limits (&query, &info);
   read_memory_modes (&query, &info);
   problem = find_problem (&query);
@@ -263,5 +292,7 @@ gv_cl_enumerate (GArray *devices, GError **error)
       gv_fail (error, GV_ERROR_NO_DEVICE,
           "no OpenCL driver offers a device; install one (intel-opencl-icd, "
           "nvidia-opencl-icd, or pocl-opencl-icd for the CPU), and for a GPU "
-          "join the group that owns /dev/dri/renderD*");
+          "join the group that owns /dev/dri/renderD*. Where Intel's driver is "
+          "not packaged, there is mesa-opencl-icd with RUSTICL_ENABLE=iris, "
+          "which is untried on a GPU");
 }

@@ -4,6 +4,7 @@ if cc.has_header('CL/cl_ext.h', required: get_option('opencl'))
     'api.c',
     'compile.c',
     'devices.c',
+    'kills.c',
     'session.c',
     'storage.c',
     'submit.c',

@@ -7,6 +7,7 @@
 
 #define CLOSE_TIMEOUT (5 * G_TIME_SPAN_SECOND)
 #define LONGEST_SLEEP G_TIME_SPAN_MILLISECOND
+#define STALL_CHECK_PERIOD (500 * G_TIME_SPAN_MILLISECOND)
 
 /* The sessions of hung devices, kept so that leak checkers know of them. */
 static GSList *abandoned;
@@ -18,10 +19,24 @@ typedef enum {
   DRAIN_TIMED_OUT,
 } Drain;
 
+/* The engine cannot poll meanwhile, and a work may be what is in the way. What
+ * this finds, the engine's next poll finds again. */
+static void
+check_stall (GvSession *session, cl_event marker)
+{
+  GvTicket finished = 0;
+
+  gv_cl_look_for_hang (session, marker);
+  if (session->info.hides_kills)
+    gv_cl_poll (session, G_MAXUINT64, &finished, NULL);
+}
+
 /* clFinish with a deadline. A timeout leaves @error unset. */
 static Drain
-drain (cl_command_queue queue, gint64 deadline, GError **error)
+drain (
+    GvSession *session, cl_command_queue queue, gint64 deadline, GError **error)
 {
+  gint64 last_check = g_get_monotonic_time ();
   cl_event marker;
   gboolean ok, finished = FALSE;
 
@@ -30,9 +45,15 @@ drain (cl_command_queue queue, gint64 deadline, GError **error)
     return DRAIN_FAILED;
   ok = gv_cl_check (gv_cl.Flush (queue), "start a queue", error);
   for (gulong sleep = 10; ok; sleep = MIN (2 * sleep, LONGEST_SLEEP)) {
+    const gint64 now = g_get_monotonic_time ();
+
     ok = gv_cl_poll_event (marker, &finished, error);
-    if (finished || g_get_monotonic_time () > deadline)
+    if (finished || now > deadline)
       break;
+    if (now - last_check > STALL_CHECK_PERIOD) {
+      check_stall (session, marker);
+      last_check = now;
+    }
     g_usleep (sleep);
   }
   gv_cl.ReleaseEvent (marker);
@@ -43,9 +64,10 @@ drain (cl_command_queue queue, gint64 deadline, GError **error)
 
 /* Unless it times out, nothing runs on @queue afterwards. */
 static Drain
-stop (cl_command_queue queue, gint64 deadline, GError **error)
+stop (GvSession *session, GvLane lane, gint64 deadline, GError **error)
 {
-  Drain result = drain (queue, deadline, error);
+  cl_command_queue queue = session->queues[lane];
+  Drain result = drain (session, queue, deadline, error);
 
   /* A driver that reports errors is not hung, and on a lost device this returns
    * at once. */
@@ -57,7 +79,7 @@ stop (cl_command_queue queue, gint64 deadline, GError **error)
 gboolean
 gv_cl_finish_setup (GvSession *session, GError **error)
 {
-  Drain result = stop (session->queues[GV_LANE_SETUP],
+  Drain result = stop (session, GV_LANE_SETUP,
       g_get_monotonic_time () + gv_timeout_us (), error);
 
   session->hung = result == DRAIN_TIMED_OUT;
@@ -75,7 +97,7 @@ stop_queues (GvSession *session)
 
   for (GvLane lane = 0; lane < GV_N_LANES; lane++) {
     if (session->queues[lane] &&
-        stop (session->queues[lane], deadline, NULL) == DRAIN_TIMED_OUT)
+        stop (session, lane, deadline, NULL) == DRAIN_TIMED_OUT)
       return FALSE;
   }
   return TRUE;
@@ -125,7 +147,6 @@ stream_sharing (const GvDeviceInfo *info, GvMemoryMode memory)
 {
   switch (memory) {
     case GV_MEMORY_SHARED:
-      return info->unified ? GV_SHARING_COHERENT : GV_SHARING_MIGRATING;
     case GV_MEMORY_HOST:
       return GV_SHARING_COHERENT;
     case GV_MEMORY_DEVICE:
@@ -174,8 +195,12 @@ connect_driver (GvSession *session, GError **error)
         session->info.name);
   session->context = gv_cl.CreateContext (
       properties, 1, &session->device, NULL, NULL, &status);
+  /* NVIDIA gives 256 as any kernel's limit, and launches larger groups. */
+  if (status == CL_SUCCESS)
+    status = gv_cl_find_extension (session->device,
+        "cl_nv_device_attribute_query", &session->misstates_group_limits);
   return gv_cl_check (status, "open the device", error) &&
-      create_queues (session, error);
+      create_queues (session, error) && gv_cl_check_not_banned (session, error);
 }
 
 static GvSession *
@@ -206,6 +231,8 @@ const GvBackend gv_backend_opencl = {
     .free = gv_cl_free,
     .release = gv_cl_release,
     .compile = gv_cl_compile,
+    .group_limit = gv_cl_group_limit,
     .submit = gv_cl_submit,
     .poll = gv_cl_poll,
+    .probe = gv_cl_probe,
 };

@@ -26,6 +26,7 @@ typedef enum {
 /* The last command of a work on each lane; NULL if none is unfinished. */
 typedef struct {
   cl_event last[GV_N_WORK_LANES];
+  gint64 submitted; /* if the device hides kills */
 } GvClPending;
 
 struct GvSession {
@@ -35,10 +36,13 @@ struct GvSession {
   cl_device_id device;
   cl_context context;
   cl_command_queue queues[GV_N_LANES];
+  gboolean misstates_group_limits;
   GvClUsm usm; /* unless @memory is GV_MEMORY_BUFFER */
 
   GvTicket finished;
   GArray *pending; /* of GvClPending, from ticket @finished + 1 on */
+  gint64 last_progress; /* if the device hides kills */
+  gboolean overdue; /* so no completion can be believed any more */
 
   /* Given up after a failure while commands may still use them. */
   GSList *late_storage, *late_code;
@@ -83,6 +87,17 @@ cl_int gv_cl_find_extension (
 /* session.c. Sleeps until the setup lane is empty, but not for ever. */
 gboolean gv_cl_finish_setup (GvSession *session, GError **error);
 
+/* kills.c */
+/* Whether the oldest unfinished work may be killed before the next poll. */
+gboolean gv_cl_is_overdue (
+    const GvSession *session, const GvClPending *work, gint64 now);
+/* Intel's driver looks for a hang only while it waits. A callback makes it wait
+ * in a thread of its own, and end the event with an error if it finds one. */
+void gv_cl_look_for_hang (const GvSession *session, cl_event event);
+gboolean gv_cl_probe (GvSession *session, GError **error);
+/* After a reset, a new context opens as ever, but runs nothing. */
+gboolean gv_cl_check_not_banned (GvSession *session, GError **error);
+
 /* storage.c */
 GvStorage *gv_cl_alloc (GvSession *session, gsize size, GvStorageUse use,
     gconstpointer contents, gsize contents_size, GError **error);
@@ -97,6 +112,7 @@ cl_int gv_cl_copy (GvSession *session, const GvRange *from, const GvRange *to,
 /* compile.c */
 GvCode *gv_cl_compile (GvSession *session, const GvUnit *unit, GBytes *binary,
     GBytes **new_binary, GError **error);
+gsize gv_cl_group_limit (GvSession *session, const GvCode *code);
 void gv_cl_release (GvSession *session, GvCode *code);
 
 /* submit.c */

@@ -2,8 +2,9 @@
  *
  *   mode     device    kernels see          the host sees
  *   buffer   unified   a buffer over host memory, while it is not mapped
+ *            Arm       a buffer that the driver allocates, likewise
  *   buffer   discrete  a buffer             a pinned buffer, always mapped
- *   shared   any       shared USM           the same
+ *   shared   unified   shared USM           the same
  *   host     any       host USM             the same
  *   device   any       device USM           host USM */
 #include "backends/opencl/session.h"
@@ -33,10 +34,16 @@ map (GvClStorage *storage, const GvClOrder *order)
 
   if (status != CL_SUCCESS)
     return status;
+  /* Only a buffer over host memory is bound to map to one place. */
+  if (storage->base.host && host != storage->base.host) {
+    gv_cl.EnqueueUnmapMemObject (
+        order->queue, storage->host_buffer, host, 0, NULL, NULL);
+    if (order->done)
+      g_clear_pointer (order->done, gv_cl.ReleaseEvent);
+    return CL_MAP_FAILURE;
+  }
   storage->mapped = TRUE;
-  /* A buffer over host memory always maps to that memory. */
-  if (!storage->base.host)
-    storage->base.host = host;
+  storage->base.host = host;
   return CL_SUCCESS;
 }
 
@@ -172,6 +179,20 @@ create_over_host_memory (GvSession *session, GvClStorage *storage)
   return CL_SUCCESS;
 }
 
+static cl_int
+create_exclusive (GvSession *session, GvClStorage *storage)
+{
+  cl_int status;
+
+  /* Mali copies the caller's memory at each map and unmap, but not its own. */
+  if (!g_str_equal (session->info.vendor, "ARM"))
+    return create_over_host_memory (session, storage);
+  status = create_buffer (
+      session, storage, CL_MEM_ALLOC_HOST_PTR, NULL, &storage->buffer);
+  storage->host_buffer = storage->buffer;
+  return status;
+}
+
 static gboolean
 create_buffers (
     GvSession *session, GvClStorage *storage, GvStorageUse use, GError **error)
@@ -180,7 +201,7 @@ create_buffers (
   cl_int status;
 
   if (storage->base.sharing == GV_SHARING_EXCLUSIVE)
-    status = create_over_host_memory (session, storage);
+    status = create_exclusive (session, storage);
   else
     status = create_buffer (session, storage, 0, NULL, &storage->buffer);
   if (use == GV_USE_DEVICE)

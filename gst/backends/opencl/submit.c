@@ -218,6 +218,8 @@ gv_cl_submit (GvSession *session, const GvWork *work, GError **error)
     compute_end -= work->n_downloads;
 
   g_array_set_size (session->pending, work->ticket - session->finished);
+  if (session->info.hides_kills)
+    pending_work (session, work->ticket)->submitted = g_get_monotonic_time ();
   return enqueue_batch (
              session, work, GV_LANE_UPLOAD, 0, compute_first, error) &&
       enqueue_batch (
@@ -263,17 +265,30 @@ gboolean
 gv_cl_poll (
     GvSession *session, GvTicket wanted, GvTicket *finished, GError **error)
 {
+  const gboolean timed = session->info.hides_kills;
+  /* Read first: what is unfinished below was unfinished by then. */
+  const gint64 now = timed ? g_get_monotonic_time () : 0;
   gboolean ended = TRUE;
 
-  while (ended && session->finished < wanted && session->pending->len > 0) {
-    if (!poll_work (
-            pending_work (session, session->finished + 1), &ended, error))
+  while (ended && !session->overdue && session->finished < wanted &&
+      session->pending->len > 0) {
+    GvClPending *work = pending_work (session, session->finished + 1);
+
+    if (!poll_work (work, &ended, error))
       return FALSE;
     if (ended) {
       g_array_remove_index (session->pending, 0);
       session->finished++;
+      session->last_progress = now;
+    } else {
+      session->overdue = timed && gv_cl_is_overdue (session, work, now);
     }
   }
+  if (session->overdue)
+    return gv_fail (error, GV_ERROR_DEVICE,
+        "work has taken so long that it may be killed, which OpenCL would not "
+        "report; use smaller buffers, a lower max-in-flight or "
+        "backend=level-zero");
   *finished = MAX (*finished, MIN (session->finished, wanted));
   return TRUE;
 }

@@ -40,7 +40,10 @@ static ze_result_t
 init (ze_init_flags_t flags)
 {
   ENTER ();
-  REQUIRE (flags == ZE_INIT_FLAG_GPU_ONLY, "zeInit was not limited to GPUs");
+  REQUIRE (flags != 0, "zeInit was not limited to a kind of device");
+  /* The loader then drops the driver for good. */
+  if (!(flags & ZE_INIT_FLAG_GPU_ONLY))
+    return ZE_RESULT_ERROR_UNINITIALIZED;
   take_signal_handlers ();
   return ZE_RESULT_SUCCESS;
 }
@@ -167,13 +170,17 @@ device_get_queue_groups (ze_device_handle_t device, guint32 *count,
   return ZE_RESULT_SUCCESS;
 }
 
-static void
-context_lose (Object *object)
+static ze_result_t
+device_get_status (ze_device_handle_t device)
 {
-  object->context->lost = TRUE;
+  ENTER ();
+  standin.status_queries++;
+  if (standin.flags & STANDIN_OLD)
+    return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+  return was_reset ? ZE_RESULT_ERROR_DEVICE_LOST : ZE_RESULT_SUCCESS;
 }
 
-const Kind context_kind = {"context", sizeof (Context), NULL, context_lose};
+const Kind context_kind = {"context", sizeof (Context)};
 
 static ze_result_t
 context_create (ze_driver_handle_t driver, const ze_context_desc_t *desc,
@@ -201,6 +208,7 @@ TABLE (Driver, driver, .pfnGet = driver_get,
     .pfnGetProperties = driver_get_properties);
 TABLE (Device, device, .pfnGet = device_get,
     .pfnGetProperties = device_get_properties,
+    .pfnGetStatus = device_get_status,
     .pfnGetComputeProperties = device_get_compute_properties,
     .pfnGetModuleProperties = device_get_module_properties,
     .pfnGetMemoryProperties = device_get_memory_properties,

@@ -21,7 +21,7 @@ typedef struct {
   const gchar *name;
   gsize size;
   void (*clear) (Object *object);
-  void (*lose) (Object *object); /* its context has just been lost */
+  void (*lose) (Object *object); /* the device has just been reset */
 } Kind;
 
 typedef struct Context Context;
@@ -37,7 +37,7 @@ struct Object {
 
 struct Context {
   Object base;
-  gboolean hung, lost;
+  gboolean hung;
 };
 
 extern const Kind context_kind;
@@ -61,16 +61,21 @@ extern GRecMutex driver_lock;
 ze_result_t count_call (const gchar *name);
 
 /* Starts each entry point: locks until it returns, and may fail it. */
-#define ENTER() \
+#define ENTER() ENTER_COUNTING (TRUE)
+#define ENTER_POLL() \
+  ENTER_COUNTING (standin.failure != ZE_RESULT_ERROR_DEVICE_LOST)
+#define ENTER_COUNTING(counts) \
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = \
       g_rec_mutex_locker_new (&driver_lock); \
-  ze_result_t injected = count_call (__func__); \
+  ze_result_t injected = (counts) ? count_call (__func__) : ZE_RESULT_SUCCESS; \
   if (injected != ZE_RESULT_SUCCESS) \
   return injected
 
-#define RETURN_IF_LOST(object) \
-  if ((object)->base.context->lost) \
-  return ZE_RESULT_ERROR_DEVICE_LOST
+/* The kernel driver's count, which the process keeps for life. */
+extern gboolean was_reset;
+gboolean is_banned (void);
+/* What Intel's driver makes of the kernel driver's refusal. */
+#define BANNED ZE_RESULT_ERROR_UNKNOWN
 
 /* Defines the function through which the loader gets a table's entries. */
 #define TABLE(Name, name, ...) \
@@ -136,6 +141,7 @@ typedef enum {
 /* Reference counted, with g_rc_box. */
 typedef struct {
   CommandType type;
+  StandinFate fate; /* of the request that it is part of */
   GPtrArray *needs; /* handles of what must live until it has run */
   GPtrArray *memory; /* handles of what it touches or, as a barrier, covers */
   gpointer signal; /* the handle of a fence or event */
@@ -169,6 +175,7 @@ extern const Kind module_kind;
 
 typedef struct {
   GQueue commands;
+  guint64 fences, last_fence_reached; /* by their numbers, from 1 */
   /* Handles of memory that has been touched since the last barrier, and that an
    * earlier barrier on ranges left out. */
   GHashTable *touched, *uncovered;
@@ -178,14 +185,18 @@ typedef struct {
 typedef struct {
   Object base;
   Stream *stream; /* that will signal it, if any */
+  guint64 fence; /* its number there; 0 for an event */
   gboolean signalled;
   gboolean host_scope;
   gint64 first_poll;
 } Signal;
 
 void stream_init (Stream *stream);
-void stream_push (Stream *stream, Command *command);
-void stream_drop_commands (Stream *stream);
+void stream_push (Stream *stream, Command *command, StandinFate fate);
+/* Takes standin.next_launch if @command is a launch. */
+StandinFate take_fate (const Command *command);
+void stream_run_all (Stream *stream);
+void stream_kill_all (Stream *stream);
 void stream_clear (Stream *stream);
 ze_result_t signal_wait (Signal *signal, guint64 timeout);
 void signal_reset (Signal *signal);
@@ -197,5 +208,5 @@ extern const Kind event_kind;
 /* lists.c */
 
 void check_queue_desc (const ze_command_queue_desc_t *desc);
-/* Pushes the commands of a closed list. */
-void list_execute (ze_command_list_handle_t handle, Stream *stream);
+/* Pushes the commands of a closed list, and gives their fate. */
+StandinFate list_execute (ze_command_list_handle_t handle, Stream *stream);

@@ -18,7 +18,7 @@ list_clear (Object *object)
 static void
 list_lose (Object *object)
 {
-  stream_drop_commands (&((List *) object)->stream);
+  stream_kill_all (&((List *) object)->stream);
 }
 
 static const Kind list_kind = {
@@ -40,7 +40,6 @@ list_new (ze_context_handle_t context_handle, gboolean immediate,
   Context *context = object_get (&context_kind, context_handle);
   List *list;
 
-  RETURN_IF_LOST (context);
   list = object_new (&list_kind, context);
   list->immediate = immediate;
   list->recorded = g_ptr_array_new_with_free_func (command_unref);
@@ -103,24 +102,46 @@ list_reset (ze_command_list_handle_t handle)
   return ZE_RESULT_SUCCESS;
 }
 
-void
+StandinFate
 list_execute (ze_command_list_handle_t handle, Stream *stream)
 {
   const List *list = get_idle_regular (handle);
+  StandinFate fate = STANDIN_RUNS;
 
   REQUIRE (list->closed, "a list was executed before it was closed");
-  for (guint i = 0; i < list->recorded->len; i++)
-    stream_push (stream, list->recorded->pdata[i]);
+  for (guint i = 0; i < list->recorded->len; i++) {
+    if (fate == STANDIN_RUNS)
+      fate = take_fate (list->recorded->pdata[i]);
+    stream_push (stream, list->recorded->pdata[i], fate);
+  }
+  return fate;
+}
+
+static ze_result_t
+submit_at_once (List *list, Command *command)
+{
+  if (is_banned ())
+    return BANNED;
+
+  StandinFate fate = take_fate (command);
+  standin.immediate_commands++;
+  stream_push (&list->stream, command, fate);
+  if (!(standin.flags & STANDIN_OLD))
+    return ZE_RESULT_SUCCESS;
+
+  standin.blocking_waits++;
+  REQUIRE (!list->base.context->hung && fate != STANDIN_CANCELLED,
+      "an append to an immediate list waits without end");
+  stream_run_all (&list->stream);
+  return fate == STANDIN_RESET ? ZE_RESULT_ERROR_DEVICE_LOST
+                               : ZE_RESULT_SUCCESS;
 }
 
 static ze_result_t
 append (List *list, Command *command, ze_event_handle_t signal, guint n_waits)
 {
-  gboolean lost = list->base.context->lost;
-
   REQUIRE (!list->closed, "a command was appended to a closed list");
-  REQUIRE (n_waits == 0 && (!signal || command->type == COMMAND_BARRIER),
-      "events are only implemented as the signal of a global barrier");
+  REQUIRE (n_waits == 0, "waits for events are not implemented");
   if (signal)
     command->signal = ((Object *) object_get (&event_kind, signal))->handle;
   g_ptr_array_add (command->needs, list->base.handle);
@@ -129,11 +150,10 @@ append (List *list, Command *command, ze_event_handle_t signal, guint n_waits)
     g_ptr_array_add (list->recorded, command);
     return ZE_RESULT_SUCCESS;
   }
-  standin.immediate_commands++;
-  if (!lost)
-    stream_push (&list->stream, command);
+
+  ze_result_t result = submit_at_once (list, command);
   command_unref (command);
-  return lost ? ZE_RESULT_ERROR_DEVICE_LOST : ZE_RESULT_SUCCESS;
+  return result;
 }
 
 static ze_result_t

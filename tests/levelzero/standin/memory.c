@@ -105,7 +105,6 @@ allocate (ze_context_handle_t handle, gsize size, gsize alignment,
   Memory *memory;
   guint8 *contents;
 
-  RETURN_IF_LOST (context);
   REQUIRE (alignment == ALIGNMENT, "an alignment of %zu", alignment);
   if (size == 0 || size > MAX_ALLOCATION)
     return ZE_RESULT_ERROR_UNSUPPORTED_SIZE;

@@ -131,7 +131,6 @@ module_create (ze_context_handle_t context_handle, ze_device_handle_t device,
   Program *program;
   Module *module;
 
-  RETURN_IF_LOST (context);
   if (desc->format == FORMAT_OPENCL_C && !(standin.flags & STANDIN_COMPILES))
     return ZE_RESULT_ERROR_INVALID_ENUMERATION;
   take_signal_handlers ();

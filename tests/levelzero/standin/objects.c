@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 GRecMutex driver_lock;
+gboolean was_reset;
 
 static GHashTable *objects;
 
@@ -78,32 +79,63 @@ lose_object (gpointer handle, gpointer data, gpointer unused)
     object->kind->lose (object);
 }
 
-static void
-lose (void)
+gboolean
+is_banned (void)
 {
-  g_rec_mutex_lock (&driver_lock);
-  g_hash_table_foreach (objects, lose_object, NULL);
-  g_rec_mutex_unlock (&driver_lock);
+  return was_reset && !(standin.flags & STANDIN_OLD);
 }
 
 static void
-hang_object (gpointer handle, gpointer data, gpointer unused)
+set_hung (gpointer handle, gpointer data, gpointer hung)
 {
   Object *object = data;
 
   if (object->context)
-    object->context->hung = TRUE;
+    object->context->hung = GPOINTER_TO_INT (hung);
+}
+
+static void
+for_each_object (GHFunc function, gboolean argument)
+{
+  g_rec_mutex_lock (&driver_lock);
+  g_hash_table_foreach (objects, function, GINT_TO_POINTER (argument));
+  g_rec_mutex_unlock (&driver_lock);
 }
 
 static void
 hang (void)
 {
+  for_each_object (set_hung, TRUE);
+}
+
+static void
+resume (void)
+{
+  for_each_object (set_hung, FALSE);
+}
+
+static void
+reset (void)
+{
   g_rec_mutex_lock (&driver_lock);
-  g_hash_table_foreach (objects, hang_object, NULL);
+  was_reset = TRUE;
+  for_each_object (lose_object, FALSE);
+  resume ();
   g_rec_mutex_unlock (&driver_lock);
 }
 
-Standin standin = {.hang = hang, .lose = lose};
+static void
+forget_resets (void)
+{
+  g_rec_mutex_lock (&driver_lock);
+  was_reset = FALSE;
+  g_rec_mutex_unlock (&driver_lock);
+}
+
+Standin standin = {.hang = hang,
+    .resume = resume,
+    .reset = reset,
+    .forget_resets = forget_resets};
 
 ze_result_t
 count_call (const gchar *name)
@@ -112,7 +144,7 @@ count_call (const gchar *name)
     return ZE_RESULT_SUCCESS;
   standin.failed_call = name;
   if (standin.failure == ZE_RESULT_ERROR_DEVICE_LOST)
-    lose ();
+    reset ();
   return standin.failure;
 }
 
@@ -138,6 +170,7 @@ start (void)
       {"crowd", STANDIN_CROWD},
       {"compiles", STANDIN_COMPILES},
       {"revoke", STANDIN_REVOKE},
+      {"22.43", STANDIN_OLD},
       {"no-stage-barriers", STANDIN_NO_STAGE_BARRIERS},
       {"no-work-barriers", STANDIN_NO_WORK_BARRIERS},
       {"no-waits", STANDIN_NO_WAITS},

@@ -20,7 +20,7 @@ queue_clear (Object *object)
 static void
 queue_lose (Object *object)
 {
-  stream_drop_commands (&((Queue *) object)->stream);
+  stream_kill_all (&((Queue *) object)->stream);
 }
 
 static const Kind queue_kind = {
@@ -37,7 +37,6 @@ queue_create (ze_context_handle_t context_handle, ze_device_handle_t device,
   Context *context = object_get (&context_kind, context_handle);
   Queue *queue;
 
-  RETURN_IF_LOST (context);
   check_queue_desc (desc);
   queue = object_new (&queue_kind, context);
   stream_init (&queue->stream);
@@ -58,17 +57,19 @@ queue_execute (ze_command_queue_handle_t handle, guint32 n_lists,
   ENTER ();
   Queue *queue = object_get (&queue_kind, handle);
 
-  RETURN_IF_LOST (queue);
+  REQUIRE (n_lists == 1, "only one list at a time is implemented");
+  if (is_banned ())
+    return BANNED;
   standin.submissions++;
-  for (guint i = 0; i < n_lists; i++)
-    list_execute (lists[i], &queue->stream);
+
+  StandinFate fate = list_execute (lists[0], &queue->stream);
   if (fence) {
     const Object *object = object_get (&fence_kind, fence);
     Command *command = command_new (COMMAND_SIGNAL);
 
     REQUIRE (object->parent == &queue->base, "another queue's fence");
     command->signal = fence;
-    stream_push (&queue->stream, command);
+    stream_push (&queue->stream, command, fate);
     command_unref (command);
   }
   return ZE_RESULT_SUCCESS;
@@ -96,7 +97,7 @@ fence_destroy (ze_fence_handle_t handle)
 static ze_result_t
 fence_synchronize (ze_fence_handle_t handle, guint64 timeout)
 {
-  ENTER ();
+  ENTER_POLL ();
   return signal_wait (object_get (&fence_kind, handle), timeout);
 }
 
@@ -151,7 +152,7 @@ event_destroy (ze_event_handle_t handle)
 static ze_result_t
 event_synchronize (ze_event_handle_t handle, guint64 timeout)
 {
-  ENTER ();
+  ENTER_POLL ();
   return signal_wait (object_get (&event_kind, handle), timeout);
 }
 

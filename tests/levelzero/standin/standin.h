@@ -10,6 +10,15 @@
  *     neither device memory nor freed memory;
  *   - it takes over signal handlers, as real drivers do.
  *
+ * It fails as Intel's driver does over i915:
+ *
+ *   - each submission is a request, and so is each append to an immediate list;
+ *   - a request that is killed signals no event, but a fence only compares
+ *     counters, so any later request satisfies it;
+ *   - a poll never reports a reset. zeDeviceGetStatus does, and so does a wait
+ *     after 500 ms. Nothing reports a request that was only cancelled;
+ *   - after a reset nothing runs again, in any context.
+ *
  * Misuse, such as a wrong or unset argument or the use of a destroyed object,
  * prints the cause and aborts. So does an object that is left at exit.
  *
@@ -24,14 +33,23 @@ typedef enum {
   /* crowd: an NPU's driver comes first, and a discrete GPU before the other */
   STANDIN_CROWD = 1 << 1,
   STANDIN_COMPILES = 1 << 2, /* compiles: it takes OpenCL C, as format 3 */
-  /* revoke: a lost context's memory can no longer be touched */
+  /* revoke: after a reset, memory can no longer be touched */
   STANDIN_REVOKE = 1 << 3,
+  /* 22.43: that version lacks zeDeviceGetStatus, runs later requests after a
+   * reset, and waits without end in each append to an immediate list */
+  STANDIN_OLD = 1 << 7,
 
   /* These act as if the caller had left out its synchronisation. */
   STANDIN_NO_STAGE_BARRIERS = 1 << 4, /* no-stage-barriers: those on ranges */
   STANDIN_NO_WORK_BARRIERS = 1 << 5, /* no-work-barriers: the global ones */
   STANDIN_NO_WAITS = 1 << 6, /* no-waits: a poll succeeds before anything ran */
 } StandinFlags;
+
+typedef enum {
+  STANDIN_RUNS,
+  STANDIN_CANCELLED, /* as by i915's limit of 20 s on a request */
+  STANDIN_RESET, /* as when it hangs the GPU */
+} StandinFate;
 
 #define STANDIN_INTEGRATED_NAME "Stand-in integrated GPU"
 #define STANDIN_DISCRETE_NAME "Stand-in discrete GPU"
@@ -40,22 +58,25 @@ typedef struct {
   /* Set by tests. */
   atomic_uint flags;
   /* The call that raises @calls to @fail_at returns @failure. If that is the
-   * loss of the device, all contexts are lost. */
+   * loss of the device, polls are not counted, and the device is reset. */
   atomic_uint fail_at;
   _Atomic ze_result_t failure;
   atomic_ullong memory_limit; /* on all allocations together; 0 for none */
   atomic_uint busy_ms; /* from a work's first poll until it is ready */
+  _Atomic StandinFate next_launch; /* of the next request that has a launch */
 
   /* Read by tests. */
   atomic_uint calls, polls;
+  atomic_uint status_queries, blocking_waits;
   atomic_uint submissions; /* to a queue */
   atomic_uint immediate_commands, copies;
   atomic_uint created, live; /* objects of every kind, allocations too */
   const char *_Atomic failed_call;
 
-  /* These act on the contexts that exist. */
-  void (*hang) (void);
-  void (*lose) (void);
+  void (*hang) (void); /* the contexts that exist run nothing, */
+  void (*resume) (void); /* until this */
+  void (*reset) (void); /* kills every request that has not run */
+  void (*forget_resets) (void); /* as only a new process would */
 } Standin;
 
 /* Look it up with dlsym: linking would let the driver's symbols shadow the

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+#define HANG_CHECK_PERIOD (500 * G_TIME_SPAN_MILLISECOND)
+#define LONGEST_WAIT_NS 1000000000
+
 Command *
 command_new (CommandType type)
 {
@@ -60,7 +63,7 @@ stream_init (Stream *stream)
 }
 
 void
-stream_drop_commands (Stream *stream)
+stream_kill_all (Stream *stream)
 {
   g_queue_clear_full (&stream->commands, retire);
 }
@@ -104,15 +107,25 @@ check_coherence (Stream *stream, const Command *command)
   }
 }
 
-void
-stream_push (Stream *stream, Command *command)
+StandinFate
+take_fate (const Command *command)
 {
+  return command->type == COMMAND_LAUNCH
+      ? atomic_exchange (&standin.next_launch, STANDIN_RUNS)
+      : STANDIN_RUNS;
+}
+
+void
+stream_push (Stream *stream, Command *command, StandinFate fate)
+{
+  command->fate = fate;
   if (command->signal) {
     Signal *signal = object_get (NULL, command->signal);
 
     REQUIRE (!signal->stream && !signal->signalled,
         "a %s was used again without a reset", signal->base.kind->name);
     signal->stream = stream;
+    signal->fence = command->type == COMMAND_SIGNAL ? ++stream->fences : 0;
   }
   count_uses (command, 1);
   check_coherence (stream, command);
@@ -129,8 +142,18 @@ holds_back (const Command *command)
 }
 
 static void
+meet_fate (Command *command)
+{
+  was_reset |= command->fate == STANDIN_RESET;
+  if (is_banned ())
+    command->fate = STANDIN_RESET;
+}
+
+static void
 run (const Command *command)
 {
+  if (command->fate != STANDIN_RUNS)
+    return;
   if (command->type == COMMAND_LAUNCH)
     function_run (
         command->function, command->arguments, command->global, command->local);
@@ -146,6 +169,9 @@ run_to_next_barrier (Stream *stream)
 
   while (last->next && !holds_back (last->data))
     last = last->next;
+  for (GList *link = stream->commands.head; link != last->next;
+       link = link->next)
+    meet_fate (link->data);
   for (const GList *link = last; link; link = link->prev)
     run (link->data);
 
@@ -154,9 +180,11 @@ run_to_next_barrier (Stream *stream)
 
     done = stream->commands.head == last;
     command = g_queue_pop_head (&stream->commands);
-    if (command->signal) {
+    if (command->signal && command->fate == STANDIN_RUNS) {
       Signal *signal = object_get (NULL, command->signal);
 
+      stream->last_fence_reached =
+          MAX (stream->last_fence_reached, signal->fence);
       signal->stream = NULL;
       signal->signalled = TRUE;
     }
@@ -164,32 +192,67 @@ run_to_next_barrier (Stream *stream)
   }
 }
 
+void
+stream_run_all (Stream *stream)
+{
+  while (stream->commands.head)
+    run_to_next_barrier (stream);
+}
+
+static gboolean
+is_satisfied (const Signal *signal)
+{
+  return signal->signalled ||
+      (signal->stream && signal->fence &&
+          signal->fence <= signal->stream->last_fence_reached);
+}
+
 static void
 run_until (const Signal *signal)
 {
-  while (signal->stream && signal->stream->commands.head)
+  while (
+      !is_satisfied (signal) && signal->stream && signal->stream->commands.head)
     run_to_next_barrier (signal->stream);
 }
 
-ze_result_t
-signal_wait (Signal *signal, guint64 timeout)
+static gboolean
+poll_signal (Signal *signal)
 {
   gint64 now = g_get_monotonic_time ();
-
-  standin.polls++;
-  RETURN_IF_LOST (signal);
-  REQUIRE (timeout == 0, "a wait with a timeout, which would spin on a core");
-  REQUIRE (signal->host_scope, "the host waits for an event without its scope");
-  REQUIRE (signal->signalled || signal->stream, "nothing signals this wait");
-  if (standin.flags & STANDIN_NO_WAITS)
-    return ZE_RESULT_SUCCESS;
 
   if (!signal->first_poll)
     signal->first_poll = now;
   else if (!signal->base.context->hung &&
       now - signal->first_poll >= standin.busy_ms * G_TIME_SPAN_MILLISECOND)
     run_until (signal);
-  return signal->signalled ? ZE_RESULT_SUCCESS : ZE_RESULT_NOT_READY;
+  return is_satisfied (signal);
+}
+
+ze_result_t
+signal_wait (Signal *signal, guint64 timeout)
+{
+  const gint64 start = g_get_monotonic_time ();
+
+  standin.polls++;
+  standin.blocking_waits += timeout != 0;
+  REQUIRE (timeout <= (standin.flags & STANDIN_OLD ? LONGEST_WAIT_NS : 0),
+      "a needless wait with a timeout, which would spin on a core");
+  REQUIRE (signal->host_scope, "the host waits for an event without its scope");
+  REQUIRE (signal->signalled || signal->stream, "nothing signals this wait");
+  if (standin.flags & STANDIN_NO_WAITS)
+    return ZE_RESULT_SUCCESS;
+
+  while (!poll_signal (signal)) {
+    const gint64 limit = (gint64) timeout / 1000;
+    const gint64 waited = MIN (g_get_monotonic_time () - start, limit);
+
+    if (was_reset && waited >= HANG_CHECK_PERIOD)
+      return ZE_RESULT_ERROR_DEVICE_LOST;
+    if (waited == limit)
+      return ZE_RESULT_NOT_READY;
+    g_usleep (G_TIME_SPAN_MILLISECOND);
+  }
+  return ZE_RESULT_SUCCESS;
 }
 
 void

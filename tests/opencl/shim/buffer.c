@@ -2,6 +2,8 @@
 #include "shim.h"
 
 #define IN_PLACE_ALIGNMENT 64
+/* Half of PoCL's alignment, so that a moved address shows. */
+#define MOVE 64
 
 static cl_mem_flags
 flags_of (cl_mem buffer)
@@ -54,13 +56,18 @@ clEnqueueMapBuffer (cl_command_queue command_queue, cl_mem buffer,
     track_mapped (buffer, TRUE);
   if (flags_of (buffer) & CL_MEM_ALLOC_HOST_PTR)
     track_pinned (buffer, host);
-  return host;
+  else if (shim_poses_as ("mali"))
+    COUNT (copying_maps);
+  /* Only the first map of a buffer has no event. */
+  return event && shim_poses_as ("moving-maps") ? (guint8 *) host + MOVE : host;
 }
 
 cl_int
 clEnqueueUnmapMemObject (
     cl_command_queue command_queue, cl_mem memobj, void *mapped_ptr, ORDER)
 {
+  if (shim_poses_as ("moving-maps"))
+    mapped_ptr = (guint8 *) mapped_ptr - ((guintptr) mapped_ptr & MOVE);
   /* A lost device has no mappings left to keep its buffers alive. */
   if (shim_is_lost ()) {
     (void) REAL (clEnqueueUnmapMemObject) (
@@ -103,7 +110,7 @@ cl_int
 clEnqueueCopyBuffer (cl_command_queue command_queue, cl_mem src_buffer,
     cl_mem dst_buffer, size_t src_offset, size_t dst_offset, size_t size, ORDER)
 {
-  if (FAILS ())
+  if (FAILS () || kill_has_banned ())
     return INJECTED;
   return TRACK (REAL (clEnqueueCopyBuffer) (command_queue, src_buffer,
                     dst_buffer, src_offset, dst_offset, size, SAME_ORDER),

@@ -7,6 +7,13 @@
  *
  *   discrete     a GPU with its own memory and warps of 32
  *   integrated   an Intel GPU on the host's memory, with throttle hints
+ *   22.43        one with that version of Intel's driver, not 26.31
+ *   mali         an Arm GPU on the host's memory, which copies a buffer over
+ *                the caller's memory at each map
+ *   cramped      one whose kernels each allow GV_SHIM_CRAMPED_GROUP work-items
+ *   moving-maps  one that maps a buffer at another address after a launch
+ *   embedded     one of the embedded profile; with int64, it has `long`
+ *   new-llvm     one whose platform has the next version of its compiler
  *   usm          one with cl_intel_unified_shared_memory, emulated on SVM
  *   no-fp64      one whose compiler refuses `double`
  *   small        one that allocates at most GV_SHIM_SMALL_ALLOCATION at once */
@@ -15,6 +22,7 @@
 #include <glib.h>
 
 #define GV_SHIM_SMALL_ALLOCATION ((gsize) 1 << 20)
+#define GV_SHIM_CRAMPED_GROUP 64
 
 typedef struct {
   guint source_builds;
@@ -23,7 +31,17 @@ typedef struct {
   /* Transfers that were free to run beside an earlier, unfinished kernel. */
   guint overlapping_transfers;
   guint pageable_transfers; /* to or from host memory that is not pinned */
+  guint copying_maps;
 } GvShimCounts;
+
+/* How i915 kills a command under Intel's driver. Events only compare counters,
+ * so a later command of the queue completes the killed one's, with no error. */
+typedef enum {
+  GV_SHIM_CANCEL,
+  /* Unless the driver is 22.43, nothing runs again, in any context. Only a wait
+   * of 500 ms reports it, such as the driver makes for an event's callback. */
+  GV_SHIM_RESET,
+} GvShimKill;
 
 /* Exported as the variable gv_shim_control. */
 typedef struct {
@@ -36,6 +54,9 @@ typedef struct {
   void (*lose_device) (void); /* every call fails */
   void (*abort_commands) (void); /* every command ends with an error */
   void (*hang) (void); /* no command is seen to end */
+
+  /* The next launch holds up its queue for @ms, and is then killed. */
+  void (*kill_next_launch) (GvShimKill how, guint ms);
 
   GvShimCounts (*counts) (void);
 } GvShimControl;

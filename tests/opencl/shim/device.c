@@ -26,12 +26,20 @@ reply_with (const Reply *reply, gconstpointer value, size_t size)
 #define REPLY(type, value) reply_with (&reply, &(type){value}, sizeof (type))
 
 static cl_int
+reply_with_text (const Reply *reply, const gchar *text)
+{
+  return reply_with (reply, text, strlen (text) + 1);
+}
+
+static cl_int
 reply_with_name (const Reply *reply)
 {
-  g_autofree gchar *name =
-      g_strdup_printf ("Test shim (%s)", g_getenv ("GPUVEC_SHIM"));
+  g_autoptr (GString) name = g_string_new (NULL);
 
-  return reply_with (reply, name, strlen (name) + 1);
+  /* Another compiler does not rename a device. */
+  g_string_printf (name, "Test shim (%s)", g_getenv ("GPUVEC_SHIM"));
+  g_string_replace (name, ",new-llvm", "", 0);
+  return reply_with_text (reply, name->str);
 }
 
 static cl_int
@@ -39,11 +47,12 @@ reply_with_extensions (const Reply *reply)
 {
   g_autofree gchar *list = g_strconcat ("cl_khr_byte_addressable_store",
       shim_poses_as ("no-fp64") ? "" : " cl_khr_fp64",
+      shim_poses_as ("int64") ? " cles_khr_int64" : "",
       shim_poses_as ("usm") ? " cl_intel_unified_shared_memory" : "",
       shim_poses_as ("discrete") ? " cl_nv_device_attribute_query" : "",
       shim_poses_as ("integrated") ? " cl_khr_throttle_hints" : "", NULL);
 
-  return reply_with (reply, list, strlen (list) + 1);
+  return reply_with_text (reply, list);
 }
 
 cl_int
@@ -53,6 +62,7 @@ clGetDeviceInfo (cl_device_id device, cl_device_info param_name,
   Reply reply = {param_value_size, param_value, param_value_size_ret};
   gboolean discrete = shim_poses_as ("discrete");
   gboolean integrated = shim_poses_as ("integrated");
+  gboolean gpu = discrete || integrated || shim_poses_as ("mali");
 
   if (FAILS ())
     return INJECTED;
@@ -60,18 +70,25 @@ clGetDeviceInfo (cl_device_id device, cl_device_info param_name,
     return reply_with_name (&reply);
   if (param_name == CL_DEVICE_EXTENSIONS)
     return reply_with_extensions (&reply);
-  if (param_name == CL_DEVICE_TYPE && (discrete || integrated))
+  if (param_name == CL_DEVICE_TYPE && gpu)
     return REPLY (cl_device_type, CL_DEVICE_TYPE_GPU);
-  if (param_name == CL_DEVICE_MAX_WORK_GROUP_SIZE && (discrete || integrated))
+  if (param_name == CL_DEVICE_MAX_WORK_GROUP_SIZE && gpu)
     return REPLY (size_t, discrete ? 1024 : 512);
-  if (param_name == CL_DEVICE_LOCAL_MEM_SIZE && (discrete || integrated))
+  if (param_name == CL_DEVICE_LOCAL_MEM_SIZE && gpu)
     return REPLY (cl_ulong, discrete ? 48 << 10 : 64 << 10);
   if (param_name == CL_DEVICE_HOST_UNIFIED_MEMORY)
     return REPLY (cl_bool, !discrete);
   if (param_name == CL_DEVICE_WARP_SIZE_NV && discrete)
     return REPLY (cl_uint, 32);
-  if (param_name == CL_DEVICE_VENDOR_ID && integrated)
-    return REPLY (cl_uint, VENDOR_INTEL);
+  if (param_name == CL_DEVICE_VENDOR_ID && gpu)
+    return REPLY (cl_uint, integrated ? VENDOR_INTEL : 0);
+  if (param_name == CL_DEVICE_VENDOR && shim_poses_as ("mali"))
+    return reply_with_text (&reply, "ARM");
+  if (param_name == CL_DRIVER_VERSION && integrated)
+    return reply_with_text (
+        &reply, shim_poses_as ("22.43") ? "22.43.24595" : "26.31.39395");
+  if (param_name == CL_DEVICE_PROFILE && shim_poses_as ("embedded"))
+    return reply_with_text (&reply, "EMBEDDED_PROFILE");
   if (param_name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && shim_poses_as ("small"))
     return REPLY (cl_ulong, GV_SHIM_SMALL_ALLOCATION);
   if (param_name >= CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL &&
@@ -95,8 +112,12 @@ cl_int
 clGetPlatformInfo (cl_platform_id platform, cl_platform_info param_name,
     size_t param_value_size, void *param_value, size_t *param_value_size_ret)
 {
+  Reply reply = {param_value_size, param_value, param_value_size_ret};
+
   if (FAILS ())
     return INJECTED;
+  if (param_name == CL_PLATFORM_VERSION && shim_poses_as ("new-llvm"))
+    return reply_with_text (&reply, "OpenCL 3.0 PoCL, LLVM 99");
   return REAL (clGetPlatformInfo) (platform, param_name, param_value_size,
       param_value, param_value_size_ret);
 }
@@ -149,6 +170,7 @@ clCreateCommandQueueWithProperties (cl_context context, cl_device_id device,
 #define DEFINE_RELEASE(function, type, name) \
   cl_int function (type name) \
   { \
+    kill_forget_queue ((gpointer) (name)); \
     track_release (name); \
     REAL (function) (name); \
     return FAILS () ? INJECTED : CL_SUCCESS; \

@@ -82,6 +82,13 @@ clGetKernelWorkGroupInfo (cl_kernel kernel, cl_device_id device,
 {
   if (FAILS ())
     return INJECTED;
+  /* NVIDIA says 256 of any kernel, and launches larger groups all the same. */
+  if (param_name == CL_KERNEL_WORK_GROUP_SIZE &&
+      (shim_poses_as ("cramped") || shim_poses_as ("discrete"))) {
+    *(size_t *) param_value =
+        shim_poses_as ("cramped") ? GV_SHIM_CRAMPED_GROUP : 256;
+    return CL_SUCCESS;
+  }
   return REAL (clGetKernelWorkGroupInfo) (kernel, device, param_name,
       param_value_size, param_value, param_value_size_ret);
 }
@@ -105,10 +112,17 @@ clEnqueueNDRangeKernel (cl_command_queue command_queue, cl_kernel kernel,
     cl_uint work_dim, const size_t *global_work_offset,
     const size_t *global_work_size, const size_t *local_work_size, ORDER)
 {
-  if (FAILS ())
+  if (FAILS () || kill_has_banned ())
     return INJECTED;
   if (!local_work_size)
     COUNT (launches_without_group);
+  else if (local_work_size[0] > GV_SHIM_CRAMPED_GROUP &&
+      shim_poses_as ("cramped"))
+    return CL_INVALID_WORK_GROUP_SIZE;
+  if (!kill_spares (command_queue))
+    return TRACK (
+        REAL (clEnqueueMarkerWithWaitList) (command_queue, SAME_ORDER),
+        .kernel = kernel);
   return TRACK (
       REAL (clEnqueueNDRangeKernel) (command_queue, kernel, work_dim,
           global_work_offset, global_work_size, local_work_size, SAME_ORDER),

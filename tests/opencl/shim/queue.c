@@ -44,7 +44,7 @@ state_of (cl_event event)
 
   REAL (clGetEventInfo)
   (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-  return state;
+  return kill_state_of (event, state);
 }
 
 cl_int

@@ -28,6 +28,16 @@ gboolean shim_aborts_commands (void);
 #define COUNT(field) shim_count (offsetof (GvShimCounts, field))
 void shim_count (gsize offset);
 
+/* kills.c */
+
+void kill_next_launch (GvShimKill how, guint ms);
+/* Notes a launch. FALSE if it is the one to be killed. */
+gboolean kill_spares (cl_command_queue queue);
+gboolean kill_has_banned (void);
+void kill_forget_queue (cl_command_queue queue);
+/* What a poll says of an event whose state would else be @state. */
+cl_int kill_state_of (cl_event event, cl_int state);
+
 /* tracker.c. These three return the new object, and ignore NULL. */
 
 gpointer track_queue (cl_context context, cl_command_queue queue);
@@ -63,6 +73,11 @@ cl_int track_command (cl_int status, const TrackedCommand *command);
 #define TRACK(status, ...) \
   track_command ( \
       status, &(TrackedCommand){command_queue, SAME_ORDER, __VA_ARGS__})
+
+/* Where a queue's last command, or an event's, stands in the queue. */
+guint64 track_position (gpointer queue_or_event);
+/* When a callback was first set on the event, after setting one if @set. */
+gint64 track_callback (cl_event event, gboolean set);
 
 void track_flush (cl_command_queue queue);
 void track_poll (cl_event event);

@@ -168,5 +168,6 @@ __attribute__ ((visibility ("default"))) const GvShimControl gv_shim_control = {
     .lose_device = lose_device,
     .abort_commands = abort_commands,
     .hang = hang,
+    .kill_next_launch = kill_next_launch,
     .counts = read_counts,
 };

@@ -25,6 +25,7 @@ struct Object {
   gboolean mapped;
 
   gconstpointer *arguments; /* of a kernel */
+  gint64 first_callback; /* of an event */
 };
 
 static GMutex lock;
@@ -247,6 +248,26 @@ track_command (cl_int status, const TrackedCommand *command)
     event->clock = queue->clock;
   }
   return status;
+}
+
+guint64
+track_position (gpointer queue_or_event)
+{
+  LOCKED;
+  const Object *object = find (queue_or_event);
+
+  return object->clock.at[object->queue];
+}
+
+gint64
+track_callback (cl_event event, gboolean set)
+{
+  LOCKED;
+  Object *object = find (event);
+
+  if (set && !object->first_callback)
+    object->first_callback = g_get_monotonic_time ();
+  return object->first_callback;
 }
 
 void

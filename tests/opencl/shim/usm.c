@@ -35,6 +35,16 @@ device_alloc (cl_context context, cl_device_id device,
   return allocate (context, size, alignment, status);
 }
 
+static void *
+shared_alloc (cl_context context, cl_device_id device,
+    const cl_mem_properties_intel *properties, size_t size, cl_uint alignment,
+    cl_int *status)
+{
+  if (shim_poses_as ("discrete"))
+    g_critical ("OpenCL shim: shared memory needs a SIGSEGV handler here");
+  return device_alloc (context, device, properties, size, alignment, status);
+}
+
 static cl_int
 free_memory (cl_context context, void *memory)
 {
@@ -57,7 +67,7 @@ copy (cl_command_queue command_queue, cl_bool blocking, void *to,
     const void *from, size_t size, ORDER)
 {
   g_assert_false (blocking);
-  if (shim_call_fails ("clEnqueueMemcpyINTEL"))
+  if (shim_call_fails ("clEnqueueMemcpyINTEL") || kill_has_banned ())
     return INJECTED;
   return TRACK (REAL (clEnqueueSVMMemcpy) (
                     command_queue, blocking, to, from, size, SAME_ORDER),
@@ -74,7 +84,7 @@ clGetExtensionFunctionAddressForPlatform (
       .HostMemAllocINTEL = host_alloc,
       .MemFreeINTEL = free_memory,
       .SetKernelArgMemPointerINTEL = set_pointer,
-      .SharedMemAllocINTEL = device_alloc,
+      .SharedMemAllocINTEL = shared_alloc,
   };
 
   if (FAILS () || !shim_poses_as ("usm"))

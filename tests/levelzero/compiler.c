@@ -1,0 +1,2 @@
+/* Has the name of Intel's compiler library, and does nothing. */
+const char gv_test_compiler = 0;
