@@ -208,10 +208,11 @@ sink_event (GstBaseTransform *base, GstEvent *event)
       break;
     case GST_EVENT_SEGMENT:
       return forward_segment (self, event);
-    case GST_EVENT_SEGMENT_DONE:
     case GST_EVENT_EOS:
-      if (GST_EVENT_TYPE (event) == GST_EVENT_EOS)
-        gst_gpuvec_runner_give_up_change (&self->runner);
+      gst_gpuvec_runner_give_up_change (&self->runner);
+      gst_gpuvec_runner_end (&self->runner);
+      G_GNUC_FALLTHROUGH;
+    case GST_EVENT_SEGMENT_DONE:
       passes = finish_bytes (self) &&
           gst_gpuvec_job_drain (&self->runner) == GST_FLOW_OK;
       break;

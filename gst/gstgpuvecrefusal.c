@@ -3,15 +3,33 @@
 #include "gstgpuveccaps.h"
 #include "gstgpuvecfit.h"
 
+G_GNUC_PRINTF (2, 3)
+static void
+refuse (GstGpuvecRunner *runner, const gchar *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  gchar *reason = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  gst_gpuvec_runner_warn_once (runner, GV_ERROR_STREAM, "%s", reason);
+  GST_OBJECT_LOCK (runner->element);
+  g_free (runner->refusal);
+  runner->refusal = reason;
+  GST_OBJECT_UNLOCK (runner->element);
+}
+
 static const gchar *
 advise_on_media (const gchar *media)
 {
   static const gchar *const advice[][2] = {
-      {"video/x-raw", "put videoconvert before it"},
-      {"audio/x-raw", "put audioconvert before it"},
-      {"video/x-bayer", "put bayer2rgb before it"},
+      {"video/x-raw", "put videoconvert before the element"},
+      {"audio/x-raw", "put audioconvert before the element"},
+      {"video/x-bayer", "put bayer2rgb before the element"},
       {"other/tensor",
-          "give it one static tensor in other/tensors: tensor_demux picks one "
+          "give the element one static tensor in other/tensors: tensor_demux "
+          "picks one "
           "of several, and tensor_converter makes a flexible one static"},
       {"application/x-vectors",
           "write the caps as in application/x-vectors,type=f32,length=3"},
@@ -21,35 +39,35 @@ advise_on_media (const gchar *media)
     if (g_str_has_prefix (media, advice[i][0]))
       return advice[i][1];
   }
-  return "put decodebin, or a parser or decoder, before it";
+  return "put decodebin, or a parser or decoder, before the element";
 }
 
 static gboolean
-is_in_template (const GstStructure *structure)
+is_among (const GstStructure *structure, const GstCaps *allowed)
 {
-  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
   g_autoptr (GstCaps) caps =
       gst_caps_new_full (gst_structure_copy (structure), NULL);
 
-  return gst_caps_can_intersect (caps, template);
+  return gst_caps_can_intersect (caps, allowed);
 }
 
-/* Its name, and the fields that rule it out. */
+/* Its name, and each field that by itself keeps it out of @allowed. */
 static gchar *
-name_format (const GstStructure *structure)
+name_format (const GstStructure *structure, const GstCaps *allowed)
 {
   const gchar *media = gst_structure_get_name (structure);
   g_autoptr (GstStructure) bare = gst_structure_new_empty (media);
+  const gint n_fields =
+      is_among (bare, allowed) ? gst_structure_n_fields (structure) : 0;
   GString *text = g_string_new (media);
 
-  for (gint i = 0;
-       is_in_template (bare) && i < gst_structure_n_fields (structure); i++) {
+  for (gint i = 0; i < n_fields; i++) {
     const gchar *field = gst_structure_nth_field_name (structure, i);
     const GValue *value = gst_structure_get_value (structure, field);
     g_autoptr (GstStructure) alone = gst_structure_copy (bare);
 
     gst_structure_set_value (alone, field, value);
-    if (!is_in_template (alone)) {
+    if (!is_among (alone, allowed)) {
       g_autofree gchar *spelt = gst_value_serialize (value);
 
       g_string_append_printf (text, ", %s=%.200s", field, spelt);
@@ -79,17 +97,17 @@ find_plain (const GstCaps *caps)
 static void
 explain_format (GstGpuvecRunner *runner, GstPad *sinkpad, GstCaps *offered)
 {
+  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
   const gint plain = find_plain (offered);
   const GstStructure *first = gst_caps_get_structure (offered, MAX (plain, 0));
   g_autofree gchar *all = gst_caps_to_string (offered);
   g_autofree gchar *format = plain < 0
       ? gst_caps_features_to_string (gst_caps_get_features (offered, 0))
-      : name_format (first);
+      : name_format (first, template);
 
-  gst_gpuvec_runner_warn_once (runner, GV_ERROR_STREAM,
-      "%s does not take %s; %s.\nOn offer: %.1000s",
-      runner->mixing ? GST_PAD_NAME (sinkpad) : "the element", format,
-      plain < 0 ? "put an element before it that delivers system memory"
+  refuse (runner, "%s is not supported for %s; %s.\nOn offer: %.1000s", format,
+      runner->mixing ? GST_PAD_NAME (sinkpad) : "the input",
+      plain < 0 ? "download the data to system memory first"
                 : advise_on_media (gst_structure_get_name (first)),
       all);
 }
@@ -120,11 +138,8 @@ static void
 explain_misfit (GstGpuvecRunner *runner, GstCaps *offered, GstCaps *suitable,
     GstCaps *accepted)
 {
+  g_autoptr (GstCaps) only = only_layout (offered);
   g_autofree gchar *has = gst_caps_to_string (offered);
-  g_autofree gchar *needs = gst_caps_to_string (suitable);
-  g_autofree gchar *takes = gst_caps_to_string (accepted);
-  g_autoptr (GstCaps) only =
-      gst_caps_is_any (offered) ? NULL : only_layout (offered);
   g_autoptr (GError) error = NULL;
 
   g_rec_mutex_lock (&runner->setup_lock);
@@ -132,20 +147,30 @@ explain_misfit (GstGpuvecRunner *runner, GstCaps *offered, GstCaps *suitable,
     gst_gpuvec_fits (runner, runner->chain, only, accepted, &error);
   g_rec_mutex_unlock (&runner->setup_lock);
 
-  if (error)
-    gst_gpuvec_runner_warn_once (
-        runner, GV_ERROR_STREAM, "%s\nOn offer: %s", error->message, has);
-  else if (gst_caps_is_empty (suitable))
-    gst_gpuvec_runner_warn_once (runner, GV_ERROR_STREAM,
+  if (error) {
+    refuse (runner, "%s\nOn offer: %.1000s", error->message, has);
+  } else if (gst_caps_is_empty (suitable)) {
+    g_autofree gchar *takes = gst_caps_to_string (accepted);
+
+    refuse (runner,
         "the next element takes nothing that op can give; change op, or add a "
         "converter after the element.\nIt takes: %.1000s",
         takes);
-  else
-    gst_gpuvec_runner_warn_once (runner, GV_ERROR_STREAM,
-        "no input on offer suits op, its operands or matrix, and the next "
-        "element; add a converter, or change the chain.\nOn offer: %.1000s\n"
-        "Suitable: %.1000s",
+  } else {
+    const GstStructure *first = gst_caps_get_structure (offered, 0);
+    g_autoptr (GstStructure) bare =
+        gst_structure_new_empty (gst_structure_get_name (first));
+    const gboolean convertible = is_among (bare, suitable);
+    g_autofree gchar *format = name_format (first, suitable);
+    g_autofree gchar *needs = gst_caps_to_string (suitable);
+
+    refuse (runner,
+        "%s does not suit op, its operands or matrix, and the next element; "
+        "change the chain%s%s.\nOn offer: %.1000s\nSuitable: %.1000s",
+        format, convertible ? ", or " : "",
+        convertible ? advise_on_media (gst_structure_get_name (first)) : "",
         has, needs);
+  }
 }
 
 /* Sources such as v4l2src ask without a filter, and choose for themselves. */
@@ -183,14 +208,16 @@ gst_gpuvec_explain_answer (GstGpuvecRunner *runner, GstQuery *query,
       filter ? gst_caps_ref (filter) : look_upstream (runner, sinkpad);
   /* Overlays ask for features that they can do without. */
   if (!offered || gst_caps_can_intersect (offered, suitable) ||
-      (!gst_caps_is_any (offered) && find_plain (offered) < 0))
+      find_plain (offered) < 0)
     return;
 
   g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
-  if (gst_caps_can_intersect (offered, template))
-    explain_misfit (runner, offered, suitable, accepted);
-  else
+  g_autoptr (GstCaps) taken =
+      gst_caps_intersect_full (offered, template, GST_CAPS_INTERSECT_FIRST);
+  if (gst_caps_is_empty (taken))
     explain_format (runner, sinkpad, offered);
+  else
+    explain_misfit (runner, taken, suitable, accepted);
 }
 
 void

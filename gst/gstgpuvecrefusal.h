@@ -1,5 +1,6 @@
 /* Where negotiation fails, upstream says no more than "not-negotiated". These
- * post the reason first, as a warning: the asker may yet find another way. The
+ * post the reason first, as a warning: the asker may yet find another way. If
+ * it does not, gst_gpuvec_runner_end() makes an error of it. The
  * caller does not hold the setup lock. */
 #pragma once
 

@@ -29,6 +29,7 @@ gst_gpuvec_runner_init (GstGpuvecRunner *runner, GstElement *element,
 void
 gst_gpuvec_runner_clear (GstGpuvecRunner *runner)
 {
+  g_clear_pointer (&runner->refusal, g_free);
   gst_gpuvec_runner_stop (runner);
   gst_gpuvec_settings_clear (&runner->settings);
   gst_gpuvec_author_unref (runner->author);
@@ -319,11 +320,28 @@ set_streaming (GstGpuvecRunner *runner, gboolean streaming)
 }
 
 void
+gst_gpuvec_runner_end (GstGpuvecRunner *runner)
+{
+  GST_OBJECT_LOCK (runner->element);
+  g_autofree gchar *refusal = g_steal_pointer (&runner->refusal);
+  const gboolean has_begun = runner->streaming;
+  GST_OBJECT_UNLOCK (runner->element);
+
+  if (refusal && !has_begun) {
+    g_autoptr (GError) error =
+        g_error_new_literal (GV_ERROR, GV_ERROR_STREAM, refusal);
+
+    gst_gpuvec_runner_fail (runner, error);
+  }
+}
+
+void
 gst_gpuvec_runner_stop (GstGpuvecRunner *runner)
 {
   g_autoptr (GRecMutexLocker) locker =
       g_rec_mutex_locker_new (&runner->setup_lock);
 
+  gst_gpuvec_runner_end (runner);
   runner->started = FALSE;
   runner->untyped = (GvLayout){0};
   g_clear_pointer (&runner->program, gv_program_free);

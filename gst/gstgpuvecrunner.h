@@ -31,6 +31,7 @@ typedef struct {
   gboolean device_changed;
   gboolean streaming; /* there is a program, so device and options are fixed */
   GHashTable *warnings; /* the first lines of those that come only once */
+  gchar *refusal; /* why input was last turned down */
 
   /* Written under both locks. The last three outlast a stop, for `stats`. */
   GstGpuvecAllocator *allocator;
@@ -108,8 +109,13 @@ gboolean gst_gpuvec_runner_configure (
 gboolean gst_gpuvec_runner_update (
     GstGpuvecRunner *runner, const GstSegment *segment, GstClockTime pts);
 
-/* Streaming. The stream ends: warns of a live change that still waits. */
+/* Streaming. Warns of a live change that still waits for its input. */
 void gst_gpuvec_runner_give_up_change (GstGpuvecRunner *runner);
+
+/* The stream ends. If it never began because its caps were refused, that is an
+ * error: gst-launch loses a warning that comes just before upstream's error,
+ * and some parsers end without one. */
+void gst_gpuvec_runner_end (GstGpuvecRunner *runner);
 
 /* Posts @error unless one has been posted or it only means a flush. */
 GstFlowReturn gst_gpuvec_runner_fail (

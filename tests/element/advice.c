@@ -92,6 +92,8 @@ GST_END_TEST
 GST_START_TEST (test_doubts_about_a_file_reach_the_bus)
 {
   static const Doubt doubts[] = {
+      {PICTURE (RGB) "gpuvecop op=sgemv:@counted.csv",
+          {"counted.csv", "header"}},
       {SOUND ("channels=2") "gpuvecop op=sgemv:@swap.csv"},
   };
 

@@ -71,7 +71,9 @@ GST_START_TEST (test_formats_that_do_not_suit_the_chain)
           {"float audio", "audioconvert"}},
       {"videotestsrc ! " VIDEO (GRAY8, 4, 4) " ! gpuvecop op=mul:1:2:3",
           {"mul:1:2:3", "GRAY8"}},
-      {"audiotestsrc ! gpuvecop op=planar", {"no input on offer suits"}},
+      {"audiotestsrc ! gpuvecop op=planar", {"audio/x-raw does not suit"}},
+      {"audiotestsrc ! audio/x-raw,format=S16LE ! gpuvecop op=tanh",
+          {"format=S16LE", "audioconvert"}},
       {"audiotestsrc ! gpuvecop op=cast:u8 ! wavenc", {"next element", "op"}},
   };
 
@@ -94,9 +96,36 @@ GST_START_TEST (test_unpositioned_results_that_cannot_link)
 }
 GST_END_TEST
 
+/* wavparse itself ends without an error here. */
+GST_START_TEST (test_refused_stream_does_not_end_well)
+{
+  GstElement *pipeline = gv_test_parse (
+      "audiotestsrc num-buffers=2 ! audio/x-raw,format=U8 ! wavenc ! "
+      "wavparse ! queue ! gpuvecop ! fakesink");
+  g_autofree gchar *error = gv_test_play (pipeline);
+
+  gv_assert_mentions (error, "format=U8", "audioconvert");
+  gv_test_stop (pipeline);
+}
+GST_END_TEST
+
+GST_START_TEST (test_upstream_that_finds_another_way)
+{
+  GstHarness *harness = gv_test_harness (NULL, "gpuvecop op=inc");
+  g_autoptr (GstCaps) first_try = gst_caps_from_string (AUDIO (S24LE, 1));
+
+  fail_if (gst_pad_peer_query_accept_caps (harness->srcpad, first_try));
+  push (harness, "i32 1");
+  end_stream (harness);
+  expect (harness, "i32 2");
+  fail_if (gv_test_message (harness->element, GST_MESSAGE_ERROR) != NULL);
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
 /* Asks as v4l2src does, without a filter, and as an overlay does. */
 static gchar *
-warning_for_questions (const gchar *source_caps)
+reason_after_questions (const gchar *source_caps)
 {
   g_autoptr (GstElement) element = gv_test_parse ("gpuvecop");
   g_autoptr (GstCaps) caps = gst_caps_from_string (source_caps);
@@ -113,15 +142,19 @@ warning_for_questions (const gchar *source_caps)
   gst_caps_unref (gst_pad_peer_query_caps (source, NULL));
   gst_caps_unref (gst_pad_peer_query_caps (source, overlay));
   gst_element_set_state (element, GST_STATE_NULL);
-  return gv_test_message (element, GST_MESSAGE_WARNING);
+
+  g_autofree gchar *warning = gv_test_message (element, GST_MESSAGE_WARNING);
+  gchar *error = gv_test_message (element, GST_MESSAGE_ERROR);
+  fail_unless (g_strcmp0 (warning, error) == 0);
+  return error;
 }
 
 GST_START_TEST (test_sources_that_choose_for_themselves)
 {
   g_autofree gchar *none =
-      warning_for_questions ("video/x-raw,format={YUY2,RGB}");
+      reason_after_questions ("video/x-raw,format={YUY2,RGB}");
   g_autofree gchar *text =
-      warning_for_questions ("video/x-raw,format={YUY2,NV12}");
+      reason_after_questions ("video/x-raw,format={YUY2,NV12}");
 
   fail_if (none != NULL, "%s", none);
   gv_assert_mentions (text, "YUY2", "videoconvert");
@@ -136,5 +169,7 @@ add_refusal_tests (Suite *suite)
   tcase_add_test (tests, test_formats_that_are_not_taken);
   tcase_add_test (tests, test_formats_that_do_not_suit_the_chain);
   tcase_add_test (tests, test_unpositioned_results_that_cannot_link);
+  tcase_add_test (tests, test_refused_stream_does_not_end_well);
+  tcase_add_test (tests, test_upstream_that_finds_another_way);
   tcase_add_test (tests, test_sources_that_choose_for_themselves);
 }
