@@ -12,7 +12,7 @@
 #define OLDEST (18 * G_TIME_SPAN_SECOND)
 /* From the 12th generation on, it resets a GPU no sooner than 7.5 s into a
  * command. Only drivers before 23.17 run later commands after that. */
-#define LONGEST_STALL (6 * G_TIME_SPAN_SECOND)
+#define LONGEST_STALL (5 * G_TIME_SPAN_SECOND)
 
 static gboolean
 outlives_resets (const GvDeviceInfo *info)

@@ -35,6 +35,8 @@ kill_spares (cl_command_queue queue)
     victim.overtaken |= queue == victim.queue;
     return TRUE;
   }
+  /* Its time runs from its start, however slow the commands before it are. */
+  REAL (clFinish) (queue);
   victim.planned = FALSE;
   victim.time = g_get_monotonic_time () + victim.delay;
   victim.queue = queue;
