@@ -313,7 +313,9 @@ gst_gpuvec_job_run (GstGpuvecRunner *runner,
 
   run.runner = runner;
   run.plan = gst_gpuvec_runner_plan (runner);
-  run.job = (GvJob){.items = items, .read_back = runner->read_back};
+  run.job = (GvJob){.items = items,
+      .read_back = runner->read_back,
+      .interrupt = &runner->flushing};
   run.bound = 0;
   memcpy (run.job.params, runner->params, sizeof run.job.params);
 

@@ -7,7 +7,7 @@ tool_beds = ['cpu']
 benchmark_jobs = ['cpu', 'soak/long-run-cpu', 'soak/scaling-cpu']
 # gst-launch cannot load a sanitized plugin.
 if get_option('b_sanitize') == 'none'
-  benchmark_jobs += 'soak/footprint-cpu'
+  benchmark_jobs += ['soak/footprint-cpu', 'soak/start-up-cpu']
 endif
 if '-DGV_HAVE_OPENCL' in engine_args
   tool_beds += 'pocl'

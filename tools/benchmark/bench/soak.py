@@ -1,11 +1,14 @@
-"""Memory over a long run, cost against size, and the element's footprint.
+"""Memory over a long run, cost against size, footprint, and time to start.
 
 Each figure comes from a fresh process, so that no earlier job's memory counts.
 """
 
+import random
 import re
 import shlex
 import subprocess
+import time
+from array import array
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +24,9 @@ MOST_GROWTH_MB = 2
 # About ten: caches and page tables may add half as much again.
 MOST_FOR_TEN_TIMES = 15
 MOST_FOOTPRINT_MB = 10
+# In step with the count: a quadratic cost would give four.
+MOST_FOR_TWICE = 2.5
+MOST_BESIDE_VOLUME = 2
 
 
 @dataclass(frozen=True)
@@ -113,8 +119,45 @@ def footprint(bed: Bed) -> Record:
         (peak - without) / 1e6, MOST_FOOTPRINT_MB, " MB"))
 
 
+def run_row(element: str, count: int, samples: Path, plugin: Path) -> float:
+    """The least time for a row of elements that in sum change nothing."""
+    command = ["gst-launch-1.0", "-q", f"--gst-plugin-load={plugin}",
+               "filesrc", f"location={samples}", "!", "rawaudioparse",
+               "pcm-format=f32le", *f"! {element}".split() * count,
+               "!", "fdsink"]
+    times = []
+    for _ in range(5):
+        start = time.perf_counter()
+        run = subprocess.run(command, stdout=subprocess.PIPE)
+        times.append(time.perf_counter() - start)
+        if run.returncode or run.stdout != samples.read_bytes():
+            raise Failure(f"a row of {count} times {element} is wrong")
+    return min(times)
+
+
+def start_up(bed: Bed) -> Record:
+    plugin = bed.program.parent.parent.parent / PLUGIN
+    count = 2 if bed.tiny else 100
+    ours = f"gpuvecop backend={bed.backend} op=neg"
+    values = array("f", (random.uniform(-1, 1) for _ in range(KIB)))
+    with closing(Worker(bed.program, bed.backend)) as worker:
+        samples = Path(worker.ask("load", "addinc", KIB)["folder"], "in.raw")
+        samples.write_bytes(values.tobytes())
+        stock, short, long = (
+            run_row(element, length, samples, plugin) for element, length
+            in [("volume", count), (ours, count), (ours, 2 * count)])
+        run = {"backend": bed.backend, **worker.device, "checked": len(values)}
+    return summarise(
+        run,
+        figure(f"gst-launch with {count} elements, against volume",
+               short / stock, MOST_BESIDE_VOLUME, " ×"),
+        figure(f"gst-launch with {2 * count} elements, against {count}",
+               long / short, MOST_FOR_TWICE, " ×"))
+
+
 SOAKS: dict[str, tuple[str, Callable[[Bed], Record]]] = {
     "soak/footprint-cpu": ("cpu", footprint),
+    "soak/start-up-cpu": ("cpu", start_up),
     **{f"soak/{measure.__name__.replace('_', '-')}-{backend}":
        (backend, measure)
        for backend in BACKENDS for measure in (long_run, scaling)},
