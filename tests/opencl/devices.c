@@ -159,6 +159,36 @@ GST_START_TEST (a_mapping_that_moves_is_an_error)
 }
 GST_END_TEST;
 
+/* NVIDIA's low limit is not true, and must not cost it its large groups. */
+GST_START_TEST (groups_shrink_to_a_kernels_own_limit)
+{
+  enum {
+    SIDE = 96,
+    N_VECTORS = 40
+  };
+  const GvShimControl *shim = pose_as (__i__ ? "discrete" : "mali,cramped");
+  g_autofree gfloat *doubling = g_new0 (gfloat, (gsize) SIDE * SIDE);
+  gfloat values[SIDE * N_VECTORS];
+
+  gv_test_use_empty_cache ();
+  for (gsize i = 0; i < SIDE; i++)
+    doubling[i * SIDE + i] = 2;
+  for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
+    values[i] = (gfloat) i;
+
+  GstHarness *harness = gv_test_harness (NULL,
+      "gpuvecop backend=auto type=f32 length=%d op=inc,sgemv:@%s", SIDE,
+      gv_test_file ("doubling.f32", doubling, sizeof (gfloat) * SIDE * SIDE));
+  gv_test_push (harness, values, sizeof values);
+  for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
+    values[i] = 2 * (values[i] + 1);
+  gv_assert_pull (harness, values, sizeof values);
+  assert_runs_on (harness, "Test shim");
+  fail_unless_equals_int (shim->counts ().source_builds, __i__ ? 2 : 4);
+  gst_harness_teardown (harness);
+}
+GST_END_TEST;
+
 GST_START_TEST (another_compiler_compiles_again)
 {
   const GvShimControl *shim = pose_as ("discrete");
@@ -241,6 +271,7 @@ devices_suite (void)
   tcase_add_test (tests, auto_passes_over_a_gpu_without_long);
   tcase_add_test (tests, mali_maps_without_copying);
   tcase_add_test (tests, a_mapping_that_moves_is_an_error);
+  tcase_add_loop_test (tests, groups_shrink_to_a_kernels_own_limit, 0, 2);
   tcase_add_test (tests, another_compiler_compiles_again);
   tcase_add_test (tests, a_build_error_has_the_log);
   tcase_add_test (tests, a_cpu_driver_is_always_given_a_group_size);

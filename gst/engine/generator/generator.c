@@ -6,34 +6,57 @@
 struct GvKernelProgram {
   GvCounters *counters;
   GPtrArray *routines, *modules; /* one of each for a stage */
+  GvDeviceInfo *infos; /* likewise: the device, as its kernels find it */
   GvBatch *batch;
 };
 
+/* A kernel that needs many registers may allow a smaller group than its device
+ * does, which shows only once it is built. It is then written again to fit. */
+static GvRoutine *
+build_routine (GvKernelProgram *program, GvDevice *device, const GvPlan *plan,
+    const GvStage *stage, GvDeviceInfo *info, GError **error)
+{
+  for (;;) {
+    g_autoptr (GvRoutine) routine = gv_routine_new (plan, stage, info, error);
+
+    if (!routine)
+      return NULL;
+
+    GvModule *module =
+        gv_module_get (device, &(GvUnit){routine->text->str, routine->kernels},
+            program->counters, error);
+    if (!module) {
+      if (stage->kernel)
+        gv_user_explain (routine, error);
+      else
+        g_prefix_error (error, "%s: ", stage->label);
+      return NULL;
+    }
+
+    const gsize limit = stage->kernel ? 0 : gv_module_group_limit (module);
+    if (limit == 0 || limit >= info->limits.max_group_size) {
+      g_ptr_array_add (program->modules, module);
+      routine->code = gv_module_code (module);
+      return g_steal_pointer (&routine);
+    }
+    gv_module_release (module);
+    info->limits.max_group_size = limit;
+  }
+}
+
 static gboolean
 add_stage (GvKernelProgram *program, GvDevice *device, const GvPlan *plan,
-    const GvStage *stage, GError **error)
+    guint index, GError **error)
 {
   static const gdouble unset[GV_N_PARAMS];
-  GvRoutine *routine =
-      gv_routine_new (plan, stage, gv_device_info (device), error);
-  GvModule *module;
+  const GvStage *stage = plan->stages->pdata[index];
 
+  program->infos[index] = *gv_device_info (device);
+  GvRoutine *routine = build_routine (
+      program, device, plan, stage, &program->infos[index], error);
   if (!routine)
     return FALSE;
   g_ptr_array_add (program->routines, routine);
-
-  module =
-      gv_module_get (device, &(GvUnit){routine->text->str, routine->kernels},
-          program->counters, error);
-  if (!module) {
-    if (stage->kernel)
-      gv_user_explain (routine, error);
-    else
-      g_prefix_error (error, "%s: ", stage->label);
-    return FALSE;
-  }
-  g_ptr_array_add (program->modules, module);
-  routine->code = gv_module_code (module);
 
   for (guint i = 0; i < routine->constants->len; i++) {
     if (!gv_constant_block (
@@ -52,6 +75,7 @@ gv_kernel_program_new (
   GvKernelProgram *program = g_new0 (GvKernelProgram, 1);
 
   program->counters = counters;
+  program->infos = g_new (GvDeviceInfo, plan->stages->len);
   program->routines =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gv_routine_free);
   program->modules =
@@ -59,7 +83,7 @@ gv_kernel_program_new (
   program->batch = gv_batch_new (device, plan);
 
   for (guint i = 0; i < plan->stages->len; i++) {
-    if (!add_stage (program, device, plan, plan->stages->pdata[i], error)) {
+    if (!add_stage (program, device, plan, i, error)) {
       gv_kernel_program_free (program);
       return NULL;
     }
@@ -73,6 +97,7 @@ gv_kernel_program_free (GvKernelProgram *program)
   gv_batch_free (program->batch);
   g_ptr_array_unref (program->routines);
   g_ptr_array_unref (program->modules);
+  g_free (program->infos);
   g_free (program);
 }
 
