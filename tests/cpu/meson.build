@@ -27,6 +27,11 @@ foreach tier : cpu_tiers.keys() + ['wide']
   endforeach
 endforeach
 
+bed_tests += {
+  'program': executable('tables', 'tables.c', dependencies: test_dep),
+  'beds': ['cpu'],
+}
+
 # Only GLib's types are used, and those are the same on both processors.
 glib_flags = run_command('pkg-config', '--cflags-only-I', 'glib-2.0',
   check: true).stdout().split()

@@ -13,6 +13,10 @@ bed_tests += [
     'program': executable('stress-buffers', 'buffers.c', dependencies: test_dep),
     'beds': stress_beds,
   },
+  {
+    'program': executable('stress-framing', 'framing.c', dependencies: test_dep),
+    'beds': stress_beds,
+  },
 ]
 
 stress_oversize = executable('stress-oversize', 'oversize.c',
