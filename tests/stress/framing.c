@@ -1,8 +1,9 @@
-/* What describes a buffer or a range of bytes, when vectors are cut or change
- * their size. */
+/* Flags, metas, strides and byte positions, where they do not line up with the
+ * vectors. */
 #include "gvtest.h"
 
 #include <gst/audio/audio.h>
+#include <gst/video/video.h>
 
 #define STEREO \
   "audio/x-raw, format=F32LE, layout=interleaved, rate=8000, channels=2"
@@ -80,6 +81,31 @@ GST_START_TEST (a_meta_about_channels_lasts_as_long_as_they_do)
 }
 GST_END_TEST;
 
+/* A GPU cannot load these pixels where they lie, though a CPU's driver can. */
+GST_START_TEST (rows_in_device_memory_may_start_inside_a_pixel)
+{
+  static const guint16 rows[3][3] = {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}};
+  gsize offset[GST_VIDEO_MAX_PLANES] = {0};
+  gint stride[GST_VIDEO_MAX_PLANES] = {sizeof rows[0] + 1};
+  GstHarness *harness = gv_test_harness (
+      "video/x-raw, format=GRAY16_LE, width=3, height=3, framerate=1/1",
+      "gpuvecop op=inc,flatten");
+  GstHarness *source = gv_test_harness (NULL, "gpuvecop type=u8 op=inc");
+  GstBuffer *frame = gst_buffer_make_writable (push_flagged (source, 24, 0));
+
+  for (guint y = 0; y < G_N_ELEMENTS (rows); y++)
+    gst_buffer_fill (frame, (gsize) y * stride[0], rows[y], sizeof rows[y]);
+  gst_buffer_add_video_meta_full (frame, GST_VIDEO_FRAME_FLAG_NONE,
+      GST_VIDEO_FORMAT_GRAY16_LE, 3, 3, 1, offset, stride);
+  fail_unless_equals_int (gst_harness_push (harness, frame), GST_FLOW_OK);
+  gv_assert_pull (harness, GV_VALUES (guint16, 2, 3, 4, 5, 6, 7, 8, 9, 10));
+  fail_unless (
+      gv_test_on_cpu () || gv_test_stat (harness->element, "bytes-staged") > 0);
+  gst_harness_teardown (source);
+  gst_harness_teardown (harness);
+}
+GST_END_TEST;
+
 static Suite *
 framing_suite (void)
 {
@@ -90,6 +116,7 @@ framing_suite (void)
   tcase_add_test (tests, a_seek_in_bytes_takes_in_each_vector_that_it_touches);
   tcase_add_loop_test (
       tests, a_meta_about_channels_lasts_as_long_as_they_do, 0, 2);
+  tcase_add_test (tests, rows_in_device_memory_may_start_inside_a_pixel);
   return suite;
 }
 
