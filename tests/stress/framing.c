@@ -89,19 +89,19 @@ GST_START_TEST (rows_in_device_memory_may_start_inside_a_pixel)
   gint stride[GST_VIDEO_MAX_PLANES] = {sizeof rows[0] + 1};
   GstHarness *harness = gv_test_harness (
       "video/x-raw, format=GRAY16_LE, width=3, height=3, framerate=1/1",
-      "gpuvecop op=inc,flatten");
-  GstHarness *source = gv_test_harness (NULL, "gpuvecop type=u8 op=inc");
-  GstBuffer *frame = gst_buffer_make_writable (push_flagged (source, 24, 0));
+      "gpuvecop op=inc");
+  GstBuffer *frame = gst_buffer_make_writable (push_flagged (harness, 24, 0));
+  const guint64 staged = gv_test_stat (harness->element, "bytes-staged");
 
   for (guint y = 0; y < G_N_ELEMENTS (rows); y++)
     gst_buffer_fill (frame, (gsize) y * stride[0], rows[y], sizeof rows[y]);
   gst_buffer_add_video_meta_full (frame, GST_VIDEO_FRAME_FLAG_NONE,
       GST_VIDEO_FORMAT_GRAY16_LE, 3, 3, 1, offset, stride);
   fail_unless_equals_int (gst_harness_push (harness, frame), GST_FLOW_OK);
-  gv_assert_pull (harness, GV_VALUES (guint16, 2, 3, 4, 5, 6, 7, 8, 9, 10));
-  fail_unless (
-      gv_test_on_cpu () || gv_test_stat (harness->element, "bytes-staged") > 0);
-  gst_harness_teardown (source);
+  gv_assert_pull (
+      harness, GV_VALUES (guint16, 2, 3, 4, 0, 5, 6, 7, 0, 8, 9, 10, 0));
+  fail_unless (gv_test_on_cpu () ||
+      gv_test_stat (harness->element, "bytes-staged") > staged);
   gst_harness_teardown (harness);
 }
 GST_END_TEST;
