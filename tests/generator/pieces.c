@@ -149,8 +149,8 @@ submit_job (GvDevice *device, const Job *test, guint times, GError **error)
 static const Job long_jobs[] = {
     {VECTORS (F32, 4096), "sgemv:{i8 4096,4096 0}", 0, 32768, 0x1p39},
     {TENSOR (U8, 1, 65536, 1024), "sgemv:{i8 1024,1024 0}", 0, 1, 0x1p36},
-    /* All its results fit one work-group. */
-    {VECTORS (U8, 1 << 22), "sgemv:{i8 8,4194304 0}", 0, 256, 0x1p33},
+    /* Even one work-group would take too long for all the columns. */
+    {VECTORS (U8, 1 << 21), "sgemv:{i8 32,2097152 0}", 0, 384, 0x3p33},
     /* A power is a logarithm and an exponential, of ten operations or more. */
     {VECTORS (U8, 1), "pow:1.5", 255, 1 << 29, 0x1p29 * 256 * 20},
     {GRAY (U8, 16384, 16384), "tanh", 99, 1, 0x1p28 * 100 * 10},
@@ -256,6 +256,9 @@ GST_START_TEST (test_pieces_give_the_whole_result)
     rig_compare (device, program, job->items, offset);
     ck_assert_msg (works > 1, "%s was not cut", job->op);
   }
+  /* Each of the two results is fetched once. */
+  ck_assert_uint_lt (counters->value[GV_COUNT_DOWNLOADED],
+      3 * job->items * gv_layout_item_size (&plan->output));
 }
 GST_END_TEST
 

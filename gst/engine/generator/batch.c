@@ -114,6 +114,13 @@ use_block (GvBatch *batch, GvBlock *block, gboolean written)
 {
   const GvAccess access = {block, written};
 
+  /* A result's download is counted for each access that writes it. */
+  for (guint i = 0; written && i < batch->accesses->len; i++) {
+    const GvAccess *earlier = &g_array_index (batch->accesses, GvAccess, i);
+
+    if (earlier->block == block && earlier->written)
+      return gv_block_storage (block);
+  }
   g_array_append_val (batch->accesses, access);
   return gv_block_storage (block);
 }
