@@ -1,6 +1,10 @@
 user_kernels = executable('user-kernels', 'user.c', dependencies: test_dep)
 bed_tests += {'program': user_kernels, 'env': {'GST_CHECKS': 'test_run_*'}}
 
+bed_tests += {
+  'program': executable('thresholds', 'thresholds.c', dependencies: test_dep),
+}
+
 conversions = executable('conversions', 'conversions.c',
   dependencies: [test_dep, reference_dep])
 bed_tests += {'program': conversions}

@@ -48,20 +48,22 @@ GST_START_TEST (test_run_unguarded_at_any_size)
 }
 GST_END_TEST
 
+/* The element's own output is bound where it lies, and copied on the device. */
 GST_START_TEST (test_run_view_inside_a_block)
 {
-  GstHarness *first = gv_test_harness (F32_VECTORS (1), "gpuvecop op=inc");
-  GstHarness *second =
+  GstHarness *harness =
       kernel_harness (F32_VECTORS (1), "kernel:@%s:softclip:2", softclip);
   GstBuffer *buffer;
+  guint64 staged;
 
-  gv_test_push (first, GV_VALUES (gfloat, 9, 1, 2, 3, 9));
-  buffer = gst_buffer_make_writable (gst_harness_pull (first));
+  gv_test_push (harness, GV_VALUES (gfloat, 9, 1, 1.5F, 2, 9));
+  buffer = gst_buffer_make_writable (gst_harness_pull (harness));
   gst_buffer_resize (buffer, 4, 12);
-  ck_assert_int_eq (gst_harness_push (second, buffer), GST_FLOW_OK);
-  gv_assert_pull (second, GV_VALUES (gfloat, 4, 6, 8));
-  gst_harness_teardown (first);
-  gst_harness_teardown (second);
+  staged = gv_test_stat (harness->element, "bytes-staged");
+  ck_assert_int_eq (gst_harness_push (harness, buffer), GST_FLOW_OK);
+  gv_assert_pull (harness, GV_VALUES (gfloat, 4, 6, 8));
+  ck_assert_uint_eq (gv_test_stat (harness->element, "bytes-staged"), staged);
+  gst_harness_teardown (harness);
 }
 GST_END_TEST
 
