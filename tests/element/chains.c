@@ -34,8 +34,7 @@ find_device (void)
     if (g_strcmp0 (info->name, name) == 0 &&
         g_strcmp0 (info->backend->name,
             gst_structure_get_string (stats, "backend")) == 0)
-      return (RefDevice){.inexact_divide = !info->limits.exact_divide,
-          .flushes_subnormals = !info->limits.subnormals,
+      return (RefDevice){.flushes_subnormals = !info->limits.subnormals,
           .lacks_fp64 = !info->limits.fp64,
           .lacks_kernels = !info->backend->compile};
   }

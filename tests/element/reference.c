@@ -13,7 +13,7 @@ allows (RefOp op, gfloat x, gfloat b, const RefDevice *device, gfloat result)
 
 GST_START_TEST (test_reference_tolerances)
 {
-  const RefDevice loose = {.inexact_divide = TRUE, .flushes_subnormals = TRUE};
+  const RefDevice loose = {.flushes_subnormals = TRUE};
   const gfloat e = 0x1.5bf0a8p1F, ulp = 0x1p-22F;
 
   fail_unless (allows (REF_EXP, 1, 0, &strict, e + 3 * ulp));
@@ -22,8 +22,8 @@ GST_START_TEST (test_reference_tolerances)
   fail_if (allows (REF_EXP, 1, 0, &strict, e - 3 * ulp));
 
   fail_if (allows (REF_DIV, 6, 2, &strict, 3 + ulp));
-  fail_unless (allows (REF_DIV, 6, 2, &loose, 3 + 2 * ulp));
-  fail_if (allows (REF_DIV, 6, 2, &loose, 3 + 3 * ulp));
+  fail_if (allows (REF_DIV, 6, 2, &loose, 3 + ulp));
+  fail_if (allows (REF_SQRT, 9, 0, &loose, 3 - ulp));
 
   fail_if (allows (REF_MUL, FLT_MIN, 0.5F, &strict, 0));
   fail_unless (allows (REF_MUL, FLT_MIN, 0.5F, &loose, 0));

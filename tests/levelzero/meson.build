@@ -123,6 +123,7 @@ if '-DGV_HAVE_OPENCL' in engine_args
     'opencl-diskcache': ['a_second_process_*', ['standin']],
     'opencl-signals': ['handlers_are_as_they_were',
       ['standin'] + capture_beds],
+    'pieces': ['*', ['standin-queue-shared', 'standin-immediate-device']],
     'user-kernel-errors': ['test_error_*', ['standin']],
   }
 endif

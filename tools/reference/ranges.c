@@ -1,8 +1,6 @@
 #include "ranges.h"
 
 /* The OpenCL specification's bounds, in ulp. */
-#define DIVIDE_ULP 2.5
-#define SQRT_ULP 3
 #define EXP_ULP 3
 #define LOG_ULP 3
 #define TANH_ULP 5
@@ -164,10 +162,8 @@ rounded (RefType type, gdouble value)
 }
 
 static RefRange
-float_result (
-    RefOp op, RefType type, gdouble x, gdouble b, const RefDevice *device)
+float_result (RefOp op, RefType type, gdouble x, gdouble b)
 {
-  gboolean loose = device->inexact_divide && type == REF_F32;
   RefRange result;
 
   switch (op) {
@@ -182,10 +178,9 @@ float_result (
     case REF_ABS:
       return ref_range_of (fabs (x));
     case REF_DIV:
-      return loose ? within (type, x / b, DIVIDE_ULP) : rounded (type, x / b);
+      return rounded (type, x / b);
     case REF_SQRT:
-      return loose ? within (type, sqrt (x), SQRT_ULP)
-                   : rounded (type, sqrt (x));
+      return rounded (type, sqrt (x));
     case REF_POW:
       /* glibc's powl (-inf, -2^63) is inf on x86. */
       return within (type, isinf (x) ? pow (x, b) : powl (x, b), POW_ULP);
@@ -208,14 +203,13 @@ static RefRange
 sigmoid_result (RefType type, gdouble x, const RefDevice *device)
 {
   RefRange sum = ref_range_apply (
-      REF_ADD, type, float_result (REF_EXP, type, -x, 0, device), 1, device);
+      REF_ADD, type, float_result (REF_EXP, type, -x, 0), 1, device);
   RefRange result = ref_range_of (ref_round (type, 1 / (1 + expl (-x))));
 
   if (has_numbers (&sum)) {
+    include_range (&result, float_result (REF_DIV, type, 1, (gdouble) sum.low));
     include_range (
-        &result, float_result (REF_DIV, type, 1, (gdouble) sum.low, device));
-    include_range (
-        &result, float_result (REF_DIV, type, 1, (gdouble) sum.high, device));
+        &result, float_result (REF_DIV, type, 1, (gdouble) sum.high));
   }
   return result;
 }
@@ -237,7 +231,7 @@ apply_to_floats (
       continue;
     include_range (&result,
         op == REF_SIGMOID ? sigmoid_result (type, point, device)
-                          : float_result (op, type, point, b, device));
+                          : float_result (op, type, point, b));
   }
   return result;
 }

@@ -8,7 +8,6 @@
 
 /* What a device is excused from. All FALSE is the strictest. */
 typedef struct {
-  gboolean inexact_divide; /* f32 div and sqrt keep only OpenCL's bounds */
   gboolean flushes_subnormals; /* in f32 */
   gboolean lacks_fp64;
   gboolean lacks_kernels;

@@ -102,11 +102,8 @@ expect_planar (const GvWorkload *self, gsize i, gdouble *tolerance)
   gsize pixels = self->output_count / 3, plane = i / pixels;
   const guint8 *frame = self->inputs[0]->data;
   gfloat scaled = (gfloat) frame[i % pixels * 3 + plane] * (gfloat) (1 / 255.0);
-  gdouble value = (scaled - means[plane]) / deviations[plane];
 
-  /* For devices whose division is not rounded correctly. */
-  *tolerance = 3 * 0x1p-23 * fabs (value);
-  return value;
+  return (scaled - means[plane]) / deviations[plane];
 }
 
 static gboolean
