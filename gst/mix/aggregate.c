@@ -6,65 +6,8 @@
 #include "gstgpuvecoutput.h"
 #include "gstgpuvecqueries.h"
 
-#define PAD_POLL_US 10000
 #define LINGER_US 50
 #define ROUNDS_WITHOUT_LINGERING 16
-
-static GstFlowReturn
-configure_framers (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
-{
-  GstFlowReturn flow = GST_FLOW_OK;
-
-  for (guint slot = 0; slot < GV_MAX_INPUTS && flow == GST_FLOW_OK; slot++) {
-    GstGpuvecMixPad *pad = pads->pad[slot];
-
-    if (pad)
-      flow = gst_gpuvec_framer_configure (
-          &pad->framer, &self->runner, slot, GST_PAD_NAME (pad));
-  }
-  return flow;
-}
-
-static gboolean
-awaits_pads (GstGpuvecMix *self, guint present)
-{
-  const gint64 now = g_get_monotonic_time ();
-
-  if (self->runner.program)
-    return FALSE;
-  if (!self->first_attempt)
-    self->first_attempt = now;
-  return (gst_gpuvec_inputs_needed (&self->runner) & ~present) &&
-      now - self->first_attempt <
-      (gint64) (GST_GPUVEC_WIRING_GRACE / GST_USECOND);
-}
-
-static GstFlowReturn
-configure (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
-{
-  GstGpuvecInputCaps inputs = {.present = pads->present};
-  gboolean changed = self->needs_program || !self->runner.program ||
-      pads->present != self->runner.inputs.present;
-
-  for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
-    const GstGpuvecMixPad *pad = pads->pad[slot];
-
-    inputs.caps[slot] = pad ? pad->caps : NULL;
-    changed |= pad && !pad->framer.runner;
-  }
-  if (G_LIKELY (!changed))
-    return GST_FLOW_OK;
-
-  if (awaits_pads (self, pads->present)) {
-    g_usleep (PAD_POLL_US);
-    return GST_AGGREGATOR_FLOW_NEED_DATA;
-  }
-  if (!gst_gpuvec_runner_configure (&self->runner, &inputs))
-    return GST_FLOW_ERROR;
-  self->needs_program = FALSE;
-  self->needs_caps = TRUE;
-  return configure_framers (self, pads);
-}
 
 static GstFlowReturn
 send_caps (GstGpuvecMix *self)
@@ -156,7 +99,7 @@ begin_input_buffer (
   self->needs_caps |= gst_gpuvec_runner_update (
       &self->runner, &first->parent.segment, GST_BUFFER_PTS (buffer));
   if (serial != self->runner.chain_serial &&
-      configure_framers (self, pads) != GST_FLOW_OK)
+      gst_gpuvec_mix_configure_framers (self, pads) != GST_FLOW_OK)
     return GST_FLOW_ERROR;
 
   /* In audio, the other inputs go on against silence. */
@@ -169,14 +112,29 @@ begin_input_buffer (
   return GST_FLOW_OK;
 }
 
+/* After a seek, parsers and demuxers start at a key frame. Frames before the
+ * segment would shift those that pair by position. */
+static gboolean
+precedes_segment (GstGpuvecMix *self, const GstGpuvecMixPads *pads,
+    GstGpuvecMixPad *pad, GstBuffer *buffer)
+{
+  return gv_layout_is_framed (&pad->framer.layout) &&
+      gst_gpuvec_mix_pad_is_before_segment (pad, buffer) &&
+      (pad->slot == 0 ||
+          gst_gpuvec_mix_pairing (self, pads, pad->slot) !=
+              GST_GPUVEC_PAIR_TIMES);
+}
+
 /* Gives a pad its next items. NEED_DATA if a buffer held none. */
 static GstFlowReturn
 fill (GstGpuvecMix *self, const GstGpuvecMixPads *pads, GstGpuvecMixPad *pad)
 {
   GstFlowReturn flow = GST_FLOW_OK;
 
-  if (gst_gpuvec_mix_pad_items (pad))
+  if (gst_gpuvec_mix_pad_items (pad) || pad->passes_ahead > 0 || pad->next_caps)
     return GST_FLOW_OK;
+  if (pad->passes_ahead < 0 && gst_aggregator_pad_drop_buffer (&pad->parent))
+    return GST_AGGREGATOR_FLOW_NEED_DATA;
 
   if (!pad->reading) {
     g_autoptr (GstBuffer) buffer =
@@ -186,8 +144,16 @@ fill (GstGpuvecMix *self, const GstGpuvecMixPads *pads, GstGpuvecMixPad *pad)
       return gst_aggregator_pad_is_eos (&pad->parent)
           ? gst_gpuvec_framer_finish (&pad->framer)
           : GST_FLOW_OK;
+    if (precedes_segment (self, pads, pad, buffer)) {
+      gst_aggregator_pad_drop_buffer (&pad->parent);
+      return GST_AGGREGATOR_FLOW_NEED_DATA;
+    }
     if (pad->slot == 0)
       flow = begin_input_buffer (self, pads, buffer);
+    else if (pad->converted_caps &&
+        !(buffer = gst_gpuvec_mix_convert_samples (
+              self, buffer, pad->caps, pad->converted_caps)))
+      flow = GST_FLOW_ERROR;
     if (flow == GST_FLOW_OK)
       flow = gst_gpuvec_mix_pad_read (pad, g_steal_pointer (&buffer));
   }
@@ -216,13 +182,6 @@ fill_gap (GstGpuvecMix *self, GstGpuvecMixPad *first, gsize items)
   return gst_gpuvec_framer_push (&first->framer, zeros) == GST_FLOW_OK;
 }
 
-static GstGpuvecPairing
-pairing_of (const GstGpuvecMix *self, const GstGpuvecMixPads *pads, guint slot)
-{
-  return gst_gpuvec_pairing_of (
-      pads->pad[0], pads->pad[slot], self->runner.options.frames_by_position);
-}
-
 static GstFlowReturn
 count_items (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout,
     GstGpuvecPairing *pairings, guint64 *items)
@@ -234,7 +193,7 @@ count_items (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout,
       gv_program_max_items (self->runner.program));
   if (first->silence)
     *items = MIN (*items, gst_gpuvec_silence_limit (first));
-  self->may_time_out = first->framer.layout.media == GV_MEDIA_VIDEO;
+  self->may_time_out = gv_layout_is_framed (&first->framer.layout);
 
   for (guint slot = 1; slot < GV_MAX_INPUTS && result != GST_FLOW_ERROR;
        slot++) {
@@ -242,10 +201,15 @@ count_items (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout,
 
     if (!other)
       continue;
-    pairings[slot] = pairing_of (self, pads, slot);
+    pairings[slot] = gst_gpuvec_mix_pairing (self, pads, slot);
 
-    const GstFlowReturn flow =
-        gst_gpuvec_pairing_limit (pairings[slot], first, other, timeout, items);
+    GstFlowReturn flow = GST_FLOW_OK;
+    if (gst_gpuvec_pairing_holds_frames (pairings[slot]) &&
+        !other->held.buffer && gst_gpuvec_mix_pad_is_spent (other))
+      flow = gst_gpuvec_mix_recall_last_frame (self, first, other);
+    if (flow == GST_FLOW_OK)
+      flow = gst_gpuvec_pairing_limit (
+          pairings[slot], first, other, timeout, items);
     if (flow != GST_FLOW_OK)
       result = flow;
     self->may_time_out &=
@@ -340,11 +304,21 @@ end_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
   for (guint slot = 1; slot < GV_MAX_INPUTS; slot++) {
     if (!pads->pad[slot])
       continue;
-    gst_gpuvec_pairing_finish (
-        pairing_of (self, pads, slot), pads->pad[0], pads->pad[slot]);
+    gst_gpuvec_pairing_finish (gst_gpuvec_mix_pairing (self, pads, slot),
+        pads->pad[0], pads->pad[slot]);
     gst_gpuvec_mix_pad_end (pads->pad[slot]);
   }
   return GST_FLOW_EOS;
+}
+
+/* Caps that come after sink_0's end meet nothing, so they need not fit. */
+static gboolean
+only_caps_remain (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
+{
+  return self->needs_program && self->runner.program && pads->pad[0] &&
+      pads->present == self->runner.inputs.present &&
+      gst_gpuvec_mix_pad_is_spent (pads->pad[0]) &&
+      !pads->pad[0]->framer.carried;
 }
 
 GstFlowReturn
@@ -356,13 +330,14 @@ gst_gpuvec_mix_aggregate (GstAggregator *base, gboolean timeout)
   if (g_atomic_int_get (&self->runner.failed))
     return GST_FLOW_ERROR;
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
-    if (pads.pad[slot] && g_atomic_int_get (&pads.pad[slot]->flushed)) {
-      gst_gpuvec_mix_pad_reset (pads.pad[slot]);
+    if (pads.pad[slot] && gst_gpuvec_mix_pad_heed_flush (pads.pad[slot]))
       self->may_time_out = FALSE;
-    }
   }
+  gst_gpuvec_mix_apply_due_caps (self, &pads);
+  if (only_caps_remain (self, &pads))
+    return end_output (self, &pads);
 
-  GstFlowReturn flow = configure (self, &pads);
+  GstFlowReturn flow = gst_gpuvec_mix_configure (self, &pads);
   for (guint slot = 0; slot < GV_MAX_INPUTS && flow == GST_FLOW_OK; slot++) {
     if (pads.pad[slot])
       flow = fill (self, &pads, pads.pad[slot]);
@@ -377,7 +352,7 @@ gst_gpuvec_mix_aggregate (GstAggregator *base, gboolean timeout)
       : GST_AGGREGATOR_FLOW_NEED_DATA;
 }
 
-/* Only video may go on without an input, by repeating its frame. */
+/* Only frames may go on without an input, by repeating its last. */
 GstClockTime
 gst_gpuvec_mix_next_time (GstAggregator *base)
 {

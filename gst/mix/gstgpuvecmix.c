@@ -48,10 +48,19 @@ forget_data (GstGpuvecMix *self, gboolean with_caps)
   g_auto (GstGpuvecMixPads) pads = gst_gpuvec_mix_pads (self);
 
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
-    if (pads.pad[slot])
-      gst_gpuvec_mix_pad_reset (pads.pad[slot]);
-    if (pads.pad[slot] && with_caps)
-      gst_clear_caps (&pads.pad[slot]->caps);
+    GstGpuvecMixPad *pad = pads.pad[slot];
+
+    if (pad)
+      gst_gpuvec_mix_pad_restart (pad);
+    if (pad && with_caps) {
+      gst_gpuvec_mix_pad_clear_caps (pad);
+      gst_gpuvec_mix_pad_begin_stream (pad);
+      g_atomic_int_set (&pad->buffers, 0);
+      g_atomic_int_set (&pad->waited_us, 0);
+      g_atomic_int_set (&pad->chose_early, FALSE);
+      g_atomic_int_set (&pad->rewinding, FALSE);
+      gst_gpuvec_mix_pad_set_repeats (pad, TRUE);
+    }
   }
   self->may_time_out = FALSE;
   g_atomic_int_set (&self->needs_segment, TRUE);
@@ -68,8 +77,16 @@ flush (GstAggregator *base)
 static gboolean
 start (GstAggregator *base)
 {
-  GST_GPUVEC_MIX (base)->first_attempt = 0;
-  return gst_gpuvec_runner_start (&GST_GPUVEC_MIX (base)->runner);
+  GstGpuvecMix *self = GST_GPUVEC_MIX (base);
+
+  self->first_attempt = 0;
+  self->warned_of_scale = FALSE;
+  GST_OBJECT_LOCK (self);
+  self->seeks = (GstGpuvecSeeks){.latest = GST_SEQNUM_INVALID,
+      .passes = g_array_set_size (self->seeks.passes, 0),
+      .stop = GST_CLOCK_TIME_NONE};
+  GST_OBJECT_UNLOCK (self);
+  return gst_gpuvec_runner_start (&self->runner);
 }
 
 static gboolean
@@ -110,6 +127,8 @@ finalize (GObject *object)
 {
   gst_gpuvec_mix_stop_watching (GST_GPUVEC_MIX (object));
   gst_gpuvec_runner_clear (&GST_GPUVEC_MIX (object)->runner);
+  g_array_unref (GST_GPUVEC_MIX (object)->seeks.passes);
+  g_mutex_clear (&GST_GPUVEC_MIX (object)->pass_lock);
   G_OBJECT_CLASS (gst_gpuvec_mix_parent_class)->finalize (object);
 }
 
@@ -157,6 +176,8 @@ gst_gpuvec_mix_init (GstGpuvecMix *self)
   gst_gpuvec_runner_init (
       &self->runner, GST_ELEMENT (self), self->parent.srcpad, TRUE);
   self->needs_segment = TRUE;
+  self->seeks.passes = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_mutex_init (&self->pass_lock);
   gst_pad_add_probe (self->parent.srcpad,
       GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM | GST_PAD_PROBE_TYPE_EVENT_FLUSH,
       watch_output, &self->runner, NULL);

@@ -1,9 +1,18 @@
 mix_sources = files(
   'aggregate.c',
+  'arrival.c',
+  'configure.c',
   'events.c',
   'gstgpuvecmix.c',
+  'instant.c',
+  'last.c',
   'pad.c',
   'pairing.c',
+  'passes.c',
+  'preferences.c',
   'queries.c',
+  'scales.c',
+  'seeks.c',
+  'upstream.c',
   'wiring.c',
 )

@@ -5,24 +5,55 @@
 #define LARGEST_SILENCE ((gsize) 1 << 20)
 
 static gboolean
-carries (const GstGpuvecMixPad *pad, const gchar *media)
+carries (const GstCaps *caps, const gchar *media)
 {
-  return pad->caps &&
-      gst_structure_has_name (gst_caps_get_structure (pad->caps, 0), media);
+  return caps &&
+      gst_structure_has_name (gst_caps_get_structure (caps, 0), media);
+}
+
+static gboolean
+carries_frames (const GstCaps *caps)
+{
+  return carries (caps, "video/x-raw") || carries (caps, "other/tensors");
+}
+
+static gboolean
+has_own_rate (const GstCaps *first, const GstCaps *other)
+{
+  const GstGpuvecFrameRate rate = gst_gpuvec_frame_rate (other);
+
+  return rate.frames &&
+      !gst_gpuvec_frame_rates_equal (rate, gst_gpuvec_frame_rate (first));
+}
+
+GstGpuvecPairing
+gst_gpuvec_pairing_of_caps (
+    const GstCaps *first, const GstCaps *other, gboolean frames_by_position)
+{
+  if (carries (first, "audio/x-raw") && carries (other, "audio/x-raw"))
+    return GST_GPUVEC_PAIR_SAMPLES;
+  if (!carries_frames (first) || !carries_frames (other))
+    return GST_GPUVEC_PAIR_ITEMS;
+
+  /* Tensors at a rate of 0 are a sequence, and may have no times at all. */
+  if ((carries (first, "video/x-raw") && carries (other, "video/x-raw")) ||
+      (has_own_rate (first, other) &&
+          (carries (other, "other/tensors") ||
+              gst_gpuvec_frame_rate (first).frames)))
+    return frames_by_position ? GST_GPUVEC_PAIR_FRAMES : GST_GPUVEC_PAIR_TIMES;
+  return GST_GPUVEC_PAIR_ITEMS;
 }
 
 GstGpuvecPairing
 gst_gpuvec_pairing_of (const GstGpuvecMixPad *first,
     const GstGpuvecMixPad *other, gboolean frames_by_position)
 {
-  if (carries (first, "video/x-raw") && carries (other, "video/x-raw"))
-    return frames_by_position ? GST_GPUVEC_PAIR_FRAMES : GST_GPUVEC_PAIR_TIMES;
   /* An audio source that ends at once may never have sent caps. */
-  if (carries (first, "audio/x-raw") &&
-      (carries (other, "audio/x-raw") ||
-          (!other->caps && !other->taken && !other->framer.items)))
+  if (carries (first->caps, "audio/x-raw") && !other->caps && !other->taken &&
+      !other->framer.items)
     return GST_GPUVEC_PAIR_SAMPLES;
-  return GST_GPUVEC_PAIR_ITEMS;
+  return gst_gpuvec_pairing_of_caps (
+      first->caps, other->caps, frames_by_position);
 }
 
 static GstFlowReturn fail (GstGpuvecMixPad *pad, const gchar *format, ...)
@@ -168,52 +199,85 @@ limit_samples (
   return GST_FLOW_OK;
 }
 
-static void
-hold_next_frame (GstGpuvecMixPad *pad)
-{
-  gst_clear_buffer (&pad->held.buffer);
-  pad->held_time = pad->time;
-  pad->held = take (pad, 1);
-}
-
 static GstFlowReturn
 repeat_last_frame (GstGpuvecMixPad *other)
 {
   if (other->held.buffer)
     return GST_FLOW_OK;
   return fail (other,
-      "sink_%u ended without a frame for sink_0's; give it at least one",
+      "sink_%u ended without a frame for sink_0's; give it at least one, and "
+      "for seeks beyond its end a source of its own",
       other->slot);
 }
 
-static GstFlowReturn
-limit_frames (const GstGpuvecMixPad *first, GstGpuvecMixPad *other)
+/* The number of @other's frame for @first's next. Without timestamps, the
+ * rates in the caps tell the time. */
+static guint64
+position_for (GstGpuvecPairing pairing, const GstGpuvecMixPad *first,
+    const GstGpuvecMixPad *other)
 {
-  if (other->framer.items && other->taken <= first->taken)
-    hold_next_frame (other);
-  if (other->taken > first->taken && other->held.buffer)
-    return GST_FLOW_OK;
-  return gst_gpuvec_mix_pad_is_spent (other) ? repeat_last_frame (other)
-                                             : GST_AGGREGATOR_FLOW_NEED_DATA;
+  const GstGpuvecFrameRate from = gst_gpuvec_frame_rate (first->caps);
+  const GstGpuvecFrameRate to = gst_gpuvec_frame_rate (other->caps);
+
+  return pairing == GST_GPUVEC_PAIR_TIMES && from.frames && to.frames
+      ? gst_util_uint64_scale (first->taken,
+            (guint64) to.frames * (guint64) from.seconds,
+            (guint64) from.frames * (guint64) to.seconds)
+      : first->taken;
+}
+
+static gboolean
+goes_by_time (GstGpuvecPairing pairing, const GstGpuvecInstant *first,
+    const GstGpuvecInstant *other)
+{
+  return pairing == GST_GPUVEC_PAIR_TIMES &&
+      GST_CLOCK_STIME_IS_VALID (first->time) &&
+      GST_CLOCK_STIME_IS_VALID (other->time);
+}
+
+gboolean
+gst_gpuvec_pairing_is_due (
+    GstGpuvecPairing pairing, GstGpuvecMixPad *first, GstGpuvecMixPad *other)
+{
+  const GstGpuvecInstant now = gst_gpuvec_mix_pad_next_start (first);
+  const GstGpuvecInstant next = gst_gpuvec_mix_pad_next_start (other);
+
+  if (!other->held.buffer)
+    return TRUE;
+  if (!goes_by_time (pairing, &now, &next))
+    return other->taken <= position_for (pairing, first, other);
+  return !GST_CLOCK_STIME_IS_VALID (other->held_start.time) ||
+      !gst_gpuvec_instant_is_after (&next, &other->held_start, &now);
+}
+
+/* Whether no frame that is yet to come could be due. */
+static gboolean
+holds_the_latest (
+    GstGpuvecPairing pairing, GstGpuvecMixPad *first, GstGpuvecMixPad *other)
+{
+  const GstGpuvecInstant now = gst_gpuvec_mix_pad_next_start (first);
+
+  return goes_by_time (pairing, &now, &other->held_start)
+      ? gst_gpuvec_instant_delay (&other->held_start, &now) >= 0
+      : other->taken > position_for (pairing, first, other);
 }
 
 static GstFlowReturn
-limit_times (
-    const GstGpuvecMixPad *first, GstGpuvecMixPad *other, gboolean timeout)
+limit_frames (GstGpuvecPairing pairing, GstGpuvecMixPad *first,
+    GstGpuvecMixPad *other, gboolean timeout)
 {
-  if (!GST_CLOCK_STIME_IS_VALID (first->time) ||
-      !GST_CLOCK_STIME_IS_VALID (other->time))
-    return limit_frames (first, other);
-
-  if (other->framer.items) {
-    if (other->held.buffer && other->time > first->time)
+  if (other->next_caps)
+    return GST_FLOW_OK;
+  while (other->framer.items) {
+    if (!gst_gpuvec_pairing_is_due (pairing, first, other))
       return GST_FLOW_OK;
-    hold_next_frame (other);
+    gst_gpuvec_mix_pad_hold_next_frame (other);
     timeout = FALSE; /* more may be queued */
   }
   if (gst_gpuvec_mix_pad_is_spent (other))
     return repeat_last_frame (other);
-  return other->held.buffer && (timeout || other->held_time >= first->time)
+  return other->held.buffer &&
+          (timeout || holds_the_latest (pairing, first, other))
       ? GST_FLOW_OK
       : GST_AGGREGATOR_FLOW_NEED_DATA;
 }
@@ -222,13 +286,19 @@ GstFlowReturn
 gst_gpuvec_pairing_limit (GstGpuvecPairing pairing, GstGpuvecMixPad *first,
     GstGpuvecMixPad *other, gboolean timeout, guint64 *items)
 {
+  if (other->passes_ahead < 0 && !g_atomic_int_get (&other->is_still) &&
+      gst_gpuvec_mix_pad_is_spent (other))
+    return fail (other,
+        "sink_%u ended before a seek without a flush reached it; seek with the "
+        "FLUSH flag, or with SEGMENT from the start",
+        other->slot);
+
   switch (pairing) {
     case GST_GPUVEC_PAIR_SAMPLES:
       return limit_samples (first, other, items);
     case GST_GPUVEC_PAIR_FRAMES:
-      return limit_frames (first, other);
     case GST_GPUVEC_PAIR_TIMES:
-      return limit_times (first, other, timeout);
+      return limit_frames (pairing, first, other, timeout);
     default:
       return limit_items (first, other, items);
   }
@@ -238,7 +308,7 @@ GstGpuvecSlice
 gst_gpuvec_pairing_take (GstGpuvecPairing pairing, const GstGpuvecMixPad *first,
     GstGpuvecMixPad *other, gsize items)
 {
-  if (pairing == GST_GPUVEC_PAIR_FRAMES || pairing == GST_GPUVEC_PAIR_TIMES) {
+  if (gst_gpuvec_pairing_holds_frames (pairing)) {
     gst_buffer_ref (other->held.buffer);
     return other->held;
   }

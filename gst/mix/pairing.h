@@ -11,9 +11,21 @@ typedef enum {
   GST_GPUVEC_PAIR_TIMES, /* the latest frame that starts no later */
 } GstGpuvecPairing;
 
-/* Goes by the pads' caps. */
+/* Either may be NULL. */
+GstGpuvecPairing gst_gpuvec_pairing_of_caps (
+    const GstCaps *first, const GstCaps *other, gboolean frames_by_position);
 GstGpuvecPairing gst_gpuvec_pairing_of (const GstGpuvecMixPad *first,
     const GstGpuvecMixPad *other, gboolean frames_by_position);
+
+static inline gboolean
+gst_gpuvec_pairing_holds_frames (GstGpuvecPairing pairing)
+{
+  return pairing == GST_GPUVEC_PAIR_FRAMES || pairing == GST_GPUVEC_PAIR_TIMES;
+}
+
+/* Whether @other's next frame replaces the held one, for @first's next. */
+gboolean gst_gpuvec_pairing_is_due (
+    GstGpuvecPairing pairing, GstGpuvecMixPad *first, GstGpuvecMixPad *other);
 
 /* Lowers *@items to what @other can match now. If that is nothing, it gives
  * GST_AGGREGATOR_FLOW_NEED_DATA. After @timeout, no newer frame is awaited. */

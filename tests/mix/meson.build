@@ -1,7 +1,14 @@
 mix_rig = static_library('gvmixrig', 'rig.c', dependencies: test_dep)
 
-# What the jobs compute depends on the back end; pairing and wiring do not.
-foreach name, on : {'jobs': common_beds, 'pairing': ['cpu'], 'wiring': ['cpu']}
+# What the jobs compute depends on the back end; the rest does not.
+foreach name, on : {
+  'arrival': ['cpu'],
+  'jobs': common_beds,
+  'pairing': ['cpu'],
+  'seeks': ['cpu'],
+  'timing': ['cpu'],
+  'wiring': ['cpu'],
+}
   program = executable('mix-' + name, name + '.c',
     link_with: mix_rig,
     dependencies: test_dep)

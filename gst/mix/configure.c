@@ -1,0 +1,182 @@
+/* Keeps the program and the framers in step with the pads and their caps. */
+#include "mix/mix.h"
+
+#include "gstgpuveccaps.h"
+#include "gstgpuvecdebug.h"
+#include "gstgpuvecqueries.h"
+
+#define PAD_POLL_US 10000
+
+/* A padded item would have nothing to pair with. */
+static void
+abandon_partial_item (GstGpuvecMixPad *pad)
+{
+  const gsize carried = pad->framer.carried;
+
+  if (gst_gpuvec_framer_finish (&pad->framer) == GST_FLOW_OK &&
+      pad->framer.items)
+    gst_gpuvec_warn (pad->framer.runner->element,
+        "the caps of %s changed inside a vector; dropped %zu bytes",
+        GST_PAD_NAME (pad), carried);
+  gst_gpuvec_framer_reset (&pad->framer);
+}
+
+static gboolean
+changes_layout (const GstGpuvecMixPad *pad, const GstCaps *caps)
+{
+  GvLayout layout;
+
+  return !gst_gpuvec_caps_to_layout (caps, &layout, NULL) ||
+      !gv_layout_equal (&layout, &pad->framer.layout);
+}
+
+static void
+apply_caps (GstGpuvecMix *self, GstGpuvecMixPad *pad, GstCaps *caps)
+{
+  if (changes_layout (pad, caps)) {
+    abandon_partial_item (pad);
+    gst_clear_buffer (&pad->held.buffer);
+    self->may_time_out = FALSE;
+  }
+  gst_caps_replace (&pad->caps, caps);
+  gst_clear_caps (&pad->next_caps);
+  pad->synced = FALSE;
+  self->needs_program = TRUE;
+}
+
+void
+gst_gpuvec_mix_take_caps (
+    GstGpuvecMix *self, GstGpuvecMixPad *pad, GstEvent *event)
+{
+  GstCaps *caps;
+
+  gst_event_parse_caps (event, &caps);
+  gst_clear_caps (&pad->next_caps);
+  if (pad->caps && gst_caps_is_equal (caps, pad->caps))
+    return;
+  if (pad->held.buffer && changes_layout (pad, caps))
+    pad->next_caps = gst_caps_ref (caps);
+  else
+    apply_caps (self, pad, caps);
+}
+
+GstFlowReturn
+gst_gpuvec_mix_configure_framers (
+    GstGpuvecMix *self, const GstGpuvecMixPads *pads)
+{
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  for (guint slot = 0; slot < GV_MAX_INPUTS && flow == GST_FLOW_OK; slot++) {
+    GstGpuvecMixPad *pad = pads->pad[slot];
+
+    if (pad)
+      flow = gst_gpuvec_framer_configure (
+          &pad->framer, &self->runner, slot, GST_PAD_NAME (pad));
+  }
+  return flow;
+}
+
+GstGpuvecPairing
+gst_gpuvec_mix_pairing (
+    const GstGpuvecMix *self, const GstGpuvecMixPads *pads, guint slot)
+{
+  return gst_gpuvec_pairing_of (
+      pads->pad[0], pads->pad[slot], self->runner.options.frames_by_position);
+}
+
+/* New caps come right after the frame before them, which may still have to
+ * repeat. */
+void
+gst_gpuvec_mix_apply_due_caps (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
+{
+  for (guint slot = 1; slot < GV_MAX_INPUTS && pads->pad[0]; slot++) {
+    GstGpuvecMixPad *pad = pads->pad[slot];
+
+    if (pad && pad->next_caps &&
+        (!pad->held.buffer ||
+            (pad->passes_ahead <= 0 &&
+                gst_aggregator_pad_has_buffer (&pad->parent) &&
+                (self->needs_program ||
+                    gst_gpuvec_pairing_is_due (
+                        gst_gpuvec_mix_pairing (self, pads, slot), pads->pad[0],
+                        pad)))))
+      apply_caps (self, pad, pad->next_caps);
+  }
+}
+
+/* Samples that wait in the framer go on in the type of @caps. */
+static gboolean
+convert_waiting_samples (
+    GstGpuvecMix *self, GstGpuvecMixPad *pad, GstCaps *caps)
+{
+  GstGpuvecFramer *framer = &pad->framer;
+  GstCaps *before = self->runner.inputs.caps[pad->slot];
+  GvLayout layout;
+
+  if (!framer->items || !framer->rate || gst_caps_is_equal (before, caps) ||
+      !gst_gpuvec_caps_to_layout (caps, &layout, NULL))
+    return TRUE;
+
+  GstBuffer *rest = gst_gpuvec_mix_convert_samples (self,
+      gst_buffer_copy_region (framer->whole.buffer, GST_BUFFER_COPY_MEMORY,
+          framer->whole.offset, framer->items * framer->item_size),
+      before, caps);
+  gst_gpuvec_framer_reset (framer);
+  framer->item_size = gv_layout_item_size (&layout);
+  return rest && gst_gpuvec_framer_push (framer, rest) == GST_FLOW_OK;
+}
+
+static gboolean
+awaits_pads (GstGpuvecMix *self, guint present)
+{
+  const gint64 now = g_get_monotonic_time ();
+
+  if (self->runner.program)
+    return FALSE;
+  if (!self->first_attempt)
+    self->first_attempt = now;
+  return (gst_gpuvec_inputs_needed (&self->runner) & ~present) &&
+      now - self->first_attempt <
+      (gint64) (GST_GPUVEC_WIRING_GRACE / GST_USECOND);
+}
+
+GstFlowReturn
+gst_gpuvec_mix_configure (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
+{
+  GstGpuvecInputCaps inputs = {.present = pads->present};
+  gboolean changed = self->needs_program || !self->runner.program ||
+      pads->present != self->runner.inputs.present;
+
+  for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
+    const GstGpuvecMixPad *pad = pads->pad[slot];
+
+    changed |= pad && !pad->framer.runner;
+  }
+  if (G_LIKELY (!changed))
+    return GST_FLOW_OK;
+
+  if (awaits_pads (self, pads->present)) {
+    g_usleep (PAD_POLL_US);
+    return GST_AGGREGATOR_FLOW_NEED_DATA;
+  }
+  for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
+    GstGpuvecMixPad *pad = pads->pad[slot];
+
+    if (!pad)
+      continue;
+    if (slot > 0 && pads->pad[0]) {
+      gst_gpuvec_mix_match_scale (self, pads->pad[0], pad);
+      gst_gpuvec_mix_pad_set_repeats (pad,
+          gst_gpuvec_pairing_holds_frames (
+              gst_gpuvec_mix_pairing (self, pads, slot)));
+    }
+    inputs.caps[slot] = pad->converted_caps ? pad->converted_caps : pad->caps;
+    if (!convert_waiting_samples (self, pad, inputs.caps[slot]))
+      return GST_FLOW_ERROR;
+  }
+  if (!gst_gpuvec_runner_configure (&self->runner, &inputs))
+    return GST_FLOW_ERROR;
+  self->needs_program = FALSE;
+  self->needs_caps = TRUE;
+  return gst_gpuvec_mix_configure_framers (self, pads);
+}

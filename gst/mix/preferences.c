@@ -1,0 +1,318 @@
+/* Answers caps queries on the inputs, so that their converters make them fit
+ * each other. */
+#include "mix/mix.h"
+
+#include "engine/traits.h"
+#include "gstgpuveccaps.h"
+#include "gstgpuvecqueries.h"
+#include "mix/upstream.h"
+
+#define FIELDS(...) ((const gchar *const[]){__VA_ARGS__, NULL})
+#define TYPE_FIELDS "format", "type", "types"
+#define LENGTH_FIELDS "channels", "length"
+#define SIZE_FIELDS "width", "height"
+
+static gboolean
+is_listed (GQuark field, GValue *value, gpointer fields)
+{
+  return g_strv_contains (fields, g_quark_to_string (field));
+}
+
+static GstCaps *
+only_fields (const GstCaps *caps, const gchar *const *fields)
+{
+  GstCaps *result = gst_caps_new_empty ();
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    GstStructure *structure =
+        gst_structure_copy (gst_caps_get_structure (caps, i));
+
+    gst_structure_filter_and_map_in_place (
+        structure, is_listed, (gpointer) fields);
+    result = gst_caps_merge_structure (result, structure);
+  }
+  return result;
+}
+
+/* Narrows *@answer to @preferred, unless nothing would be left. */
+static void
+prefer (GstCaps **answer, GstCaps *preferred)
+{
+  g_autoptr (GstCaps) best =
+      gst_caps_intersect_full (*answer, preferred, GST_CAPS_INTERSECT_FIRST);
+
+  if (!gst_caps_is_empty (best))
+    gst_caps_replace (answer, best);
+}
+
+static void
+prefer_fields (GstCaps **answer, GstCaps *model, const gchar *const *fields)
+{
+  g_autoptr (GstCaps) preferred = only_fields (model, fields);
+
+  prefer (answer, preferred);
+}
+
+static void
+prefer_if_fixed (GstCaps **answer, GstCaps *model, const gchar *const *fields)
+{
+  g_autoptr (GstCaps) preferred = only_fields (model, fields);
+
+  if (gst_caps_is_fixed (preferred))
+    prefer (answer, preferred);
+}
+
+/* One by one, since an input's converters may change only some. */
+static void
+prefer_alike (GstCaps **answer, GstCaps *model)
+{
+  prefer_fields (answer, model, FIELDS (TYPE_FIELDS));
+  prefer_fields (answer, model, FIELDS ("rate"));
+  prefer_fields (answer, model, FIELDS (LENGTH_FIELDS));
+  prefer_fields (answer, model, FIELDS (SIZE_FIELDS, "pixel-aspect-ratio"));
+  prefer_fields (answer, model, FIELDS (SIZE_FIELDS));
+  prefer_fields (answer, model, FIELDS ("format", "colorimetry"));
+}
+
+/* The inputs that the chain starts by adding to sink_0 or comparing with it,
+ * which makes sense only at one scale. */
+static guint
+inputs_at_first_scale (GstGpuvecRunner *runner)
+{
+  g_autoptr (GRecMutexLocker) locker =
+      g_rec_mutex_locker_new (&runner->setup_lock);
+  guint inputs = 0;
+
+  for (guint i = 0; runner->chain && i < runner->chain->steps->len; i++) {
+    const GvStep *step = gv_chain_step (runner->chain, i);
+
+    if (step->operand.kind != GV_OPERAND_STREAM || step->id == GV_STEP_MUL ||
+        step->id == GV_STEP_DIV || step->id == GV_STEP_POW)
+      break;
+    inputs |= 1u << step->operand.input;
+  }
+  return inputs;
+}
+
+/* What @pad has settled on, else what it could have. */
+static GstCaps *
+offer_of (GstGpuvecMixPad *pad)
+{
+  GstCaps *caps = g_atomic_int_get (&pad->chose_early)
+      ? NULL
+      : gst_pad_get_current_caps (GST_PAD (pad));
+
+  return caps ? caps : gst_pad_peer_query_caps (GST_PAD (pad), NULL);
+}
+
+/* sink_0 gives way to inputs that cannot, but keeps its channels and colours.
+ * Samples are never normalised, so float operands are meant for float audio. */
+static void
+prefer_what_others_need (
+    GstGpuvecMix *self, const GstGpuvecMixPads *pads, GstCaps **answer)
+{
+  g_autoptr (GstCaps) floats =
+      gst_caps_from_string ("audio/x-raw, format={F32LE, F64LE}");
+  g_autoptr (GstCaps) audio = gst_caps_new_empty_simple ("audio/x-raw");
+  const guint same_scale = inputs_at_first_scale (&self->runner);
+
+  for (guint slot = 1; slot < GV_MAX_INPUTS; slot++) {
+    g_autoptr (GstCaps) offer =
+        pads->pad[slot] ? offer_of (pads->pad[slot]) : NULL;
+
+    if (!offer)
+      continue;
+    if (gst_caps_is_subset (offer, floats))
+      prefer (answer, floats);
+    else if ((same_scale & (1u << slot)) && gst_caps_is_subset (offer, audio))
+      prefer_if_fixed (answer, offer, FIELDS ("format"));
+    prefer_if_fixed (answer, offer, FIELDS ("rate"));
+    prefer_if_fixed (answer, offer, FIELDS (SIZE_FIELDS));
+  }
+}
+
+/* Of the value that input @slot meets, if sink_0 has the layout *@first. */
+static gboolean
+plan_meeting (
+    GstGpuvecRunner *runner, const GvLayout *first, guint slot, GvLayout *value)
+{
+  g_autoptr (GRecMutexLocker) locker =
+      g_rec_mutex_locker_new (&runner->setup_lock);
+  GvPlanSpec spec = {.inputs = {*first}, .fuse = TRUE};
+
+  /* Shapes do not depend on the type, and every step takes f32. */
+  if (!(gst_gpuvec_inputs_needed (runner) & (1u << slot)) ||
+      (!first->rank &&
+          !gv_chain_untyped_layout (runner->chain, GV_TYPE_F32,
+              runner->options.length, &spec.inputs[0], NULL)))
+    return FALSE;
+
+  g_autoptr (GvPlan) plan = gv_plan_chain (runner->chain, &spec, NULL);
+  if (plan)
+    *value = plan->inputs[slot];
+  return plan != NULL;
+}
+
+/* The formats whose vectors have @length, and, unless it is GV_TYPE_NONE, whose
+ * pixels have @pixel_type. */
+static void
+prefer_length (GstCaps **answer, gsize length, GvType pixel_type)
+{
+  g_autoptr (GstCaps) preferred = gst_caps_new_empty ();
+  guint count;
+  const GstGpuvecFormat *formats = gst_gpuvec_formats (&count);
+
+  for (guint i = 0; i < count; i++) {
+    const GvLayout *layout = &formats[i].layout;
+    const gchar *field = gst_gpuvec_length_field (layout->media);
+
+    if (layout->media == GV_MEDIA_VIDEO &&
+        (gv_layout_length (layout) != length ||
+            (pixel_type != GV_TYPE_NONE && layout->type != pixel_type)))
+      continue;
+
+    GstStructure *structure =
+        gst_gpuvec_format_structure (&formats[i], GST_PAD_SINK);
+    if (field)
+      gst_structure_set (structure, field, G_TYPE_INT, (gint) length, NULL);
+    gst_gpuvec_caps_add (preferred, structure, layout->media);
+  }
+  prefer (answer, preferred);
+}
+
+/* @first is NULL if sink_0 is untyped, and may be open if it has yet to come.
+ */
+static void
+prefer_shape_met (
+    GstGpuvecMix *self, GstCaps *first, guint slot, GstCaps **answer)
+{
+  const gboolean is_known = !first || gst_caps_is_fixed (first);
+  g_autoptr (GstCaps) example =
+      first ? gst_caps_fixate (gst_caps_ref (first)) : NULL;
+  GvLayout layout, value;
+
+  if (!gst_gpuvec_caps_to_layout (example, &layout, NULL) ||
+      !plan_meeting (&self->runner, &layout, slot, &value) ||
+      (!is_known && gv_layout_same_shape (&layout, &value)))
+    return;
+
+  if (layout.media == GV_MEDIA_VIDEO)
+    prefer_length (answer, gv_layout_length (&value), layout.type);
+  prefer_length (answer, gv_layout_length (&value), GV_TYPE_NONE);
+  if (is_known && gv_layout_is_framed (&value)) {
+    g_autoptr (GstCaps) size = gst_caps_new_simple ("video/x-raw", "width",
+        G_TYPE_INT, (gint) gv_layout_side (&value, 1), "height", G_TYPE_INT,
+        (gint) gv_layout_side (&value, 2), NULL);
+
+    prefer (answer, size);
+  }
+}
+
+static GstCaps *
+predict_caps (GstGpuvecMix *self, GstGpuvecMixPad *first)
+{
+  GST_OBJECT_LOCK (first);
+  GstCaps *announced =
+      first->announced_caps ? gst_caps_ref (first->announced_caps) : NULL;
+  GST_OBJECT_UNLOCK (first);
+  if (announced)
+    return announced;
+
+  g_autoptr (GstQuery) query = gst_query_new_caps (NULL);
+  GstCaps *suitable;
+
+  gst_gpuvec_query_input_caps (&self->runner, query);
+  gst_query_parse_caps_result (query, &suitable);
+  return gst_pad_peer_query_caps (GST_PAD (first), suitable);
+}
+
+static void
+prefer_what_first_has (GstGpuvecMix *self, GstGpuvecMixPad *first,
+    GstGpuvecMixPad *pad, GstCaps **answer)
+{
+  g_autoptr (GstCaps) caps = NULL;
+
+  /* Set before the look, so that caps that come meanwhile ask again. */
+  g_atomic_int_set (&pad->chose_early, gst_pad_is_active (GST_PAD (pad)));
+  if (!first)
+    return;
+  if (gst_gpuvec_mix_pad_has_arrived (first)) {
+    g_atomic_int_set (&pad->chose_early, FALSE);
+    caps = gst_pad_get_current_caps (GST_PAD (first));
+  } else {
+    caps = predict_caps (self, first);
+    if (gst_caps_is_empty (caps))
+      return;
+  }
+  prefer_shape_met (self, caps, pad->slot, answer);
+  if (caps)
+    prefer_alike (answer, caps);
+}
+
+static gboolean
+has_choice (GstGpuvecMixPad *pad, GstCaps *filter)
+{
+  g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (GST_PAD (pad));
+  g_autoptr (GstCaps) offer = filter
+      ? gst_caps_intersect (filter, template)
+      : gst_pad_peer_query_caps (GST_PAD (pad), template);
+  g_autoptr (GstCaps) choices = only_fields (offer,
+      FIELDS (TYPE_FIELDS, LENGTH_FIELDS, SIZE_FIELDS, "rate",
+          "pixel-aspect-ratio"));
+
+  return !gst_caps_is_empty (choices) && !gst_caps_is_fixed (choices);
+}
+
+/* Once data flows, a change would reach the inputs at different places, unless
+ * one thread makes it for both. So their converters keep what they have. */
+static void
+narrow (GstGpuvecMix *self, GstGpuvecMixPad *pad, GstCaps **answer)
+{
+  const gboolean flows = g_atomic_int_get (&pad->buffers) > 0;
+
+  if (!flows)
+    gst_gpuvec_mix_await_turn (self, pad);
+
+  g_auto (GstGpuvecMixPads) pads = gst_gpuvec_mix_pads (self);
+  g_autoptr (GstCaps) current = gst_pad_get_current_caps (GST_PAD (pad));
+  g_autoptr (GstTask) shared = pad->slot && pads.pad[0]
+      ? gst_gpuvec_calling_task (GST_PAD (pads.pad[0]))
+      : NULL;
+
+  if (flows && current && !shared)
+    prefer_alike (answer, current);
+  else if (pad->slot == 0)
+    prefer_what_others_need (self, &pads, answer);
+  else
+    prefer_what_first_has (self, pads.pad[0], pad, answer);
+}
+
+void
+gst_gpuvec_mix_answer_caps (
+    GstGpuvecMix *self, GstGpuvecMixPad *pad, GstQuery *query)
+{
+  GstCaps *filter, *possible;
+
+  gst_query_parse_caps (query, &filter);
+  if (pad->slot == 0) {
+    gst_gpuvec_query_input_caps (&self->runner, query);
+  } else {
+    g_autoptr (GstCaps) template =
+        gst_pad_get_pad_template_caps (GST_PAD (pad));
+    g_autoptr (GstCaps) result = filter
+        ? gst_caps_intersect_full (filter, template, GST_CAPS_INTERSECT_FIRST)
+        : gst_caps_ref (template);
+
+    gst_query_set_caps_result (query, result);
+  }
+  if (!has_choice (pad, filter))
+    return;
+
+  gst_query_parse_caps_result (query, &possible);
+  g_autoptr (GstCaps) best = gst_caps_ref (possible);
+  narrow (self, pad, &best);
+  /* Without a filter the asker may be unable, so the rest stays on offer. */
+  if (!filter)
+    best = gst_caps_merge (best, gst_caps_ref (possible));
+  gst_query_set_caps_result (query, best);
+}
