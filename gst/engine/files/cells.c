@@ -365,6 +365,7 @@ gv_row_summarize (GvSpan row, gchar separator)
     summary.has_adjacent_numbers |= is_number && after_number;
     after_number = is_number;
     summary.numbers += is_number;
+    summary.reals += value.kind == GV_CELL_REAL;
     summary.bare_numbers += is_number && !cell.quoted;
     summary.words += value.kind == GV_CELL_WORDS;
     summary.missing += value.kind == GV_CELL_MISSING;

@@ -81,6 +81,7 @@ typedef struct {
   gsize empty_head; /* the empty ones before the first that is not */
   gsize empty_tail; /* the empty ones after the last */
   gsize numbers, words, missing, quantities;
+  gsize reals; /* of the numbers */
   gsize bare_numbers; /* without quotes */
   gsize quoted; /* cells, other than for a decimal comma */
   GvCellKind first;

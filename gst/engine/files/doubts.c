@@ -94,7 +94,8 @@ doubt_first_column (const GvSurvey *survey)
   if (like_index && survey->columns > 1)
     gv_remarks_doubt (survey->remarks, first_cell (survey),
         "the column is read as numbers, but it may be an index; if so save "
-        "with index=False or row.names=FALSE, and if not save as .npy");
+        "with index=False or row.names=FALSE, and if not write its first "
+        "number with a point");
 }
 
 /* "Sum" is left out, being a usual name for an output. */

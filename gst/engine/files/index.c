@@ -78,7 +78,8 @@ take_header_of_numbers (GvTable *table, GvRemarks *remarks)
   if (top.missing > 0 || top.empty_tail > next.empty_tail ||
       next.empty_head > 0 || !(is_short || top.cells == next.cells))
     return;
-  if (top.quoted == top.cells - top.empty_head && next.bare_numbers > 0) {
+  if (top.quoted == top.cells - top.empty_head && next.bare_numbers > 0 &&
+      (top.reals == 0 || top.empty_head > 0 || is_short)) {
     gv_table_take_header (table, remarks);
     return;
   }
@@ -182,17 +183,21 @@ short_header_marks_index (const GvTable *table, GvRemarks *remarks)
 
   if (are_names (column) || (column.quoted && table->model.bare_numbers > 0))
     return TRUE;
-  if (!column.counts || !is_under_header (table))
+  if (!is_under_header (table))
     return FALSE;
-  if (column.rows > 2 || table->header.quoted > 0 || table->header.counts)
+  if (column.counts && (table->header.quoted > 0 || table->header.counts))
     return TRUE;
+  /* R keeps the numbers of rows that were picked or sorted. */
+  if (!column.counts &&
+      (one_cell || table->model.first != GV_CELL_INTEGER ||
+          table->model.reals == 0))
+    return FALSE;
 
-  const gboolean routes = is_routing (table->text, table->separator);
-  if (!one_cell && table->separator != ' ' && !routes &&
-      (column.from_zero || column.rows > 1))
-    return TRUE;
-
-  const gboolean is_title = one_cell && (column.rows == 1 || routes);
+  const gboolean is_title = !column.counts ||
+      (one_cell &&
+          (column.rows == 1 ||
+              (column.rows == 2 &&
+                  is_routing (table->text, table->separator))));
   gv_remarks_doubt (remarks, table->header_place,
       is_title
           ? "is skipped as a title, but it may be a header that makes column 1 "
