@@ -42,20 +42,6 @@ download_late_locked (GvBlock *block)
     gv_counters_add (block->writer, GV_COUNT_DOWNLOADED, block->size);
 }
 
-/* A claim lasts only until its work is submitted. */
-static gboolean
-await_claims_locked (GvBlock *block)
-{
-  GvDevice *device = block->device;
-  const gint64 deadline = g_get_monotonic_time () + device->timeout_us;
-
-  while (block->claims) {
-    if (!g_cond_wait_until (&device->unclaimed, &device->lock, deadline))
-      return FALSE;
-  }
-  return TRUE;
-}
-
 static guint8 *
 map_zeros (GvBlock *block)
 {
@@ -74,13 +60,13 @@ gv_block_map (GvBlock *block, gboolean write, GError **error)
   gboolean ready = TRUE;
 
   g_mutex_lock (&device->lock);
-  if (alone && block->claims && !await_claims_locked (block))
-    ready = gv_fail (error, GV_ERROR_DEVICE,
-        "%s did not take a work in time. Restart the pipeline",
-        device->info.name);
+  /* A claim ends when its job's last piece is submitted, or the device fails.
+   */
+  while (alone && block->claims)
+    g_cond_wait (&device->unclaimed, &device->lock);
   if (block->host_stale)
     download_late_locked (block);
-  if (ready && block->host_stale)
+  if (block->host_stale)
     ready = gv_device_check_locked (device, error);
   if (write) {
     block->writers++;

@@ -187,6 +187,46 @@ GST_START_TEST (test_a_long_job_can_be_interrupted)
 }
 GST_END_TEST
 
+GST_START_TEST (test_few_user_kernels_are_queued)
+{
+  g_autoptr (GvDevice) device = rig_open_device (&n100);
+  g_autofree gchar *op = g_strdup_printf ("kernel:@%s:k",
+      gv_test_file (
+          "k.cl", "kernel void k (global int *a, global int *b) {}", -1));
+
+  ck_assert (
+      submit_job (device, &(Job){VECTORS (I32, 1), op, 0, 1}, 256, NULL));
+  ck_assert_msg (largest_queue > 4 && largest_queue <= 16, "%g", largest_queue);
+}
+GST_END_TEST
+
+static gpointer
+unclaim_late (gpointer block)
+{
+  g_usleep (200 * G_TIME_SPAN_MILLISECOND);
+  gv_block_unclaim (block);
+  return NULL;
+}
+
+/* A job keeps its claims until its last piece, however long that takes. */
+GST_START_TEST (test_a_map_outwaits_a_long_job)
+{
+  g_setenv ("GPUVECOP_TIMEOUT_MS", "20", TRUE);
+
+  g_autoptr (GvDevice) device = rig_open_device (&n100);
+  g_autoptr (GvBlock) block = gv_block_new (device, 1, GV_USE_STREAM, NULL);
+  g_autoptr (GError) error = NULL;
+
+  ck_assert (gv_block_claim (block));
+
+  GThread *job = g_thread_new ("job", unclaim_late, block);
+  gv_block_map (block, TRUE, &error);
+  ck_assert_msg (!error, "%s", error ? error->message : "");
+  gv_block_unmap (block, TRUE);
+  g_thread_join (job);
+}
+GST_END_TEST
+
 /* The costliest jobs of the benchmark, and an N100's everyday ones. */
 GST_START_TEST (test_short_jobs_stay_whole)
 {
@@ -272,6 +312,8 @@ pieces_suite (void)
     tcase_add_loop_test (tests, test_n100_gets_short_pieces_and_a_short_queue,
         0, G_N_ELEMENTS (long_jobs));
     tcase_add_test (tests, test_a_long_job_can_be_interrupted);
+    tcase_add_test (tests, test_few_user_kernels_are_queued);
+    tcase_add_test (tests, test_a_map_outwaits_a_long_job);
     tcase_add_test (tests, test_short_jobs_stay_whole);
   } else {
     tcase_add_loop_test (tests, test_pieces_give_the_whole_result, 0, 9);

@@ -91,7 +91,12 @@ void
 gv_append_igc_build (gchar *text, gsize room)
 {
   static const gchar *const files[] = {"libigc.so.2", "libigc.so.1", NULL};
-  static GvLibrary igc = {.files = files, .advice = ""};
+  static GvLibrary newest = {.files = files, .advice = ""};
+  static GvLibrary legacy = {.files = files + 1, .advice = ""};
+  /* Both may be installed, and an older driver has loaded its own by now. */
+  gpointer in_use = dlopen (files[1], RTLD_LAZY | RTLD_NOLOAD);
 
-  gv_library_append_build (&igc, text, room);
+  gv_library_append_build (in_use ? &legacy : &newest, text, room);
+  if (in_use)
+    dlclose (in_use);
 }

@@ -8,26 +8,32 @@
 
 #include <string.h>
 
+#include "engine/timeout.h"
+
 /* i915 cancels a request 20 s after its submission. */
 #define OLDEST (18 * G_TIME_SPAN_SECOND)
 /* From the 12th generation on, it resets a GPU no sooner than 7.5 s into a
  * command. Only drivers before 23.17 run later commands after that. */
 #define LONGEST_STALL (5 * G_TIME_SPAN_SECOND)
 
+/* Intel's versions are year, week and a long build number; Mesa's are not. */
 static gboolean
 outlives_resets (const GvDeviceInfo *info)
 {
-  const gchar *version = strrchr (info->driver, ' ');
-
-  return version && g_ascii_strtod (version, NULL) < 23.17;
+  return g_regex_match_simple (" \\d+\\.\\d+\\.\\d{5,}$", info->driver, 0, 0) &&
+      g_ascii_strtod (strrchr (info->driver, ' '), NULL) < 23.17;
 }
 
 gboolean
 gv_cl_is_overdue (const GvSession *session, const GvClPending *work, gint64 now)
 {
-  return now - work->submitted > OLDEST ||
+  const gboolean is_late = now - work->submitted > OLDEST ||
       (now - MAX (work->submitted, session->last_progress) > LONGEST_STALL &&
           outlives_resets (&session->info));
+
+  /* Whoever allows longer work has lifted the kernel driver's limits too. */
+  return is_late &&
+      gv_timeout_us () <= GV_DEFAULT_TIMEOUT_MS * G_TIME_SPAN_MILLISECOND;
 }
 
 static void CL_CALLBACK
@@ -81,6 +87,7 @@ gv_cl_check_not_banned (GvSession *session, GError **error)
   if (!session->info.hides_kills || !gv_cl_has_failed () ||
       copy_something (session, error))
     return TRUE;
-  g_prefix_error (error, "it is lost to this process; restart the program. ");
+  if (error && g_error_matches (*error, GV_ERROR, GV_ERROR_DEVICE))
+    g_prefix_error (error, "it is lost to this process; restart the program. ");
   return FALSE;
 }

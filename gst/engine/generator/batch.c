@@ -181,7 +181,8 @@ gv_batch_add_count (GvBatch *batch, gsize count)
 void
 gv_batch_launch (GvBatch *batch, const GvCommand *launch)
 {
-  add_command (batch, *launch, 0);
+  /* Its cost is unknown. This much keeps a dozen or so in the queue. */
+  add_command (batch, *launch, batch->piece_cost / 4);
 }
 
 /* Cuts @whole into equal lengths of up to @most, and at least 1. */
