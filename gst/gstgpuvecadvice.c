@@ -1,6 +1,7 @@
 #include "gstgpuvecadvice.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "engine/reach.h"
 #include "engine/traits.h"
@@ -9,6 +10,17 @@
 /* Normalised pixels span about 5, for networks trained on ImageNet. */
 #define FEW_LEVELS 6
 #define LONGEST_WALK 64
+
+static GvReach
+reach_of (GstGpuvecRunner *runner, const GvPlan *plan)
+{
+  gdouble params[GV_N_PARAMS];
+
+  GST_OBJECT_LOCK (runner->element);
+  memcpy (params, runner->settings.params, sizeof params);
+  GST_OBJECT_UNLOCK (runner->element);
+  return gv_chain_reach (runner->chain, plan->inputs, params);
+}
 
 static gdouble
 peak_of (GvReach reach)
@@ -26,15 +38,10 @@ advise_on_sample_scale (GstGpuvecRunner *runner, const GvPlan *plan)
   const gdouble new_scale = peak_of (gv_full_scale (to));
   const gboolean grows = new_scale > old_scale;
 
-  /* A wider integer is headroom, and loses nothing. */
-  if (plan->output.media != GV_MEDIA_AUDIO || old_scale == new_scale ||
-      (grows && gv_type_is_integer (from)))
+  if (plan->output.media != GV_MEDIA_AUDIO || old_scale == new_scale)
     return;
 
-  gdouble params[GV_N_PARAMS];
-  gst_gpuvec_runner_copy_params (runner, params);
-  const gdouble peak =
-      peak_of (gv_chain_reach (runner->chain, plan->inputs, params));
+  const gdouble peak = peak_of (reach_of (runner, plan));
   const gdouble halfway = sqrt (old_scale * new_scale);
 
   if (grows ? peak > 0 && peak < halfway : peak > halfway)
@@ -58,7 +65,7 @@ advise_on_rounding (GstGpuvecRunner *runner, const GvPlan *plan)
       gv_chain_has_step (chain, GV_STEP_CAST) || gv_chain_is_exact (chain))
     return;
 
-  const GvReach reach = gv_chain_reach (chain, plan->inputs, NULL);
+  const GvReach reach = reach_of (runner, plan);
   if (reach.high > reach.low && reach.high - reach.low < FEW_LEVELS)
     gst_gpuvec_runner_warn_once (runner, GV_ERROR_DOUBT,
         "the result is rounded to the input's type, %s, which leaves only a "

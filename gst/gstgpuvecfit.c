@@ -28,7 +28,8 @@ check_audio (const GvChain *chain, const GvLayout *layout, GError **error)
       gv_chain_suits_audio (chain, layout->type))
     return TRUE;
   return gv_fail (error, GV_ERROR_STREAM,
-      "op is written for float audio, but the samples are %s and are never "
+      "op is written for float audio, from -1 to 1, but the samples are %s and "
+      "are never "
       "normalised; put audioconvert before the element, or start op with a "
       "cast to work on the raw values",
       gv_types[layout->type].name);

@@ -300,23 +300,21 @@ check_start (GstGpuvecFramer *framer, GstBuffer *buffer, GError **error)
 {
   GstGpuvecRunner *runner = framer->runner;
   g_autoptr (GstPad) pad = gst_gpuvec_runner_input_pad (runner, framer->slot);
-  g_autofree gchar *format = NULL;
+  g_autofree gchar *doubt = NULL;
 
   framer->has_begun = TRUE;
-  if (!pad || !framer->in_bytes ||
+  if (!pad ||
       (GST_BUFFER_OFFSET_IS_VALID (buffer) && GST_BUFFER_OFFSET (buffer) > 0))
     return TRUE;
   if (!gst_gpuvec_origin_check (pad, buffer,
           gst_gpuvec_caps_are_untyped (runner->inputs.caps[framer->slot]),
-          &format, error)) {
+          &doubt, error)) {
     g_prefix_error (error, "%s: ", framer->name);
     return FALSE;
   }
-  if (format)
-    gst_gpuvec_runner_warn_once (runner, GV_ERROR_DOUBT,
-        "%s is a file of the type %s, but its bytes are taken for numbers, "
-        "header and all; put its parser or decodebin before the element",
-        framer->name, format);
+  if (doubt)
+    gst_gpuvec_runner_warn_once (
+        runner, GV_ERROR_DOUBT, "%s: %s", framer->name, doubt);
   return TRUE;
 }
 

@@ -210,7 +210,7 @@ sink_event (GstBaseTransform *base, GstEvent *event)
       return forward_segment (self, event);
     case GST_EVENT_EOS:
       gst_gpuvec_runner_give_up_change (&self->runner);
-      gst_gpuvec_runner_end (&self->runner);
+      gst_gpuvec_explain_end (&self->runner, base->sinkpad);
       G_GNUC_FALLTHROUGH;
     case GST_EVENT_SEGMENT_DONE:
       passes = finish_bytes (self) &&
@@ -265,12 +265,10 @@ sink_query (GstGpuvecOp *self, GstQuery *query)
 {
   switch (GST_QUERY_TYPE (query)) {
     case GST_QUERY_CAPS:
-      gst_gpuvec_query_input_caps (&self->runner, query);
+      gst_gpuvec_query_input_caps (&self->runner, self->parent.sinkpad, query);
       return TRUE;
     case GST_QUERY_ACCEPT_CAPS:
-      gst_gpuvec_query_accept_caps (self->parent.sinkpad, query);
-      gst_gpuvec_explain_acceptance (
-          &self->runner, self->parent.sinkpad, query);
+      gst_gpuvec_query_accept_caps (&self->runner, self->parent.sinkpad, query);
       return TRUE;
     case GST_QUERY_ALLOCATION:
       return gst_gpuvec_query_allocation (&self->runner, query);

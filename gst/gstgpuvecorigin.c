@@ -3,6 +3,8 @@
 #include <gst/base/base.h>
 #include <string.h>
 
+#include "engine/files/formats.h"
+
 /* In lower case. Empty if upstream has no URI, or that no suffix. */
 static gchar *
 query_suffix (GstPad *sinkpad)
@@ -19,12 +21,25 @@ query_suffix (GstPad *sinkpad)
   return g_ascii_strdown (dot ? dot + 1 : "", -1);
 }
 
+/* Also as FFmpeg and SoX spell it, s16 or s16le, where @order is "le". */
+static GvType
+type_in_suffix (const gchar *suffix, const gchar *order)
+{
+  g_autofree gchar *name = g_strndup (suffix,
+      strlen (suffix) -
+          (g_str_has_suffix (suffix, order) ? strlen (order) : 0));
+
+  if (name[0] == 's')
+    name[0] = 'i';
+  return gv_type_from_name (name);
+}
+
 GvType
 gst_gpuvec_origin_type (GstPad *sinkpad)
 {
   g_autofree gchar *suffix = query_suffix (sinkpad);
 
-  return gv_type_from_name (suffix);
+  return type_in_suffix (suffix, "le");
 }
 
 gboolean
@@ -40,7 +55,7 @@ gst_gpuvec_origin_is_plain_file (GstPad *sinkpad)
 
 /* Raw numbers can start as any format does, so its name must agree too. */
 static gchar *
-find_format (GstBuffer *first, const gchar *suffix)
+find_media_type (GstBuffer *first, const gchar *suffix)
 {
   g_autolist (GstObject) finders = gst_type_find_factory_get_list ();
 
@@ -61,24 +76,51 @@ find_format (GstBuffer *first, const gchar *suffix)
   return NULL;
 }
 
+static gchar *
+find_doubt (GstBuffer *first, const gchar *suffix)
+{
+  static const gchar *const tables[] = {
+      "csv", "tsv", "txt", "npz", "mat", "h5", NULL};
+
+  if (type_in_suffix (suffix, "le") != GV_TYPE_NONE)
+    return NULL;
+  if (type_in_suffix (suffix, "be") != GV_TYPE_NONE)
+    return g_strdup_printf (
+        "a .%s file is big-endian, but its bytes are taken for little-endian "
+        "numbers; swap them first",
+        suffix);
+  if (g_strv_contains (tables, suffix))
+    return g_strdup_printf (
+        "the bytes of a .%s file are taken for raw numbers; load it, and save "
+        "the values alone, as with x.astype('<f4').tofile('x.f32')",
+        suffix);
+
+  g_autofree gchar *media_type = find_media_type (first, suffix);
+  return media_type
+      ? g_strdup_printf (
+            "it is a file of the type %s, but its bytes are taken for numbers, "
+            "header and all; put its parser or decodebin before the element",
+            media_type)
+      : NULL;
+}
+
 gboolean
 gst_gpuvec_origin_check (GstPad *sinkpad, GstBuffer *first, gboolean is_untyped,
-    gchar **format, GError **error)
+    gchar **doubt, GError **error)
 {
-  static const gchar npy_magic[] = "\x93NUMPY";
   g_autofree gchar *suffix = query_suffix (sinkpad);
   const gboolean is_called_npy = g_str_equal (suffix, "npy");
   const gsize compared = is_called_npy
-      ? MIN (strlen (npy_magic), gst_buffer_get_size (first))
-      : strlen (npy_magic);
+      ? MIN (strlen (GV_NPY_MAGIC), gst_buffer_get_size (first))
+      : strlen (GV_NPY_MAGIC);
 
-  *format = NULL;
+  *doubt = NULL;
   if ((is_untyped || is_called_npy) &&
-      gst_buffer_memcmp (first, 0, npy_magic, compared) == 0)
+      gst_buffer_memcmp (first, 0, GV_NPY_MAGIC, compared) == 0)
     return gv_fail (error, GV_ERROR_STREAM,
         "it is a .npy file, whose header would be taken for numbers; save the "
         "values alone, as with np.load('x.npy').astype('<f4').tofile('x.f32')");
-  if (is_untyped && *suffix && gv_type_from_name (suffix) == GV_TYPE_NONE)
-    *format = find_format (first, suffix);
+  if (is_untyped && *suffix)
+    *doubt = find_doubt (first, suffix);
   return TRUE;
 }

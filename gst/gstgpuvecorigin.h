@@ -14,7 +14,7 @@ GvType gst_gpuvec_origin_type (GstPad *sinkpad);
 gboolean gst_gpuvec_origin_is_plain_file (GstPad *sinkpad);
 
 /* Looks for a file's header in the @first buffer of a stream. Fails if it is a
- * .npy file. Otherwise *@format is the media type that both name and header
- * point to, or NULL; the caller frees it. */
+ * .npy file. Otherwise *@doubt says why untyped bytes are hardly raw numbers,
+ * or is NULL; the caller frees it. */
 gboolean gst_gpuvec_origin_check (GstPad *sinkpad, GstBuffer *first,
-    gboolean is_untyped, gchar **format, GError **error);
+    gboolean is_untyped, gchar **doubt, GError **error);

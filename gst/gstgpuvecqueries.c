@@ -1,6 +1,5 @@
 #include "gstgpuvecqueries.h"
 
-#include "engine/traits.h"
 #include "gstgpuveccaps.h"
 #include "gstgpuveccontext.h"
 #include "gstgpuvecfit.h"
@@ -105,7 +104,8 @@ favour_awaited (GstGpuvecRunner *runner, GstQuery *query, GstCaps *possible)
 }
 
 void
-gst_gpuvec_query_input_caps (GstGpuvecRunner *runner, GstQuery *query)
+gst_gpuvec_query_input_caps (
+    GstGpuvecRunner *runner, GstPad *sinkpad, GstQuery *query)
 {
   if (answer_with_template (runner, GST_PAD_SINK, query))
     return;
@@ -115,20 +115,27 @@ gst_gpuvec_query_input_caps (GstGpuvecRunner *runner, GstQuery *query)
       gst_gpuvec_transform_caps (runner, GST_PAD_SRC, accepted);
   g_autoptr (GstCaps) possible = narrow (suitable, query);
   g_autoptr (GstCaps) result = favour_awaited (runner, query, possible);
+  GstCaps *filter;
 
-  gst_gpuvec_explain_answer (runner, query, suitable, accepted);
+  gst_query_parse_caps (query, &filter);
+  if (filter)
+    gst_gpuvec_explain_offer (runner, sinkpad, filter, suitable, accepted);
   gst_query_set_caps_result (query, result);
 }
 
 void
-gst_gpuvec_query_accept_caps (GstPad *sinkpad, GstQuery *query)
+gst_gpuvec_query_accept_caps (
+    GstGpuvecRunner *runner, GstPad *sinkpad, GstQuery *query)
 {
   g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (sinkpad);
   GstCaps *caps;
 
   gst_query_parse_accept_caps (query, &caps);
-  gst_query_set_accept_caps_result (
-      query, gst_caps_can_intersect (caps, template));
+
+  const gboolean accepted = gst_caps_can_intersect (caps, template);
+  gst_query_set_accept_caps_result (query, accepted);
+  if (!accepted)
+    gst_gpuvec_explain_format (runner, sinkpad, caps);
 }
 
 gboolean
@@ -166,16 +173,6 @@ gst_gpuvec_inputs_needed (GstGpuvecRunner *runner)
       g_rec_mutex_locker_new (&runner->setup_lock);
 
   return is_ready (runner) ? runner->chain->inputs : 0;
-}
-
-gboolean
-gst_gpuvec_keeps_length (GstGpuvecRunner *runner)
-{
-  g_autoptr (GRecMutexLocker) locker =
-      g_rec_mutex_locker_new (&runner->setup_lock);
-
-  return is_ready (runner) &&
-      !gv_chain_outcome (runner->chain, GV_MEDIA_VECTORS, GV_TYPE_F32).length;
 }
 
 void

@@ -9,11 +9,13 @@ GstCaps *gst_gpuvec_transform_caps (
     GstGpuvecRunner *runner, GstPadDirection direction, GstCaps *caps);
 
 /* Answers a caps query on the chain's input pad. */
-void gst_gpuvec_query_input_caps (GstGpuvecRunner *runner, GstQuery *query);
+void gst_gpuvec_query_input_caps (
+    GstGpuvecRunner *runner, GstPad *sinkpad, GstQuery *query);
 
 /* Accepts all that the template has, so that caps that do not suit the chain
  * arrive, and get an error that says why. */
-void gst_gpuvec_query_accept_caps (GstPad *sinkpad, GstQuery *query);
+void gst_gpuvec_query_accept_caps (
+    GstGpuvecRunner *runner, GstPad *sinkpad, GstQuery *query);
 
 gboolean gst_gpuvec_query_allocation (GstGpuvecRunner *runner, GstQuery *query);
 
@@ -22,8 +24,6 @@ gboolean gst_gpuvec_query_output (GstGpuvecRunner *runner, GstQuery *query);
 
 /* A bit for each input that the chain reads. */
 guint gst_gpuvec_inputs_needed (GstGpuvecRunner *runner);
-/* Whether the chain is known to leave the vector's length as it is. */
-gboolean gst_gpuvec_keeps_length (GstGpuvecRunner *runner);
 
 /* Streaming. Takes note of downstream's answer to an allocation query. */
 void gst_gpuvec_note_allocation (GstGpuvecRunner *runner, GstQuery *query);

@@ -1,5 +1,6 @@
 #include "gstgpuvecrefusal.h"
 
+#include "engine/traits.h"
 #include "gstgpuveccaps.h"
 #include "gstgpuvecfit.h"
 
@@ -10,12 +11,13 @@ refuse (GstGpuvecRunner *runner, const gchar *format, ...)
   va_list arguments;
 
   va_start (arguments, format);
-  gchar *reason = g_strdup_vprintf (format, arguments);
+  GError *reason =
+      g_error_new_valist (GV_ERROR, GV_ERROR_STREAM, format, arguments);
   va_end (arguments);
 
-  gst_gpuvec_runner_warn_once (runner, GV_ERROR_STREAM, "%s", reason);
+  gst_gpuvec_runner_warn_once (runner, GV_ERROR_STREAM, "%s", reason->message);
   GST_OBJECT_LOCK (runner->element);
-  g_free (runner->refusal);
+  g_clear_error (&runner->refusal);
   runner->refusal = reason;
   GST_OBJECT_UNLOCK (runner->element);
 }
@@ -94,9 +96,13 @@ find_plain (const GstCaps *caps)
   return -1;
 }
 
-static void
-explain_format (GstGpuvecRunner *runner, GstPad *sinkpad, GstCaps *offered)
+void
+gst_gpuvec_explain_format (
+    GstGpuvecRunner *runner, GstPad *sinkpad, GstCaps *offered)
 {
+  if (!gst_pad_is_active (sinkpad) || gst_caps_get_size (offered) == 0)
+    return;
+
   g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
   const gint plain = find_plain (offered);
   const GstStructure *first = gst_caps_get_structure (offered, MAX (plain, 0));
@@ -112,17 +118,22 @@ explain_format (GstGpuvecRunner *runner, GstPad *sinkpad, GstCaps *offered)
       all);
 }
 
-/* Fixed caps, if @offered leaves neither type nor shape open. */
+/* Fixed caps to try the chain on, or NULL if what @offered leaves open could be
+ * the cause. */
 static GstCaps *
-only_layout (GstCaps *offered)
+choose_example (GstCaps *offered, const GvChain *chain)
 {
-  static const gchar *const fields[] = {"format", "type", "types", "channels",
-      "length", "width", "height", "dimensions"};
-  g_autoptr (GstCaps) first = gst_caps_fixate (gst_caps_ref (offered));
-  const GstStructure *structure = gst_caps_get_structure (first, 0);
+  static const gchar *const fields[] = {
+      "format", "type", "types", "length", "width", "height", "dimensions"};
+  g_autoptr (GstCaps) first = gst_caps_copy_nth (offered, 0);
+  GstStructure *structure = gst_caps_get_structure (first, 0);
   g_autoptr (GstCaps) layout =
       gst_caps_new_empty_simple (gst_structure_get_name (structure));
 
+  if (gst_structure_has_field (structure, "channels"))
+    gst_structure_fixate_field_nearest_int (structure, "channels",
+        (gint) MIN (gv_chain_input_length (chain, GV_MEDIA_AUDIO), G_MAXINT));
+  gst_structure_fixate (structure);
   for (gsize i = 0; i < G_N_ELEMENTS (fields); i++) {
     if (gst_structure_has_field (structure, fields[i]))
       gst_caps_set_value (
@@ -138,13 +149,14 @@ static void
 explain_misfit (GstGpuvecRunner *runner, GstCaps *offered, GstCaps *suitable,
     GstCaps *accepted)
 {
-  g_autoptr (GstCaps) only = only_layout (offered);
   g_autofree gchar *has = gst_caps_to_string (offered);
   g_autoptr (GError) error = NULL;
 
   g_rec_mutex_lock (&runner->setup_lock);
-  if (runner->chain && only)
-    gst_gpuvec_fits (runner, runner->chain, only, accepted, &error);
+  g_autoptr (GstCaps) example =
+      runner->chain ? choose_example (offered, runner->chain) : NULL;
+  if (example)
+    gst_gpuvec_fits (runner, runner->chain, example, accepted, &error);
   g_rec_mutex_unlock (&runner->setup_lock);
 
   if (error) {
@@ -173,64 +185,46 @@ explain_misfit (GstGpuvecRunner *runner, GstCaps *offered, GstCaps *suitable,
   }
 }
 
-/* Sources such as v4l2src ask without a filter, and choose for themselves. */
-static GstCaps *
-look_upstream (GstGpuvecRunner *runner, GstPad *sinkpad)
-{
-  g_autoptr (GstPad) peer = gst_pad_get_peer (sinkpad);
-  g_autoptr (GstElement) neighbour =
-      peer ? gst_pad_get_parent_element (peer) : NULL;
-
-  g_atomic_int_set (&runner->looked_upstream, TRUE);
-  /* Another of these elements gives its own reason. */
-  if (!peer ||
-      (neighbour &&
-          G_OBJECT_TYPE (neighbour) == G_OBJECT_TYPE (runner->element)))
-    return NULL;
-  return gst_pad_query_caps (peer, NULL);
-}
-
 void
-gst_gpuvec_explain_answer (GstGpuvecRunner *runner, GstQuery *query,
-    GstCaps *suitable, GstCaps *accepted)
+gst_gpuvec_explain_offer (GstGpuvecRunner *runner, GstPad *sinkpad,
+    GstCaps *offered, GstCaps *suitable, GstCaps *accepted)
 {
-  GstCaps *filter;
-
-  gst_query_parse_caps (query, &filter);
-  if (!filter && g_atomic_int_get (&runner->looked_upstream))
-    return;
-
-  g_autoptr (GstPad) sinkpad = gst_gpuvec_runner_input_pad (runner, 0);
-  if (!sinkpad)
-    return;
-
-  g_autoptr (GstCaps) offered =
-      filter ? gst_caps_ref (filter) : look_upstream (runner, sinkpad);
   /* Overlays ask for features that they can do without. */
-  if (!offered || gst_caps_can_intersect (offered, suitable) ||
-      find_plain (offered) < 0)
+  if (gst_caps_can_intersect (offered, suitable) || find_plain (offered) < 0)
     return;
 
   g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
   g_autoptr (GstCaps) taken =
       gst_caps_intersect_full (offered, template, GST_CAPS_INTERSECT_FIRST);
   if (gst_caps_is_empty (taken))
-    explain_format (runner, sinkpad, offered);
+    gst_gpuvec_explain_format (runner, sinkpad, offered);
   else
     explain_misfit (runner, taken, suitable, accepted);
 }
 
 void
-gst_gpuvec_explain_acceptance (
-    GstGpuvecRunner *runner, GstPad *sinkpad, GstQuery *query)
+gst_gpuvec_explain_end (GstGpuvecRunner *runner, GstPad *sinkpad)
 {
-  gboolean accepted;
-  GstCaps *caps;
+  GST_OBJECT_LOCK (runner->element);
+  const gboolean has_begun = runner->streaming;
+  const gboolean has_reason = runner->refusal != NULL;
+  GST_OBJECT_UNLOCK (runner->element);
 
-  gst_query_parse_accept_caps (query, &caps);
-  gst_query_parse_accept_caps_result (query, &accepted);
-  if (!accepted && gst_pad_is_active (sinkpad) && gst_caps_get_size (caps))
-    explain_format (runner, sinkpad, caps);
+  if (has_begun || gst_pad_has_current_caps (sinkpad))
+    return;
+  /* Sources such as v4l2src ask without a filter, and choose for themselves.
+   * Asking them back from inside their query would deadlock playbin. */
+  if (!has_reason) {
+    g_autoptr (GstCaps) offered = gst_pad_peer_query_caps (sinkpad, NULL);
+
+    gst_caps_unref (gst_pad_query_caps (sinkpad, offered));
+  }
+
+  GST_OBJECT_LOCK (runner->element);
+  g_autoptr (GError) reason = g_steal_pointer (&runner->refusal);
+  GST_OBJECT_UNLOCK (runner->element);
+  if (reason)
+    gst_gpuvec_runner_fail (runner, reason);
 }
 
 void

@@ -29,7 +29,7 @@ gst_gpuvec_runner_init (GstGpuvecRunner *runner, GstElement *element,
 void
 gst_gpuvec_runner_clear (GstGpuvecRunner *runner)
 {
-  g_clear_pointer (&runner->refusal, g_free);
+  g_clear_error (&runner->refusal);
   gst_gpuvec_runner_stop (runner);
   gst_gpuvec_settings_clear (&runner->settings);
   gst_gpuvec_author_unref (runner->author);
@@ -86,15 +86,6 @@ gst_gpuvec_runner_input_pad (GstGpuvecRunner *runner, guint slot)
       runner->mixing ? g_strdup_printf ("sink_%u", slot) : g_strdup ("sink");
 
   return gst_element_get_static_pad (runner->element, name);
-}
-
-void
-gst_gpuvec_runner_copy_params (
-    GstGpuvecRunner *runner, gdouble params[GV_N_PARAMS])
-{
-  GST_OBJECT_LOCK (runner->element);
-  memcpy (params, runner->settings.params, sizeof runner->settings.params);
-  GST_OBJECT_UNLOCK (runner->element);
 }
 
 static guint
@@ -286,12 +277,12 @@ gst_gpuvec_runner_start (GstGpuvecRunner *runner)
   runner->counters = gv_counters_new ();
   runner->allocations = 0;
   g_hash_table_remove_all (runner->warnings);
+  g_clear_error (&runner->refusal);
   GST_OBJECT_UNLOCK (runner->element);
 
   runner->jobs = 0;
   runner->read_back = TRUE;
   g_atomic_int_set (&runner->flushing, FALSE);
-  g_atomic_int_set (&runner->looked_upstream, FALSE);
   g_atomic_int_set (&runner->failed, FALSE);
   if (gst_gpuvec_runner_prepare (runner, &error) &&
       check_plain_file (runner, &error)) {
@@ -320,28 +311,11 @@ set_streaming (GstGpuvecRunner *runner, gboolean streaming)
 }
 
 void
-gst_gpuvec_runner_end (GstGpuvecRunner *runner)
-{
-  GST_OBJECT_LOCK (runner->element);
-  g_autofree gchar *refusal = g_steal_pointer (&runner->refusal);
-  const gboolean has_begun = runner->streaming;
-  GST_OBJECT_UNLOCK (runner->element);
-
-  if (refusal && !has_begun) {
-    g_autoptr (GError) error =
-        g_error_new_literal (GV_ERROR, GV_ERROR_STREAM, refusal);
-
-    gst_gpuvec_runner_fail (runner, error);
-  }
-}
-
-void
 gst_gpuvec_runner_stop (GstGpuvecRunner *runner)
 {
   g_autoptr (GRecMutexLocker) locker =
       g_rec_mutex_locker_new (&runner->setup_lock);
 
-  gst_gpuvec_runner_end (runner);
   runner->started = FALSE;
   runner->untyped = (GvLayout){0};
   g_clear_pointer (&runner->program, gv_program_free);

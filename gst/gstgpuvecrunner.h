@@ -31,7 +31,7 @@ typedef struct {
   gboolean device_changed;
   gboolean streaming; /* there is a program, so device and options are fixed */
   GHashTable *warnings; /* the first lines of those that come only once */
-  gchar *refusal; /* why input was last turned down */
+  GError *refusal; /* why input was last turned down */
 
   /* Written under both locks. The last three outlast a stop, for `stats`. */
   GstGpuvecAllocator *allocator;
@@ -74,7 +74,6 @@ typedef struct {
 
   /* Atomic. */
   gint flushing;
-  gint looked_upstream; /* for a format that suits, which is done once */
   gint failed; /* an error is on the bus, so EOS is withheld */
 } GstGpuvecRunner;
 
@@ -112,11 +111,6 @@ gboolean gst_gpuvec_runner_update (
 /* Streaming. Warns of a live change that still waits for its input. */
 void gst_gpuvec_runner_give_up_change (GstGpuvecRunner *runner);
 
-/* The stream ends. If it never began because its caps were refused, that is an
- * error: gst-launch loses a warning that comes just before upstream's error,
- * and some parsers end without one. */
-void gst_gpuvec_runner_end (GstGpuvecRunner *runner);
-
 /* Posts @error unless one has been posted or it only means a flush. */
 GstFlowReturn gst_gpuvec_runner_fail (
     GstGpuvecRunner *runner, const GError *error);
@@ -127,9 +121,6 @@ void gst_gpuvec_runner_warn_once (GstGpuvecRunner *runner, GvError code,
 
 /* A new reference, or NULL if there is no such pad. */
 GstPad *gst_gpuvec_runner_input_pad (GstGpuvecRunner *runner, guint slot);
-
-void gst_gpuvec_runner_copy_params (
-    GstGpuvecRunner *runner, gdouble params[GV_N_PARAMS]);
 
 static inline const GvPlan *
 gst_gpuvec_runner_plan (const GstGpuvecRunner *runner)

@@ -190,7 +190,7 @@ gst_gpuvec_settings_install (GObjectClass *klass, gboolean mixing)
   if (mixing)
     install_enum (klass, GST_GPUVEC_PROP_PAIRING, "pairing", "GstGpuvecPairing",
         pairing_values,
-        "Which frame of another video input meets a frame of sink_0");
+        "Which frame or tensor of another input meets one of sink_0");
   G_UNLOCK (install);
 }
 

@@ -31,10 +31,8 @@ include (GvReach *reach, gdouble value)
 static GvReach
 number_reach (const Context *context, const GvNumber *number)
 {
-  if (number->kind == GV_NUMBER_PARAM && !context->params)
-    return UNKNOWN;
-
   const gdouble value = gv_number_real (number, context->params);
+
   return (GvReach){value, value};
 }
 

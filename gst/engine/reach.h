@@ -13,7 +13,6 @@ typedef struct {
 /* An integer type's limits, or -1 to 1 for floats. */
 GvReach gv_full_scale (GvType type);
 
-/* The result before it is stored, for full scale on all @inputs. If @params is
- * NULL, every pN is unknown. */
+/* The result before it is stored, for full scale on all @inputs. */
 GvReach gv_chain_reach (const GvChain *chain,
     const GvLayout inputs[GV_MAX_INPUTS], const gdouble *params);

@@ -233,6 +233,17 @@ edit_distance (const gchar *typed, const gchar *name)
   return cost[rows][columns];
 }
 
+/* "subtract" means sub, but "minus" does not mean min. */
+static gboolean
+spells_out (const gchar *token, const gchar *name)
+{
+  static const gchar *const words[] = {"subtract", "multiply", "divide",
+      "minimum", "maximum", "power", "negate", "negative", "absolute", NULL};
+  g_autofree gchar *word = g_ascii_strdown (token, -1);
+
+  return g_strv_contains (words, word) && g_str_has_prefix (word, name);
+}
+
 /* NULL unless one is a near miss. */
 static const gchar *
 nearest_name (const gchar *token, const gchar *const *names)
@@ -243,12 +254,9 @@ nearest_name (const gchar *token, const gchar *const *names)
   for (guint i = 0; names[i]; i++) {
     const gsize length = strlen (names[i]);
     const guint edits = edit_distance (token, names[i]);
-    /* "subtract" means sub, however many edits that takes. */
-    const gboolean begins =
-        length > 1 && g_ascii_strncasecmp (token, names[i], length) == 0;
 
     if (edits < least &&
-        (begins ||
+        (spells_out (token, names[i]) ||
             edits * LETTERS_FOR_AN_EDIT <=
                 MIN (strlen (token), LONGEST_NAME) + length)) {
       least = edits;

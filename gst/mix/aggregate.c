@@ -5,6 +5,7 @@
 #include "gstgpuveccaps.h"
 #include "gstgpuvecoutput.h"
 #include "gstgpuvecqueries.h"
+#include "gstgpuvecrefusal.h"
 
 #define LINGER_US 50
 #define ROUNDS_WITHOUT_LINGERING 16
@@ -286,6 +287,8 @@ push_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout)
   if (pads->pad[0]->parent.segment.format == GST_FORMAT_BYTES)
     gst_gpuvec_count_bytes (output, &self->output_position);
   flow = gst_aggregator_finish_buffer (&self->parent, output);
+  if (G_UNLIKELY (flow == GST_FLOW_NOT_NEGOTIATED))
+    gst_gpuvec_explain_output (&self->runner);
   if (flow == GST_FLOW_OK)
     linger (self, pads);
   return flow;

@@ -1,6 +1,8 @@
 /* Events of gpuvecmix, in both directions. */
 #include "mix/mix.h"
 
+#include "gstgpuvecrefusal.h"
+
 /* The output ends with sink_0, but the base class waits for every pad. An input
  * that pairs by position is still awaited, to see whether it is longer, unless
  * it is live and may stay quiet. */
@@ -112,6 +114,8 @@ sink_event_pre_queue (
       gst_gpuvec_mix_watch_wiring (self);
       break;
     case GST_EVENT_EOS:
+      if (!g_atomic_int_get (&pad->buffers))
+        gst_gpuvec_explain_end (&self->runner, GST_PAD (pad));
       gst_gpuvec_mix_watch_wiring (self);
       gst_gpuvec_mix_keep_last_frame (self, pad);
       break;

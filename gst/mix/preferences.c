@@ -5,6 +5,7 @@
 #include "engine/traits.h"
 #include "gstgpuveccaps.h"
 #include "gstgpuvecqueries.h"
+#include "gstgpuvecrefusal.h"
 #include "mix/upstream.h"
 
 #define FIELDS(...) ((const gchar *const[]){__VA_ARGS__, NULL})
@@ -221,7 +222,7 @@ predict_caps (GstGpuvecMix *self, GstGpuvecMixPad *first)
   g_autoptr (GstQuery) query = gst_query_new_caps (NULL);
   GstCaps *suitable;
 
-  gst_gpuvec_query_input_caps (&self->runner, query);
+  gst_gpuvec_query_input_caps (&self->runner, GST_PAD (first), query);
   gst_query_parse_caps_result (query, &suitable);
   return gst_pad_peer_query_caps (GST_PAD (first), suitable);
 }
@@ -295,7 +296,7 @@ gst_gpuvec_mix_answer_caps (
 
   gst_query_parse_caps (query, &filter);
   if (pad->slot == 0) {
-    gst_gpuvec_query_input_caps (&self->runner, query);
+    gst_gpuvec_query_input_caps (&self->runner, GST_PAD (pad), query);
   } else {
     g_autoptr (GstCaps) template =
         gst_pad_get_pad_template_caps (GST_PAD (pad));
@@ -304,6 +305,9 @@ gst_gpuvec_mix_answer_caps (
         : gst_caps_ref (template);
 
     gst_query_set_caps_result (query, result);
+    if (filter)
+      gst_gpuvec_explain_offer (
+          &self->runner, GST_PAD (pad), filter, template, GST_CAPS_ANY);
   }
   if (!has_choice (pad, filter))
     return;

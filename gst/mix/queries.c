@@ -15,7 +15,7 @@ sink_query (GstAggregator *base, GstAggregatorPad *pad, GstQuery *query)
       gst_gpuvec_mix_answer_caps (self, GST_GPUVEC_MIX_PAD (pad), query);
       return TRUE;
     case GST_QUERY_ACCEPT_CAPS:
-      gst_gpuvec_query_accept_caps (GST_PAD (pad), query);
+      gst_gpuvec_query_accept_caps (&self->runner, GST_PAD (pad), query);
       gst_gpuvec_mix_note_accept_caps (self, GST_GPUVEC_MIX_PAD (pad), query);
       return TRUE;
     case GST_QUERY_CONTEXT:

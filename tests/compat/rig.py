@@ -67,9 +67,10 @@ def frame_of(pixels, caps):
     return frame
 
 
-def play(pipeline, feed=lambda: None):
+def play(pipeline, feed=lambda: None, within=None):
     """Until EOS. Returns a tap for each pad of the element called `op`."""
-    taps = {pad.name: Tap(pad) for pad in pipeline.get_by_name('op').pads}
+    element = (within or pipeline).get_by_name('op')
+    taps = {pad.name: Tap(pad) for pad in element.pads}
     pipeline.set_state(Gst.State.PLAYING)
     feed()
     end = pipeline.get_bus().timed_pop_filtered(

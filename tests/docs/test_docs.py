@@ -1,60 +1,77 @@
 """Runs the commands that README.md and docs/*.md show.
 
-Every ```sh block must exit 0 under `bash -euo pipefail`. A page's blocks run
-in order in one scratch folder, which starts with the files of samples.py and
-sees the built plugin, `gpuvec` and PoCL.
+Every ```sh block must exit 0 under `bash -euo pipefail`, without a warning
+from the elements. Each runs in an empty folder, and sees the built plugin,
+`gpuvec` and PoCL. An ```output block is what the block before it must print.
 
 Commands that install, run tests or benchmarks, need hardware or never end go
 in a ```console block, which is not run. A block of any kind that follows the
-line <!-- file: NAME --> is saved as NAME instead.
+line <!-- file: NAME --> is saved as NAME for the page's later blocks.
 """
 import os
 import pathlib
 import re
 import subprocess
+import sys
 import tempfile
 import unittest
-
-import samples
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 BLOCK = re.compile(r'(?:^<!-- file: (?P<file>\S+) -->\s*)?'
                    r'^ *```(?P<language>\w*)\n(?P<text>.*?)^ *```$',
                    re.M | re.S)
+os.environ['GST_DEBUG'] = 'gpuvecop:WARNING'
 os.environ['PATH'] = os.pathsep.join(
     [os.path.dirname(os.environ['GPUVEC_TEST_COMMAND']), os.environ['PATH']])
 
 
+def run_in_empty_folder(script, files):
+    with tempfile.TemporaryDirectory() as name:
+        folder = pathlib.Path(name)
+        for file, text in files.items():
+            (folder / file).write_text(text)
+        if 'pipelines/embed' in script:
+            (folder / 'pipelines').symlink_to(ROOT / 'pipelines')
+        # The first python3 on the path may not be the one with NumPy.
+        return subprocess.run(
+            ['bash', '-euxo', 'pipefail', '-c',
+             f'python3() {{ {sys.executable} "$@"; }}\n{script}'],
+            cwd=folder, timeout=600, stdin=subprocess.DEVNULL,
+            capture_output=True, text=True, errors='replace')
+
+
 class DocsTest(unittest.TestCase):
-    def run_blocks(self, page, folder):
+    def check_blocks(self, page):
         text = page.read_text()
+        files = {}
+        run = None
         for block in BLOCK.finditer(text):
             line = text.count('\n', 0, block.start()) + 1
-            place = f'{page.name}:{line}'
-            self.assertNotIn(block['language'], ('bash', 'shell'),
-                             f'{place}: use sh or console')
-            if block['file']:
-                (folder / block['file']).write_text(block['text'])
-            elif block['language'] == 'sh':
-                run = subprocess.run(
-                    ['bash', '-euxo', 'pipefail', '-c', block['text']],
-                    cwd=folder, timeout=600, stdin=subprocess.DEVNULL,
-                    capture_output=True, text=True, errors='replace')
-                with self.subTest(place):
+            with self.subTest(f'{page.name}:{line}'):
+                self.assertNotIn(block['language'], ('bash', 'shell'),
+                                 'use sh or console')
+                if block['file']:
+                    files[block['file']] = block['text']
+                elif block['language'] == 'output':
+                    self.assertEqual(run.stdout, block['text'])
+                elif block['language'] == 'sh':
+                    run = run_in_empty_folder(block['text'], files)
                     self.assertEqual(run.returncode, 0,
                                      f'\n{run.stdout[-2000:]}{run.stderr}')
+                    self.assertNotRegex(run.stderr, 'WARN.*gpuvecop')
 
     def check_page(self, page):
         prose = BLOCK.sub('', page.read_text())
         for link in re.findall(r'\]\(([^):#]+)[)#]', prose):
             with self.subTest(link):
                 self.assertTrue((page.parent / link).exists(), 'broken link')
-        with tempfile.TemporaryDirectory() as name:
-            folder = pathlib.Path(name)
-            samples.write(folder)
-            (folder / 'pipelines').mkdir()
-            (folder / 'pipelines/embed').symlink_to(ROOT / 'pipelines/embed')
-            self.run_blocks(page, folder)
+        self.check_blocks(page)
+
+    def test_a_warning_would_show(self):
+        run = run_in_empty_folder(
+            'gst-launch-1.0 -q videotestsrc num-buffers=1 ! '
+            'video/x-raw,format=RGB ! gpuvecop op=div:255 ! fakesink', {})
+        self.assertRegex(run.stderr, 'WARN.*gpuvecop')
 
 
 for path in [*ROOT.glob('README.md'), *ROOT.glob('docs/*.md')]:

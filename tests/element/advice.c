@@ -55,13 +55,14 @@ GST_START_TEST (test_samples_that_keep_their_old_scale)
       {SOUND ("format=S16LE,channels=2") "gpuvecop op=sgemv,cast:f64 "
                                          "matrix=\"<<0.5,0.5>>\"",
           {"div:32768"}},
+      {SOUND ("format=S16LE") "gpuvecop op=cast:i32", {"silent", "mul:65536"}},
       {SOUND ("format=S32LE") "gpuvecop op=cast:i16", {"clip", "div:65536"}},
       {SOUND ("format=F32LE") "gpuvecop op=mul:2,cast:i16",
           {"silent", "mul:32768"}},
       {SOUND ("format=S16LE") "gpuvecop op=cast:f32,div:32768,mul:4"},
       {SOUND ("format=S16LE") "gpuvecop op=cast:f32,mul:0.001,tanh"},
       {SOUND ("format=S16LE") "gpuvecop op=cast:f32,mul:0.5,cast:i16"},
-      {SOUND ("format=S16LE") "gpuvecop op=cast:i32,mul:3"},
+      {SOUND ("format=S16LE") "gpuvecop op=mul:65536,cast:i32"},
       {SOUND ("format=F32LE") "gpuvecop op=mul:32767,cast:i16"},
   };
 
@@ -81,7 +82,8 @@ GST_START_TEST (test_fractions_that_are_rounded_away)
       {PICTURE (RGB) "gpuvecop op=div:255,planar,cast:f32"},
       {PICTURE (RGB) "gpuvecop op=div:255,cast:u8"},
       {PICTURE (RGB) "gpuvecop op=div:255,pow:0.45,mul:255"},
-      {PICTURE (RGB) "gpuvecop op=mul:p0 p0=0.001"},
+      {PICTURE (RGB) "gpuvecop op=mul:p0"},
+      {PICTURE (RGB) "gpuvecop op=div:p0,planar p0=255", {"cast:f32"}},
       {PICTURE (RGB) "gpuvecop op=min:1,planar"},
   };
 

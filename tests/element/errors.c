@@ -23,8 +23,9 @@ GST_START_TEST (test_only_near_misses_get_a_hint)
 {
   static const gchar *const hints[][2] = {{"op=mlu:2", "mul"},
       {"op=subtract:1", "sub"}, {"op=tan", "tanh"}, {"op=sgemm", "sgemv"},
-      {"op=sigmiod", "sigmoid"}, {"op=median"}, {"op=sub:1,dither"},
-      {"op=inc,mix"}, {"op=cast:complex"}, {"op=sgemv:gamma=2"}};
+      {"op=sigmiod", "sigmoid"}, {"op=median"}, {"op=minus:1"}, {"op=absdiff"},
+      {"op=sub:1,dither"}, {"op=inc,mix"}, {"op=cast:complex"},
+      {"op=sgemv:gamma=2"}};
 
   for (gsize i = 0; i < G_N_ELEMENTS (hints); i++) {
     g_autofree gchar *error = error_for (NULL, hints[i][0]);

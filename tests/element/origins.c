@@ -20,6 +20,7 @@ GST_START_TEST (test_suffix_gives_the_type)
   gv_test_file ("x.f32", GV_VALUES (gfloat, 0.189f));
   gv_test_file ("a b#1.UINT8", GV_VALUES (guint8, 1, 2, 3, 200));
   gv_test_file ("x.i16", GV_VALUES (gint16, 3, 4));
+  gv_test_file ("x.s16le", GV_VALUES (gint16, 3, -4));
   gv_test_file ("x.f64", GV_VALUES (gdouble, 0.1));
   gv_test_file ("x.f32.bin", GV_VALUES (gint32, 7));
 
@@ -30,6 +31,7 @@ GST_START_TEST (test_suffix_gives_the_type)
   check_line (
       "filesrc location=x.i16 ! gpuvecop op=sgemv matrix=\"<<1,10>>\"" SINK,
       "f32 43");
+  check_line ("filesrc location=x.s16le ! gpuvecop op=inc" SINK, "i16 4 -3");
   check_line ("filesrc location=x.f64 ! gpuvecop op=mul:0.5" SINK, "f64 0.05");
   check_line ("filesrc location=x.f32.bin ! gpuvecop op=inc" SINK, "i32 8");
   check_line (
@@ -57,6 +59,7 @@ GST_START_TEST (test_npy_is_no_stream)
       "filesrc location=x.npy blocksize=3 ! gpuvecop type=u8 ! fakesink",
       "filesrc location=renamed ! gpuvecop ! fakesink",
       ("filesrc location=x.npy ! " VECTORS (f32, 2) " ! gpuvecop ! fakesink"),
+      "filesrc location=x.npy ! rawaudioparse ! gpuvecop ! fakesink",
       ("gpuvecmix name=m ! fakesink filesrc location=raw.npy ! m.sink_0 "
        "filesrc location=x.npy ! m.sink_1"),
   };
@@ -78,26 +81,24 @@ GST_START_TEST (test_npy_is_no_stream)
 }
 GST_END_TEST
 
-GST_START_TEST (test_media_file_without_its_parser_is_doubted)
+GST_START_TEST (test_files_that_are_hardly_raw_numbers)
 {
-  GstElement *pipeline = gv_test_parse (
-      "audiotestsrc num-buffers=1 ! wavenc ! tee name=t ! queue ! "
-      "filesink location=in.wav t. ! queue ! filesink location=in.dat");
+  static const gchar wav[] = "RIFF\4\0\0\0WAVE";
+  /* A name for those bytes, and words of the warning. */
+  static const gchar *const names[][2] = {{"in.wav", "audio/x-wav"},
+      {"in.csv", ".csv"}, {"in.s16be", "big-endian"}, {"in.dat"}, {"in.png"}};
 
-  gv_test_play_to_eos (pipeline);
-  gv_test_stop (pipeline);
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++) {
+    GstElement *pipeline =
+        gv_test_parse ("filesrc location=%s ! gpuvecop ! fakesink",
+            gv_test_file (names[i][0], wav, sizeof wav - 1));
 
-  pipeline = gv_test_parse (
-      "filesrc location=in.wav ! gpuvecop type=u8 op=mul:2 ! fakesink");
-  gv_test_play_to_eos (pipeline);
-  expect_message (pipeline, GST_MESSAGE_WARNING, "audio/x-wav", "decodebin");
-  gv_test_stop (pipeline);
-
-  pipeline = gv_test_parse (
-      "filesrc location=in.dat ! gpuvecop type=u8 op=mul:2 ! fakesink");
-  gv_test_play_to_eos (pipeline);
-  expect_no_complaint (pipeline);
-  gv_test_stop (pipeline);
+    gv_test_play_to_eos (pipeline);
+    if (names[i][1])
+      expect_message (pipeline, GST_MESSAGE_WARNING, names[i][1]);
+    expect_no_complaint (pipeline);
+    gv_test_stop (pipeline);
+  }
 }
 GST_END_TEST
 
@@ -123,6 +124,6 @@ add_origin_tests (Suite *suite)
   tcase_add_test (tests, test_suffix_gives_the_type);
   tcase_add_test (tests, test_each_mixed_file_has_its_own_type);
   tcase_add_test (tests, test_npy_is_no_stream);
-  tcase_add_test (tests, test_media_file_without_its_parser_is_doubted);
+  tcase_add_test (tests, test_files_that_are_hardly_raw_numbers);
   tcase_add_test (tests, test_file_that_cannot_suit_fails_the_state_change);
 }

@@ -57,6 +57,9 @@ GST_START_TEST (test_formats_that_are_not_taken)
       {LATE ("video/x-bayer,format=rggb") "gpuvecop", {"x-bayer", "bayer2rgb"}},
       {LATE ("video/x-raw(memory:GLMemory),format=RGBA") "gpuvecop",
           {"memory:GLMemory", "system memory"}},
+      {"gpuvecmix name=m ! fakesink audiotestsrc ! m.sink_0 " WAV (
+           S24LE) "m.sink_1 fakesrc num-buffers=0",
+          {"format=S24LE", "sink_1", "audioconvert"}},
       {LATE ("audio/x-wav") "gpuvecop", {"audio/x-wav", "decodebin"}},
   };
 
@@ -73,7 +76,9 @@ GST_START_TEST (test_formats_that_do_not_suit_the_chain)
           {"mul:1:2:3", "GRAY8"}},
       {"audiotestsrc ! gpuvecop op=planar", {"audio/x-raw does not suit"}},
       {"audiotestsrc ! audio/x-raw,format=S16LE ! gpuvecop op=tanh",
-          {"format=S16LE", "audioconvert"}},
+          {"from -1 to 1", "cast"}},
+      {"audiotestsrc ! audio/x-raw,format={S16LE,S8} ! gpuvecop op=tanh",
+          {"S16LE", "does not suit", "audioconvert"}},
       {"audiotestsrc ! gpuvecop op=cast:u8 ! wavenc", {"next element", "op"}},
   };
 
@@ -87,6 +92,9 @@ GST_START_TEST (test_unpositioned_results_that_cannot_link)
       {UNPOSITIONED (4) "gpuvecop op=mul:2 ! vorbisenc", {"no positions"}},
       {UNPOSITIONED (4) "gpuvecop op=mul:2 ! audio/x-raw" MASK (0x33),
           {"no positions", "channel-mask"}},
+      {"audiotestsrc ! audio/x-raw,channels=1 ! gpuvecmix op=sgemv "
+       "matrix=\"<<1>,<2>,<3>>\" ! audioconvert ! audio/x-raw,channels=2",
+          {"no positions"}},
       {"audiotestsrc ! audio/x-raw,channels=1 ! gpuvecop op=sgemv "
        "matrix=\"<<1>,<2>,<3>>\" ! audioconvert ! audio/x-raw,channels=2",
           {"no positions"}},
@@ -123,7 +131,7 @@ GST_START_TEST (test_upstream_that_finds_another_way)
 }
 GST_END_TEST
 
-/* Asks as v4l2src does, without a filter, and as an overlay does. */
+/* Asks as v4l2src does, without a filter, and as an overlay does; then ends. */
 static gchar *
 reason_after_questions (const gchar *source_caps)
 {
@@ -141,6 +149,9 @@ reason_after_questions (const gchar *source_caps)
   gst_element_set_state (element, GST_STATE_PAUSED);
   gst_caps_unref (gst_pad_peer_query_caps (source, NULL));
   gst_caps_unref (gst_pad_peer_query_caps (source, overlay));
+  expect_no_complaint (element);
+  gst_pad_send_event (pad, gst_event_new_stream_start ("camera"));
+  gst_pad_send_event (pad, gst_event_new_eos ());
   gst_element_set_state (element, GST_STATE_NULL);
 
   g_autofree gchar *warning = gv_test_message (element, GST_MESSAGE_WARNING);
