@@ -28,9 +28,8 @@ plan_output (GstGpuvecRunner *runner, GstCaps *caps)
   return offer;
 }
 
-GstCaps *
-gst_gpuvec_transform_caps (
-    GstGpuvecRunner *runner, GstPadDirection direction, GstCaps *caps)
+static GstCaps *
+route_caps (GstGpuvecRunner *runner, GstPadDirection direction, GstCaps *caps)
 {
   g_autoptr (GRecMutexLocker) locker =
       g_rec_mutex_locker_new (&runner->setup_lock);
@@ -38,11 +37,6 @@ gst_gpuvec_transform_caps (
   if (!is_ready (runner))
     return gst_gpuvec_template_caps (
         direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK);
-
-  GstCaps *exact =
-      direction == GST_PAD_SINK ? plan_output (runner, caps) : NULL;
-  if (exact)
-    return exact;
 
   GstCaps *other =
       gst_gpuvec_routes_recall (&runner->routes[direction == GST_PAD_SINK],
@@ -53,6 +47,19 @@ gst_gpuvec_transform_caps (
       ? gst_caps_merge (
             other, gst_gpuvec_routes_transform (latest, direction, caps))
       : other;
+}
+
+GstCaps *
+gst_gpuvec_transform_caps (
+    GstGpuvecRunner *runner, GstPadDirection direction, GstCaps *caps)
+{
+  g_autoptr (GRecMutexLocker) locker =
+      g_rec_mutex_locker_new (&runner->setup_lock);
+  GstCaps *exact = direction == GST_PAD_SINK && is_ready (runner)
+      ? plan_output (runner, caps)
+      : NULL;
+
+  return exact ? exact : route_caps (runner, direction, caps);
 }
 
 static GstCaps *
@@ -103,6 +110,22 @@ favour_awaited (GstGpuvecRunner *runner, GstQuery *query, GstCaps *possible)
   return filter ? best : gst_caps_merge (best, gst_caps_ref (possible));
 }
 
+/* A gpuvecmix downstream narrows its answer only to what a filter can meet. If
+ * nothing does, the whole answer tells why. */
+static GstCaps *
+ask_downstream (GstGpuvecRunner *runner, GstCaps *filter)
+{
+  g_autoptr (GstCaps) results =
+      filter ? route_caps (runner, GST_PAD_SINK, filter) : NULL;
+  g_autoptr (GstCaps) accepted = results && !gst_caps_is_empty (results)
+      ? gst_pad_peer_query_caps (runner->srcpad, results)
+      : NULL;
+
+  return accepted && !gst_caps_is_empty (accepted)
+      ? g_steal_pointer (&accepted)
+      : gst_pad_peer_query_caps (runner->srcpad, NULL);
+}
+
 void
 gst_gpuvec_query_input_caps (
     GstGpuvecRunner *runner, GstPad *sinkpad, GstQuery *query)
@@ -110,14 +133,14 @@ gst_gpuvec_query_input_caps (
   if (answer_with_template (runner, GST_PAD_SINK, query))
     return;
 
-  g_autoptr (GstCaps) accepted = gst_pad_peer_query_caps (runner->srcpad, NULL);
-  g_autoptr (GstCaps) suitable =
-      gst_gpuvec_transform_caps (runner, GST_PAD_SRC, accepted);
+  GstCaps *filter;
+  gst_query_parse_caps (query, &filter);
+
+  g_autoptr (GstCaps) accepted = ask_downstream (runner, filter);
+  g_autoptr (GstCaps) suitable = route_caps (runner, GST_PAD_SRC, accepted);
   g_autoptr (GstCaps) possible = narrow (suitable, query);
   g_autoptr (GstCaps) result = favour_awaited (runner, query, possible);
-  GstCaps *filter;
 
-  gst_query_parse_caps (query, &filter);
   if (filter)
     gst_gpuvec_explain_offer (runner, sinkpad, filter, suitable, accepted);
   gst_query_set_caps_result (query, result);

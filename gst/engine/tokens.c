@@ -249,11 +249,11 @@ static const gchar *
 nearest_name (const gchar *token, const gchar *const *names)
 {
   const gchar *nearest = NULL;
-  guint least = G_MAXUINT;
+  gsize least = G_MAXSIZE;
 
   for (guint i = 0; names[i]; i++) {
     const gsize length = strlen (names[i]);
-    const guint edits = edit_distance (token, names[i]);
+    const gsize edits = edit_distance (token, names[i]);
 
     if (edits < least &&
         (spells_out (token, names[i]) ||

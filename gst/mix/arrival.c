@@ -60,6 +60,32 @@ depends_on (
 }
 
 static gboolean
+blocks_application (GstGpuvecMixPad *pad)
+{
+  g_autoptr (GstElement) source = gst_gpuvec_app_source (GST_PAD (pad));
+  gboolean blocks = FALSE;
+  guint64 level = 0, most = 0;
+
+  if (source)
+    g_object_get (source, "block", &blocks, "current-level-bytes", &level,
+        "max-bytes", &most, NULL);
+  return blocks && most && level >= most;
+}
+
+/* Whether @awaited gets its caps from an application that may be waiting for
+ * @pad: to make an operand from sink_0's data, or for room to push. */
+static gboolean
+application_comes_first (GstGpuvecMixPad *awaited, GstGpuvecMixPad *pad)
+{
+  g_autoptr (GstElement) source = gst_gpuvec_app_source (GST_PAD (awaited));
+  g_autoptr (GstCaps) caps = NULL;
+
+  if (source)
+    g_object_get (source, "caps", &caps, NULL);
+  return source && !caps && (pad->slot == 0 || blocks_application (pad));
+}
+
+static gboolean
 is_interrupted (GstGpuvecMix *self, GstGpuvecMixPad *pad, GstTask *task)
 {
   return GST_OBJECT_FLAG_IS_SET (pad, GST_PAD_FLAG_FLUSHING) ||
@@ -86,7 +112,8 @@ await_input (
 
     if (awaited &&
         (gst_gpuvec_mix_pad_has_arrived (awaited) ||
-            depends_on (awaited, task, pad->slot == 0, seen)))
+            depends_on (awaited, task, pad->slot == 0, seen) ||
+            application_comes_first (awaited, pad)))
       return;
 
     /* A pad that is not linked in time gets an error of its own. */

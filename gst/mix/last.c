@@ -6,7 +6,7 @@
 
 /* Where a rewind looks for it first. The duration may be another track's. */
 #define LAST_STRETCH GST_SECOND
-#define STILL_POLL_US 1000
+#define POLL_US 1000
 
 void
 gst_gpuvec_mix_keep_last_frame (GstGpuvecMix *self, GstGpuvecMixPad *pad)
@@ -61,7 +61,7 @@ gst_gpuvec_mix_pad_is_picture (GstGpuvecMixPad *pad)
     if (gst_gpuvec_frame_rate (caps).frames ||
         g_get_monotonic_time () > deadline)
       break;
-    g_usleep (STILL_POLL_US);
+    g_usleep (POLL_US);
   }
   return FALSE;
 }
@@ -76,6 +76,22 @@ starts_before (GstSample *last, GstGpuvecMixPad *first)
   return !GST_CLOCK_TIME_IS_VALID (start) ||
       start <= gst_segment_to_stream_time (&first->parent.segment,
                    GST_FORMAT_TIME, gst_gpuvec_mix_pad_next_pts (first));
+}
+
+/* The seek that began this pass may be about to return. One that came too early
+ * waits for this thread, so the wait is bounded. */
+static gboolean
+lock_passes (GstGpuvecMix *self)
+{
+  const gint64 deadline =
+      g_get_monotonic_time () + GST_GPUVEC_WIRING_GRACE / GST_USECOND;
+
+  while (!g_mutex_trylock (&self->pass_lock)) {
+    if (g_get_monotonic_time () > deadline)
+      return FALSE;
+    g_usleep (POLL_US);
+  }
+  return TRUE;
 }
 
 /* Plays the end of this input alone, for its last frame only. */
@@ -98,7 +114,7 @@ rewind_input (GstGpuvecMix *self, GstGpuvecMixPad *first, GstGpuvecMixPad *pad)
       -1);
 
   /* Its flush would destroy a later pass. */
-  if (!g_mutex_trylock (&self->pass_lock))
+  if (!lock_passes (self))
     return FALSE;
   gboolean sent = gst_gpuvec_mix_pass_of (self, seek) == first->pass;
   g_atomic_int_set (&pad->rewinding, sent);

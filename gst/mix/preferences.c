@@ -87,8 +87,8 @@ inputs_at_first_scale (GstGpuvecRunner *runner)
   for (guint i = 0; runner->chain && i < runner->chain->steps->len; i++) {
     const GvStep *step = gv_chain_step (runner->chain, i);
 
-    if (step->operand.kind != GV_OPERAND_STREAM || step->id == GV_STEP_MUL ||
-        step->id == GV_STEP_DIV || step->id == GV_STEP_POW)
+    if (step->operand.kind != GV_OPERAND_STREAM ||
+        gst_gpuvec_step_takes_gain (step))
       break;
     inputs |= 1u << step->operand.input;
   }
@@ -227,6 +227,26 @@ predict_caps (GstGpuvecMix *self, GstGpuvecMixPad *first)
   return gst_pad_peer_query_caps (GST_PAD (first), suitable);
 }
 
+/* @caps, and its audio as float. */
+static GstCaps *
+or_float (GstCaps *caps)
+{
+  GstCaps *both = gst_caps_copy (caps);
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    GstStructure *structure = gst_caps_get_structure (both, i);
+    const GValue *format = gst_structure_get_value (structure, "format");
+    GValue single = G_VALUE_INIT, merged = G_VALUE_INIT;
+
+    if (!format || !gst_structure_has_name (structure, "audio/x-raw"))
+      continue;
+    g_value_set_static_string (g_value_init (&single, G_TYPE_STRING), "F32LE");
+    gst_value_list_merge (&merged, format, &single);
+    gst_structure_take_value (structure, "format", &merged);
+  }
+  return both;
+}
+
 static void
 prefer_what_first_has (GstGpuvecMix *self, GstGpuvecMixPad *first,
     GstGpuvecMixPad *pad, GstCaps **answer)
@@ -246,17 +266,22 @@ prefer_what_first_has (GstGpuvecMix *self, GstGpuvecMixPad *first,
       return;
   }
   prefer_shape_met (self, caps, pad->slot, answer);
+  if (caps && gst_gpuvec_mix_is_gain (self, pad))
+    gst_caps_take (&caps, or_float (caps));
   if (caps)
     prefer_alike (answer, caps);
 }
 
+/* Without a filter there is no telling: to ask upstream from inside its own
+ * query would deadlock playbin. */
 static gboolean
 has_choice (GstGpuvecMixPad *pad, GstCaps *filter)
 {
+  if (!filter)
+    return TRUE;
+
   g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (GST_PAD (pad));
-  g_autoptr (GstCaps) offer = filter
-      ? gst_caps_intersect (filter, template)
-      : gst_pad_peer_query_caps (GST_PAD (pad), template);
+  g_autoptr (GstCaps) offer = gst_caps_intersect (filter, template);
   g_autoptr (GstCaps) choices = only_fields (offer,
       FIELDS (TYPE_FIELDS, LENGTH_FIELDS, SIZE_FIELDS, "rate",
           "pixel-aspect-ratio"));

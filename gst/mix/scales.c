@@ -15,6 +15,30 @@ starts_with_cast (GstGpuvecRunner *runner)
   return runner->chain && gv_chain_step (runner->chain, 0)->id == GV_STEP_CAST;
 }
 
+gboolean
+gst_gpuvec_step_takes_gain (const GvStep *step)
+{
+  return step->id == GV_STEP_MUL || step->id == GV_STEP_DIV ||
+      step->id == GV_STEP_POW;
+}
+
+gboolean
+gst_gpuvec_mix_is_gain (GstGpuvecMix *self, const GstGpuvecMixPad *pad)
+{
+  g_autoptr (GRecMutexLocker) locker =
+      g_rec_mutex_locker_new (&self->runner.setup_lock);
+  const GvChain *chain = self->runner.chain;
+
+  for (guint i = 0; chain && i < chain->steps->len; i++) {
+    const GvStep *step = gv_chain_step (chain, i);
+
+    if (step->operand.kind == GV_OPERAND_STREAM &&
+        step->operand.input == pad->slot)
+      return gst_gpuvec_step_takes_gain (step);
+  }
+  return FALSE;
+}
+
 static const gchar *
 format_in (const GstCaps *caps)
 {
@@ -60,7 +84,9 @@ gst_gpuvec_mix_match_scale (
   const gboolean is_audio = layout.media == GV_MEDIA_AUDIO;
 
   if (missed && is_audio) {
-    other->converted_caps = g_steal_pointer (&alike);
+    if (gv_type_is_integer (layout.type) ||
+        !gst_gpuvec_mix_is_gain (self, other))
+      other->converted_caps = g_steal_pointer (&alike);
   } else if ((missed || is_audio) && !self->warned_of_scale) {
     self->warned_of_scale = TRUE;
     gst_gpuvec_warn (GST_ELEMENT (self),

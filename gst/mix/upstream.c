@@ -69,6 +69,27 @@ gst_gpuvec_sources_are_idle (GstPad *pad)
   return TRUE;
 }
 
+GstElement *
+gst_gpuvec_app_source (GstPad *pad)
+{
+  g_autoptr (GHashTable) upstream = new_pad_set ();
+  g_autoptr (GPtrArray) tasks =
+      g_ptr_array_new_with_free_func (gst_object_unref);
+  const GType app_source = g_type_from_name ("GstAppSrc");
+  GHashTableIter iterator;
+  gpointer one;
+
+  visit (pad, &(Walk){upstream, tasks});
+  g_hash_table_iter_init (&iterator, upstream);
+  while (app_source && g_hash_table_iter_next (&iterator, &one, NULL)) {
+    g_autoptr (GstObject) parent = gst_object_get_parent (one);
+
+    if (G_TYPE_CHECK_INSTANCE_TYPE (parent, app_source))
+      return GST_ELEMENT (g_steal_pointer (&parent));
+  }
+  return NULL;
+}
+
 GstTask *
 gst_gpuvec_calling_task (GstPad *pad)
 {

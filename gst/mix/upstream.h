@@ -9,6 +9,9 @@ GPtrArray *gst_gpuvec_tasks_upstream (GstPad *pad);
 /* Whether those that no other feeds have come to rest. */
 gboolean gst_gpuvec_sources_are_idle (GstPad *pad);
 
+/* The appsrc that one of them belongs to, with a reference; else NULL. */
+GstElement *gst_gpuvec_app_source (GstPad *pad);
+
 /* The one among them that is calling, with a reference; else NULL. */
 GstTask *gst_gpuvec_calling_task (GstPad *pad);
 

@@ -163,15 +163,25 @@ class PipelineTest(unittest.TestCase):
         pixels = self.input(np.uint8) * F32(1 / 255) - F32([0.5, 0.25, 0])
         self.expect(F32, pixels.transpose(0, 3, 1, 2))
 
-    def test_as_the_sink_of_playbin(self):
+    def play_in_playbin(self, sink):
         self.play(SMPTE + ' ! gpuvecop op=add:0 ! pngenc snapshot=true ! '
                   'filesink location=in.png')
         player = Gst.ElementFactory.make('playbin')
         player.props.uri = pathlib.Path('in.png').resolve().as_uri()
-        player.props.video_sink = Gst.parse_bin_from_description(
-            'gpuvecop name=op backend=cpu op=mul:2 ! fakesink', True)
+        player.props.video_sink = Gst.parse_bin_from_description(sink, True)
         self.taps = rig.play(player, within=player.props.video_sink)
+
+    def test_as_the_sink_of_playbin(self):
+        self.play_in_playbin(
+            'gpuvecop name=op backend=cpu op=mul:2 ! fakesink')
         self.expect(np.uint8, saturate(self.input(np.uint8) * 2.0, np.uint8))
+
+    def test_mix_as_the_sink_of_playbin(self):
+        self.play_in_playbin(
+            'videoconvert ! op.sink_0  gpuvecmix name=op backend=cpu op=max ! '
+            f'fakesink  {PICTURE.format("ball")} ! op.sink_1')
+        self.expect(np.uint8, np.maximum(self.input(np.uint8, 'sink_0'),
+                                         self.input(np.uint8, 'sink_1')[0]))
 
     def test_user_kernel(self):
         x = self.file('x.f32', F32, 64)

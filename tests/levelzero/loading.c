@@ -50,7 +50,8 @@ loading_suite (void)
   Suite *suite = suite_create ("loading");
   TCase *test_case = gv_test_case (suite, "level-zero");
 
-  tcase_add_loop_test (test_case, another_library_has_asked_for_npus_only, 0, 2);
+  tcase_add_loop_test (
+      test_case, another_library_has_asked_for_npus_only, 0, 2);
   tcase_add_test (test_case, a_driver_without_init_drivers_is_found);
   return suite;
 }

@@ -98,6 +98,18 @@ static const Job jobs[] = {
             {SOUND (STEREO) CONVERT, AUDIO (S32)},
             {SOUND (FASTER) RESAMPLE, AUDIO (S32)}}},
 
+    {"op=mul",
+        {{SOUND (F32) CONVERT, AUDIO (F32)},
+            {SOUND (S16) CONVERT, AUDIO (F32)}}},
+
+    /* Our own elements may stand between. */
+    {"op=add",
+        {{SOUND (F32) RESAMPLE, AUDIO (F32)},
+            {SOUND (FASTER) RESAMPLE " ! gpuvecop op=abs", AUDIO (F32)}}},
+    {"op=add",
+        {{SOUND (S16) CONVERT, AUDIO (S16)},
+            {SOUND (F32) CONVERT " ! gpuvecmix op=abs", AUDIO (S16)}}},
+
     /* sink_0 gives way to an input that cannot. */
     {"op=mul",
         {{SOUND (S16) CONVERT, AUDIO (F32)}, {SOUND (F32), AUDIO (F32)}}},
@@ -333,6 +345,45 @@ GST_START_TEST (a_wait_ends_at_a_flush_or_a_stop)
 }
 GST_END_TEST;
 
+GST_START_TEST (a_float_gain_keeps_its_scale)
+{
+  GstElement *rig = gv_test_parse (
+      "gpuvecmix name=m op=mul ! " SINK
+      " appsrc name=in0 format=time caps=" AUDIO (
+          S16) ",layout=interleaved" CONVERT " ! m.sink_0"
+               " appsrc name=in1 format=time caps=" AUDIO (
+                   F32) ",layout=interleaved" CONVERT " ! m.sink_1");
+
+  rig_push (rig, 0, 0, GV_VALUES (gint16, 100, -8));
+  rig_push (rig, 1, 0, GV_VALUES (gfloat, 0.5F, 0.25F));
+  gv_assert_bytes (rig_output (rig), GV_VALUES (gint16, 50, -2));
+  stop_without_warning (rig);
+}
+GST_END_TEST;
+
+/* The second push blocks until the first input has stopped waiting. */
+GST_START_TEST (an_application_may_feed_one_input_first)
+{
+  GstElement *rig = gv_test_parse (
+      "gpuvecmix name=m op=add ! " SINK
+      " appsrc name=in0 format=time block=true max-bytes=2" CONVERT
+      " ! m.sink_0"
+      " appsrc name=in1 format=time block=true max-bytes=2" CONVERT
+      " ! m.sink_1");
+
+  gst_element_set_state (rig, GST_STATE_PLAYING);
+  for (guint turn = 0; turn < 2; turn++) {
+    const guint input = turn ^ (guint) __i__;
+
+    set_caps (rig, input ? "in1" : "in0", RIG_MONO);
+    rig_push (rig, input, 0, GV_VALUES (gint16, 1));
+    rig_push (rig, input, GST_MSECOND, GV_VALUES (gint16, 2));
+  }
+  gv_assert_bytes (rig_output (rig), GV_VALUES (gint16, 2, 4));
+  stop_without_warning (rig);
+}
+GST_END_TEST;
+
 GST_START_TEST (a_wait_ends_when_sink_0_is_empty)
 {
   GstElement *pipeline = new_waiting_pipeline ();
@@ -480,6 +531,8 @@ mix_arrival_suite (void)
   tcase_add_loop_test (all, a_demuxer_may_feed_both_converters, 0, 2);
   tcase_add_loop_test (all, two_mixers_may_wait_for_each_other, 0, 2);
   tcase_add_loop_test (all, a_wait_ends_at_a_flush_or_a_stop, 0, 2);
+  tcase_add_test (all, a_float_gain_keeps_its_scale);
+  tcase_add_loop_test (all, an_application_may_feed_one_input_first, 0, 2);
   tcase_add_test (all, a_wait_ends_when_sink_0_is_empty);
   tcase_add_loop_test (
       all, audio_that_is_fixed_at_two_scales_gets_one_warning, 0, 5);
