@@ -64,39 +64,45 @@ gv_library_load (GvLibrary *library, GError **error)
   return loaded;
 }
 
-void
-gv_library_append_build (GvLibrary *library, gchar *text, gsize room)
+/* FALSE if @file is not loaded. */
+static gboolean
+append_build (const gchar *file, gchar *text, gsize room)
 {
+  gpointer handle = dlopen (file, RTLD_LAZY | RTLD_NOLOAD);
   const struct link_map *map;
   GStatBuf status;
 
-  if (!gv_library_load (library, NULL))
-    return;
-
-  gpointer handle = dlopen (library->file, RTLD_LAZY | RTLD_NOLOAD);
   if (!handle)
-    return;
+    return FALSE;
   if (dlinfo (handle, RTLD_DI_LINKMAP, &map) == 0 &&
       g_stat (map->l_name, &status) == 0) {
     g_autofree gchar *build =
-        g_strdup_printf (" %s:%" G_GINT64_FORMAT ":%" G_GINT64_FORMAT,
-            library->file, (gint64) status.st_size, (gint64) status.st_mtime);
+        g_strdup_printf (" %s:%" G_GINT64_FORMAT ":%" G_GINT64_FORMAT, file,
+            (gint64) status.st_size, (gint64) status.st_mtime);
 
     g_strlcat (text, build, room);
   }
   dlclose (handle);
+  return TRUE;
+}
+
+/* Where two versions are installed, only the driver knows which it uses. */
+void
+gv_library_append_build (GvLibrary *library, gchar *text, gsize room)
+{
+  gboolean is_loaded = FALSE;
+
+  for (const gchar *const *file = library->files; *file; file++)
+    is_loaded |= append_build (*file, text, room);
+  if (!is_loaded && gv_library_load (library, NULL))
+    append_build (library->file, text, room);
 }
 
 void
 gv_append_igc_build (gchar *text, gsize room)
 {
   static const gchar *const files[] = {"libigc.so.2", "libigc.so.1", NULL};
-  static GvLibrary newest = {.files = files, .advice = ""};
-  static GvLibrary legacy = {.files = files + 1, .advice = ""};
-  /* Both may be installed, and an older driver has loaded its own by now. */
-  gpointer in_use = dlopen (files[1], RTLD_LAZY | RTLD_NOLOAD);
+  static GvLibrary igc = {.files = files, .advice = ""};
 
-  gv_library_append_build (in_use ? &legacy : &newest, text, room);
-  if (in_use)
-    dlclose (in_use);
+  gv_library_append_build (&igc, text, room);
 }
