@@ -54,3 +54,16 @@ test_dep = declare_dependency(
     dependencies: test_deps),
   include_directories: include_directories('.'),
   dependencies: test_deps)
+
+# The CPU tiers that this processor can run. Unlike a driver, an instruction set
+# cannot be installed; tests/cpu has the widest tier's code for any processor.
+runnable_tiers = []
+foreach tier : cpu_tiers.keys()
+  feature = {'avx2': 'avx2', 'avx512': 'avx512vl'}.get(tier, '')
+  probe = 'int main (void) { return !__builtin_cpu_supports ("@0@"); }'
+  if feature == '' or cc.run(probe.format(feature), name: tier).returncode() == 0
+    runnable_tiers += tier
+  else
+    message('This processor has no @0@, so that tier is not tested'.format(tier))
+  endif
+endforeach

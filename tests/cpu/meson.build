@@ -15,7 +15,7 @@ cpu_programs = {
   'numbers': executable('cpu-numbers', 'numbers.c',
     dependencies: [guarded_dep, engine_dep, reference_dep]),
 }
-foreach tier : cpu_tiers.keys() + ['wide']
+foreach tier : runnable_tiers + ['wide']
   foreach name, program : cpu_programs
     test(name + '-' + tier, program,
       env: test_env + {

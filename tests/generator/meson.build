@@ -8,7 +8,7 @@ bed_tests += {
 conversions = executable('conversions', 'conversions.c',
   dependencies: [test_dep, reference_dep])
 bed_tests += {'program': conversions}
-foreach tier : cpu_tiers.keys()
+foreach tier : runnable_tiers
   bed_tests += {
     'program': conversions,
     'name': 'conversions-' + tier,
