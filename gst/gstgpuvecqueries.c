@@ -110,13 +110,34 @@ favour_awaited (GstGpuvecRunner *runner, GstQuery *query, GstCaps *possible)
   return filter ? best : gst_caps_merge (best, gst_caps_ref (possible));
 }
 
+/* Whether a converter is asking, rather than a stream that has its format. */
+static gboolean
+leaves_a_choice (const GstCaps *filter)
+{
+  static const gchar *const fields[] = {
+      "format", "rate", "channels", "width", "height"};
+
+  for (guint i = 0; filter && i < gst_caps_get_size (filter); i++) {
+    for (gsize f = 0; f < G_N_ELEMENTS (fields); f++) {
+      const GValue *value = gst_structure_get_value (
+          gst_caps_get_structure (filter, i), fields[f]);
+
+      if (value && !gst_value_is_fixed (value))
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
 /* A gpuvecmix downstream narrows its answer only to what a filter can meet. If
- * nothing does, the whole answer tells why. */
+ * nothing does, the whole answer tells why. Other filters stop here, since each
+ * would cost every later element work. */
 static GstCaps *
 ask_downstream (GstGpuvecRunner *runner, GstCaps *filter)
 {
-  g_autoptr (GstCaps) results =
-      filter ? route_caps (runner, GST_PAD_SINK, filter) : NULL;
+  g_autoptr (GstCaps) results = leaves_a_choice (filter)
+      ? route_caps (runner, GST_PAD_SINK, filter)
+      : NULL;
   g_autoptr (GstCaps) accepted = results && !gst_caps_is_empty (results)
       ? gst_pad_peer_query_caps (runner->srcpad, results)
       : NULL;

@@ -109,6 +109,16 @@ count_caps_query (GstPad *pad, GstPadProbeInfo *info, gpointer count)
   return GST_PAD_PROBE_OK;
 }
 
+static GstPadProbeReturn
+refuse_filter (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  GstCaps *filter;
+
+  gst_query_parse_caps (GST_PAD_PROBE_INFO_QUERY (info), &filter);
+  fail_if (filter != NULL);
+  return GST_PAD_PROBE_REMOVE;
+}
+
 /* Each element of a long row asks all the others, so no answer may cost work.
  */
 GST_START_TEST (test_repeated_queries_cost_nothing)
@@ -130,6 +140,11 @@ GST_START_TEST (test_repeated_queries_cost_nothing)
   g_autoptr (GstCaps) second = gst_pad_query_caps (input, NULL);
   fail_unless (passed_on > 0);
   fail_unless (first == second);
+
+  g_autoptr (GstCaps) fixed = gst_caps_from_string (AUDIO (S16LE, 1));
+  gst_pad_add_probe (
+      end, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, refuse_filter, NULL, NULL);
+  gst_caps_unref (gst_pad_query_caps (input, fixed));
   gv_test_stop (pipeline);
 }
 GST_END_TEST
