@@ -120,6 +120,14 @@ gst_gpuvec_caps_to_layout (
       text);
 }
 
+GstCaps *
+gst_gpuvec_caps_narrow (GstCaps *caps, GstCaps *filter)
+{
+  return filter
+      ? gst_caps_intersect_full (filter, caps, GST_CAPS_INTERSECT_FIRST)
+      : gst_caps_ref (caps);
+}
+
 gint
 gst_gpuvec_caps_rate (const GstCaps *caps)
 {

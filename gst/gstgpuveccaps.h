@@ -11,6 +11,9 @@ gboolean gst_gpuvec_caps_are_untyped (const GstCaps *caps);
 gboolean gst_gpuvec_caps_to_layout (
     const GstCaps *caps, GvLayout *layout, GError **error);
 
+/* What a query's @filter, which may be NULL, leaves of @caps, in its order. */
+GstCaps *gst_gpuvec_caps_narrow (GstCaps *caps, GstCaps *filter);
+
 /* The sample rate of audio caps, else 0. */
 gint gst_gpuvec_caps_rate (const GstCaps *caps);
 

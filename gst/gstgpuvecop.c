@@ -309,9 +309,7 @@ transform_caps (GstBaseTransform *base, GstPadDirection direction,
   g_autoptr (GstCaps) other =
       gst_gpuvec_transform_caps (&SELF (base)->runner, direction, caps);
 
-  return filter
-      ? gst_caps_intersect_full (filter, other, GST_CAPS_INTERSECT_FIRST)
-      : g_steal_pointer (&other);
+  return gst_gpuvec_caps_narrow (other, filter);
 }
 
 static GstCaps *

@@ -62,17 +62,6 @@ gst_gpuvec_transform_caps (
   return exact ? exact : route_caps (runner, direction, caps);
 }
 
-static GstCaps *
-narrow (GstCaps *caps, GstQuery *query)
-{
-  GstCaps *filter;
-
-  gst_query_parse_caps (query, &filter);
-  return filter
-      ? gst_caps_intersect_full (filter, caps, GST_CAPS_INTERSECT_FIRST)
-      : gst_caps_ref (caps);
-}
-
 /* Until the element has started, since refusing a link could not say why. */
 static gboolean
 answer_with_template (
@@ -84,8 +73,11 @@ answer_with_template (
   if (is_ready (runner))
     return FALSE;
 
+  GstCaps *filter;
+  gst_query_parse_caps (query, &filter);
+
   g_autoptr (GstCaps) template = gst_gpuvec_template_caps (direction);
-  g_autoptr (GstCaps) result = narrow (template, query);
+  g_autoptr (GstCaps) result = gst_gpuvec_caps_narrow (template, filter);
   gst_query_set_caps_result (query, result);
   return TRUE;
 }
@@ -94,11 +86,10 @@ answer_with_template (
  * for another one withdraws the rest. Without a filter, the asker may have no
  * other choice. */
 static GstCaps *
-favour_awaited (GstGpuvecRunner *runner, GstQuery *query, GstCaps *possible)
+favour_awaited (GstGpuvecRunner *runner, GstCaps *filter, GstCaps *possible)
 {
   g_autoptr (GRecMutexLocker) locker =
       g_rec_mutex_locker_new (&runner->setup_lock);
-  GstCaps *filter;
 
   if (!runner->awaited.caps ||
       !gst_caps_can_intersect (possible, runner->awaited.caps))
@@ -106,7 +97,6 @@ favour_awaited (GstGpuvecRunner *runner, GstQuery *query, GstCaps *possible)
 
   GstCaps *best = gst_caps_intersect_full (
       possible, runner->awaited.caps, GST_CAPS_INTERSECT_FIRST);
-  gst_query_parse_caps (query, &filter);
   return filter ? best : gst_caps_merge (best, gst_caps_ref (possible));
 }
 
@@ -159,8 +149,8 @@ gst_gpuvec_query_input_caps (
 
   g_autoptr (GstCaps) accepted = ask_downstream (runner, filter);
   g_autoptr (GstCaps) suitable = route_caps (runner, GST_PAD_SRC, accepted);
-  g_autoptr (GstCaps) possible = narrow (suitable, query);
-  g_autoptr (GstCaps) result = favour_awaited (runner, query, possible);
+  g_autoptr (GstCaps) possible = gst_gpuvec_caps_narrow (suitable, filter);
+  g_autoptr (GstCaps) result = favour_awaited (runner, filter, possible);
 
   if (filter)
     gst_gpuvec_explain_offer (runner, sinkpad, filter, suitable, accepted);

@@ -325,9 +325,7 @@ gst_gpuvec_mix_answer_caps (
   } else {
     g_autoptr (GstCaps) template =
         gst_pad_get_pad_template_caps (GST_PAD (pad));
-    g_autoptr (GstCaps) result = filter
-        ? gst_caps_intersect_full (filter, template, GST_CAPS_INTERSECT_FIRST)
-        : gst_caps_ref (template);
+    g_autoptr (GstCaps) result = gst_gpuvec_caps_narrow (template, filter);
 
     gst_query_set_caps_result (query, result);
     if (filter)

@@ -2,6 +2,7 @@
 #include "mix/mix.h"
 
 #include "gstgpuvecbytes.h"
+#include "gstgpuveccaps.h"
 #include "gstgpuveccontext.h"
 #include "gstgpuvecqueries.h"
 
@@ -54,9 +55,7 @@ answer_output_caps (GstGpuvecMix *self, GstGpuvecMixPad *first, GstQuery *query)
   GstCaps *filter;
 
   gst_query_parse_caps (query, &filter);
-  g_autoptr (GstCaps) result = filter
-      ? gst_caps_intersect_full (filter, output, GST_CAPS_INTERSECT_FIRST)
-      : gst_caps_ref (output);
+  g_autoptr (GstCaps) result = gst_gpuvec_caps_narrow (output, filter);
   gst_query_set_caps_result (query, result);
   return TRUE;
 }

@@ -46,6 +46,18 @@ find_tasks (GstPad *pad, gboolean sources_only)
   return walk.tasks;
 }
 
+/* The set of @pad and all that feed it. */
+static GHashTable *
+pads_upstream (GstPad *pad)
+{
+  g_autoptr (GPtrArray) tasks =
+      g_ptr_array_new_with_free_func (gst_object_unref);
+  Walk walk = {new_pad_set (), tasks};
+
+  visit (pad, &walk);
+  return walk.seen;
+}
+
 GPtrArray *
 gst_gpuvec_tasks_upstream (GstPad *pad)
 {
@@ -72,14 +84,11 @@ gst_gpuvec_sources_are_idle (GstPad *pad)
 GstElement *
 gst_gpuvec_app_source (GstPad *pad)
 {
-  g_autoptr (GHashTable) upstream = new_pad_set ();
-  g_autoptr (GPtrArray) tasks =
-      g_ptr_array_new_with_free_func (gst_object_unref);
+  g_autoptr (GHashTable) upstream = pads_upstream (pad);
   const GType app_source = g_type_from_name ("GstAppSrc");
   GHashTableIter iterator;
   gpointer one;
 
-  visit (pad, &(Walk){upstream, tasks});
   g_hash_table_iter_init (&iterator, upstream);
   while (app_source && g_hash_table_iter_next (&iterator, &one, NULL)) {
     g_autoptr (GstObject) parent = gst_object_get_parent (one);
@@ -127,14 +136,11 @@ leads_to_a_sink (GstPad *pad, gpointer seen)
 gboolean
 gst_gpuvec_has_own_sources (GstPad *pad)
 {
-  g_autoptr (GHashTable) upstream = new_pad_set ();
+  g_autoptr (GHashTable) upstream = pads_upstream (pad);
   g_autoptr (GHashTable) seen = new_pad_set ();
-  g_autoptr (GPtrArray) tasks =
-      g_ptr_array_new_with_free_func (gst_object_unref);
   GHashTableIter iterator;
   gpointer start;
 
-  visit (pad, &(Walk){upstream, tasks});
   g_hash_table_add (seen, gst_object_ref (pad));
   g_hash_table_iter_init (&iterator, upstream);
   while (g_hash_table_iter_next (&iterator, &start, NULL)) {
