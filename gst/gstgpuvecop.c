@@ -13,15 +13,15 @@
  */
 #include <gst/base/gstbasetransform.h>
 
-#include "gstgpuvecbytes.h"
-#include "gstgpuveccaps.h"
-#include "gstgpuveccontext.h"
-#include "gstgpuvecdebug.h"
-#include "gstgpuvecelements.h"
-#include "gstgpuvecoutput.h"
-#include "gstgpuvecproperties.h"
-#include "gstgpuvecqueries.h"
-#include "gstgpuvecrefusal.h"
+#include "caps/caps.h"
+#include "element/context.h"
+#include "element/debug.h"
+#include "element/properties.h"
+#include "element/queries.h"
+#include "element/refusal.h"
+#include "elements.h"
+#include "stream/bytes.h"
+#include "stream/output.h"
 
 typedef struct {
   GstBaseTransform parent;

@@ -1,4 +1,4 @@
-#include "gstgpuvecelements.h"
+#include "elements.h"
 
 #define PACKAGE "gpuvecop"
 

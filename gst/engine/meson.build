@@ -1,27 +1,27 @@
 engine_sources += files(
   'array.c',
-  'block.c',
-  'chain.c',
-  'device.c',
-  'diskcache.c',
   'error.c',
+  'language/chain.c',
+  'language/parser.c',
+  'language/tokens.c',
   'layout.c',
   'log.c',
-  'module.c',
-  'parser.c',
   'plan.c',
   'planner.c',
-  'pool.c',
-  'program.c',
   'reach.c',
-  'selection.c',
+  'runtime/block.c',
+  'runtime/device.c',
+  'runtime/diskcache.c',
+  'runtime/module.c',
+  'runtime/pool.c',
+  'runtime/program.c',
+  'runtime/selection.c',
   'sources.c',
   'stager.c',
   'steps.c',
-  'tokens.c',
   'traits.c',
   'types.c',
 )
 
-subdir('files')
+subdir('language/files')
 subdir('generator')

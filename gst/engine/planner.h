@@ -2,7 +2,7 @@
  * and fuses them into stages. */
 #pragma once
 
-#include "engine/chain.h"
+#include "engine/language/chain.h"
 #include "engine/plan.h"
 
 typedef struct {

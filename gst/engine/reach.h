@@ -2,7 +2,7 @@
  * about scale: no result depends on it. */
 #pragma once
 
-#include "engine/chain.h"
+#include "engine/language/chain.h"
 #include "engine/layout.h"
 
 /* NaN where nothing can be said. */

@@ -1,7 +1,7 @@
 /* Fits a step's operands to the value that they meet. */
 #pragma once
 
-#include "engine/chain.h"
+#include "engine/language/chain.h"
 #include "engine/plan.h"
 
 /* Numbers or a file, broadcast against an item of @value, for use in @domain.

@@ -2,7 +2,7 @@
  * suits it, and what it makes of that. */
 #pragma once
 
-#include "engine/chain.h"
+#include "engine/language/chain.h"
 #include "engine/layout.h"
 
 /* These two need no files loaded. */

@@ -1,11 +1,11 @@
 /* Makes one output buffer from what the pads have. */
 #include "mix/mix.h"
 
-#include "gstgpuvecbytes.h"
-#include "gstgpuveccaps.h"
-#include "gstgpuvecoutput.h"
-#include "gstgpuvecqueries.h"
-#include "gstgpuvecrefusal.h"
+#include "caps/caps.h"
+#include "element/queries.h"
+#include "element/refusal.h"
+#include "stream/bytes.h"
+#include "stream/output.h"
 
 #define LINGER_US 50
 #define ROUNDS_WITHOUT_LINGERING 16

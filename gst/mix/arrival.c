@@ -3,8 +3,8 @@
  * from the answer to its caps query, so that is where its thread waits. */
 #include "mix/mix.h"
 
-#include "gstgpuvecdebug.h"
-#include "gstgpuvecqueries.h"
+#include "element/debug.h"
+#include "element/queries.h"
 #include "mix/upstream.h"
 
 /* An application may make one input from another, which no link shows. */

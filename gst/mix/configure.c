@@ -1,9 +1,9 @@
 /* Keeps the program and the framers in step with the pads and their caps. */
 #include "mix/mix.h"
 
-#include "gstgpuveccaps.h"
-#include "gstgpuvecdebug.h"
-#include "gstgpuvecqueries.h"
+#include "caps/caps.h"
+#include "element/debug.h"
+#include "element/queries.h"
 
 #define PAD_POLL_US 10000
 

@@ -1,7 +1,7 @@
 /* Events of gpuvecmix, in both directions. */
 #include "mix/mix.h"
 
-#include "gstgpuvecrefusal.h"
+#include "element/refusal.h"
 
 /* The output ends with sink_0, but the base class waits for every pad. An input
  * that pairs by position is still awaited, to see whether it is longer, unless

@@ -9,9 +9,9 @@
  *     filesrc location=a.i32 ! m.sink_0  filesrc location=b.i32 ! m.sink_1
  * ]|
  */
-#include "gstgpuvecelements.h"
-#include "gstgpuvecformats.h"
-#include "gstgpuvecproperties.h"
+#include "caps/formats.h"
+#include "element/properties.h"
+#include "elements.h"
 #include "mix/mix.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "gstgpuveccaps.h"
+#include "caps/caps.h"
 
 /* Timestamps jitter; as in audiomixer, only a jump this large is a gap. */
 #define LARGEST_JITTER_MS 40

@@ -6,8 +6,8 @@
 
 #include <gst/base/gstaggregator.h>
 
-#include "gstgpuvecframer.h"
 #include "mix/instant.h"
+#include "stream/framer.h"
 
 G_DECLARE_FINAL_TYPE (
     GstGpuvecMixPad, gst_gpuvec_mix_pad, GST, GPUVEC_MIX_PAD, GstAggregatorPad)

@@ -1,6 +1,6 @@
 #include "mix/pairing.h"
 
-#include "gstgpuvecdebug.h"
+#include "element/debug.h"
 
 #define LARGEST_SILENCE ((gsize) 1 << 20)
 

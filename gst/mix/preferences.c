@@ -2,10 +2,10 @@
  * each other. */
 #include "mix/mix.h"
 
+#include "caps/caps.h"
+#include "element/queries.h"
+#include "element/refusal.h"
 #include "engine/traits.h"
-#include "gstgpuveccaps.h"
-#include "gstgpuvecqueries.h"
-#include "gstgpuvecrefusal.h"
 #include "mix/upstream.h"
 
 #define FIELDS(...) ((const gchar *const[]){__VA_ARGS__, NULL})

@@ -1,10 +1,10 @@
 /* Queries of gpuvecmix, in both directions. */
 #include "mix/mix.h"
 
-#include "gstgpuvecbytes.h"
-#include "gstgpuveccaps.h"
-#include "gstgpuveccontext.h"
-#include "gstgpuvecqueries.h"
+#include "caps/caps.h"
+#include "element/context.h"
+#include "element/queries.h"
+#include "stream/bytes.h"
 
 static gboolean
 sink_query (GstAggregator *base, GstAggregatorPad *pad, GstQuery *query)

@@ -3,8 +3,8 @@
 
 #include <gst/audio/audio.h>
 
-#include "gstgpuveccaps.h"
-#include "gstgpuvecdebug.h"
+#include "caps/caps.h"
+#include "element/debug.h"
 
 static gboolean
 starts_with_cast (GstGpuvecRunner *runner)

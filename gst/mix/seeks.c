@@ -1,8 +1,8 @@
 /* Sends a seek to every input. */
 #include "mix/mix.h"
 
-#include "gstgpuvecbytes.h"
 #include "mix/upstream.h"
+#include "stream/bytes.h"
 
 /* A picture is the same at every time, so it need not be able to seek. */
 static gboolean

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "gstgpuvecdebug.h"
+#include "element/debug.h"
 
 GstGpuvecMixPads
 gst_gpuvec_mix_pads (GstGpuvecMix *self)

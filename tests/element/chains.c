@@ -1,7 +1,7 @@
 /* Random chains against the reference. */
 #include "support.h"
 
-#include "engine/selection.h"
+#include "engine/runtime/selection.h"
 
 #define CPU_CASES 4000
 #define SIMULATOR_ELEMENTS 400

@@ -4,7 +4,7 @@
  *
  * One line holds the origin, type and shape, and the next the values. What
  * was skipped and each doubt follow, a line each. */
-#include "engine/files/files.h"
+#include "engine/language/files/files.h"
 
 #include <locale.h>
 #include <stdio.h>

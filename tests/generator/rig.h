@@ -2,7 +2,7 @@
  * so that every kernel that the generator can choose runs on any bed. */
 #pragma once
 
-#include "engine/program.h"
+#include "engine/runtime/program.h"
 
 typedef enum {
   PROFILE_CPU,

@@ -2,7 +2,7 @@
  * calls, but executes nothing, so no result is checked here. */
 #include "control.h"
 #include "engine/backend.h"
-#include "engine/diskcache.h"
+#include "engine/runtime/diskcache.h"
 #include "reference/case.h"
 #include "spills.h"
 

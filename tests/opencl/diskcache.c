@@ -1,5 +1,5 @@
 /* The disk cache, by itself and under the element. */
-#include "engine/diskcache.h"
+#include "engine/runtime/diskcache.h"
 #include "gvtest.h"
 
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 /* Data that is larger than one allocation, on a bed whose limit is small. */
-#include "engine/selection.h"
+#include "engine/runtime/selection.h"
 #include "gvtest.h"
 
 #define LARGEST_LIMIT ((guint64) 256 << 20)

@@ -1,7 +1,7 @@
 /* gpuvec check: every kind of step on every device, against the reference. */
 #include "commands.h"
-#include "engine/selection.h"
-#include "gstgpuvecelements.h"
+#include "elements.h"
+#include "engine/runtime/selection.h"
 #include "json.h"
 #include "reference/case.h"
 

@@ -1,6 +1,6 @@
 /* gpuvec devices: what there is, and why a back end has nothing. */
 #include "commands.h"
-#include "engine/selection.h"
+#include "engine/runtime/selection.h"
 #include "json.h"
 
 #include <stdlib.h>

@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "caps/caps.h"
+#include "element/debug.h"
 #include "engine/generator/generator.h"
 #include "engine/planner.h"
-#include "engine/selection.h"
+#include "engine/runtime/selection.h"
 #include "engine/traits.h"
-#include "gstgpuveccaps.h"
-#include "gstgpuvecdebug.h"
 
 static const GvDeviceInfo typical_device = {
     .name = "a typical integrated GPU, as no device here runs these kernels",

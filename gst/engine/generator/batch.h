@@ -3,7 +3,7 @@
  * submitted in pieces. */
 #pragma once
 
-#include "engine/program.h"
+#include "engine/runtime/program.h"
 
 typedef struct GvBatch GvBatch;
 

@@ -2,7 +2,7 @@
  * among a kernel's arguments. Some may stand for a property pN. */
 #pragma once
 
-#include "engine/block.h"
+#include "engine/runtime/block.h"
 
 typedef struct GvConstant GvConstant;
 

@@ -1,7 +1,7 @@
 #include "engine/generator/generator.h"
 
 #include "engine/generator/routine.h"
-#include "engine/module.h"
+#include "engine/runtime/module.h"
 
 struct GvKernelProgram {
   GvCounters *counters;

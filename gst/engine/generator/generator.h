@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "engine/program.h"
+#include "engine/runtime/program.h"
 
 typedef struct GvKernelProgram GvKernelProgram;
 

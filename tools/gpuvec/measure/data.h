@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/array.h"
-#include "engine/block.h"
+#include "engine/runtime/block.h"
 
 /* Uniform from @low up to @high, and different in every call. @type is u8, i16,
  * u16, i32 or f32. @shape ends with 0. */

@@ -1,6 +1,6 @@
 /* The product's elements as contenders. */
 #include "contenders.h"
-#include "gstgpuvecelements.h"
+#include "elements.h"
 #include "pipeline.h"
 
 gboolean

@@ -1,7 +1,7 @@
 /* What a device can do at best, measured through its back end. */
 #include "contenders.h"
 #include "data.h"
-#include "engine/module.h"
+#include "engine/runtime/module.h"
 
 #include <string.h>
 

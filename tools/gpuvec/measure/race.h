@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../json.h"
-#include "engine/selection.h"
+#include "engine/runtime/selection.h"
 #include "workload.h"
 
 /* Where contenders run: an open device, and how an element asks for it. */

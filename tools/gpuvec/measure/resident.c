@@ -1,9 +1,9 @@
 /* The element's program, on data that stays on the device. */
+#include "caps/caps.h"
 #include "contenders.h"
 #include "data.h"
 #include "engine/planner.h"
-#include "engine/program.h"
-#include "gstgpuveccaps.h"
+#include "engine/runtime/program.h"
 
 typedef struct {
   GvContender contender;

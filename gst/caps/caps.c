@@ -1,0 +1,316 @@
+#include "caps/caps.h"
+
+#include <gst/audio/audio.h>
+
+#define USUAL_TENSOR_RANK 4
+
+static gboolean
+get_side (const GstStructure *structure, const gchar *field, gsize *side)
+{
+  gint value;
+
+  if (!gst_structure_get_int (structure, field, &value) || value < 1)
+    return FALSE;
+  *side = (gsize) value;
+  return TRUE;
+}
+
+gboolean
+gst_gpuvec_parse_dimensions (const gchar *text, GvLayout *layout)
+{
+  g_auto (GStrv) parts = g_strsplit (text ? text : "", ":", GV_MAX_RANK + 1);
+  gsize sides[GV_MAX_RANK];
+  guint rank = 1, count;
+
+  for (count = 0; parts[count]; count++) {
+    guint64 side;
+
+    if (count == GV_MAX_RANK ||
+        !g_ascii_string_to_unsigned (
+            g_strstrip (parts[count]), 10, 1, G_MAXUINT32, &side, NULL))
+      return FALSE;
+    sides[count] = side;
+    if (side > 1)
+      rank = count + 1;
+  }
+  if (count == 0)
+    return FALSE;
+
+  layout->rank = rank;
+  for (guint axis = 0; axis < rank; axis++)
+    layout->shape[axis] = sides[rank - 1 - axis];
+  return TRUE;
+}
+
+static gboolean
+has_string_or_none (
+    const GstStructure *structure, const gchar *field, const gchar *value)
+{
+  return !gst_structure_has_field (structure, field) ||
+      g_strcmp0 (gst_structure_get_string (structure, field), value) == 0;
+}
+
+static gboolean
+is_one_static_tensor (const GstStructure *structure)
+{
+  gint count = 0;
+  guint unsigned_count = 0;
+
+  gst_structure_get_int (structure, "num_tensors", &count);
+  gst_structure_get_uint (structure, "num_tensors", &unsigned_count);
+  return has_string_or_none (structure, "format", "static") &&
+      (count == 1 || unsigned_count == 1 ||
+          !gst_structure_has_field (structure, "num_tensors"));
+}
+
+static gboolean
+read_shape (const GstStructure *structure, GvLayout *layout)
+{
+  gsize rate;
+
+  switch (layout->media) {
+    case GV_MEDIA_VECTORS:
+      return get_side (structure, "length", &layout->shape[0]);
+    case GV_MEDIA_AUDIO:
+      return has_string_or_none (structure, "layout", "interleaved") &&
+          get_side (structure, "rate", &rate) &&
+          get_side (structure, "channels", &layout->shape[0]);
+    case GV_MEDIA_VIDEO:
+      return get_side (structure, "height", &layout->shape[0]) &&
+          get_side (structure, "width", &layout->shape[1]);
+    default:
+      return is_one_static_tensor (structure) &&
+          gst_gpuvec_parse_dimensions (
+              gst_structure_get_string (structure, "dimensions"), layout);
+  }
+}
+
+gboolean
+gst_gpuvec_caps_are_untyped (const GstCaps *caps)
+{
+  return !caps ||
+      (gst_caps_is_fixed (caps) &&
+          gst_structure_has_name (
+              gst_caps_get_structure (caps, 0), GST_GPUVEC_UNTYPED));
+}
+
+gboolean
+gst_gpuvec_caps_to_layout (
+    const GstCaps *caps, GvLayout *layout, GError **error)
+{
+  *layout = (GvLayout){0};
+  if (gst_gpuvec_caps_are_untyped (caps))
+    return TRUE;
+
+  if (gst_caps_is_fixed (caps)) {
+    const GstStructure *structure = gst_caps_get_structure (caps, 0);
+    const GstGpuvecFormat *format = gst_gpuvec_format_in (structure);
+
+    if (format)
+      *layout = format->layout;
+    if (format && read_shape (structure, layout))
+      return TRUE;
+  }
+
+  g_autofree gchar *text = gst_caps_to_string (caps);
+  return gv_fail (error, GV_ERROR_STREAM,
+      "the caps %s are incomplete or not supported; give vectors with a type "
+      "and length, interleaved audio, gray or RGB video, or one static tensor "
+      "with its dimensions",
+      text);
+}
+
+GstCaps *
+gst_gpuvec_caps_narrow (GstCaps *caps, GstCaps *filter)
+{
+  return filter
+      ? gst_caps_intersect_full (filter, caps, GST_CAPS_INTERSECT_FIRST)
+      : gst_caps_ref (caps);
+}
+
+gint
+gst_gpuvec_caps_rate (const GstCaps *caps)
+{
+  const GstStructure *structure =
+      caps ? gst_caps_get_structure (caps, 0) : NULL;
+  gint rate = 0;
+
+  if (structure && gst_structure_has_name (structure, "audio/x-raw"))
+    gst_structure_get_int (structure, "rate", &rate);
+  return rate;
+}
+
+static void
+append_spelling (GValue *spellings, const GvLayout *layout, guint count)
+{
+  GString *text = g_string_new (NULL);
+  GValue value = G_VALUE_INIT;
+
+  for (guint depth = 0; depth < count; depth++)
+    g_string_append_printf (
+        text, "%s%zu", depth ? ":" : "", gv_layout_side (layout, depth));
+  g_value_take_string (
+      g_value_init (&value, G_TYPE_STRING), g_string_free (text, FALSE));
+  gst_value_list_append_and_take_value (spellings, &value);
+}
+
+/* Caps compare the string, so every count of trailing 1s is on offer. */
+static void
+set_dimensions (GstStructure *structure, const GvLayout *layout)
+{
+  GValue spellings = G_VALUE_INIT;
+  guint fewest = layout->rank;
+
+  while (fewest > 1 && gv_layout_side (layout, fewest - 1) == 1)
+    fewest--;
+
+  const guint usual = MAX (fewest, USUAL_TENSOR_RANK);
+  append_spelling (g_value_init (&spellings, GST_TYPE_LIST), layout, usual);
+  for (guint count = fewest; count <= GV_MAX_RANK; count++) {
+    if (count != usual)
+      append_spelling (&spellings, layout, count);
+  }
+  gst_structure_take_value (structure, "dimensions", &spellings);
+}
+
+static gboolean
+copy_field (GQuark field, const GValue *value, gpointer target)
+{
+  gst_structure_id_set_value (target, field, value);
+  return TRUE;
+}
+
+GstCaps *
+gst_gpuvec_caps_for_output (const GvLayout *output, const GstCaps *input)
+{
+  const GstStructure *from = input ? gst_caps_get_structure (input, 0) : NULL;
+  const GstGpuvecFormat *before = from ? gst_gpuvec_format_in (from) : NULL;
+  const GstGpuvecFormat *format = gst_gpuvec_format_of (output, before);
+  GstStructure *to = gst_gpuvec_format_structure (format, GST_PAD_SRC);
+  const gchar *length_field = gst_gpuvec_length_field (output->media);
+  const gsize length = gv_layout_length (output);
+  gsize length_before = 0;
+
+  if (gv_layout_is_framed (output))
+    gst_structure_set (to, "framerate", GST_TYPE_FRACTION, 0, 1, NULL);
+  if (before && before->layout.media == output->media)
+    gst_structure_foreach (from, copy_field, to);
+  else if (before && gv_layout_is_framed (output) &&
+      gst_structure_has_field (from, "framerate"))
+    gst_structure_set_value (
+        to, "framerate", gst_structure_get_value (from, "framerate"));
+  gst_structure_set (to, gst_gpuvec_type_field (output->media), G_TYPE_STRING,
+      format->name, NULL);
+
+  if (length_field) {
+    if (get_side (to, length_field, &length_before) && length_before != length)
+      gst_structure_remove_field (to, "channel-mask");
+    gst_structure_set (to, length_field, G_TYPE_INT, (gint) length, NULL);
+  } else if (output->media == GV_MEDIA_TENSOR) {
+    gst_structure_set (to, "num_tensors", G_TYPE_INT, 1, NULL);
+    set_dimensions (to, output);
+  } else if (format != before) {
+    gst_structure_remove_fields (to, "colorimetry", "chroma-site", NULL);
+  }
+  return gst_caps_new_full (to, NULL);
+}
+
+static GstCaps *
+without_mask (const GstCaps *caps)
+{
+  GstCaps *open = gst_caps_copy_nth (caps, 0);
+
+  gst_structure_remove_field (gst_caps_get_structure (open, 0), "channel-mask");
+  return open;
+}
+
+static gboolean
+get_mask (const GstCaps *caps, guint64 *mask)
+{
+  return gst_structure_get (gst_caps_get_structure (caps, 0), "channel-mask",
+      GST_TYPE_BITMASK, mask, NULL);
+}
+
+void
+gst_gpuvec_caps_offer_any_mask (GstCaps *offer)
+{
+  if (get_mask (offer, &(guint64){0}))
+    gst_caps_append (offer, without_mask (offer));
+}
+
+const gchar *
+gst_gpuvec_caps_advise_on_mask (const GstCaps *caps)
+{
+  guint64 mask;
+
+  return get_mask (caps, &mask) && mask == 0
+      ? "its channels have no positions; give them some with a channel-mask in "
+        "the caps before the element, or after it if op has an sgemv"
+      : NULL;
+}
+
+static void
+settle_channel_mask (GstStructure *structure)
+{
+  gint channels = 0;
+  guint64 mask;
+
+  gst_structure_get_int (structure, "channels", &channels);
+  if (gst_structure_get (
+          structure, "channel-mask", GST_TYPE_BITMASK, &mask, NULL) ||
+      channels == 1)
+    return;
+  gst_structure_set (structure, "channel-mask", GST_TYPE_BITMASK,
+      channels == 2 ? gst_audio_channel_get_fallback_mask (2) : (guint64) 0,
+      NULL);
+}
+
+gboolean
+gst_gpuvec_caps_check_output (GstCaps *offer, GstCaps *accepted, GError **error)
+{
+  if (gst_caps_can_intersect (offer, accepted))
+    return TRUE;
+
+  g_autoptr (GstCaps) own = gst_caps_fixate (gst_caps_ref (offer));
+  g_autofree gchar *result = gst_caps_to_string (own);
+  g_autofree gchar *takes = gst_caps_to_string (accepted);
+  g_autoptr (GstCaps) open = without_mask (offer);
+  const gchar *advice = gst_caps_can_intersect (open, accepted)
+      ? gst_gpuvec_caps_advise_on_mask (offer)
+      : NULL;
+
+  return gv_fail (error, GV_ERROR_STREAM,
+      "the next element does not take the chain's result; %s.\nResult: %s\n"
+      "It takes: %.1000s",
+      advice ? advice : "change op, or add a converter", result, takes);
+}
+
+GstCaps *
+gst_gpuvec_caps_fixate_output (GstCaps *offer, GstPad *srcpad, GError **error)
+{
+  g_autoptr (GstCaps) wanted =
+      srcpad ? gst_pad_peer_query_caps (srcpad, offer) : gst_caps_ref (offer);
+
+  if (!gst_gpuvec_caps_check_output (offer, wanted, error))
+    return NULL;
+
+  /* Positions stay if they can, and a converter downstream remixes. */
+  g_autoptr (GstCaps) best = gst_caps_copy_nth (offer, 0);
+  guint64 mask;
+  if (get_mask (best, &mask) && mask && gst_caps_can_intersect (best, wanted))
+    offer = best;
+
+  GstCaps *caps = gst_caps_new_empty ();
+  /* Downstream's order of structures, but ours within a list. */
+  for (guint i = 0; i < gst_caps_get_size (wanted); i++) {
+    g_autoptr (GstCaps) one = gst_caps_copy_nth (wanted, i);
+
+    gst_caps_append (
+        caps, gst_caps_intersect_full (offer, one, GST_CAPS_INTERSECT_FIRST));
+  }
+
+  caps = gst_caps_make_writable (gst_caps_fixate (caps));
+  if (gst_gpuvec_caps_rate (caps))
+    settle_channel_mask (gst_caps_get_structure (caps, 0));
+  return caps;
+}

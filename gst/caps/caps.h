@@ -1,0 +1,41 @@
+/* Translates between fixed caps and layouts. */
+#pragma once
+
+#include "caps/formats.h"
+#include "engine/error.h"
+
+/* NULL ones are too. */
+gboolean gst_gpuvec_caps_are_untyped (const GstCaps *caps);
+
+/* Untyped caps give a layout of rank 0. */
+gboolean gst_gpuvec_caps_to_layout (
+    const GstCaps *caps, GvLayout *layout, GError **error);
+
+/* What a query's @filter, which may be NULL, leaves of @caps, in its order. */
+GstCaps *gst_gpuvec_caps_narrow (GstCaps *caps, GstCaps *filter);
+
+/* The sample rate of audio caps, else 0. */
+gint gst_gpuvec_caps_rate (const GstCaps *caps);
+
+/* Reads a tensor's "dimensions" into @layout's shape. */
+gboolean gst_gpuvec_parse_dimensions (const gchar *text, GvLayout *layout);
+
+/* The ways to describe @output, best first, with what else @input says. */
+GstCaps *gst_gpuvec_caps_for_output (
+    const GvLayout *output, const GstCaps *input);
+
+/* A matrix's outputs are whatever downstream calls them: adds to @offer the
+ * same audio with the channel mask left open. */
+void gst_gpuvec_caps_offer_any_mask (GstCaps *offer);
+
+/* What to do about @caps that were refused, if they are unpositioned audio. */
+const gchar *gst_gpuvec_caps_advise_on_mask (const GstCaps *caps);
+
+/* Fails if the next element, which takes @accepted, takes none of @offer. */
+gboolean gst_gpuvec_caps_check_output (
+    GstCaps *offer, GstCaps *accepted, GError **error);
+
+/* Fixes @offer as the peer of @srcpad prefers, or by itself if @srcpad is NULL.
+ * Fails if the peer takes none of it. */
+GstCaps *gst_gpuvec_caps_fixate_output (
+    GstCaps *offer, GstPad *srcpad, GError **error);

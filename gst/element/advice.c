@@ -1,0 +1,137 @@
+#include "element/advice.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "caps/caps.h"
+#include "engine/reach.h"
+#include "engine/traits.h"
+
+/* Normalised pixels span about 5, for networks trained on ImageNet. */
+#define FEW_LEVELS 6
+#define LONGEST_WALK 64
+
+static GvReach
+reach_of (GstGpuvecRunner *runner, const GvPlan *plan)
+{
+  gdouble params[GV_N_PARAMS];
+
+  GST_OBJECT_LOCK (runner->element);
+  memcpy (params, runner->settings.params, sizeof params);
+  GST_OBJECT_UNLOCK (runner->element);
+  return gv_chain_reach (runner->chain, plan->inputs, params);
+}
+
+static gdouble
+peak_of (GvReach reach)
+{
+  return fabs (reach.low) > fabs (reach.high) ? fabs (reach.low)
+                                              : fabs (reach.high);
+}
+
+/* Audio that changes its type, and is nearer to its old scale than its new. */
+static void
+advise_on_sample_scale (GstGpuvecRunner *runner, const GvPlan *plan)
+{
+  const GvType from = plan->inputs[0].type, to = plan->output.type;
+  const gdouble old_scale = peak_of (gv_full_scale (from));
+  const gdouble new_scale = peak_of (gv_full_scale (to));
+  const gboolean grows = new_scale > old_scale;
+
+  if (plan->output.media != GV_MEDIA_AUDIO || old_scale == new_scale)
+    return;
+
+  const gdouble peak = peak_of (reach_of (runner, plan));
+  const gdouble halfway = sqrt (old_scale * new_scale);
+
+  if (grows ? peak > 0 && peak < halfway : peak > halfway)
+    gst_gpuvec_runner_warn_once (runner, GV_ERROR_DOUBT,
+        "%s samples leave as %s on their old scale, since a cast never "
+        "rescales, and will %s; put %s:%.0f %s the cast, or leave the "
+        "conversion to audioconvert",
+        gv_types[from].name, gv_types[to].name,
+        grows ? "be all but silent" : "clip downstream", grows ? "mul" : "div",
+        grows ? new_scale / old_scale : old_scale / new_scale,
+        gv_type_is_integer (to) ? "before" : "after");
+}
+
+/* Fractions that are rounded to the input's type because no cast names one. */
+static void
+advise_on_rounding (GstGpuvecRunner *runner, const GvPlan *plan)
+{
+  const GvChain *chain = runner->chain;
+
+  if (!gv_type_is_integer (plan->output.type) ||
+      gv_chain_has_step (chain, GV_STEP_CAST) || gv_chain_is_exact (chain))
+    return;
+
+  const GvReach reach = reach_of (runner, plan);
+  if (reach.high > reach.low && reach.high - reach.low < FEW_LEVELS)
+    gst_gpuvec_runner_warn_once (runner, GV_ERROR_DOUBT,
+        "the result is rounded to the input's type, %s, which leaves only a "
+        "few levels; add cast:f32 to keep its fractions, or cast:%s if that is "
+        "meant",
+        gv_types[plan->output.type].name, gv_types[plan->output.type].name);
+}
+
+/* The count of the nearest audio before @sinkpad that has not @channels. */
+static gint
+other_channels_upstream (GstPad *sinkpad, gint channels)
+{
+  g_autoptr (GstPad) pad = gst_object_ref (sinkpad);
+
+  for (guint hops = 0; pad && hops < LONGEST_WALK; hops++) {
+    g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
+    g_autoptr (GstCaps) caps = peer ? gst_pad_get_current_caps (peer) : NULL;
+    gint there = 0;
+
+    if (!gst_gpuvec_caps_rate (caps))
+      break;
+    gst_structure_get_int (
+        gst_caps_get_structure (caps, 0), "channels", &there);
+    if (there != channels)
+      return there;
+    gst_object_unref (pad);
+    pad = gst_pad_get_single_internal_link (peer);
+  }
+  return 0;
+}
+
+/* If upstream could deliver the source's channels, only the chain objects. */
+static void
+advise_on_remixing (GstGpuvecRunner *runner, const GvPlan *plan)
+{
+  const gint channels = (gint) gv_layout_length (&plan->inputs[0]);
+  g_autoptr (GstPad) sinkpad = gst_gpuvec_runner_input_pad (runner, 0);
+
+  if (!sinkpad || plan->inputs[0].media != GV_MEDIA_AUDIO ||
+      !gv_chain_input_length (runner->chain, GV_MEDIA_AUDIO))
+    return;
+
+  const gint before = other_channels_upstream (sinkpad, channels);
+  if (!before)
+    return;
+
+  g_autoptr (GstCaps) unmixed =
+      gst_caps_new_simple ("audio/x-raw", "channels", G_TYPE_INT, before, NULL);
+  g_autoptr (GstCaps) possible = gst_pad_peer_query_caps (sinkpad, unmixed);
+  if (!gst_caps_is_empty (possible))
+    gst_gpuvec_runner_warn_once (runner, GV_ERROR_DOUBT,
+        "a converter upstream remixes the source's %d channel%s to the %d that "
+        "op needs; write the matrix or operand for %d, or put "
+        "audio/x-raw,channels=%d before the element if that is meant",
+        before, before == 1 ? "" : "s", channels, before, channels);
+}
+
+void
+gst_gpuvec_advise (GstGpuvecRunner *runner)
+{
+  const GvPlan *plan = gst_gpuvec_runner_plan (runner);
+
+  for (guint i = 0; i < runner->chain->warnings->len; i++)
+    gst_gpuvec_runner_warn_once (runner, GV_ERROR_DOUBT, "%s",
+        (const gchar *) runner->chain->warnings->pdata[i]);
+  advise_on_sample_scale (runner, plan);
+  advise_on_rounding (runner, plan);
+  advise_on_remixing (runner, plan);
+}

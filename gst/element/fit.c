@@ -1,0 +1,117 @@
+#include "element/fit.h"
+
+#include "caps/caps.h"
+#include "element/origin.h"
+#include "engine/traits.h"
+
+static gboolean
+check_against_caps (
+    const GstGpuvecOptions *options, const GvLayout *layout, GError **error)
+{
+  if (options->type != GV_TYPE_NONE && options->type != layout->type)
+    return gv_fail (error, GV_ERROR_STREAM,
+        "the `type` property is %s, but the caps say %s; unset it, and convert "
+        "with a cast step",
+        gv_types[options->type].name, gv_types[layout->type].name);
+  if (options->length && options->length != gv_layout_length (layout))
+    return gv_fail (error, GV_ERROR_STREAM,
+        "the `length` property is %zu, but the caps say %zu; unset it",
+        options->length, gv_layout_length (layout));
+  return TRUE;
+}
+
+static gboolean
+check_audio (const GvChain *chain, const GvLayout *layout, GError **error)
+{
+  /* f64 is not offered, but it gives no wrong result. */
+  if (layout->media != GV_MEDIA_AUDIO || !gv_type_is_integer (layout->type) ||
+      gv_chain_suits_audio (chain, layout->type))
+    return TRUE;
+  return gv_fail (error, GV_ERROR_STREAM,
+      "op is written for float audio, from -1 to 1, but the samples are %s and "
+      "are never "
+      "normalised; put audioconvert before the element, or start op with a "
+      "cast to work on the raw values",
+      gv_types[layout->type].name);
+}
+
+/* The type that an untyped input's file name gives, if `type` leaves it open.
+ */
+static GvType
+type_by_name (GstGpuvecRunner *runner, guint slot)
+{
+  g_autoptr (GstPad) pad = gst_gpuvec_runner_input_pad (runner, slot);
+
+  return pad && runner->options.type == GV_TYPE_NONE
+      ? gst_gpuvec_origin_type (pad)
+      : GV_TYPE_NONE;
+}
+
+static gboolean
+describe_inputs (GstGpuvecRunner *runner, const GvChain *chain,
+    const GstGpuvecInputCaps *inputs, GvPlanSpec *spec, GError **error)
+{
+  const GstGpuvecOptions *options = &runner->options;
+  const gint rate = gst_gpuvec_caps_rate (inputs->caps[0]);
+  GvLayout *first = &spec->inputs[0];
+
+  for (guint i = 0; i < GV_MAX_INPUTS; i++) {
+    const gint other_rate = gst_gpuvec_caps_rate (inputs->caps[i]);
+
+    if (!gst_gpuvec_caps_to_layout (inputs->caps[i], &spec->inputs[i], error))
+      return FALSE;
+    if (rate && other_rate && other_rate != rate)
+      return gv_fail (error, GV_ERROR_STREAM,
+          "sink_%u has a rate of %d Hz, and sink_0 of %d Hz; put audioresample "
+          "before one of them",
+          i, other_rate, rate);
+    if (!spec->inputs[i].rank && (inputs->present & (1u << i)))
+      spec->inputs[i].type = type_by_name (runner, i);
+  }
+
+  if (first->rank)
+    return check_against_caps (options, first, error) &&
+        check_audio (chain, first, error);
+  if (runner->untyped.rank) {
+    *first = runner->untyped;
+    return TRUE;
+  }
+  return gv_chain_untyped_layout (chain,
+      first->type ? first->type : options->type, options->length, first, error);
+}
+
+GvPlan *
+gst_gpuvec_fit (GstGpuvecRunner *runner, const GvChain *chain,
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GstCaps **offer,
+    GError **error)
+{
+  GvPlanSpec spec = {
+      .fuse = runner->options.fuse, .wrap = runner->options.wrap};
+
+  if (!describe_inputs (runner, chain, inputs, &spec, error))
+    return NULL;
+
+  g_autoptr (GvPlan) plan = gv_plan_chain (chain, &spec, error);
+  if (!plan)
+    return NULL;
+
+  g_autoptr (GstCaps) output =
+      gst_gpuvec_caps_for_output (&plan->output, inputs->caps[0]);
+  if (gv_chain_has_step (chain, GV_STEP_SGEMV))
+    gst_gpuvec_caps_offer_any_mask (output);
+  if (!gst_gpuvec_caps_check_output (output, accepted, error))
+    return NULL;
+  *offer = g_steal_pointer (&output);
+  return g_steal_pointer (&plan);
+}
+
+gboolean
+gst_gpuvec_fits (GstGpuvecRunner *runner, const GvChain *chain, GstCaps *input,
+    GstCaps *accepted, GError **error)
+{
+  g_autoptr (GstCaps) offer = NULL;
+  g_autoptr (GvPlan) plan = gst_gpuvec_fit (runner, chain,
+      &(GstGpuvecInputCaps){1, {input}}, accepted, &offer, error);
+
+  return plan != NULL;
+}

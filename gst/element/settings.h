@@ -1,0 +1,73 @@
+/* The elements' properties. The caller holds the object lock. */
+#pragma once
+
+#include <gst/gst.h>
+
+#include "engine/language/chain.h"
+#include "engine/runtime/selection.h"
+
+#define GST_GPUVEC_MAX_IN_FLIGHT 256
+
+enum {
+  /* These take effect at the next buffer. */
+  GST_GPUVEC_PROP_OP = 1,
+  GST_GPUVEC_PROP_OPERAND,
+  GST_GPUVEC_PROP_MATRIX,
+  GST_GPUVEC_PROP_P0,
+  /* These are fixed while a stream runs. */
+  GST_GPUVEC_PROP_TYPE = GST_GPUVEC_PROP_P0 + GV_N_PARAMS,
+  GST_GPUVEC_PROP_LENGTH,
+  GST_GPUVEC_PROP_PARTIAL,
+  GST_GPUVEC_PROP_OVERFLOW,
+  GST_GPUVEC_PROP_FUSE,
+  GST_GPUVEC_PROP_MAX_IN_FLIGHT,
+  GST_GPUVEC_PROP_PAIRING,
+  /* So are these, which choose the device. */
+  GST_GPUVEC_PROP_BACKEND,
+  GST_GPUVEC_PROP_DEVICE,
+  GST_GPUVEC_PROP_MEMORY,
+  GST_GPUVEC_PROP_SUBMIT,
+  /* The runner answers these. */
+  GST_GPUVEC_PROP_DEVICE_NAME,
+  GST_GPUVEC_PROP_STATS,
+};
+
+typedef enum {
+  GST_GPUVEC_PARTIAL_ERROR,
+  GST_GPUVEC_PARTIAL_DROP,
+  GST_GPUVEC_PARTIAL_PAD,
+} GstGpuvecPartial;
+
+typedef struct {
+  GvType type;
+  gsize length;
+  GstGpuvecPartial partial;
+  gboolean wrap;
+  gboolean fuse;
+  guint max_in_flight;
+  gboolean frames_by_position;
+} GstGpuvecOptions;
+
+typedef struct {
+  gchar *op, *operand;
+  GValue matrix;
+  gdouble params[GV_N_PARAMS];
+  GstGpuvecOptions options;
+  GvBackendId backend;
+  gchar *device;
+  GvMemoryMode memory;
+  GvSubmitMode submit;
+} GstGpuvecSettings;
+
+void gst_gpuvec_settings_install (GObjectClass *klass, gboolean mixing);
+
+void gst_gpuvec_settings_init (GstGpuvecSettings *settings);
+void gst_gpuvec_settings_copy (
+    GstGpuvecSettings *to, const GstGpuvecSettings *from);
+void gst_gpuvec_settings_clear (GstGpuvecSettings *settings);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstGpuvecSettings, gst_gpuvec_settings_clear)
+
+void gst_gpuvec_settings_set (
+    GstGpuvecSettings *settings, guint id, const GValue *value);
+void gst_gpuvec_settings_get (
+    const GstGpuvecSettings *settings, guint id, GValue *value);

@@ -1,0 +1,13 @@
+#include "elements.h"
+
+#include "element/debug.h"
+
+gboolean
+gst_gpuvec_register (GstPlugin *plugin)
+{
+  gst_gpuvec_debug_init ();
+  return gst_element_register (
+             plugin, "gpuvecop", GST_RANK_NONE, gst_gpuvec_op_get_type ()) &&
+      gst_element_register (
+          plugin, "gpuvecmix", GST_RANK_NONE, gst_gpuvec_mix_get_type ());
+}

@@ -1,0 +1,193 @@
+#include "engine/language/chain.h"
+
+#include <string.h>
+
+#include "engine/language/files/files.h"
+#include "engine/log.h"
+
+#define STEP_PLACE "step %u (`%s`, at position %u of op): "
+
+void
+gv_operand_clear (GvOperand *operand)
+{
+  g_clear_pointer (&operand->numbers, g_array_unref);
+  g_clear_pointer (&operand->path, g_free);
+  g_clear_pointer (&operand->array, gv_array_unref);
+}
+
+static void
+free_step (gpointer data)
+{
+  GvStep *step = data;
+
+  gv_operand_clear (&step->operand);
+  gv_operand_clear (&step->y);
+  g_array_unref (step->kernel.operands);
+  g_free (step->kernel.path);
+  g_free (step->kernel.text);
+  g_free (step->kernel.name);
+  g_free (step->text);
+  g_free (step);
+}
+
+GvStep *
+gv_chain_add_step (GvChain *chain)
+{
+  GvStep *step = g_new0 (GvStep, 1);
+
+  step->kernel.operands = g_array_new (FALSE, TRUE, sizeof (GvOperand));
+  g_array_set_clear_func (
+      step->kernel.operands, (GDestroyNotify) gv_operand_clear);
+  g_ptr_array_add (chain->steps, step);
+  step->number = chain->steps->len;
+  return step;
+}
+
+GvChain *
+gv_chain_new (void)
+{
+  GvChain *chain = g_atomic_rc_box_new0 (GvChain);
+
+  chain->steps = g_ptr_array_new_with_free_func (free_step);
+  chain->inputs = 1;
+  chain->files = g_ptr_array_new_with_free_func (g_free);
+  chain->warnings = g_ptr_array_new_with_free_func (g_free);
+  return chain;
+}
+
+GvChain *
+gv_chain_ref (GvChain *chain)
+{
+  return g_atomic_rc_box_acquire (chain);
+}
+
+static void
+clear_chain (gpointer data)
+{
+  GvChain *chain = data;
+
+  g_ptr_array_unref (chain->steps);
+  g_ptr_array_unref (chain->files);
+  g_ptr_array_unref (chain->warnings);
+}
+
+void
+gv_chain_unref (GvChain *chain)
+{
+  g_atomic_rc_box_release_full (chain, clear_chain);
+}
+
+gboolean
+gv_step_blame (const GvStep *step, GError **error)
+{
+  g_prefix_error (error, STEP_PLACE, step->number, step->text, step->column);
+  return FALSE;
+}
+
+typedef struct {
+  GvChain *chain;
+  gsize max_values;
+  GHashTable *arrays; /* by path, so that a file named twice is read once */
+} Loader;
+
+static gchar *
+describe_file (const gchar *name, const GvArray *array)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (
+      text, "file \"%s\": %zu", name, array->rank > 0 ? array->shape[0] : 1);
+  for (guint axis = 1; axis < array->rank; axis++)
+    g_string_append_printf (text, " x %zu", array->shape[axis]);
+  g_string_append_printf (text, " of %s", gv_types[array->type].name);
+  if (array->skipped)
+    g_string_append_printf (text, "; skipped %s", array->skipped);
+  return g_string_free (text, FALSE);
+}
+
+static void
+report_file (GvChain *chain, const GvStep *step, const GvOperand *operand)
+{
+  g_autofree gchar *name = g_filename_display_name (operand->path);
+  gchar *description = describe_file (name, operand->array);
+
+  GV_LOG (GV_LOG_PLAN, "%s", description);
+  g_ptr_array_add (chain->files, description);
+  for (GStrv doubt = operand->array->doubts; doubt && *doubt; doubt++) {
+    g_autofree gchar *warning = g_strdup_printf (STEP_PLACE "file \"%s\": %s",
+        step->number, step->text, step->column, name, *doubt);
+
+    GV_LOG (GV_LOG_PLAN, "%s", warning);
+    g_ptr_array_add (chain->warnings, g_utf8_make_valid (warning, -1));
+  }
+}
+
+static gboolean
+load_operand (
+    Loader *loader, const GvStep *step, GvOperand *operand, GError **error)
+{
+  if (!operand->path || operand->array)
+    return TRUE;
+
+  GvArray *known = g_hash_table_lookup (loader->arrays, operand->path);
+  if (known) {
+    operand->array = gv_array_ref (known);
+    return TRUE;
+  }
+
+  operand->array =
+      gv_file_read_array (operand->path, loader->max_values, error);
+  if (!operand->array)
+    return FALSE;
+  g_hash_table_insert (loader->arrays, operand->path, operand->array);
+  report_file (loader->chain, step, operand);
+  return TRUE;
+}
+
+static gboolean
+load_kernel (GvStep *step, GError **error)
+{
+  static const gchar utf8_bom[] = "\xef\xbb\xbf";
+  gsize size;
+  g_autofree gchar *text =
+      gv_file_read (step->kernel.path, GV_MAX_KERNEL_SIZE, &size, error);
+
+  if (!text)
+    return FALSE;
+  if (strlen (text) != size)
+    return gv_fail (error, GV_ERROR_FILE,
+        "%s holds a NUL byte; save the OpenCL C source as UTF-8 text",
+        step->kernel.path);
+
+  const gsize skipped =
+      g_str_has_prefix (text, utf8_bom) ? strlen (utf8_bom) : 0;
+  step->kernel.text = g_strdup (text + skipped);
+  return TRUE;
+}
+
+static gboolean
+load_step (Loader *loader, GvStep *step, GError **error)
+{
+  if (step->id == GV_STEP_KERNEL && !load_kernel (step, error))
+    return FALSE;
+  for (guint i = 0; i < step->kernel.operands->len; i++) {
+    if (!load_operand (loader, step,
+            &g_array_index (step->kernel.operands, GvOperand, i), error))
+      return FALSE;
+  }
+  return load_operand (loader, step, &step->operand, error) &&
+      load_operand (loader, step, &step->y, error);
+}
+
+gboolean
+gv_chain_load (GvChain *chain, gsize max_values, GError **error)
+{
+  g_autoptr (GHashTable) arrays = g_hash_table_new (g_str_hash, g_str_equal);
+  Loader loader = {chain, max_values, arrays};
+
+  for (guint i = 0; i < chain->steps->len; i++) {
+    if (!load_step (&loader, gv_chain_step (chain, i), error))
+      return gv_step_blame (gv_chain_step (chain, i), error);
+  }
+  return TRUE;
+}

@@ -1,0 +1,150 @@
+#include "stream/bytes.h"
+
+GstGpuvecScale
+gst_gpuvec_scale_of (GstGpuvecRunner *runner, guint slot)
+{
+  g_autoptr (GRecMutexLocker) locker =
+      g_rec_mutex_locker_new (&runner->setup_lock);
+
+  if (!runner->program)
+    return (GstGpuvecScale){0};
+
+  const GvPlan *plan = gst_gpuvec_runner_plan (runner);
+  return (GstGpuvecScale){plan->item_size[slot],
+      gv_layout_item_size (&plan->output),
+      runner->options.partial == GST_GPUVEC_PARTIAL_PAD};
+}
+
+/* -1 means unknown, and other negative positions count from the end. */
+static gint64
+rescale (gint64 bytes, gsize from, gsize to, gboolean round_up)
+{
+  gint64 scaled;
+
+  if (bytes == -1 || from == 0)
+    return -1;
+
+  const gint64 items =
+      bytes / (gint64) from + (round_up && bytes % (gint64) from > 0);
+  return __builtin_mul_overflow (items, (gint64) to, &scaled) ? G_MAXINT64
+                                                              : scaled;
+}
+
+static gint64
+to_output (GstGpuvecScale scale, gint64 bytes, gboolean is_end)
+{
+  return rescale (bytes, scale.input, scale.output, is_end && scale.pads);
+}
+
+static gint64
+to_input (GstGpuvecScale scale, gint64 bytes, gboolean is_end)
+{
+  return rescale (bytes, scale.output, scale.input, is_end);
+}
+
+void
+gst_gpuvec_scale_segment (GstGpuvecScale scale, GstSegment *segment)
+{
+  guint64 *const starts[] = {&segment->start, &segment->time,
+      &segment->position, &segment->base, &segment->offset};
+
+  if (segment->format != GST_FORMAT_BYTES || !scale.input)
+    return;
+  for (guint i = 0; i < G_N_ELEMENTS (starts); i++)
+    *starts[i] = (guint64) to_output (scale, (gint64) *starts[i], FALSE);
+  segment->stop = (guint64) to_output (scale, (gint64) segment->stop, TRUE);
+  segment->duration =
+      (guint64) to_output (scale, (gint64) segment->duration, TRUE);
+}
+
+GstEvent *
+gst_gpuvec_scale_seek (GstGpuvecScale scale, GstEvent *seek)
+{
+  GstSeekType start_type, stop_type;
+  GstSeekFlags flags;
+  GstFormat format;
+  gint64 start, stop;
+  gdouble rate;
+
+  gst_event_parse_seek (
+      seek, &rate, &format, &flags, &start_type, &start, &stop_type, &stop);
+  if (format != GST_FORMAT_BYTES)
+    return seek;
+
+  GstEvent *scaled = scale.input
+      ? gst_event_new_seek (rate, format, flags, start_type,
+            to_input (scale, start, FALSE), stop_type,
+            to_input (scale, stop, TRUE))
+      : NULL;
+  if (scaled)
+    gst_event_set_seqnum (scaled, gst_event_get_seqnum (seek));
+  gst_event_unref (seek);
+  return scaled;
+}
+
+gboolean
+gst_gpuvec_scale_handles (GstQuery *query)
+{
+  const GstQueryType type = GST_QUERY_TYPE (query);
+
+  return type == GST_QUERY_POSITION || type == GST_QUERY_DURATION ||
+      type == GST_QUERY_SEEKING || type == GST_QUERY_CONVERT;
+}
+
+static gboolean
+convert (GstGpuvecScale scale, GstPad *sinkpad, GstQuery *query)
+{
+  GstFormat from, to;
+  gint64 value, result;
+
+  gst_query_parse_convert (query, &from, &value, &to, NULL);
+  if (from == to)
+    result = value;
+  else if ((!scale.input &&
+               (from == GST_FORMAT_BYTES || to == GST_FORMAT_BYTES)) ||
+      !gst_pad_peer_query_convert (sinkpad, from,
+          from == GST_FORMAT_BYTES ? to_input (scale, value, FALSE) : value, to,
+          &result))
+    return FALSE;
+  else if (to == GST_FORMAT_BYTES)
+    result = to_output (scale, result, FALSE);
+  gst_query_set_convert (query, from, value, to, result);
+  return TRUE;
+}
+
+gboolean
+gst_gpuvec_scale_query (GstGpuvecScale scale, GstPad *sinkpad, GstQuery *query)
+{
+  GstFormat format;
+  gboolean seekable;
+  gint64 start, end;
+
+  if (GST_QUERY_TYPE (query) == GST_QUERY_CONVERT)
+    return convert (scale, sinkpad, query);
+  if (!gst_pad_peer_query (sinkpad, query))
+    return FALSE;
+
+  if (GST_QUERY_TYPE (query) == GST_QUERY_POSITION) {
+    gst_query_parse_position (query, &format, &end);
+    if (format == GST_FORMAT_BYTES)
+      gst_query_set_position (query, format, to_output (scale, end, FALSE));
+  } else if (GST_QUERY_TYPE (query) == GST_QUERY_DURATION) {
+    gst_query_parse_duration (query, &format, &end);
+    if (format == GST_FORMAT_BYTES)
+      gst_query_set_duration (query, format, to_output (scale, end, TRUE));
+  } else {
+    gst_query_parse_seeking (query, &format, &seekable, &start, &end);
+    if (format == GST_FORMAT_BYTES)
+      gst_query_set_seeking (query, format, seekable,
+          to_output (scale, start, FALSE), to_output (scale, end, TRUE));
+  }
+  return format != GST_FORMAT_BYTES || scale.input;
+}
+
+void
+gst_gpuvec_count_bytes (GstBuffer *buffer, guint64 *position)
+{
+  GST_BUFFER_OFFSET (buffer) = *position;
+  *position += gst_buffer_get_size (buffer);
+  GST_BUFFER_OFFSET_END (buffer) = *position;
+}

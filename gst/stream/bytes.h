@@ -1,0 +1,29 @@
+/* Byte positions differ between the two sides of a chain. These rescale them in
+ * segments, seeks, queries and buffers; other formats pass as they are. */
+#pragma once
+
+#include "element/runner.h"
+
+/* The bytes of one item on each side; 0 until there is a program. */
+typedef struct {
+  gsize input, output;
+  gboolean pads; /* an unfinished last item counts */
+} GstGpuvecScale;
+
+/* For input @slot. Any thread. */
+GstGpuvecScale gst_gpuvec_scale_of (GstGpuvecRunner *runner, guint slot);
+
+void gst_gpuvec_scale_segment (GstGpuvecScale scale, GstSegment *segment);
+
+/* Takes a seek from downstream, and gives the one for upstream, which starts at
+ * a whole item; NULL if it is in bytes and @scale is not yet known. */
+GstEvent *gst_gpuvec_scale_seek (GstGpuvecScale scale, GstEvent *seek);
+
+/* Whether @query asks about a position, duration, seek range or conversion. */
+gboolean gst_gpuvec_scale_handles (GstQuery *query);
+/* Answers such a query by asking the peer of @sinkpad. */
+gboolean gst_gpuvec_scale_query (
+    GstGpuvecScale scale, GstPad *sinkpad, GstQuery *query);
+
+/* Gives @buffer the offsets that follow *@position, and advances that. */
+void gst_gpuvec_count_bytes (GstBuffer *buffer, guint64 *position);

@@ -1,0 +1,401 @@
+#include "stream/framer.h"
+
+#include "caps/caps.h"
+#include "element/debug.h"
+#include "element/origin.h"
+
+static GstBuffer *
+take_leftovers (GstGpuvecFramer *framer)
+{
+  GstBuffer *bytes = gst_buffer_new ();
+
+  if (framer->items)
+    gst_buffer_copy_into (bytes, framer->whole.buffer, GST_BUFFER_COPY_MEMORY,
+        framer->whole.offset, framer->items * framer->item_size);
+  if (framer->carried)
+    gst_buffer_copy_into (
+        bytes, framer->carry, GST_BUFFER_COPY_MEMORY, 0, framer->carried);
+  gst_gpuvec_framer_reset (framer);
+  return bytes;
+}
+
+GstFlowReturn
+gst_gpuvec_framer_configure (GstGpuvecFramer *framer, GstGpuvecRunner *runner,
+    guint slot, const gchar *name)
+{
+  const GvLayout *layout = &gst_gpuvec_runner_plan (runner)->inputs[slot];
+  GstBuffer *leftovers = gv_layout_item_size (layout) != framer->item_size
+      ? take_leftovers (framer)
+      : NULL;
+
+  framer->runner = runner;
+  framer->slot = slot;
+  framer->name = name;
+  framer->layout = *layout;
+  framer->item_size = gv_layout_item_size (&framer->layout);
+  framer->rate = gst_gpuvec_caps_rate (runner->inputs.caps[slot]);
+  return leftovers ? gst_gpuvec_framer_push (framer, leftovers) : GST_FLOW_OK;
+}
+
+static void
+drop_carry (GstGpuvecFramer *framer)
+{
+  gst_clear_buffer (&framer->carry);
+  framer->carried = 0;
+}
+
+void
+gst_gpuvec_framer_reset (GstGpuvecFramer *framer)
+{
+  gst_clear_buffer (&framer->whole.buffer);
+  framer->items = 0;
+  framer->has_begun = FALSE;
+  drop_carry (framer);
+}
+
+static void
+set_whole (GstGpuvecFramer *framer, GstBuffer *buffer, gsize size)
+{
+  framer->whole = (GstGpuvecSlice){buffer};
+  if (framer->layout.media == GV_MEDIA_VIDEO)
+    framer->whole.stride = (gssize) gv_layout_default_stride (&framer->layout);
+  framer->size = size;
+  framer->items = size / framer->item_size;
+}
+
+/* How far into @buffer's time its byte @offset lies. */
+static GstClockTime
+time_into (
+    const GstGpuvecFramer *framer, GstBuffer *buffer, gsize size, gsize offset)
+{
+  if (offset == 0)
+    return 0;
+  if (offset == size && GST_BUFFER_DURATION_IS_VALID (buffer))
+    return GST_BUFFER_DURATION (buffer);
+  if (framer->rate)
+    return gst_util_uint64_scale_round (
+        offset, GST_SECOND, framer->item_size * framer->rate);
+  return GST_BUFFER_DURATION_IS_VALID (buffer)
+      ? gst_util_uint64_scale_round (GST_BUFFER_DURATION (buffer), offset, size)
+      : GST_CLOCK_TIME_NONE;
+}
+
+static GstClockTime
+later_by (GstClockTime time, GstClockTime delay)
+{
+  return GST_CLOCK_TIME_IS_VALID (time) && GST_CLOCK_TIME_IS_VALID (delay)
+      ? time + delay
+      : time;
+}
+
+static GstGpuvecStamp
+stamp_part (const GstGpuvecFramer *framer, GstBuffer *buffer, gsize size,
+    gsize start, gsize end)
+{
+  const GstClockTime from = time_into (framer, buffer, size, start);
+  const GstClockTime to = time_into (framer, buffer, size, end);
+  GstGpuvecStamp stamp = {
+      .pts = later_by (GST_BUFFER_PTS (buffer), from),
+      .dts = later_by (GST_BUFFER_DTS (buffer), from),
+      .duration = GST_CLOCK_TIME_IS_VALID (to) ? to - MIN (from, to) : to,
+      .offset = GST_BUFFER_OFFSET_NONE,
+      .offset_end = GST_BUFFER_OFFSET_NONE,
+      .flags = GST_BUFFER_FLAGS (buffer),
+  };
+
+  if (framer->rate && GST_BUFFER_OFFSET_IS_VALID (buffer)) {
+    stamp.offset = GST_BUFFER_OFFSET (buffer) + start / framer->item_size;
+    stamp.offset_end = GST_BUFFER_OFFSET (buffer) + end / framer->item_size;
+  }
+  if (start > 0)
+    stamp.flags &= ~(GST_BUFFER_FLAG_DISCONT | GST_BUFFER_FLAG_RESYNC);
+  if (end < size)
+    stamp.flags &= ~GST_BUFFER_FLAG_MARKER;
+  return stamp;
+}
+
+static gboolean
+append (GstGpuvecFramer *framer, GstBuffer *to, gsize at, GstBuffer *from,
+    gsize offset, gsize size, GError **error)
+{
+  GstMapInfo map;
+  gboolean copied = gst_buffer_map (to, &map, GST_MAP_WRITE);
+
+  if (copied) {
+    copied = gst_buffer_extract (from, offset, map.data + at, size) == size;
+    gst_buffer_unmap (to, &map);
+  }
+  gv_counters_add (framer->runner->counters, GV_COUNT_STAGED, size);
+  GST_CAT_DEBUG_OBJECT (gst_gpuvec_debug_memory, framer->runner->element,
+      "staged %zu bytes of %s to join a cut vector", size, framer->name);
+  return copied ||
+      gv_fail (error, GV_ERROR_STREAM,
+          "a buffer of %s cannot be mapped; give it buffers in system memory",
+          framer->name);
+}
+
+/* Adds the bytes of @buffer from @offset on, which do not finish the item. */
+static gboolean
+carry (GstGpuvecFramer *framer, GstBuffer *buffer, gsize size, gsize offset,
+    GError **error)
+{
+  if (!framer->carry) {
+    const GstGpuvecStamp stamp =
+        stamp_part (framer, buffer, size, offset, size);
+    GstBuffer *start =
+        gst_gpuvec_job_new_buffer (framer->runner, framer->item_size, error);
+
+    if (!start)
+      return FALSE;
+    GST_BUFFER_PTS (start) = stamp.pts;
+    GST_BUFFER_DTS (start) = stamp.dts;
+    GST_BUFFER_OFFSET (start) = stamp.offset;
+    GST_BUFFER_FLAGS (start) = stamp.flags;
+    framer->carry = start;
+  }
+  if (offset == 0)
+    gst_buffer_copy_into (framer->carry, buffer, GST_BUFFER_COPY_META, 0, -1);
+  framer->carried += size - offset;
+  return append (framer, framer->carry, framer->carried - (size - offset),
+      buffer, offset, size - offset, error);
+}
+
+/* Makes whole items of the carry and the first @used bytes of @buffer. */
+static gboolean
+join (GstGpuvecFramer *framer, GstBuffer *buffer, gsize size, gsize used,
+    GError **error)
+{
+  const gsize total = framer->carried + used;
+  const GstClockTime end = later_by (
+      time_into (framer, buffer, size, used), GST_BUFFER_PTS (buffer));
+  g_autoptr (GstBuffer) joined = NULL;
+
+  if (total == framer->item_size) {
+    joined = g_steal_pointer (&framer->carry);
+  } else {
+    /* It may be more than the device allocates at once. */
+    joined = gst_buffer_new_allocate (
+        GST_ALLOCATOR (framer->runner->allocator), total, NULL);
+    if (!joined)
+      return gv_fail (error, GV_ERROR_MEMORY,
+          "there is no memory for %zu bytes; use smaller buffers", total);
+    gst_buffer_copy_into (
+        joined, framer->carry, GST_BUFFER_COPY_METADATA, 0, -1);
+    if (!append (framer, joined, 0, framer->carry, 0, framer->carried, error))
+      return FALSE;
+  }
+  if (!append (framer, joined, framer->carried, buffer, 0, used, error))
+    return FALSE;
+
+  gst_buffer_copy_into (joined, buffer, GST_BUFFER_COPY_META, 0, -1);
+  if (GST_BUFFER_PTS_IS_VALID (joined) && GST_BUFFER_PTS_IS_VALID (buffer) &&
+      GST_CLOCK_TIME_IS_VALID (end) && end >= GST_BUFFER_PTS (joined))
+    GST_BUFFER_DURATION (joined) = end - GST_BUFFER_PTS (joined);
+  drop_carry (framer);
+  set_whole (framer, g_steal_pointer (&joined), total);
+  return TRUE;
+}
+
+static gboolean
+push_bytes (
+    GstGpuvecFramer *framer, GstBuffer *buffer, gsize size, GError **error)
+{
+  const gsize total = framer->carried + size;
+  const gsize used = size - MIN (size, total % framer->item_size);
+
+  if (used && framer->carried) {
+    if (!join (framer, buffer, size, used, error))
+      return FALSE;
+  } else if (used) {
+    set_whole (framer, gst_buffer_ref (buffer), size);
+  }
+  return used == size || carry (framer, buffer, size, used, error);
+}
+
+gboolean
+gst_gpuvec_crop_places_frame (
+    const GstVideoCropMeta *crop, const GvLayout *layout)
+{
+  return crop->width == layout->shape[1] && crop->height == layout->shape[0];
+}
+
+/* Where the caps' frame starts in the picture that @buffer holds. */
+static gboolean
+find_corner (const GstGpuvecFramer *framer, GstBuffer *buffer, gsize *x,
+    gsize *y, GError **error)
+{
+  const GvLayout *layout = &framer->layout;
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+  const gsize width = layout->shape[1], height = layout->shape[0];
+  const gsize full_width = meta ? meta->width : width;
+  const gsize full_height = meta ? meta->height : height;
+  const gboolean placed = crop && gst_gpuvec_crop_places_frame (crop, layout);
+
+  *x = placed ? crop->x : 0;
+  *y = placed ? crop->y : 0;
+  if (*x + width > full_width || *y + height > full_height)
+    return gv_fail (error, GV_ERROR_STREAM,
+        "a buffer of %s holds a picture of %zu x %zu, in which the caps' frame "
+        "of %zu x %zu at %zu, %zu does not lie; mend the caps or the buffer's "
+        "video and crop metas",
+        framer->name, full_width, full_height, width, height, *x, *y);
+  if (crop && !placed &&
+      ((gsize) crop->x + crop->width > width ||
+          (gsize) crop->y + crop->height > height))
+    return gv_fail (error, GV_ERROR_STREAM,
+        "a buffer of %s has a crop meta of %u x %u at %u, %u, which is neither "
+        "the caps' frame of %zu x %zu nor a part of it; mend the caps or the "
+        "meta",
+        framer->name, crop->width, crop->height, crop->x, crop->y, width,
+        height);
+  return TRUE;
+}
+
+static gboolean
+push_frame (
+    GstGpuvecFramer *framer, GstBuffer *buffer, gsize size, GError **error)
+{
+  const GvLayout *layout = &framer->layout;
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  const gsize row_size = gv_layout_row_size (layout);
+  const gssize stride =
+      meta ? meta->stride[0] : (gssize) gv_layout_default_stride (layout);
+  const gsize rows_size = (gsize) ABS (stride) * (layout->shape[0] - 1);
+  gsize x, y;
+
+  if (!find_corner (framer, buffer, &x, &y, error))
+    return FALSE;
+
+  const gsize offset = (meta ? meta->offset[0] : 0) + y * (gsize) stride +
+      x * (row_size / layout->shape[1]);
+  if ((gsize) ABS (stride) < row_size || offset > size ||
+      (stride < 0 && rows_size > offset) ||
+      (stride < 0 ? 0 : rows_size) + row_size > size - offset)
+    return gv_fail (error, GV_ERROR_STREAM,
+        "a buffer of %s has %zu bytes, too few for a frame of %zu x %zu with "
+        "offset %zu and stride %zd; put rawvideoparse before the element, or "
+        "mend the caps",
+        framer->name, size, layout->shape[1], layout->shape[0], offset, stride);
+
+  framer->whole = (GstGpuvecSlice){gst_buffer_ref (buffer), offset, stride};
+  framer->size = 0;
+  framer->items = 1;
+  return TRUE;
+}
+
+/* A frame's buffer may have bytes to spare, but not for a whole other frame. */
+static gboolean
+is_one_frame (const GstGpuvecFramer *framer, GstBuffer *buffer, gsize size)
+{
+  return framer->layout.media == GV_MEDIA_VIDEO &&
+      (gst_buffer_get_video_meta (buffer) ||
+          (!framer->in_bytes && !framer->carried &&
+              size / 2 < framer->item_size));
+}
+
+/* A file's header is no part of its numbers. */
+static gboolean
+check_start (GstGpuvecFramer *framer, GstBuffer *buffer, GError **error)
+{
+  GstGpuvecRunner *runner = framer->runner;
+  g_autoptr (GstPad) pad = gst_gpuvec_runner_input_pad (runner, framer->slot);
+  g_autofree gchar *doubt = NULL;
+
+  framer->has_begun = TRUE;
+  if (!pad ||
+      (GST_BUFFER_OFFSET_IS_VALID (buffer) && GST_BUFFER_OFFSET (buffer) > 0))
+    return TRUE;
+  if (!gst_gpuvec_origin_check (pad, buffer,
+          gst_gpuvec_caps_are_untyped (runner->inputs.caps[framer->slot]),
+          &doubt, error)) {
+    g_prefix_error (error, "%s: ", framer->name);
+    return FALSE;
+  }
+  if (doubt)
+    gst_gpuvec_runner_warn_once (
+        runner, GV_ERROR_DOUBT, "%s: %s", framer->name, doubt);
+  return TRUE;
+}
+
+GstFlowReturn
+gst_gpuvec_framer_push (GstGpuvecFramer *framer, GstBuffer *buffer)
+{
+  const gsize size = gst_buffer_get_size (buffer);
+  g_autoptr (GError) error = NULL;
+
+  if (framer->carried && GST_BUFFER_IS_DISCONT (buffer)) {
+    gst_gpuvec_warn (framer->runner->element,
+        "%s broke off inside a vector; dropped %zu bytes", framer->name,
+        framer->carried);
+    drop_carry (framer);
+  }
+
+  const gboolean pushed = size == 0 ||
+      ((framer->has_begun || check_start (framer, buffer, &error)) &&
+          (is_one_frame (framer, buffer, size)
+                  ? push_frame (framer, buffer, size, &error)
+                  : push_bytes (framer, buffer, size, &error)));
+  gst_buffer_unref (buffer);
+  if (G_LIKELY (pushed))
+    return GST_FLOW_OK;
+  gst_gpuvec_framer_reset (framer);
+  return gst_gpuvec_runner_fail (framer->runner, error);
+}
+
+GstFlowReturn
+gst_gpuvec_framer_finish (GstGpuvecFramer *framer)
+{
+  const gsize carried = framer->carried;
+  g_autoptr (GError) error = NULL;
+
+  if (!carried)
+    return GST_FLOW_OK;
+
+  const GstGpuvecPartial partial = framer->runner->options.partial;
+  if (partial == GST_GPUVEC_PARTIAL_PAD) {
+    gst_buffer_memset (framer->carry, carried, 0, framer->item_size - carried);
+    set_whole (framer, g_steal_pointer (&framer->carry), framer->item_size);
+  }
+  drop_carry (framer);
+  if (partial == GST_GPUVEC_PARTIAL_PAD)
+    return GST_FLOW_OK;
+
+  g_autofree gchar *item = gv_layout_to_string (&framer->layout);
+  gv_fail (&error, GV_ERROR_STREAM,
+      "%s ends inside a vector: %zu bytes are left over, and one of the %s has "
+      "%zu; %s",
+      framer->name, carried, item, framer->item_size,
+      partial == GST_GPUVEC_PARTIAL_DROP
+          ? "they are dropped"
+          : "check `type` and `length`, or set partial=drop or partial=pad");
+  if (partial == GST_GPUVEC_PARTIAL_ERROR)
+    return gst_gpuvec_runner_fail (framer->runner, error);
+  gst_gpuvec_post (framer->runner->element, GST_MESSAGE_WARNING, error);
+  return GST_FLOW_OK;
+}
+
+GstGpuvecSlice
+gst_gpuvec_framer_take (
+    GstGpuvecFramer *framer, gsize items, GstGpuvecStamp *stamp)
+{
+  const GstGpuvecSlice slice = framer->whole;
+  GstBuffer *buffer = slice.buffer;
+  const gsize end = slice.offset + items * framer->item_size;
+
+  if (stamp &&
+      (framer->size == 0 || (slice.offset == 0 && end == framer->size)))
+    *stamp = (GstGpuvecStamp){GST_BUFFER_PTS (buffer), GST_BUFFER_DTS (buffer),
+        GST_BUFFER_DURATION (buffer), GST_BUFFER_OFFSET (buffer),
+        GST_BUFFER_OFFSET_END (buffer), GST_BUFFER_FLAGS (buffer)};
+  else if (stamp)
+    *stamp = stamp_part (framer, buffer, framer->size, slice.offset, end);
+
+  framer->items -= items;
+  framer->whole.offset = end;
+  if (framer->items)
+    gst_buffer_ref (buffer);
+  else
+    framer->whole.buffer = NULL;
+  return slice;
+}

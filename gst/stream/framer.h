@@ -1,0 +1,57 @@
+/* Cuts one input's buffers into whole items, wherever they end. It keeps no
+ * buffer of upstream's once its whole items are taken, since that would starve
+ * a bounded pool. For the streaming thread; failures are posted on the bus. */
+#pragma once
+
+#include <gst/video/video.h>
+
+#include "stream/job.h"
+
+typedef struct {
+  GstGpuvecRunner *runner;
+  guint slot;
+  const gchar *name; /* of the input, for messages */
+  GvLayout layout;
+  gsize item_size;
+  gint rate; /* of audio */
+  gboolean in_bytes; /* the segment is; even video may then be cut anywhere */
+  gboolean has_begun; /* data has come since the last reset */
+
+  GstGpuvecSlice whole; /* from the next item on */
+  gsize size; /* of that buffer; 0 if it is one frame, wherever that lies */
+  gsize items; /* that are left to take */
+
+  GstBuffer *carry; /* the start of an item */
+  gsize carried;
+} GstGpuvecFramer;
+
+/* When and what a run of items is, for the buffer that is made from it. */
+typedef struct {
+  GstClockTime pts, dts, duration;
+  guint64 offset, offset_end;
+  guint flags;
+} GstGpuvecStamp;
+
+/* Whether @crop says where in a larger picture a frame of @layout lies. One of
+ * another size is about that frame, and is for a later element. */
+gboolean gst_gpuvec_crop_places_frame (
+    const GstVideoCropMeta *crop, const GvLayout *layout);
+
+/* Takes the layout of input @slot from the runner's plan. Bytes that are
+ * still here are cut anew. */
+GstFlowReturn gst_gpuvec_framer_configure (GstGpuvecFramer *framer,
+    GstGpuvecRunner *runner, guint slot, const gchar *name);
+/* Forgets all data. */
+void gst_gpuvec_framer_reset (GstGpuvecFramer *framer);
+
+/* Takes @buffer. No items may be left from the last one. */
+GstFlowReturn gst_gpuvec_framer_push (
+    GstGpuvecFramer *framer, GstBuffer *buffer);
+
+/* The stream ends here: deals with an unfinished item as `partial` says, which
+ * may leave one item to take. */
+GstFlowReturn gst_gpuvec_framer_finish (GstGpuvecFramer *framer);
+
+/* The next @items. The caller unrefs the slice's buffer. @stamp may be NULL. */
+GstGpuvecSlice gst_gpuvec_framer_take (
+    GstGpuvecFramer *framer, gsize items, GstGpuvecStamp *stamp);

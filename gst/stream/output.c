@@ -1,0 +1,106 @@
+#include "stream/output.h"
+
+#include <gst/audio/audio.h>
+#include <gst/video/video.h>
+
+/* Silence plus one is not silence. */
+#define FLAGS_NOT_KEPT \
+  (GST_BUFFER_FLAG_GAP | GST_BUFFER_FLAG_TAG_MEMORY | \
+      (GST_MINI_OBJECT_FLAG_LAST - 1))
+
+static gboolean
+tag_still_holds (const GvPlan *plan, const gchar *tag)
+{
+  static const gchar *const of_frames[] = {GST_META_TAG_VIDEO_STR,
+      GST_META_TAG_VIDEO_SIZE_STR, GST_META_TAG_VIDEO_ORIENTATION_STR, NULL};
+  static const gchar *const of_samples[] = {
+      GST_META_TAG_AUDIO_STR, GST_META_TAG_AUDIO_RATE_STR, NULL};
+
+  if (plan->output.media == GV_MEDIA_VIDEO)
+    return g_strv_contains (of_frames, tag);
+  if (plan->output.media != GV_MEDIA_AUDIO)
+    return FALSE;
+  return g_strv_contains (of_samples, tag) ||
+      (g_str_equal (tag, GST_META_TAG_AUDIO_CHANNELS_STR) &&
+          gv_layout_same_shape (&plan->inputs[0], &plan->output));
+}
+
+static gboolean
+meta_still_holds (const GvPlan *plan, const GstMeta *meta)
+{
+  const GType api = meta->info->api;
+
+  if (api == GST_AUDIO_LEVEL_META_API_TYPE || api == GST_AUDIO_META_API_TYPE ||
+      api == GST_VIDEO_META_API_TYPE || api == GST_PARENT_BUFFER_META_API_TYPE)
+    return FALSE;
+  if (api == GST_VIDEO_CROP_META_API_TYPE &&
+      gst_gpuvec_crop_places_frame (
+          (const GstVideoCropMeta *) meta, &plan->inputs[0]))
+    return FALSE;
+  for (const gchar *const *tag = gst_meta_api_type_get_tags (api); tag && *tag;
+       tag++) {
+    if (!tag_still_holds (plan, *tag))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+copy_metas (const GvPlan *plan, GstBuffer *from, GstBuffer *to)
+{
+  gpointer state = NULL;
+  GstMeta *meta;
+
+  while ((meta = gst_buffer_iterate_meta (from, &state))) {
+    GstMetaTransformCopy whole = {FALSE, 0, -1};
+
+    if (meta->info->transform_func && meta_still_holds (plan, meta))
+      meta->info->transform_func (
+          to, meta, from, g_quark_from_static_string ("gst-copy"), &whole);
+  }
+}
+
+static gboolean
+all_metas_hold (const GvPlan *plan, GstBuffer *buffer)
+{
+  gpointer state = NULL;
+  const GstMeta *meta;
+
+  while ((meta = gst_buffer_iterate_meta (buffer, &state))) {
+    if (!meta_still_holds (plan, meta))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+apply_stamp (GstBuffer *buffer, const GstGpuvecStamp *stamp)
+{
+  GST_BUFFER_PTS (buffer) = stamp->pts;
+  GST_BUFFER_DTS (buffer) = stamp->dts;
+  GST_BUFFER_DURATION (buffer) = stamp->duration;
+  GST_BUFFER_OFFSET (buffer) = stamp->offset;
+  GST_BUFFER_OFFSET_END (buffer) = stamp->offset_end;
+  GST_BUFFER_FLAG_UNSET (buffer, GST_BUFFER_FLAG_GAP);
+  GST_BUFFER_FLAG_SET (buffer, stamp->flags & ~(guint) FLAGS_NOT_KEPT);
+}
+
+GstFlowReturn
+gst_gpuvec_output_make (GstGpuvecFramer *framer,
+    GstGpuvecSlice slices[GV_MAX_INPUTS], gsize items, GstBuffer **output)
+{
+  const GvPlan *plan = gst_gpuvec_runner_plan (framer->runner);
+  GstGpuvecStamp stamp;
+
+  slices[0] = gst_gpuvec_framer_take (framer, items, &stamp);
+
+  const GstFlowReturn flow = gst_gpuvec_job_run (framer->runner, slices, items,
+      plan->allows_in_place && all_metas_hold (plan, slices[0].buffer), output);
+  if (flow == GST_FLOW_OK) {
+    apply_stamp (*output, &stamp);
+    if (slices[0].buffer)
+      copy_metas (plan, slices[0].buffer, *output);
+  }
+  gst_clear_buffer (&slices[0].buffer);
+  return flow;
+}

@@ -1,0 +1,11 @@
+/* Makes an output buffer from the chain's input: runs the job, and carries over
+ * the timestamps, flags and metas that are still true. For the streaming
+ * thread. */
+#pragma once
+
+#include "stream/framer.h"
+
+/* Takes @items from @framer, which is input 0's. @slices has the others, which
+ * stay the caller's. */
+GstFlowReturn gst_gpuvec_output_make (GstGpuvecFramer *framer,
+    GstGpuvecSlice slices[GV_MAX_INPUTS], gsize items, GstBuffer **output);
