@@ -1,6 +1,8 @@
 """A tiny run of the benchmark: its outputs are checked; speed is not."""
 
+import importlib.util
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,6 +11,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 RUN, WORKER, *JOBS = sys.argv[1:]
+
+# So that the benchmark has the peers that this Python has.
+os.environ["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
 
 
 class Benchmark(unittest.TestCase):
@@ -30,6 +35,12 @@ class Benchmark(unittest.TestCase):
             for timing in record.get("timings", {name: record}).values():
                 self.assertGreater(timing["checked"], 0, name)
 
+        # A peer that takes itself for absent would pass the loop above.
+        if {"avx2", "fma"} <= set(Path("/proc/cpuinfo").read_text().split()):
+            self.assertIn("c", records["cpu/addinc-4MiB"]["timings"])
+        if importlib.util.find_spec("cv2"):
+            self.assertIn("opencv", records["cpu/pow-4MiB"]["timings"])
+
         page = folder / "page.md"
         page.write_text("head\n<!-- figures: begin -->\nstale\n"
                         "<!-- figures: end -->\ntail\n")
@@ -39,6 +50,13 @@ class Benchmark(unittest.TestCase):
         self.assertNotIn("stale", page.read_text())
         self.assertIn("gain on F32", "".join(
             ElementTree.parse(folder / "page.svg").getroot().itertext()))
+
+    def test_the_saved_results_render_whatever_rows_they_lack(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        page = folder / "page.md"
+        page.write_text("<!-- figures: begin -->\n<!-- figures: end -->\n")
+        self.run_benchmark("--render", "--page", page)
+        self.assertRegex(page.read_text(), r"dark and flat field.* × ")
 
 
 unittest.main(argv=sys.argv[:1])

@@ -14,6 +14,9 @@ static const Case cases[] = {
     {"mix", {400}},
     {"clip", {400}},
     {"tanh", {400}},
+    {"sigmoid", {400}},
+    {"pow", {400}},
+    {"square", {400}},
     {"sgemv", {3, 100003, 2}},
     {"channels", {2, 6, 17}},
     {"gain-f32", {33}},
@@ -22,6 +25,9 @@ static const Case cases[] = {
     {"flatfield", {8, 3}},
     {"colour", {8, 3}},
     {"planar", {8, 3}},
+    {"add-u8", {8, 3}},
+    {"gain-u8", {8, 3}},
+    {"gamma", {8, 3}},
 };
 
 static void

@@ -11,8 +11,8 @@ if get_option('b_sanitize') == 'none'
 endif
 if '-DGV_HAVE_OPENCL' in engine_args
   tool_beds += 'pocl'
-  benchmark_jobs += ['device/addinc-1GiB', 'bus/*-4MiB', 'bus/*-4KiB',
-    'sgemv/sgemv-1024x1024x1', 'sweep/addinc-4KiB']
+  benchmark_jobs += ['device/addinc-1GiB', 'device/gamma-1920x1080',
+    'bus/*-4MiB', 'bus/*-4KiB', 'sgemv/sgemv-1024x1024x1', 'sweep/addinc-4KiB']
 endif
 bed_tests += {
   'name': 'tool-benchmark',

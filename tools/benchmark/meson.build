@@ -16,7 +16,19 @@ if worker_opencl_dep.found()
   )
 endif
 
+worker_loops = []
+if host_machine.cpu_family() == 'x86_64'
+  worker_args += ['-DGV_WORKER_HAS_LOOPS',
+    '-DGV_WORKER_COMPILER="@0@ @1@"'.format(cc.get_id(), cc.version())]
+  worker_sources += files('worker/plainc.c')
+  worker_loops = static_library('gvpeerloops', 'worker/loops.c',
+    c_args: ['-O3', '-mavx2', '-mfma'],
+    dependencies: measure_dep.partial_dependency(
+      compile_args: true, includes: true))
+endif
+
 benchmark_worker = executable('gpuvec-worker', worker_sources,
   c_args: worker_args,
+  link_with: worker_loops,
   dependencies: [measure_dep, worker_opencl_dep])
 benchmark_run = find_program('run')

@@ -81,10 +81,16 @@ def build(folder: Path) -> Path:
 
 
 def free_the_peers() -> None:
-    """One thread each, and OpenBLAS picks its best kernels itself."""
+    """One thread each, and their best kernels unless gpuvecop is held to
+    AVX2."""
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     os.environ.pop("OPENBLAS_CORETYPE", None)
     os.environ.pop("OPENBLAS_L2_SIZE", None)
+    os.environ.pop("OPENCV_CPU_DISABLE", None)
+    if os.environ.get("GPUVECOP_CPU", "").lower() == "avx2" \
+            and "avx512f" in Path("/proc/cpuinfo").read_text():
+        os.environ["OPENBLAS_CORETYPE"] = "Haswell"
+        os.environ["OPENCV_CPU_DISABLE"] = "AVX512F,AVX512-SKX"
 
 
 def measure_one(name: str, measure: Callable[[], Record],

@@ -22,6 +22,9 @@ PEER_TITLES = {
     "clblast": "CLBlast",
     "cublas": "cuBLAS",
     "openblas": "OpenBLAS",
+    "c": "C loop",
+    "table": "C table",
+    "opencv": "OpenCV",
     "ffmpeg": "FFmpeg",
     "numpy": "NumPy",
     "numpy-tuned": "NumPy, tuned",
@@ -33,12 +36,18 @@ KIND_TITLES = {
     "mix": "addinc of two streams",
     "clip": "gain, offset, clip",
     "tanh": "gain and tanh",
+    "sigmoid": "sigmoid",
+    "pow": "pow:2.2",
+    "square": "pow:2",
     "gain-f32": "gain on F32",
     "gain-s16": "gain on S16",
     "sum": "sum of two F32 streams",
     "flatfield": "dark and flat field",
     "colour": "colour matrix",
     "planar": "RGB to planar f32",
+    "add-u8": "add on RGB",
+    "gain-u8": "gain on RGB",
+    "gamma": "gamma on RGB",
 }
 
 # The sections that race, in the order of the docs.
@@ -89,7 +98,8 @@ class Job:
 
     @property
     def counts_bytes(self) -> bool:
-        return self.kind in ("addinc", "mix", "clip", "tanh")
+        return self.kind in ("addinc", "mix", "clip", "tanh", "sigmoid", "pow",
+                             "square")
 
     @property
     def input_bytes(self) -> int:
@@ -136,6 +146,7 @@ def device_jobs() -> Iterator[Job]:
     for frame in (HD, UHD8K):
         for kind in ("flatfield", "colour", "planar"):
             yield job(kind, frame, 0.8)
+        yield job("gamma", frame)
 
 
 def bus_jobs() -> Iterator[Job]:
@@ -177,6 +188,7 @@ def cpu_jobs() -> Iterator[Job]:
     yield job("channels", (16, 64, 480),
               Peer("audiomixmatrix"), Peer("openblas"))
     yield job("channels", (2, 6, 1024), Peer("audioconvert", (3,)))
+    yield job("channels", (2, 6, 48000), Peer("c", (0.9,)))
     for shape in ((1024, 1024, 1), (1024, 1024, 256)):
         yield job("sgemv", shape, Peer("openblas", (0.9,)))
     for shape in ((301, 5003, 1), (1000, 777, 7), (100, 300, 3001)):
@@ -186,10 +198,19 @@ def cpu_jobs() -> Iterator[Job]:
         yield job("gain-s16", (frames,), Peer("volume", (0.9,)))
         yield Job("cpu", "sum", (frames,), "stream",
                   (Peer("audiomixer", (1,)),), 0.3)
-    for kind, ffmpeg, numpy in (("flatfield", 8, 3), ("colour", 8, 3),
-                                ("planar", 3, 8)):
+    for kind, ffmpeg, numpy, strongest in (
+            ("flatfield", 8, 3, Peer("c", (1,))),
+            ("colour", 8, 3, Peer("opencv", (0.8,))),
+            ("planar", 3, 8, Peer("c", (0.9,)))):
         yield job(kind, HD, Peer("ffmpeg", (ffmpeg,)), Peer("numpy", (numpy,)),
-                  Peer("numpy-tuned"))
+                  Peer("numpy-tuned"), strongest)
+    yield job("add-u8", HD, Peer("c", (0.9,)))
+    yield job("gain-u8", HD, Peer("opencv", (1,)))
+    yield job("gamma", HD, Peer("table", (0.9,)))
+    for kind, peer in (("addinc", "c"), ("pow", "opencv"),
+                       ("square", "opencv"), ("sigmoid", "libmvec"),
+                       ("tanh", "libmvec")):
+        yield job(kind, (4 * MIB,), Peer(peer, (0.9,)))
 
 
 def pocl_jobs() -> Iterator[Job]:

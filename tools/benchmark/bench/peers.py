@@ -1,4 +1,4 @@
-"""The peers outside the worker: cuBLAS, NumPy and FFmpeg.
+"""The peers that run after the worker's: cuBLAS, NumPy and FFmpeg.
 
 Each reads the worker's data from its folder, and leaves its result there for
 the worker to check. It returns None if it is not installed.
@@ -197,6 +197,18 @@ PEERS: dict[str, Callable[[Job, Path], Optional[Outcome]]] = {
 }
 
 
+def judge(worker: Worker, folder: Path, outcome: Outcome) -> Record:
+    """A timing like the worker's, which checks the result."""
+    outcome.result.tofile(folder / "result.raw")
+    try:
+        return {"seconds": statistics.median(outcome.samples),
+                "best_seconds": min(outcome.samples),
+                "version": outcome.version,
+                **worker.ask("check", folder / "result.raw", outcome.slack)}
+    except Failure as failure:
+        return {"error": str(failure)}
+
+
 def race_outside(worker: Worker, job: Job, folder: Path,
                  names: list[str]) -> dict[str, Record]:
     """Timings like the worker's, of those peers that are installed."""
@@ -207,15 +219,8 @@ def race_outside(worker: Worker, job: Job, folder: Path,
     for name in names:
         try:
             outcome = PEERS[name](job, folder)
-            if not outcome:
-                continue
-            outcome.result.tofile(folder / "result.raw")
-            timings[name] = {
-                "seconds": statistics.median(outcome.samples),
-                "best_seconds": min(outcome.samples),
-                "version": outcome.version,
-                **worker.ask("check", folder / "result.raw", outcome.slack),
-            }
+            if outcome:
+                timings[name] = judge(worker, folder, outcome)
         except Failure as failure:
             timings[name] = {"error": str(failure)}
     return timings

@@ -3,8 +3,25 @@
 from pathlib import Path
 
 from .jobs import GPU_SECTIONS, Job
-from .peers import PEERS, race_outside
+from .opencv import OpenCV
+from .peers import PEERS, judge, optional_module, race_outside
 from .worker import Record, Worker
+
+
+def race_in_turns(worker: Worker, job: Job, folder: Path,
+                  names: list[str]) -> Record:
+    """The worker's contenders, and OpenCV if it is named and installed."""
+    inside = [name for name in names if name != "opencv"]
+    cv2 = optional_module("cv2") if "opencv" in names else None
+    if not cv2:
+        return worker.ask("race", job.seconds, *inside)
+    worker.ask("save")
+    opencv = OpenCV(cv2, job, folder)
+    reply = worker.ask("share", job.seconds, *inside)
+    while "turn" in reply:
+        opencv.take_turn(reply["turn"])
+        reply = worker.ask("done")
+    return reply | {"opencv": judge(worker, folder, opencv.outcome)}
 
 
 class Racer:
@@ -34,11 +51,12 @@ class Racer:
         worker = self._worker_for(job.section)
         names = [job.product, *(peer.name for peer in job.peers)]
         workload = worker.ask("load", job.kind, *job.sizes)
-        timings = worker.ask("race", job.seconds,
-                             *(name for name in names if name not in PEERS))
+        folder = Path(workload["folder"])
+        timings = race_in_turns(worker, job, folder,
+                                [name for name in names if name not in PEERS])
         timings.setdefault(job.product,
                            {"error": "the element or its device is missing"})
-        timings |= race_outside(worker, job, Path(workload["folder"]),
+        timings |= race_outside(worker, job, folder,
                                 [name for name in names if name in PEERS])
         return {"device": worker.device["name"],
                 "driver": worker.device["driver"],

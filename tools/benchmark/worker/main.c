@@ -4,6 +4,8 @@
  *
  *   load KIND SIZE...      makes a workload with new random data
  *   race SECONDS NAME...   times contenders on it, and checks their results
+ *   share SECONDS NAME...  the same, but after each round it gives a "turn" of
+ *                          some seconds to the script, until a line comes
  *   soak COUNT NAME        runs one contender long, and watches the memory
  *   save                   writes the inputs, for peers outside the worker
  *   check FILE SLACK       checks the result of such a peer
@@ -36,6 +38,19 @@ lacks_opencl (const GvTrack *track, const GvWorkload *workload, GError **error)
 }
 #endif
 
+#ifdef GV_WORKER_HAS_LOOPS
+#define IF_LOOPS(peer) peer
+#else
+#define IF_LOOPS(peer) lacks_loops
+
+static GvContender *
+lacks_loops (const GvTrack *track, const GvWorkload *workload, GError **error)
+{
+  gv_fail (error, GV_ERROR_NO_DEVICE, "the C loops are built only for x86-64");
+  return NULL;
+}
+#endif
+
 /* The element on the CPU back end, as a peer of the worker's device. */
 static GvContender *
 cpu_stream_new (
@@ -63,6 +78,9 @@ static const struct {
     {"volume", gv_volume_new, "gain-f32 gain-s16"},
     {"audiomixer", gv_audiomixer_new, "sum"},
     {"openblas", gv_openblas_new, "sgemv channels"},
+    {"c", IF_LOOPS (gv_plain_c_new), "addinc add-u8 flatfield planar channels"},
+    {"table", IF_LOOPS (gv_plain_c_new), "gamma"},
+    {"libmvec", IF_LOOPS (gv_plain_c_new), "sigmoid tanh"},
     {"clblast", IF_OPENCL (gv_clblast_new), "sgemv channels"},
     {"copy", IF_OPENCL (gv_raw_copy_new)},
     {"bus", IF_OPENCL (gv_raw_bus_new), "addinc mix"},
@@ -108,7 +126,8 @@ load (Worker *worker, gchar **words, GvJson *reply, GError **error)
 }
 
 static gboolean
-race (Worker *worker, gchar **words, GvJson *reply, GError **error)
+run_race (Worker *worker, gchar **words, void (*guest) (gdouble turn_seconds),
+    GvJson *reply, GError **error)
 {
   gchar **names = words + 1;
   guint count = MIN (g_strv_length (names), MAX_CONTENDERS);
@@ -120,14 +139,40 @@ race (Worker *worker, gchar **words, GvJson *reply, GError **error)
     if (!entrants[i])
       return FALSE;
   }
-  gv_race (&worker->track, worker->workload, entrants, count,
-      g_ascii_strtod (words[0], NULL), timings);
+  gv_race_with_guest (&worker->track, worker->workload, entrants, count,
+      g_ascii_strtod (words[0], NULL), guest, timings);
   for (guint i = 0; i < count; i++) {
     if (!g_error_matches (timings[i].error, GV_ERROR, GV_ERROR_NO_DEVICE))
       gv_timing_to_json (&timings[i], reply, names[i]);
     gv_timing_clear (&timings[i]);
   }
   return TRUE;
+}
+
+static gboolean
+race (Worker *worker, gchar **words, GvJson *reply, GError **error)
+{
+  return run_race (worker, words, NULL, reply, error);
+}
+
+static void
+give_turn (gdouble seconds)
+{
+  GvJson *offer = gv_json_new ();
+  gint byte;
+
+  gv_json_real (offer, "turn", seconds);
+  gv_json_print (offer);
+  gv_json_free (offer);
+  do
+    byte = getchar ();
+  while (byte != '\n' && byte != EOF);
+}
+
+static gboolean
+share (Worker *worker, gchar **words, GvJson *reply, GError **error)
+{
+  return run_race (worker, words, give_turn, reply, error);
 }
 
 static guint64
@@ -212,6 +257,7 @@ static const struct {
 } requests[] = {
     {"load", 2, load},
     {"race", 2, race},
+    {"share", 2, share},
     {"soak", 2, soak},
     {"save", 0, save},
     {"check", 2, check},

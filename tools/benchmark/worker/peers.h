@@ -14,6 +14,8 @@ GV_DECLARE_PEER (gv_volume_new);
 GV_DECLARE_PEER (gv_audiomixer_new);
 
 GV_DECLARE_PEER (gv_openblas_new);
+/* A C loop, which for some workloads calls libmvec. Only on x86-64. */
+GV_DECLARE_PEER (gv_plain_c_new);
 
 /* The rest call OpenCL directly, on the track's device. */
 

@@ -10,8 +10,8 @@
 #define I32(array) ((const gint32 *) (array)->data)
 #define F32(array) ((const gfloat *) (array)->data)
 
-static const gfloat means[] = {0.485f, 0.456f, 0.406f};
-static const gfloat deviations[] = {0.229f, 0.224f, 0.225f};
+/* OpenCL's bound for pow, as a share of the result. */
+#define POW_ERROR (16 * 0x1p-23)
 
 static gdouble
 expect_addinc (const GvWorkload *self, gsize i, gdouble *tolerance)
@@ -37,6 +37,54 @@ expect_tanh (const GvWorkload *self, gsize i, gdouble *tolerance)
 
   *tolerance = 5 * 0x1p-23 * fabs (value);
   return value;
+}
+
+static gdouble
+expect_sigmoid (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  gdouble value = 1 / (1 + exp (-(gdouble) F32 (self->inputs[0])[i]));
+
+  *tolerance = 6 * 0x1p-23 * value;
+  return value;
+}
+
+static gdouble
+power (gdouble base, gfloat exponent, gdouble *tolerance)
+{
+  gdouble value = pow (base, exponent);
+
+  *tolerance = POW_ERROR * value;
+  return value;
+}
+
+static gdouble
+expect_pow (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  return power (
+      F32 (self->inputs[0])[i], (gfloat) GV_WORKLOAD_GAMMA, tolerance);
+}
+
+static gdouble
+expect_square (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  return power (F32 (self->inputs[0])[i], 2, tolerance);
+}
+
+/* No level comes within POW_ERROR of a tie, so only one result is right. */
+static gdouble
+expect_gamma (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  gdouble unit = gv_array_real (self->inputs[0], i) / 255;
+
+  return rint (pow (unit, 1 / GV_WORKLOAD_GAMMA) * 255);
+}
+
+static gdouble
+expect_add_u8 (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  gdouble value = gv_array_real (self->inputs[0], i) + GV_WORKLOAD_ADDEND;
+
+  return MIN (value, G_MAXUINT8);
 }
 
 static gdouble
@@ -103,7 +151,7 @@ expect_planar (const GvWorkload *self, gsize i, gdouble *tolerance)
   const guint8 *frame = self->inputs[0]->data;
   gfloat scaled = (gfloat) frame[i % pixels * 3 + plane] * (gfloat) (1 / 255.0);
 
-  return (scaled - means[plane]) / deviations[plane];
+  return (scaled - gv_workload_means[plane]) / gv_workload_deviations[plane];
 }
 
 static gboolean
@@ -203,6 +251,20 @@ define_scalars (
 }
 
 static gboolean
+define_magnitudes (
+    GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+{
+  if (!define_scalars (self, type, sizes, error))
+    return FALSE;
+
+  gfloat *values = self->inputs[0]->data;
+
+  for (gsize i = 0; i < self->inputs[0]->count; i++)
+    values[i] = fabsf (values[i]);
+  return TRUE;
+}
+
+static gboolean
 define_sgemv (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 {
   return add_vectors (self, type, sizes[2], sizes[1], error) &&
@@ -254,6 +316,7 @@ define_planar (
 
 #define SGEMV "sgemv:@operand0.npy"
 #define GAIN "mul:" G_STRINGIFY (GV_WORKLOAD_GAIN)
+#define GAMMA G_STRINGIFY (GV_WORKLOAD_GAMMA)
 
 static const struct {
   const gchar *name;
@@ -270,6 +333,9 @@ static const struct {
     {"clip", GV_TYPE_F32, 1, 1, define_scalars, expect_clip,
         "mul:1.5,add:0.1,clamp:-1:1"},
     {"tanh", GV_TYPE_F32, 1, 1, define_scalars, expect_tanh, "mul:2,tanh"},
+    {"sigmoid", GV_TYPE_F32, 1, 1, define_scalars, expect_sigmoid, "sigmoid"},
+    {"pow", GV_TYPE_F32, 1, 1, define_magnitudes, expect_pow, "pow:" GAMMA},
+    {"square", GV_TYPE_F32, 1, 1, define_scalars, expect_square, "pow:2"},
     {"sgemv", GV_TYPE_F32, 1, 3, define_sgemv, expect_product, SGEMV},
     {"channels", GV_TYPE_F32, 1, 3, define_channels, expect_product, SGEMV},
     {"gain-f32", GV_TYPE_F32, 1, 1, define_stereo, expect_gain, GAIN},
@@ -280,6 +346,11 @@ static const struct {
     {"colour", GV_TYPE_U8, 1, 2, define_colour, expect_colour, SGEMV},
     {"planar", GV_TYPE_U8, 1, 2, define_planar, expect_planar,
         "cast:f32,mul:1/255,sub:.485:.456:.406,div:.229:.224:.225,planar"},
+    {"add-u8", GV_TYPE_U8, 1, 2, add_video, expect_add_u8,
+        "add:" G_STRINGIFY (GV_WORKLOAD_ADDEND)},
+    {"gain-u8", GV_TYPE_U8, 1, 2, add_video, expect_gain, GAIN},
+    {"gamma", GV_TYPE_U8, 1, 2, add_video, expect_gamma,
+        "mul:1/255,pow:1/" GAMMA ",mul:255"},
 };
 
 static gchar *

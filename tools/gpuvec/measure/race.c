@@ -99,6 +99,15 @@ gv_race (const GvTrack *track, const GvWorkload *workload,
     const GvContenderNew *contenders, guint count, gdouble seconds,
     GvTiming *timings)
 {
+  gv_race_with_guest (
+      track, workload, contenders, count, seconds, NULL, timings);
+}
+
+void
+gv_race_with_guest (const GvTrack *track, const GvWorkload *workload,
+    const GvContenderNew *contenders, guint count, gdouble seconds,
+    void (*guest) (gdouble turn_seconds), GvTiming *timings)
+{
   g_autofree Lane *lanes = g_new0 (Lane, count);
 
   for (guint i = 0; i < count; i++) {
@@ -113,6 +122,8 @@ gv_race (const GvTrack *track, const GvWorkload *workload,
       if (lanes[i].contender && !timings[i].error)
         take_turn (&lanes[i], seconds / TURNS, &timings[i].error);
     }
+    if (guest)
+      guest (seconds / TURNS);
   }
   for (guint i = 0; i < count; i++) {
     if (lanes[i].contender && !timings[i].error)

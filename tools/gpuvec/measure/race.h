@@ -52,6 +52,10 @@ typedef struct {
 void gv_race (const GvTrack *track, const GvWorkload *workload,
     const GvContenderNew *contenders, guint count, gdouble seconds,
     GvTiming *timings);
+/* The same, with a turn in each round for a @guest that times itself. */
+void gv_race_with_guest (const GvTrack *track, const GvWorkload *workload,
+    const GvContenderNew *contenders, guint count, gdouble seconds,
+    void (*guest) (gdouble turn_seconds), GvTiming *timings);
 void gv_timing_clear (GvTiming *timing);
 void gv_timing_to_json (const GvTiming *timing, GvJson *json, const gchar *key);
 

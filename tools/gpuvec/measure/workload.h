@@ -11,6 +11,9 @@
 /* What contenders that do not read @op need to know of it. */
 #define GV_WORKLOAD_ADDEND 100
 #define GV_WORKLOAD_GAIN 0.75
+#define GV_WORKLOAD_GAMMA 2.2
+static const gfloat gv_workload_means[] = {0.485f, 0.456f, 0.406f};
+static const gfloat gv_workload_deviations[] = {0.229f, 0.224f, 0.225f};
 
 typedef struct GvWorkload GvWorkload;
 
@@ -35,9 +38,10 @@ struct GvWorkload {
 /* Kinds, and the @sizes that they take:
  *
  *   addinc, mix (addinc of two streams), clip, tanh    bytes
+ *   sigmoid, pow, square (as pow:2)                    bytes
  *   sgemv, channels (sgemv on audio)                   rows, columns, vectors
  *   gain-f32, gain-s16, sum (of two streams)           stereo frames
- *   flatfield, colour, planar                          width, height
+ *   flatfield, colour, planar, add-u8, gain-u8, gamma  width, height
  */
 GvWorkload *gv_workload_new (
     const gchar *kind, const gsize sizes[GV_WORKLOAD_SIZES], GError **error);

@@ -1,0 +1,120 @@
+/* Nothing is contracted here, so all but the downmix and libmvec's functions
+ * give the product's bits. */
+#include "loops.h"
+
+#include <math.h>
+
+typedef gfloat Floats __attribute__ ((vector_size (32)));
+typedef Floats (*VectorFunction) (Floats x);
+
+void
+gv_loop_addinc (const GvLoopData *data)
+{
+  const gint32 addend = GV_WORKLOAD_ADDEND + 1;
+  const gsize count = data->workload->output_count;
+  gint32 *values = data->values;
+
+  for (gsize i = 0; i < count; i++)
+    values[i] = MIN (values[i], G_MAXINT32 - addend) + addend;
+}
+
+void
+gv_loop_add_u8 (const GvLoopData *data)
+{
+  const gsize count = data->workload->output_count;
+  guint8 *values = data->values;
+
+  for (gsize i = 0; i < count; i++) {
+    guint8 limited = MIN (values[i], G_MAXUINT8 - GV_WORKLOAD_ADDEND);
+
+    values[i] = limited + GV_WORKLOAD_ADDEND;
+  }
+}
+
+void
+gv_loop_flatfield (const GvLoopData *data)
+{
+  const gsize count = data->workload->output_count;
+  const guint16 *dark = data->workload->operands[0]->data;
+  const gfloat *flat = data->workload->operands[1]->data;
+  guint16 *restrict values = data->values;
+
+  for (gsize i = 0; i < count; i++) {
+    gint32 value = (gint32) rintf ((gfloat) (values[i] - dark[i]) * flat[i]);
+
+    value = MAX (value, 0);
+    values[i] = (guint16) MIN (value, G_MAXUINT16);
+  }
+}
+
+void
+gv_loop_table (const GvLoopData *data)
+{
+  const gsize count = data->workload->output_count;
+  guint8 *values = data->values;
+
+  for (gsize i = 0; i < count; i++)
+    values[i] = data->table[values[i]];
+}
+
+void
+gv_loop_sigmoid (const GvLoopData *data)
+{
+  const VectorFunction exponential = (VectorFunction) data->function;
+  const gsize count = (data->workload->output_count + 7) / 8;
+  Floats *values = data->values;
+
+  for (gsize i = 0; i < count; i++)
+    values[i] = 1 / (1 + exponential (-values[i]));
+}
+
+void
+gv_loop_tanh (const GvLoopData *data)
+{
+  const VectorFunction tangent = (VectorFunction) data->function;
+  const gsize count = (data->workload->output_count + 7) / 8;
+  Floats *values = data->values;
+
+  for (gsize i = 0; i < count; i++)
+    values[i] = tangent (values[i] * 2);
+}
+
+void
+gv_loop_planar (const GvLoopData *data)
+{
+  const gsize pixels = data->workload->output_count / 3;
+  const guint8 *frame = data->values;
+  gfloat *restrict planes = data->output;
+
+  for (gsize i = 0; i < pixels; i++) {
+    for (gsize c = 0; c < 3; c++) {
+      gfloat scaled = (gfloat) frame[3 * i + c] * (gfloat) (1 / 255.0);
+
+      planes[c * pixels + i] =
+          (scaled - gv_workload_means[c]) / gv_workload_deviations[c];
+    }
+  }
+}
+
+/* gcc vectorises this only if the restricted pointers are parameters. */
+static void
+downmix (const gfloat *restrict input, const gfloat *restrict matrix,
+    gfloat *restrict output, gsize frames)
+{
+  for (gsize i = 0; i < frames; i++) {
+    for (gsize row = 0; row < 2; row++) {
+      gfloat sum = matrix[6 * row] * input[6 * i];
+
+      for (gsize c = 1; c < 6; c++)
+        sum = fmaf (matrix[6 * row + c], input[6 * i + c], sum);
+      output[2 * i + row] = sum;
+    }
+  }
+}
+
+void
+gv_loop_downmix (const GvLoopData *data)
+{
+  downmix (data->values, data->workload->matrix->data, data->output,
+      data->workload->items);
+}

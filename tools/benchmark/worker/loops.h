@@ -1,0 +1,26 @@
+/* Workloads as the plain C that one would write for each. These are built for
+ * AVX2 and FMA, so ask the processor before any call. */
+#pragma once
+
+#include "measure/workload.h"
+
+typedef struct {
+  const GvWorkload *workload;
+  gpointer values; /* the input, and the result of a loop that works in place */
+  gpointer output; /* the result of any other */
+  guint8 table[256];
+  void (*function) (void); /* of libmvec, on eight floats */
+} GvLoopData;
+
+/* In place. */
+void gv_loop_addinc (const GvLoopData *data);
+void gv_loop_add_u8 (const GvLoopData *data);
+void gv_loop_flatfield (const GvLoopData *data);
+void gv_loop_table (const GvLoopData *data);
+/* These two take @function for expf and tanhf, and @values in whole vectors. */
+void gv_loop_sigmoid (const GvLoopData *data);
+void gv_loop_tanh (const GvLoopData *data);
+
+void gv_loop_planar (const GvLoopData *data);
+/* Six channels to two. */
+void gv_loop_downmix (const GvLoopData *data);
