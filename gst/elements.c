@@ -1,6 +1,8 @@
 #include "elements.h"
 
-#include "element/debug.h"
+#include "gstgpuvecop.h"
+#include "mix/gstgpuvecmix.h"
+#include "stream/debug.h"
 
 gboolean
 gst_gpuvec_register (GstPlugin *plugin)

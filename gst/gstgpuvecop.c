@@ -11,21 +11,22 @@
  *     filesink location=mono.wav
  * ]|
  */
+#include "gstgpuvecop.h"
+
 #include <gst/base/gstbasetransform.h>
 
 #include "caps/caps.h"
 #include "element/context.h"
-#include "element/debug.h"
 #include "element/properties.h"
 #include "element/queries.h"
 #include "element/refusal.h"
-#include "elements.h"
 #include "stream/bytes.h"
+#include "stream/debug.h"
 #include "stream/output.h"
 
 typedef struct {
   GstBaseTransform parent;
-  GstGpuvecRunner runner;
+  GstGpuvecParts parts;
   GstGpuvecFramer framer;
   guint64 output_position; /* in a segment of bytes */
   GstPadChainFunction base_chain;
@@ -50,8 +51,8 @@ generate_output (GstBaseTransform *base, GstBuffer **output)
   if (self->framer.items == 0)
     return GST_FLOW_OK;
 
-  const GstFlowReturn flow = gst_gpuvec_output_make (&self->framer, slices,
-      MIN (self->framer.items, gv_program_max_items (self->runner.program)),
+  const GstFlowReturn flow = gst_gpuvec_output_make (self->parts.runner, &self->framer, slices,
+      MIN (self->framer.items, gst_gpuvec_runner_max_items (self->parts.runner)),
       output);
   if (flow == GST_FLOW_OK && base->segment.format == GST_FORMAT_BYTES)
     gst_gpuvec_count_bytes (*output, &self->output_position);
@@ -91,9 +92,9 @@ finish_bytes (GstGpuvecOp *self)
 static gboolean
 ensure_caps (GstGpuvecOp *self)
 {
-  if (G_LIKELY (self->runner.program))
+  if (G_LIKELY (gst_gpuvec_runner_plan (self->parts.runner)))
     return TRUE;
-  if (g_atomic_int_get (&self->runner.failed))
+  if (gst_gpuvec_reporter_has_failed (self->parts.reporter))
     return FALSE;
 
   g_autoptr (GstCaps) untyped = gst_caps_new_empty_simple (GST_GPUVEC_UNTYPED);
@@ -106,14 +107,13 @@ admit (GstGpuvecOp *self, GstBuffer *buffer)
 {
   const gboolean negotiated = ensure_caps (self);
 
-  if (G_UNLIKELY (g_atomic_int_get (&self->runner.failed)))
+  if (G_UNLIKELY (gst_gpuvec_reporter_has_failed (self->parts.reporter)))
     return GST_FLOW_ERROR;
   if (!negotiated)
     return GST_FLOW_FLUSHING;
 
-  if (gst_gpuvec_runner_update (
-          &self->runner, &self->parent.segment, GST_BUFFER_PTS (buffer)))
-    gst_base_transform_reconfigure_src (&self->parent);
+  if (gst_gpuvec_changes_update (self->parts.changes, &self->parent.segment, GST_BUFFER_PTS (buffer)) == GST_GPUVEC_CHANGED_OUTPUT)
+ gst_base_transform_reconfigure_src (&self->parent);
   return GST_FLOW_OK;
 }
 
@@ -146,22 +146,21 @@ transform (GstBaseTransform *base, GstBuffer *input, GstBuffer *output)
 static gboolean
 take_caps (GstGpuvecOp *self, GstEvent *event)
 {
-  GstGpuvecRunner *runner = &self->runner;
+  const GstGpuvecInputCaps *current = gst_gpuvec_setup_inputs (self->parts.setup);
   GstGpuvecInputCaps inputs = {.present = 1};
   GvLayout layout;
 
   gst_event_parse_caps (event, &inputs.caps[0]);
-  if (runner->program &&
-      gst_caps_is_equal (inputs.caps[0], runner->inputs.caps[0]))
+  if (current && gst_caps_is_equal (inputs.caps[0], current->caps[0]))
     return TRUE;
 
   const gboolean same_items =
       gst_gpuvec_caps_to_layout (inputs.caps[0], &layout, NULL) &&
       gv_layout_equal (&layout, &self->framer.layout);
   if ((!same_items && !finish_bytes (self)) ||
-      !gst_gpuvec_runner_configure (runner, &inputs))
+      !gst_gpuvec_changes_configure (self->parts.changes, &inputs))
     return FALSE;
-  return gst_gpuvec_framer_configure (&self->framer, runner, 0, "the input") ==
+  return gst_gpuvec_setup_configure_framer (self->parts.setup, &self->framer, 0, self->parent.sinkpad) ==
       GST_FLOW_OK;
 }
 
@@ -178,7 +177,7 @@ forward_segment (GstGpuvecOp *self, GstEvent *event)
   if (segment.format != GST_FORMAT_BYTES)
     return PARENT->sink_event (&self->parent, g_steal_pointer (&original));
 
-  gst_gpuvec_scale_segment (gst_gpuvec_scale_of (&self->runner, 0), &segment);
+  gst_gpuvec_scale_segment (gst_gpuvec_setup_scale (self->parts.setup, 0), &segment);
   self->output_position = segment.start;
   event = gst_event_new_segment (&segment);
   gst_event_set_seqnum (event, gst_event_get_seqnum (original));
@@ -193,12 +192,12 @@ sink_event (GstBaseTransform *base, GstEvent *event)
 
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_FLUSH_START:
-      g_atomic_int_set (&self->runner.flushing, TRUE);
+      gst_gpuvec_runner_set_flushing (self->parts.runner, TRUE);
       break;
     case GST_EVENT_FLUSH_STOP:
       gst_gpuvec_framer_reset (&self->framer);
-      g_atomic_int_set (&self->runner.flushing, FALSE);
-      g_atomic_int_set (&self->runner.failed, FALSE);
+      gst_gpuvec_runner_set_flushing (self->parts.runner, FALSE);
+      gst_gpuvec_reporter_forget_failure (self->parts.reporter);
       break;
     case GST_EVENT_STREAM_START:
       passes = finish_bytes (self);
@@ -209,12 +208,12 @@ sink_event (GstBaseTransform *base, GstEvent *event)
     case GST_EVENT_SEGMENT:
       return forward_segment (self, event);
     case GST_EVENT_EOS:
-      gst_gpuvec_runner_give_up_change (&self->runner);
-      gst_gpuvec_explain_end (&self->runner, base->sinkpad);
+      gst_gpuvec_changes_give_up (self->parts.changes);
+      gst_gpuvec_explain_end (&self->parts, base->sinkpad);
       G_GNUC_FALLTHROUGH;
     case GST_EVENT_SEGMENT_DONE:
       passes = finish_bytes (self) &&
-          gst_gpuvec_job_drain (&self->runner) == GST_FLOW_OK;
+          gst_gpuvec_runner_drain (self->parts.runner) == GST_FLOW_OK;
       break;
     default:
       break;
@@ -235,7 +234,7 @@ sink_event_flow (GstPad *pad, GstObject *parent, GstEvent *event)
 
   if (sink_event (&self->parent, event))
     return GST_FLOW_OK;
-  if (g_atomic_int_get (&self->runner.flushing))
+  if (gst_gpuvec_runner_is_flushing (self->parts.runner))
     return GST_FLOW_FLUSHING;
   return is_caps ? GST_FLOW_NOT_NEGOTIATED : GST_FLOW_ERROR;
 }
@@ -247,7 +246,7 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   const GstFlowReturn flow = self->base_chain (pad, parent, buffer);
 
   if (G_UNLIKELY (flow == GST_FLOW_NOT_NEGOTIATED))
-    gst_gpuvec_explain_output (&self->runner);
+    gst_gpuvec_explain_output (&self->parts);
   return flow;
 }
 
@@ -256,7 +255,7 @@ src_event (GstBaseTransform *base, GstEvent *event)
 {
   if (GST_EVENT_TYPE (event) == GST_EVENT_SEEK)
     event = gst_gpuvec_scale_seek (
-        gst_gpuvec_scale_of (&SELF (base)->runner, 0), event);
+        gst_gpuvec_setup_scale (SELF (base)->parts.setup, 0), event);
   return event && PARENT->src_event (base, event);
 }
 
@@ -265,19 +264,19 @@ sink_query (GstGpuvecOp *self, GstQuery *query)
 {
   switch (GST_QUERY_TYPE (query)) {
     case GST_QUERY_CAPS:
-      gst_gpuvec_query_input_caps (&self->runner, self->parent.sinkpad, query);
+      gst_gpuvec_query_input_caps (&self->parts, self->parent.sinkpad, query);
       return TRUE;
     case GST_QUERY_ACCEPT_CAPS:
-      gst_gpuvec_query_accept_caps (&self->runner, self->parent.sinkpad, query);
+      gst_gpuvec_query_accept_caps (&self->parts, self->parent.sinkpad, query);
       return TRUE;
     case GST_QUERY_ALLOCATION:
-      return gst_gpuvec_query_allocation (&self->runner, query);
+      return gst_gpuvec_setup_propose_allocation (self->parts.setup, query);
     case GST_QUERY_CONTEXT:
       if (gst_gpuvec_context_answer (GST_ELEMENT (self), query))
         return TRUE;
       break;
     case GST_QUERY_DRAIN:
-      if (gst_gpuvec_job_drain (&self->runner) != GST_FLOW_OK)
+      if (gst_gpuvec_runner_drain (self->parts.runner) != GST_FLOW_OK)
         return FALSE;
       break;
     default:
@@ -294,11 +293,11 @@ query (GstBaseTransform *base, GstPadDirection direction, GstQuery *query)
   if (direction == GST_PAD_SINK)
     return sink_query (self, query);
 
-  if (gst_gpuvec_query_output (&self->runner, query))
+  if (gst_gpuvec_query_output (&self->parts, query))
     return TRUE;
   if (gst_gpuvec_scale_handles (query))
     return gst_gpuvec_scale_query (
-        gst_gpuvec_scale_of (&self->runner, 0), base->sinkpad, query);
+        gst_gpuvec_setup_scale (self->parts.setup, 0), base->sinkpad, query);
   return PARENT->query (base, direction, query);
 }
 
@@ -307,7 +306,7 @@ transform_caps (GstBaseTransform *base, GstPadDirection direction,
     GstCaps *caps, GstCaps *filter)
 {
   g_autoptr (GstCaps) other =
-      gst_gpuvec_transform_caps (&SELF (base)->runner, direction, caps);
+      gst_gpuvec_setup_transform_caps (SELF (base)->parts.setup, direction, caps);
 
   return gst_gpuvec_caps_narrow (other, filter);
 }
@@ -317,7 +316,7 @@ fixate_caps (GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
     GstCaps *other)
 {
   GstCaps *fixed = gst_gpuvec_caps_fixate_output (
-      SELF (base)->runner.offer, base->srcpad, NULL);
+      gst_gpuvec_setup_offer (SELF (base)->parts.setup), base->srcpad, NULL);
 
   gst_caps_unref (other);
   return fixed ? fixed : gst_caps_new_empty ();
@@ -327,7 +326,7 @@ fixate_caps (GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
 static gboolean
 decide_allocation (GstBaseTransform *base, GstQuery *query)
 {
-  gst_gpuvec_note_allocation (&SELF (base)->runner, query);
+  gst_gpuvec_runner_note_allocation (SELF (base)->parts.runner, query);
   while (gst_query_get_n_allocation_pools (query) > 0)
     gst_query_remove_nth_allocation_pool (query, 0);
   return TRUE;
@@ -336,14 +335,14 @@ decide_allocation (GstBaseTransform *base, GstQuery *query)
 static gboolean
 start (GstBaseTransform *base)
 {
-  return gst_gpuvec_runner_start (&SELF (base)->runner);
+  return gst_gpuvec_parts_start (&SELF (base)->parts);
 }
 
 static gboolean
 stop (GstBaseTransform *base)
 {
   gst_gpuvec_framer_reset (&SELF (base)->framer);
-  gst_gpuvec_runner_stop (&SELF (base)->runner);
+  gst_gpuvec_parts_stop (&SELF (base)->parts);
   return TRUE;
 }
 
@@ -351,26 +350,26 @@ static GstStateChangeReturn
 change_state (GstElement *element, GstStateChange transition)
 {
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY)
-    g_atomic_int_set (&SELF (element)->runner.flushing, TRUE);
+    gst_gpuvec_runner_set_flushing (SELF (element)->parts.runner, TRUE);
   return GST_ELEMENT_CLASS (PARENT)->change_state (element, transition);
 }
 
 static void
 set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  gst_gpuvec_properties_set (&SELF (object)->runner, id, value, spec);
+  gst_gpuvec_properties_set (SELF (object)->parts.properties, id, value, spec);
 }
 
 static void
 get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  gst_gpuvec_properties_get (&SELF (object)->runner, id, value);
+  gst_gpuvec_properties_get (SELF (object)->parts.properties, id, value);
 }
 
 static void
 finalize (GObject *object)
 {
-  gst_gpuvec_runner_clear (&SELF (object)->runner);
+  gst_gpuvec_parts_clear (&SELF (object)->parts);
   G_OBJECT_CLASS (PARENT)->finalize (object);
 }
 
@@ -413,8 +412,8 @@ gst_gpuvec_op_class_init (GstGpuvecOpClass *klass)
 static void
 gst_gpuvec_op_init (GstGpuvecOp *self)
 {
-  gst_gpuvec_runner_init (
-      &self->runner, GST_ELEMENT (self), self->parent.srcpad, FALSE);
+  gst_gpuvec_parts_init (
+      &self->parts, GST_ELEMENT (self), self->parent.srcpad, FALSE);
   gst_pad_set_event_full_function (self->parent.sinkpad, sink_event_flow);
   self->base_chain = GST_PAD_CHAINFUNC (self->parent.sinkpad);
   gst_pad_set_chain_function (self->parent.sinkpad, chain);

@@ -1,7 +1,7 @@
 #include "element/advice.h"
 
 #include <math.h>
-#include <string.h>
+
 
 #include "caps/caps.h"
 #include "engine/reach.h"
@@ -11,16 +11,6 @@
 #define FEW_LEVELS 6
 #define LONGEST_WALK 64
 
-static GvReach
-reach_of (GstGpuvecRunner *runner, const GvPlan *plan)
-{
-  gdouble params[GV_N_PARAMS];
-
-  GST_OBJECT_LOCK (runner->element);
-  memcpy (params, runner->settings.params, sizeof params);
-  GST_OBJECT_UNLOCK (runner->element);
-  return gv_chain_reach (runner->chain, plan->inputs, params);
-}
 
 static gdouble
 peak_of (GvReach reach)
@@ -31,7 +21,7 @@ peak_of (GvReach reach)
 
 /* Audio that changes its type, and is nearer to its old scale than its new. */
 static void
-advise_on_sample_scale (GstGpuvecRunner *runner, const GvPlan *plan)
+advise_on_sample_scale (GstGpuvecReporter *reporter, const GvChain *chain, const GvPlan *plan, const gdouble *params)
 {
   const GvType from = plan->inputs[0].type, to = plan->output.type;
   const gdouble old_scale = peak_of (gv_full_scale (from));
@@ -41,11 +31,11 @@ advise_on_sample_scale (GstGpuvecRunner *runner, const GvPlan *plan)
   if (plan->output.media != GV_MEDIA_AUDIO || old_scale == new_scale)
     return;
 
-  const gdouble peak = peak_of (reach_of (runner, plan));
+  const gdouble peak = peak_of (gv_chain_reach (chain, plan->inputs, params));
   const gdouble halfway = sqrt (old_scale * new_scale);
 
   if (grows ? peak > 0 && peak < halfway : peak > halfway)
-    gst_gpuvec_runner_warn_once (runner, GV_ERROR_DOUBT,
+    gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT,
         "%s samples leave as %s on their old scale, since a cast never "
         "rescales, and will %s; put %s:%.0f %s the cast, or leave the "
         "conversion to audioconvert",
@@ -57,17 +47,15 @@ advise_on_sample_scale (GstGpuvecRunner *runner, const GvPlan *plan)
 
 /* Fractions that are rounded to the input's type because no cast names one. */
 static void
-advise_on_rounding (GstGpuvecRunner *runner, const GvPlan *plan)
+advise_on_rounding (GstGpuvecReporter *reporter, const GvChain *chain, const GvPlan *plan, const gdouble *params)
 {
-  const GvChain *chain = runner->chain;
-
   if (!gv_type_is_integer (plan->output.type) ||
       gv_chain_has_step (chain, GV_STEP_CAST) || gv_chain_is_exact (chain))
     return;
 
-  const GvReach reach = reach_of (runner, plan);
+  const GvReach reach = gv_chain_reach (chain, plan->inputs, params);
   if (reach.high > reach.low && reach.high - reach.low < FEW_LEVELS)
-    gst_gpuvec_runner_warn_once (runner, GV_ERROR_DOUBT,
+    gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT,
         "the result is rounded to the input's type, %s, which leaves only a "
         "few levels; add cast:f32 to keep its fractions, or cast:%s if that is "
         "meant",
@@ -99,13 +87,13 @@ other_channels_upstream (GstPad *sinkpad, gint channels)
 
 /* If upstream could deliver the source's channels, only the chain objects. */
 static void
-advise_on_remixing (GstGpuvecRunner *runner, const GvPlan *plan)
+advise_on_remixing (GstGpuvecReporter *reporter, GstPad *sinkpad, const GvChain *chain, const GvPlan *plan)
 {
   const gint channels = (gint) gv_layout_length (&plan->inputs[0]);
-  g_autoptr (GstPad) sinkpad = gst_gpuvec_runner_input_pad (runner, 0);
+  
 
   if (!sinkpad || plan->inputs[0].media != GV_MEDIA_AUDIO ||
-      !gv_chain_input_length (runner->chain, GV_MEDIA_AUDIO))
+      !gv_chain_input_length (chain, GV_MEDIA_AUDIO))
     return;
 
   const gint before = other_channels_upstream (sinkpad, channels);
@@ -116,7 +104,7 @@ advise_on_remixing (GstGpuvecRunner *runner, const GvPlan *plan)
       gst_caps_new_simple ("audio/x-raw", "channels", G_TYPE_INT, before, NULL);
   g_autoptr (GstCaps) possible = gst_pad_peer_query_caps (sinkpad, unmixed);
   if (!gst_caps_is_empty (possible))
-    gst_gpuvec_runner_warn_once (runner, GV_ERROR_DOUBT,
+    gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT,
         "a converter upstream remixes the source's %d channel%s to the %d that "
         "op needs; write the matrix or operand for %d, or put "
         "audio/x-raw,channels=%d before the element if that is meant",
@@ -124,14 +112,12 @@ advise_on_remixing (GstGpuvecRunner *runner, const GvPlan *plan)
 }
 
 void
-gst_gpuvec_advise (GstGpuvecRunner *runner)
+gst_gpuvec_advise (GstGpuvecReporter *reporter, GstPad *sinkpad, const GvChain *chain, const GvPlan *plan, const gdouble params[GV_N_PARAMS])
 {
-  const GvPlan *plan = gst_gpuvec_runner_plan (runner);
-
-  for (guint i = 0; i < runner->chain->warnings->len; i++)
-    gst_gpuvec_runner_warn_once (runner, GV_ERROR_DOUBT, "%s",
-        (const gchar *) runner->chain->warnings->pdata[i]);
-  advise_on_sample_scale (runner, plan);
-  advise_on_rounding (runner, plan);
-  advise_on_remixing (runner, plan);
+  for (guint i = 0; i < chain->warnings->len; i++)
+    gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT, "%s",
+        (const gchar *) chain->warnings->pdata[i]);
+  advise_on_sample_scale (reporter, chain, plan, params);
+  advise_on_rounding (reporter, chain, plan, params);
+  advise_on_remixing (reporter, sinkpad, chain, plan);
 }

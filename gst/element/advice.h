@@ -1,8 +1,11 @@
 /* Warnings about pipelines that run as the manual says, but hardly as their
- * author meant. For the streaming thread, without the setup lock. */
+ * author meant. */
 #pragma once
 
-#include "element/runner.h"
+#include "engine/planner.h"
+#include "stream/reporter.h"
 
-/* Looks at a program that has just come into force. */
-void gst_gpuvec_advise (GstGpuvecRunner *runner);
+/* Looks at a plan that has just come into force. @sinkpad is input 0's, or
+ * NULL. It may send a caps query upstream, so the caller holds no lock. */
+void gst_gpuvec_advise (GstGpuvecReporter *reporter, GstPad *sinkpad,
+    const GvChain *chain, const GvPlan *plan, const gdouble params[GV_N_PARAMS]);

@@ -1,34 +1,94 @@
-/* The part of a runner that follows its properties while a stream runs. */
-#include "element/runner.h"
-
-#include <string.h>
+#include "element/changes.h"
 
 #include "caps/caps.h"
+#include "caps/routes.h"
 #include "element/advice.h"
-#include "element/debug.h"
-#include "element/fit.h"
+#include "element/inputs.h"
+#include "stream/debug.h"
 
 /* More than a queue holds by default, between a converter and the element. */
 #define MOST_BUFFERS_AWAITED 256
 
+struct GstGpuvecChanges {
+  GstElement *element;
+  GstPad *srcpad;
+  gboolean mixing;
+  GstGpuvecProperties *properties;
+  GstGpuvecReporter *reporter;
+  GstGpuvecSetup *setup;
+  GstGpuvecRunner *runner;
+
+  guint seen_serial; /* of the properties that were last tried */
+
+  /* A change that waits for upstream to send other caps. */
+  struct {
+    GstCaps *caps; /* that would do, or NULL; written under the object lock */
+    GError *reason; /* why the present ones do not */
+    guint buffers;
+  } awaited;
+};
+
+GstGpuvecChanges *
+gst_gpuvec_changes_new (GstElement *element, GstPad *srcpad,
+    gboolean mixing, GstGpuvecProperties *properties,
+    GstGpuvecReporter *reporter, GstGpuvecSetup *setup,
+    GstGpuvecRunner *runner)
+{
+  GstGpuvecChanges *self = g_new (GstGpuvecChanges, 1);
+
+  *self = (GstGpuvecChanges){
+      element, srcpad, mixing, properties, reporter, setup, runner};
+  return self;
+}
+
+void
+gst_gpuvec_changes_free (GstGpuvecChanges *self)
+{
+  gst_gpuvec_changes_stop_awaiting (self);
+  g_free (self);
+}
+
 static void
-warn_of_rejection (GstGpuvecRunner *runner, const GError *reason)
+set_awaited_caps (GstGpuvecChanges *self, GstCaps *caps)
+{
+  GST_OBJECT_LOCK (self->element);
+  gst_caps_replace (&self->awaited.caps, caps);
+  GST_OBJECT_UNLOCK (self->element);
+}
+
+GstCaps *
+gst_gpuvec_changes_awaited_caps (GstGpuvecChanges *self)
+{
+  GST_OBJECT_LOCK (self->element);
+  GstCaps *caps = self->awaited.caps ? gst_caps_ref (self->awaited.caps) : NULL;
+  GST_OBJECT_UNLOCK (self->element);
+  return caps;
+}
+
+void
+gst_gpuvec_changes_stop_awaiting (GstGpuvecChanges *self)
+{
+  set_awaited_caps (self, NULL);
+  g_clear_error (&self->awaited.reason);
+}
+
+static void
+warn_of_rejection (GstGpuvecChanges *self, const GError *reason)
 {
   g_autoptr (GError) error = g_error_copy (reason);
 
   g_prefix_error (&error, "the running chain stays: ");
-  gst_gpuvec_post (runner->element, GST_MESSAGE_WARNING, error);
+  gst_gpuvec_post (self->element, GST_MESSAGE_WARNING, error);
 }
 
 void
-gst_gpuvec_runner_give_up_change (GstGpuvecRunner *runner)
+gst_gpuvec_changes_give_up (GstGpuvecChanges *self)
 {
-  g_autoptr (GRecMutexLocker) locker =
-      g_rec_mutex_locker_new (&runner->setup_lock);
+  g_autoptr (GError) reason = g_steal_pointer (&self->awaited.reason);
 
-  if (runner->awaited.reason)
-    warn_of_rejection (runner, runner->awaited.reason);
-  gst_gpuvec_runner_stop_awaiting (runner);
+  set_awaited_caps (self, NULL);
+  if (reason)
+    warn_of_rejection (self, reason);
 }
 
 /* Of @offered, what a converter would choose: the most like @current. */
@@ -53,12 +113,12 @@ nearest_caps (GstCaps *offered, const GstCaps *current)
 /* Asks upstream for other caps, if it has some with which @chain would run. The
  * inputs of gpuvecmix could not all change at one sample. */
 static gboolean
-await_other_input (GstGpuvecRunner *runner, const GvChain *chain,
+await_other_input (GstGpuvecChanges *self, const GvChain *chain,
     GstCaps *accepted, const GError *reason)
 {
-  GstCaps *current = runner->inputs.caps[0];
+  GstCaps *current = gst_gpuvec_setup_inputs (self->setup)->caps[0];
 
-  if (runner->mixing || gst_gpuvec_caps_are_untyped (current))
+  if (self->mixing || gst_gpuvec_caps_are_untyped (current))
     return FALSE;
 
   g_autoptr (GstCaps) suitable =
@@ -66,7 +126,7 @@ await_other_input (GstGpuvecRunner *runner, const GvChain *chain,
   if (gst_caps_can_intersect (suitable, current))
     return FALSE;
 
-  g_autoptr (GstPad) sinkpad = gst_gpuvec_runner_input_pad (runner, 0);
+  g_autoptr (GstPad) sinkpad = gst_gpuvec_input_pad (self->element, 0);
   g_autoptr (GstCaps) offered = gst_pad_peer_query_caps (sinkpad, NULL);
   g_autoptr (GstCaps) useful = gst_caps_intersect (offered, suitable);
   /* A source that claims anything converts nothing. */
@@ -74,69 +134,101 @@ await_other_input (GstGpuvecRunner *runner, const GvChain *chain,
     return FALSE;
 
   g_autoptr (GstCaps) likely = nearest_caps (useful, current);
-  g_rec_mutex_lock (&runner->setup_lock);
-  const gboolean fits = gst_gpuvec_fits (runner, chain, likely, accepted, NULL);
-  if (fits) {
-    runner->awaited.caps = gst_caps_ref (suitable);
-    runner->awaited.reason = g_error_copy (reason);
-    runner->awaited.buffers = 0;
-  }
-  g_rec_mutex_unlock (&runner->setup_lock);
+  if (!gst_gpuvec_setup_fits (self->setup, chain, likely, accepted, NULL))
+    return FALSE;
 
-  if (fits)
-    gst_pad_push_event (sinkpad, gst_event_new_reconfigure ());
-  return fits;
+  set_awaited_caps (self, suitable);
+  self->awaited.reason = g_error_copy (reason);
+  self->awaited.buffers = 0;
+  gst_pad_push_event (sinkpad, gst_event_new_reconfigure ());
+  return TRUE;
 }
 
-/* TRUE if the output's caps change. */
-static gboolean
-apply_change (GstGpuvecRunner *runner)
+static void
+advise (GstGpuvecChanges *self)
 {
-  g_autoptr (GstCaps) accepted = gst_pad_peer_query_caps (runner->srcpad, NULL);
-  g_autoptr (GstCaps) before = gst_caps_ref (runner->offer);
+  g_autoptr (GstPad) sinkpad = gst_gpuvec_input_pad (self->element, 0);
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (self->setup);
+  gdouble params[GV_N_PARAMS];
+
+  gst_gpuvec_properties_sample (
+      self->properties, NULL, GST_CLOCK_TIME_NONE, params);
+  gst_gpuvec_advise (self->reporter, sinkpad, chain,
+      gst_gpuvec_runner_plan (self->runner), params);
+}
+
+/* A live change that fails here gets its warning with the next buffer. */
+static gboolean
+follow_with_new_caps (GstGpuvecChanges *self, const GstGpuvecInputCaps *inputs,
+    GstCaps *accepted)
+{
   g_autoptr (GvChain) chain = NULL;
-  g_autoptr (GError) error = NULL;
+  guint serial;
 
-  g_rec_mutex_lock (&runner->setup_lock);
-  gst_gpuvec_runner_stop_awaiting (runner);
-  const gboolean followed =
-      gst_gpuvec_runner_follow (runner, &runner->inputs, accepted, &error);
-  runner->seen_serial = runner->reading.serial;
-  if (runner->reading.chain)
-    chain = gv_chain_ref (runner->reading.chain);
-  g_rec_mutex_unlock (&runner->setup_lock);
-
-  if (followed)
-    gst_gpuvec_advise (runner);
-  else if (!chain || !await_other_input (runner, chain, accepted, error))
-    warn_of_rejection (runner, error);
-  return !gst_caps_is_strictly_equal (before, runner->offer);
+  if (gst_gpuvec_setup_serial (self->setup) ==
+          gst_gpuvec_properties_serial (self->properties) ||
+      !gst_gpuvec_setup_follow (
+          self->setup, inputs, accepted, &serial, &chain, NULL))
+    return FALSE;
+  self->seen_serial = serial;
+  gst_gpuvec_changes_stop_awaiting (self);
+  return TRUE;
 }
 
 gboolean
-gst_gpuvec_runner_update (
-    GstGpuvecRunner *runner, const GstSegment *segment, GstClockTime pts)
+gst_gpuvec_changes_configure (
+    GstGpuvecChanges *self, const GstGpuvecInputCaps *inputs)
 {
-  GstObject *object = GST_OBJECT_CAST (runner->element);
+  g_autoptr (GstCaps) accepted = gst_pad_peer_query_caps (self->srcpad, NULL);
+  g_autoptr (GError) error = NULL;
+  const gboolean is_first = !gst_gpuvec_runner_plan (self->runner);
 
-  GST_OBJECT_LOCK (object);
-  if (object->control_bindings && segment->format == GST_FORMAT_TIME) {
-    const GstClockTime time =
-        gst_segment_to_stream_time (segment, GST_FORMAT_TIME, pts);
-
-    GST_OBJECT_UNLOCK (object);
-    if (GST_CLOCK_TIME_IS_VALID (time))
-      gst_object_sync_values (object, time);
-    GST_OBJECT_LOCK (object);
+  if ((is_first || !follow_with_new_caps (self, inputs, accepted)) &&
+      !gst_gpuvec_setup_configure (self->setup, inputs, accepted, &error)) {
+    gst_gpuvec_reporter_fail (self->reporter, error);
+    return FALSE;
   }
-  const guint serial = runner->serial;
-  memcpy (runner->params, runner->settings.params, sizeof runner->params);
-  GST_OBJECT_UNLOCK (object);
+  if (is_first)
+    self->seen_serial = gst_gpuvec_setup_serial (self->setup);
+  advise (self);
+  return TRUE;
+}
 
-  if (G_UNLIKELY (serial != runner->seen_serial))
-    return apply_change (runner);
-  if (G_UNLIKELY (runner->awaited.caps) &&
-      ++runner->awaited.buffers > MOST_BUFFERS_AWAITED)
-    gst_gpuvec_runner_give_up_change (runner);
-  return FALSE;
+static GstGpuvecChanged
+apply_change (GstGpuvecChanges *self)
+{
+  GstGpuvecSetup *setup = self->setup;
+  g_autoptr (GstCaps) accepted = gst_pad_peer_query_caps (self->srcpad, NULL);
+  g_autoptr (GstCaps) before = gst_caps_ref (gst_gpuvec_setup_offer (setup));
+  g_autoptr (GvChain) chain = NULL;
+  g_autoptr (GError) error = NULL;
+
+  gst_gpuvec_changes_stop_awaiting (self);
+  if (!gst_gpuvec_setup_follow (setup, gst_gpuvec_setup_inputs (setup),
+          accepted, &self->seen_serial, &chain, &error)) {
+    if (!chain || !await_other_input (self, chain, accepted, error))
+      warn_of_rejection (self, error);
+    return GST_GPUVEC_CHANGED_NOTHING;
+  }
+  advise (self);
+  return gst_caps_is_strictly_equal (before, gst_gpuvec_setup_offer (setup))
+      ? GST_GPUVEC_CHANGED_PLAN
+      : GST_GPUVEC_CHANGED_OUTPUT;
+}
+
+GstGpuvecChanged
+gst_gpuvec_changes_update (
+    GstGpuvecChanges *self, const GstSegment *segment, GstClockTime pts)
+{
+  gdouble params[GV_N_PARAMS];
+  const guint serial =
+      gst_gpuvec_properties_sample (self->properties, segment, pts, params);
+
+  gst_gpuvec_runner_set_params (self->runner, params);
+  if (G_UNLIKELY (serial != self->seen_serial))
+    return apply_change (self);
+  if (G_UNLIKELY (self->awaited.caps) &&
+      ++self->awaited.buffers > MOST_BUFFERS_AWAITED)
+    gst_gpuvec_changes_give_up (self);
+  return GST_GPUVEC_CHANGED_NOTHING;
 }

@@ -1,6 +1,6 @@
 #include "element/context.h"
 
-#include "element/debug.h"
+#include "stream/debug.h"
 
 typedef struct {
   const GvRequest *request;

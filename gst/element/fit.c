@@ -1,7 +1,6 @@
 #include "element/fit.h"
 
 #include "caps/caps.h"
-#include "element/origin.h"
 #include "engine/traits.h"
 
 static gboolean
@@ -35,23 +34,12 @@ check_audio (const GvChain *chain, const GvLayout *layout, GError **error)
       gv_types[layout->type].name);
 }
 
-/* The type that an untyped input's file name gives, if `type` leaves it open.
- */
-static GvType
-type_by_name (GstGpuvecRunner *runner, guint slot)
-{
-  g_autoptr (GstPad) pad = gst_gpuvec_runner_input_pad (runner, slot);
-
-  return pad && runner->options.type == GV_TYPE_NONE
-      ? gst_gpuvec_origin_type (pad)
-      : GV_TYPE_NONE;
-}
 
 static gboolean
-describe_inputs (GstGpuvecRunner *runner, const GvChain *chain,
-    const GstGpuvecInputCaps *inputs, GvPlanSpec *spec, GError **error)
+describe_inputs (const GvChain *chain, const GstGpuvecFitSpec *given, GvPlanSpec *spec, GError **error)
 {
-  const GstGpuvecOptions *options = &runner->options;
+  const GstGpuvecInputCaps *inputs = &given->inputs;
+  const GstGpuvecOptions *options = &given->options;
   const gint rate = gst_gpuvec_caps_rate (inputs->caps[0]);
   GvLayout *first = &spec->inputs[0];
 
@@ -66,14 +54,14 @@ describe_inputs (GstGpuvecRunner *runner, const GvChain *chain,
           "before one of them",
           i, other_rate, rate);
     if (!spec->inputs[i].rank && (inputs->present & (1u << i)))
-      spec->inputs[i].type = type_by_name (runner, i);
+      spec->inputs[i].type = given->named_types[i];
   }
 
   if (first->rank)
     return check_against_caps (options, first, error) &&
         check_audio (chain, first, error);
-  if (runner->untyped.rank) {
-    *first = runner->untyped;
+  if (given->untyped.rank) {
+    *first = given->untyped;
     return TRUE;
   }
   return gv_chain_untyped_layout (chain,
@@ -81,14 +69,14 @@ describe_inputs (GstGpuvecRunner *runner, const GvChain *chain,
 }
 
 GvPlan *
-gst_gpuvec_fit (GstGpuvecRunner *runner, const GvChain *chain,
-    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GstCaps **offer,
+gst_gpuvec_fit (const GvChain *chain, const GstGpuvecFitSpec *given, GstCaps *accepted, GstCaps **offer,
     GError **error)
 {
+  const GstGpuvecInputCaps *inputs = &given->inputs;
   GvPlanSpec spec = {
-      .fuse = runner->options.fuse, .wrap = runner->options.wrap};
+      .fuse = given->options.fuse, .wrap = given->options.wrap};
 
-  if (!describe_inputs (runner, chain, inputs, &spec, error))
+  if (!describe_inputs (chain, given, &spec, error))
     return NULL;
 
   g_autoptr (GvPlan) plan = gv_plan_chain (chain, &spec, error);
@@ -105,13 +93,3 @@ gst_gpuvec_fit (GstGpuvecRunner *runner, const GvChain *chain,
   return g_steal_pointer (&plan);
 }
 
-gboolean
-gst_gpuvec_fits (GstGpuvecRunner *runner, const GvChain *chain, GstCaps *input,
-    GstCaps *accepted, GError **error)
-{
-  g_autoptr (GstCaps) offer = NULL;
-  g_autoptr (GvPlan) plan = gst_gpuvec_fit (runner, chain,
-      &(GstGpuvecInputCaps){1, {input}}, accepted, &offer, error);
-
-  return plan != NULL;
-}

@@ -1,16 +1,26 @@
-/* Fits a chain between the caps of its inputs and of the next element. */
+/* Fits a chain between the caps of its inputs and of the next element. It needs
+ * no element and no device. */
 #pragma once
 
-#include "element/runner.h"
+#include "element/settings.h"
+#include "engine/planner.h"
+
+/* The caps of the inputs that exist; NULL ones are untyped. */
+typedef struct {
+  guint present; /* a bit for each */
+  GstCaps *caps[GV_MAX_INPUTS];
+} GstGpuvecInputCaps;
+
+typedef struct {
+  GstGpuvecInputCaps inputs;
+  GstGpuvecOptions options; /* type, length, fuse and wrap count */
+  /* What else is known of untyped inputs; zeros if nothing is. */
+  GvType named_types[GV_MAX_INPUTS]; /* as their files' names say */
+  GvLayout untyped; /* of input 0, if an earlier plan has fixed it */
+} GstGpuvecFitSpec;
 
 /* The plan, and in *@offer what its output may be called; or why there is none.
  * @accepted is what the next element takes. An input that the chain reads and
- * that has no caps is untyped. It compiles nothing and changes nothing. The
- * caller holds the setup lock. */
-GvPlan *gst_gpuvec_fit (GstGpuvecRunner *runner, const GvChain *chain,
-    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GstCaps **offer,
-    GError **error);
-
-/* The same for input 0 alone, where only the answer counts. */
-gboolean gst_gpuvec_fits (GstGpuvecRunner *runner, const GvChain *chain,
-    GstCaps *input, GstCaps *accepted, GError **error);
+ * that has no caps is untyped. It compiles nothing and changes nothing. */
+GvPlan *gst_gpuvec_fit (const GvChain *chain, const GstGpuvecFitSpec *given,
+    GstCaps *accepted, GstCaps **offer, GError **error);

@@ -1,66 +1,141 @@
 #include "element/properties.h"
 
-#include "element/debug.h"
+#include <string.h>
+
+#include "stream/debug.h"
+
+struct GstGpuvecProperties {
+  GstElement *element;
+  GstGpuvecStats *stats;
+
+  /* Under the object lock. */
+  GstGpuvecSettings settings;
+  guint serial;
+  gboolean device_changed;
+  gboolean streaming;
+};
+
+GstGpuvecProperties *
+gst_gpuvec_properties_new (GstElement *element, GstGpuvecStats *stats)
+{
+  GstGpuvecProperties *self = g_new0 (GstGpuvecProperties, 1);
+
+  self->element = element;
+  self->stats = stats;
+  gst_gpuvec_settings_init (&self->settings);
+  return self;
+}
+
+void
+gst_gpuvec_properties_free (GstGpuvecProperties *self)
+{
+  gst_gpuvec_settings_clear (&self->settings);
+  g_free (self);
+}
 
 void
 gst_gpuvec_properties_set (
-    GstGpuvecRunner *runner, guint id, const GValue *value, GParamSpec *spec)
+    GstGpuvecProperties *self, guint id, const GValue *value, GParamSpec *spec)
 {
   const gboolean is_fixed = id >= GST_GPUVEC_PROP_TYPE;
 
-  GST_OBJECT_LOCK (runner->element);
-  const gboolean too_late = is_fixed && runner->streaming;
+  GST_OBJECT_LOCK (self->element);
+  const gboolean too_late = is_fixed && self->streaming;
 
-  gst_gpuvec_settings_set (&runner->settings, id, value);
+  gst_gpuvec_settings_set (&self->settings, id, value);
   if (id < GST_GPUVEC_PROP_P0 || (is_fixed && !too_late))
-    runner->serial++;
-  runner->device_changed |= id >= GST_GPUVEC_PROP_BACKEND;
-  GST_OBJECT_UNLOCK (runner->element);
+    self->serial++;
+  self->device_changed |= id >= GST_GPUVEC_PROP_BACKEND;
+  GST_OBJECT_UNLOCK (self->element);
 
   if (too_late)
-    gst_gpuvec_warn (runner->element,
+    gst_gpuvec_warn (self->element,
         "the `%s` property cannot change while a stream runs; it takes effect "
         "after the element has been in READY",
         spec->name);
 }
 
-static GstStructure *
-make_stats (GstGpuvecRunner *runner)
+void
+gst_gpuvec_properties_get (GstGpuvecProperties *self, guint id, GValue *value)
 {
-  static const gchar *const names[GV_N_COUNTS] = {
-      [GV_COUNT_BUFFERS] = "buffers",
-      [GV_COUNT_LAUNCHES] = "launches",
-      [GV_COUNT_BARRIERS] = "barriers",
-      [GV_COUNT_COMPILES] = "compiles",
-      [GV_COUNT_STAGED] = "bytes-staged",
-      [GV_COUNT_UPLOADED] = "bytes-uploaded",
-      [GV_COUNT_DOWNLOADED] = "bytes-downloaded",
-  };
-  const GvBackend *backend = runner->device_info.backend;
-  GstStructure *stats = gst_structure_new ("gpuvec-stats", "backend",
-      G_TYPE_STRING, backend ? backend->name : "", NULL);
-  guint64 allocations = runner->allocations;
-
-  if (runner->allocator)
-    allocations += gv_device_allocations (gst_gpuvec_runner_device (runner)) -
-        runner->allocations_before;
-  gst_structure_set (stats, "allocations", G_TYPE_UINT64, allocations, NULL);
-  for (guint i = 0; i < GV_N_COUNTS; i++)
-    gst_structure_set (stats, names[i], G_TYPE_UINT64,
-        atomic_load (&runner->counters->value[i]), NULL);
-  return stats;
+  if (id == GST_GPUVEC_PROP_STATS) {
+    g_value_take_boxed (value, gst_gpuvec_stats_to_structure (self->stats));
+  } else if (id == GST_GPUVEC_PROP_DEVICE_NAME) {
+    g_value_take_string (value, gst_gpuvec_stats_device_name (self->stats));
+  } else {
+    GST_OBJECT_LOCK (self->element);
+    gst_gpuvec_settings_get (&self->settings, id, value);
+    GST_OBJECT_UNLOCK (self->element);
+  }
 }
 
 void
-gst_gpuvec_properties_get (GstGpuvecRunner *runner, guint id, GValue *value)
+gst_gpuvec_properties_set_streaming (
+    GstGpuvecProperties *self, gboolean streaming)
 {
-  GST_OBJECT_LOCK (runner->element);
-  if (id == GST_GPUVEC_PROP_STATS)
-    g_value_take_boxed (value, make_stats (runner));
-  else if (id == GST_GPUVEC_PROP_DEVICE_NAME)
-    g_value_set_string (
-        value, runner->device_info.backend ? runner->device_info.name : NULL);
-  else
-    gst_gpuvec_settings_get (&runner->settings, id, value);
-  GST_OBJECT_UNLOCK (runner->element);
+  GST_OBJECT_LOCK (self->element);
+  self->streaming = streaming;
+  GST_OBJECT_UNLOCK (self->element);
+}
+
+gboolean
+gst_gpuvec_properties_is_streaming (GstGpuvecProperties *self)
+{
+  GST_OBJECT_LOCK (self->element);
+  const gboolean streaming = self->streaming;
+  GST_OBJECT_UNLOCK (self->element);
+  return streaming;
+}
+
+gboolean
+gst_gpuvec_properties_take_device_change (GstGpuvecProperties *self)
+{
+  GST_OBJECT_LOCK (self->element);
+  const gboolean changed = self->device_changed;
+  self->device_changed = FALSE;
+  GST_OBJECT_UNLOCK (self->element);
+  return changed;
+}
+
+guint
+gst_gpuvec_properties_serial (GstGpuvecProperties *self)
+{
+  GST_OBJECT_LOCK (self->element);
+  const guint serial = self->serial;
+  GST_OBJECT_UNLOCK (self->element);
+  return serial;
+}
+
+guint
+gst_gpuvec_properties_copy (
+    GstGpuvecProperties *self, GstGpuvecSettings *settings)
+{
+  GST_OBJECT_LOCK (self->element);
+  const guint serial = self->serial;
+  gst_gpuvec_settings_copy (settings, &self->settings);
+  GST_OBJECT_UNLOCK (self->element);
+  return serial;
+}
+
+guint
+gst_gpuvec_properties_sample (GstGpuvecProperties *self,
+    const GstSegment *segment, GstClockTime pts, gdouble params[GV_N_PARAMS])
+{
+  GstObject *object = GST_OBJECT_CAST (self->element);
+
+  GST_OBJECT_LOCK (object);
+  if (object->control_bindings && segment &&
+      segment->format == GST_FORMAT_TIME) {
+    const GstClockTime time =
+        gst_segment_to_stream_time (segment, GST_FORMAT_TIME, pts);
+
+    GST_OBJECT_UNLOCK (object);
+    if (GST_CLOCK_TIME_IS_VALID (time))
+      gst_object_sync_values (object, time);
+    GST_OBJECT_LOCK (object);
+  }
+  const guint serial = self->serial;
+  memcpy (params, self->settings.params, sizeof self->settings.params);
+  GST_OBJECT_UNLOCK (object);
+  return serial;
 }

@@ -1,9 +1,36 @@
-/* The GObject side of the shared properties. Any thread. */
+/* The values of the properties that both elements have, and a serial number
+ * that counts the changes to all but pN. Any thread. It takes the element's
+ * object lock, which the caller must not hold. */
 #pragma once
 
-#include "element/runner.h"
+#include "element/settings.h"
+#include "element/stats.h"
+
+typedef struct GstGpuvecProperties GstGpuvecProperties;
+
+/* Both are borrowed. */
+GstGpuvecProperties *gst_gpuvec_properties_new (
+    GstElement *element, GstGpuvecStats *stats);
+void gst_gpuvec_properties_free (GstGpuvecProperties *self);
 
 void gst_gpuvec_properties_set (
-    GstGpuvecRunner *runner, guint id, const GValue *value, GParamSpec *spec);
+    GstGpuvecProperties *self, guint id, const GValue *value, GParamSpec *spec);
 void gst_gpuvec_properties_get (
-    GstGpuvecRunner *runner, guint id, GValue *value);
+    GstGpuvecProperties *self, guint id, GValue *value);
+
+/* While a stream runs, a change of device or options only gets a warning. */
+void gst_gpuvec_properties_set_streaming (
+    GstGpuvecProperties *self, gboolean streaming);
+gboolean gst_gpuvec_properties_is_streaming (GstGpuvecProperties *self);
+
+/* Whether one that chooses the device was set since the last call. */
+gboolean gst_gpuvec_properties_take_device_change (GstGpuvecProperties *self);
+
+/* These three give the serial number. */
+guint gst_gpuvec_properties_serial (GstGpuvecProperties *self);
+/* The caller clears @settings. */
+guint gst_gpuvec_properties_copy (
+    GstGpuvecProperties *self, GstGpuvecSettings *settings);
+/* Reads pN, after moving controlled ones to @pts if @segment is not NULL. */
+guint gst_gpuvec_properties_sample (GstGpuvecProperties *self,
+    const GstSegment *segment, GstClockTime pts, gdouble params[GV_N_PARAMS]);

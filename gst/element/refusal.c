@@ -1,26 +1,8 @@
 #include "element/refusal.h"
 
 #include "caps/caps.h"
-#include "element/fit.h"
 #include "engine/traits.h"
 
-G_GNUC_PRINTF (2, 3)
-static void
-refuse (GstGpuvecRunner *runner, const gchar *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  GError *reason =
-      g_error_new_valist (GV_ERROR, GV_ERROR_STREAM, format, arguments);
-  va_end (arguments);
-
-  gst_gpuvec_runner_warn_once (runner, GV_ERROR_STREAM, "%s", reason->message);
-  GST_OBJECT_LOCK (runner->element);
-  g_clear_error (&runner->refusal);
-  runner->refusal = reason;
-  GST_OBJECT_UNLOCK (runner->element);
-}
 
 static const gchar *
 advise_on_media (const gchar *media)
@@ -98,7 +80,7 @@ find_plain (const GstCaps *caps)
 
 void
 gst_gpuvec_explain_format (
-    GstGpuvecRunner *runner, GstPad *sinkpad, GstCaps *offered)
+    const GstGpuvecParts *parts, GstPad *sinkpad, GstCaps *offered)
 {
   if (!gst_pad_is_active (sinkpad) || gst_caps_get_size (offered) == 0)
     return;
@@ -111,8 +93,8 @@ gst_gpuvec_explain_format (
       ? gst_caps_features_to_string (gst_caps_get_features (offered, 0))
       : name_format (first, template);
 
-  refuse (runner, "%s is not supported for %s; %s.\nOn offer: %.1000s", format,
-      runner->mixing ? GST_PAD_NAME (sinkpad) : "the input",
+  gst_gpuvec_reporter_refuse (parts->reporter, "%s is not supported for %s; %s.\nOn offer: %.1000s", format,
+      parts->mixing ? GST_PAD_NAME (sinkpad) : "the input",
       plain < 0 ? "download the data to system memory first"
                 : advise_on_media (gst_structure_get_name (first)),
       all);
@@ -146,25 +128,24 @@ choose_example (GstCaps *offered, const GvChain *chain)
 }
 
 static void
-explain_misfit (GstGpuvecRunner *runner, GstCaps *offered, GstCaps *suitable,
+explain_misfit (const GstGpuvecParts *parts, GstCaps *offered, GstCaps *suitable,
     GstCaps *accepted)
 {
   g_autofree gchar *has = gst_caps_to_string (offered);
   g_autoptr (GError) error = NULL;
 
-  g_rec_mutex_lock (&runner->setup_lock);
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (parts->setup);
   g_autoptr (GstCaps) example =
-      runner->chain ? choose_example (offered, runner->chain) : NULL;
+      chain ? choose_example (offered, chain) : NULL;
   if (example)
-    gst_gpuvec_fits (runner, runner->chain, example, accepted, &error);
-  g_rec_mutex_unlock (&runner->setup_lock);
-
+    gst_gpuvec_setup_fits (parts->setup, chain, example, accepted, &error);
+  
   if (error) {
-    refuse (runner, "%s\nOn offer: %.1000s", error->message, has);
+    gst_gpuvec_reporter_refuse (parts->reporter, "%s\nOn offer: %.1000s", error->message, has);
   } else if (gst_caps_is_empty (suitable)) {
     g_autofree gchar *takes = gst_caps_to_string (accepted);
 
-    refuse (runner,
+    gst_gpuvec_reporter_refuse (parts->reporter,
         "the next element takes nothing that op can give; change op, or add a "
         "converter after the element.\nIt takes: %.1000s",
         takes);
@@ -176,7 +157,7 @@ explain_misfit (GstGpuvecRunner *runner, GstCaps *offered, GstCaps *suitable,
     g_autofree gchar *format = name_format (first, suitable);
     g_autofree gchar *needs = gst_caps_to_string (suitable);
 
-    refuse (runner,
+    gst_gpuvec_reporter_refuse (parts->reporter,
         "%s does not suit op, its operands or matrix, and the next element; "
         "change the chain%s%s.\nOn offer: %.1000s\nSuitable: %.1000s",
         format, convertible ? ", or " : "",
@@ -186,7 +167,7 @@ explain_misfit (GstGpuvecRunner *runner, GstCaps *offered, GstCaps *suitable,
 }
 
 void
-gst_gpuvec_explain_offer (GstGpuvecRunner *runner, GstPad *sinkpad,
+gst_gpuvec_explain_offer (const GstGpuvecParts *parts, GstPad *sinkpad,
     GstCaps *offered, GstCaps *suitable, GstCaps *accepted)
 {
   /* Overlays ask for features that they can do without. */
@@ -197,48 +178,39 @@ gst_gpuvec_explain_offer (GstGpuvecRunner *runner, GstPad *sinkpad,
   g_autoptr (GstCaps) taken =
       gst_caps_intersect_full (offered, template, GST_CAPS_INTERSECT_FIRST);
   if (gst_caps_is_empty (taken))
-    gst_gpuvec_explain_format (runner, sinkpad, offered);
+    gst_gpuvec_explain_format (parts, sinkpad, offered);
   else
-    explain_misfit (runner, taken, suitable, accepted);
+    explain_misfit (parts, taken, suitable, accepted);
 }
 
 void
-gst_gpuvec_explain_end (GstGpuvecRunner *runner, GstPad *sinkpad)
+gst_gpuvec_explain_end (const GstGpuvecParts *parts, GstPad *sinkpad)
 {
-  GST_OBJECT_LOCK (runner->element);
-  const gboolean has_begun = runner->streaming;
-  const gboolean has_reason = runner->refusal != NULL;
-  GST_OBJECT_UNLOCK (runner->element);
-
-  if (has_begun || gst_pad_has_current_caps (sinkpad))
+  if (gst_gpuvec_properties_is_streaming (parts->properties) || gst_pad_has_current_caps (sinkpad))
     return;
   /* Sources such as v4l2src ask without a filter, and choose for themselves.
    * Asking them back from inside their query would deadlock playbin. */
-  if (!has_reason) {
+  if (!gst_gpuvec_reporter_has_refused (parts->reporter)) {
     g_autoptr (GstCaps) offered = gst_pad_peer_query_caps (sinkpad, NULL);
 
     gst_caps_unref (gst_pad_query_caps (sinkpad, offered));
   }
 
-  GST_OBJECT_LOCK (runner->element);
-  g_autoptr (GError) reason = g_steal_pointer (&runner->refusal);
-  GST_OBJECT_UNLOCK (runner->element);
-  if (reason)
-    gst_gpuvec_runner_fail (runner, reason);
+  gst_gpuvec_reporter_fail_if_refused (parts->reporter);
 }
 
 void
-gst_gpuvec_explain_output (GstGpuvecRunner *runner)
+gst_gpuvec_explain_output (const GstGpuvecParts *parts)
 {
-  g_autoptr (GstCaps) sent = gst_pad_get_current_caps (runner->srcpad);
-  GstCaps *result = sent ? sent : runner->offer;
+  g_autoptr (GstCaps) sent = gst_pad_get_current_caps (parts->srcpad);
+  GstCaps *result = sent ? sent : gst_gpuvec_setup_offer (parts->setup);
 
-  if (!result || g_atomic_int_get (&runner->failed))
+  if (!result || gst_gpuvec_reporter_has_failed (parts->reporter))
     return;
 
   g_autofree gchar *text = gst_caps_to_string (result);
   const gchar *advice = gst_gpuvec_caps_advise_on_mask (result);
-  gst_gpuvec_runner_warn_once (runner, GV_ERROR_STREAM,
+  gst_gpuvec_reporter_warn_once (parts->reporter, GV_ERROR_STREAM,
       "an element downstream does not take the chain's result; %s.\n"
       "Result: %.1000s",
       advice ? advice : "change op, or add a converter", text);

@@ -1,23 +1,23 @@
 /* Where negotiation fails, upstream says no more than "not-negotiated". These
  * post the reason first, as a warning, since the asker may yet find another
- * way. The caller does not hold the setup lock. */
+ * way. Any thread, unless marked. */
 #pragma once
 
-#include "element/runner.h"
+#include "element/parts.h"
 
 /* For @offered caps that the template of @sinkpad does not have. */
 void gst_gpuvec_explain_format (
-    GstGpuvecRunner *runner, GstPad *sinkpad, GstCaps *offered);
+    const GstGpuvecParts *parts, GstPad *sinkpad, GstCaps *offered);
 
 /* For a caps query with the filter @offered. @suitable is all that @sinkpad can
  * take, given that the next element takes @accepted. */
-void gst_gpuvec_explain_offer (GstGpuvecRunner *runner, GstPad *sinkpad,
+void gst_gpuvec_explain_offer (const GstGpuvecParts *parts, GstPad *sinkpad,
     GstCaps *offered, GstCaps *suitable, GstCaps *accepted);
 
 /* For EOS on @sinkpad. If the stream never began because of a refusal, that is
  * now an error: gst-launch can lose a warning that comes just before upstream's
  * error, and some parsers end without one. */
-void gst_gpuvec_explain_end (GstGpuvecRunner *runner, GstPad *sinkpad);
+void gst_gpuvec_explain_end (const GstGpuvecParts *parts, GstPad *sinkpad);
 
 /* Streaming. For a push that gave GST_FLOW_NOT_NEGOTIATED. */
-void gst_gpuvec_explain_output (GstGpuvecRunner *runner);
+void gst_gpuvec_explain_output (const GstGpuvecParts *parts);

@@ -1,6 +1,7 @@
 #include "element/settings.h"
 
 #include "element/matrix.h"
+#include "stream/runner.h"
 
 #define DEFAULT_OP "addinc"
 #define DEFAULT_MAX_IN_FLIGHT 4

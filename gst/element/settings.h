@@ -1,12 +1,11 @@
-/* The elements' properties. The caller holds the object lock. */
+/* What the elements' properties are, and a plain set of their values. */
 #pragma once
 
 #include <gst/gst.h>
 
 #include "engine/language/chain.h"
 #include "engine/runtime/selection.h"
-
-#define GST_GPUVEC_MAX_IN_FLIGHT 256
+#include "stream/framer.h"
 
 enum {
   /* These take effect at the next buffer. */
@@ -27,16 +26,10 @@ enum {
   GST_GPUVEC_PROP_DEVICE,
   GST_GPUVEC_PROP_MEMORY,
   GST_GPUVEC_PROP_SUBMIT,
-  /* The runner answers these. */
+  /* These are read-only. */
   GST_GPUVEC_PROP_DEVICE_NAME,
   GST_GPUVEC_PROP_STATS,
 };
-
-typedef enum {
-  GST_GPUVEC_PARTIAL_ERROR,
-  GST_GPUVEC_PARTIAL_DROP,
-  GST_GPUVEC_PARTIAL_PAD,
-} GstGpuvecPartial;
 
 typedef struct {
   GvType type;

@@ -1,9 +1,10 @@
-/* Makes one output buffer from what the pads have. */
-#include "mix/mix.h"
+#include "mix/aggregate.h"
 
 #include "caps/caps.h"
-#include "element/queries.h"
 #include "element/refusal.h"
+#include "mix/configure.h"
+#include "mix/last.h"
+#include "mix/scales.h"
 #include "stream/bytes.h"
 #include "stream/output.h"
 
@@ -16,10 +17,10 @@ send_caps (GstGpuvecMix *self)
   GstPad *srcpad = self->parent.srcpad;
   g_autoptr (GError) error = NULL;
   g_autoptr (GstCaps) caps =
-      gst_gpuvec_caps_fixate_output (self->runner.offer, srcpad, &error);
+      gst_gpuvec_caps_fixate_output (gst_gpuvec_setup_offer (self->parts.setup), srcpad, &error);
 
   if (!caps)
-    return gst_gpuvec_runner_fail (&self->runner, error);
+    return gst_gpuvec_reporter_fail (self->parts.reporter, error);
 
   g_autoptr (GstCaps) current = gst_pad_get_current_caps (srcpad);
   if (!current || !gst_caps_is_equal (current, caps))
@@ -27,7 +28,7 @@ send_caps (GstGpuvecMix *self)
 
   g_autoptr (GstQuery) allocation = gst_query_new_allocation (caps, FALSE);
   gst_pad_peer_query (srcpad, allocation);
-  gst_gpuvec_note_allocation (&self->runner, allocation);
+  gst_gpuvec_runner_note_allocation (self->parts.runner, allocation);
   self->needs_caps = FALSE;
   return GST_FLOW_OK;
 }
@@ -41,7 +42,7 @@ output_segment (GstGpuvecMix *self, GstGpuvecMixPad *first)
 
   if (segment.format == GST_FORMAT_UNDEFINED)
     gst_segment_init (&segment, GST_FORMAT_TIME);
-  gst_gpuvec_scale_segment (gst_gpuvec_scale_of (&self->runner, 0), &segment);
+  gst_gpuvec_scale_segment (gst_gpuvec_setup_scale (self->parts.setup, 0), &segment);
   return segment;
 }
 
@@ -95,11 +96,10 @@ begin_input_buffer (
     GstGpuvecMix *self, const GstGpuvecMixPads *pads, GstBuffer *buffer)
 {
   GstGpuvecMixPad *first = pads->pad[0];
-  const guint serial = self->runner.chain_serial;
-
-  self->needs_caps |= gst_gpuvec_runner_update (
-      &self->runner, &first->parent.segment, GST_BUFFER_PTS (buffer));
-  if (serial != self->runner.chain_serial &&
+  const GstGpuvecChanged changed = gst_gpuvec_changes_update (self->parts.changes, &first->parent.segment, GST_BUFFER_PTS (buffer));
+  
+  self->needs_caps |= changed == GST_GPUVEC_CHANGED_OUTPUT;
+  if (changed != GST_GPUVEC_CHANGED_NOTHING &&
       gst_gpuvec_mix_configure_framers (self, pads) != GST_FLOW_OK)
     return GST_FLOW_ERROR;
 
@@ -191,7 +191,7 @@ count_items (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout,
   GstFlowReturn result = GST_FLOW_OK;
 
   *items = MIN (gst_gpuvec_mix_pad_items (first),
-      gv_program_max_items (self->runner.program));
+      gst_gpuvec_runner_max_items (self->parts.runner));
   if (first->silence)
     *items = MIN (*items, gst_gpuvec_silence_limit (first));
   self->may_time_out = gv_layout_is_framed (&first->framer.layout);
@@ -237,7 +237,7 @@ make_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads,
   }
   if (complete && (!first->silence || fill_gap (self, first, items))) {
     gst_gpuvec_mix_pad_advance (first, items);
-    flow = gst_gpuvec_output_make (&first->framer, slices, items, output);
+    flow = gst_gpuvec_output_make (self->parts.runner, &first->framer, slices, items, output);
   }
   for (guint slot = 1; slot < GV_MAX_INPUTS; slot++)
     gst_clear_buffer (&slices[slot].buffer);
@@ -288,7 +288,7 @@ push_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout)
     gst_gpuvec_count_bytes (output, &self->output_position);
   flow = gst_aggregator_finish_buffer (&self->parent, output);
   if (G_UNLIKELY (flow == GST_FLOW_NOT_NEGOTIATED))
-    gst_gpuvec_explain_output (&self->runner);
+    gst_gpuvec_explain_output (&self->parts);
   if (flow == GST_FLOW_OK)
     linger (self, pads);
   return flow;
@@ -300,7 +300,7 @@ end_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
   GstFlowReturn flow = announce_output (self, pads->pad[0]);
 
   if (flow == GST_FLOW_OK)
-    flow = gst_gpuvec_job_drain (&self->runner);
+    flow = gst_gpuvec_runner_drain (self->parts.runner);
   if (flow != GST_FLOW_OK)
     return flow;
 
@@ -318,8 +318,7 @@ end_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
 static gboolean
 only_caps_remain (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
 {
-  return self->needs_program && self->runner.program && pads->pad[0] &&
-      pads->present == self->runner.inputs.present &&
+  return self->needs_program && pads->pad[0] && gst_gpuvec_mix_has_plan_for (self, pads) &&
       gst_gpuvec_mix_pad_is_spent (pads->pad[0]) &&
       !pads->pad[0]->framer.carried;
 }
@@ -330,7 +329,7 @@ gst_gpuvec_mix_aggregate (GstAggregator *base, gboolean timeout)
   GstGpuvecMix *self = GST_GPUVEC_MIX (base);
   g_auto (GstGpuvecMixPads) pads = gst_gpuvec_mix_pads (self);
 
-  if (g_atomic_int_get (&self->runner.failed))
+  if (gst_gpuvec_reporter_has_failed (self->parts.reporter))
     return GST_FLOW_ERROR;
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
     if (pads.pad[slot] && gst_gpuvec_mix_pad_heed_flush (pads.pad[slot]))

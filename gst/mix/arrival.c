@@ -1,11 +1,7 @@
-/* Makes inputs choose their formats in one order, however they arrive: first
- * those that have no choice, then sink_0, then the rest. A converter chooses
- * from the answer to its caps query, so that is where its thread waits. */
-#include "mix/mix.h"
+#include "mix/arrival.h"
 
-#include "element/debug.h"
-#include "element/queries.h"
 #include "mix/upstream.h"
+#include "stream/debug.h"
 
 /* An application may make one input from another, which no link shows. */
 #define LONGEST_WAIT (10 * GST_SECOND)
@@ -91,7 +87,7 @@ is_interrupted (GstGpuvecMix *self, GstGpuvecMixPad *pad, GstTask *task)
   return GST_OBJECT_FLAG_IS_SET (pad, GST_PAD_FLAG_FLUSHING) ||
       !gst_object_has_as_parent (GST_OBJECT (pad), GST_OBJECT (self)) ||
       gst_task_get_state (task) != GST_TASK_STARTED ||
-      g_atomic_int_get (&self->runner.failed);
+      gst_gpuvec_reporter_has_failed (self->parts.reporter);
 }
 
 static GstClockTime
@@ -145,7 +141,7 @@ gst_gpuvec_mix_await_turn (GstGpuvecMix *self, GstGpuvecMixPad *pad)
     return;
 
   const guint awaited =
-      gst_gpuvec_inputs_needed (&self->runner) & (pad->slot ? 1u : ~1u);
+      gst_gpuvec_setup_inputs_needed (self->parts.setup) & (pad->slot ? 1u : ~1u);
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
     if (awaited & (1u << slot))
       await_input (self, pad, task, slot);

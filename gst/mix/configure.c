@@ -1,9 +1,8 @@
-/* Keeps the program and the framers in step with the pads and their caps. */
-#include "mix/mix.h"
+#include "mix/configure.h"
 
 #include "caps/caps.h"
-#include "element/debug.h"
-#include "element/queries.h"
+#include "mix/scales.h"
+#include "stream/debug.h"
 
 #define PAD_POLL_US 10000
 
@@ -15,7 +14,7 @@ abandon_partial_item (GstGpuvecMixPad *pad)
 
   if (gst_gpuvec_framer_finish (&pad->framer) == GST_FLOW_OK &&
       pad->framer.items)
-    gst_gpuvec_warn (pad->framer.runner->element,
+    gst_gpuvec_warn (pad->framer.spec.supply.element,
         "the caps of %s changed inside a vector; dropped %zu bytes",
         GST_PAD_NAME (pad), carried);
   gst_gpuvec_framer_reset (&pad->framer);
@@ -70,8 +69,7 @@ gst_gpuvec_mix_configure_framers (
     GstGpuvecMixPad *pad = pads->pad[slot];
 
     if (pad)
-      flow = gst_gpuvec_framer_configure (
-          &pad->framer, &self->runner, slot, GST_PAD_NAME (pad));
+      flow = gst_gpuvec_setup_configure_framer (self->parts.setup, &pad->framer, slot, GST_PAD (pad));
   }
   return flow;
 }
@@ -81,7 +79,7 @@ gst_gpuvec_mix_pairing (
     const GstGpuvecMix *self, const GstGpuvecMixPads *pads, guint slot)
 {
   return gst_gpuvec_pairing_of (
-      pads->pad[0], pads->pad[slot], self->runner.options.frames_by_position);
+      pads->pad[0], pads->pad[slot], self->frames_by_position);
 }
 
 /* New caps come right after the frame before them, which may still have to
@@ -110,7 +108,8 @@ convert_waiting_samples (
     GstGpuvecMix *self, GstGpuvecMixPad *pad, GstCaps *caps)
 {
   GstGpuvecFramer *framer = &pad->framer;
-  GstCaps *before = self->runner.inputs.caps[pad->slot];
+  const GstGpuvecInputCaps *inputs = gst_gpuvec_setup_inputs (self->parts.setup);
+  GstCaps *before = inputs ? inputs->caps[pad->slot] : NULL;
   GvLayout layout;
 
   if (!framer->items || !framer->rate || gst_caps_is_equal (before, caps) ||
@@ -131,26 +130,41 @@ awaits_pads (GstGpuvecMix *self, guint present)
 {
   const gint64 now = g_get_monotonic_time ();
 
-  if (self->runner.program)
+  if (gst_gpuvec_runner_plan (self->parts.runner))
     return FALSE;
   if (!self->first_attempt)
     self->first_attempt = now;
-  return (gst_gpuvec_inputs_needed (&self->runner) & ~present) &&
+  return (gst_gpuvec_setup_inputs_needed (self->parts.setup) & ~present) &&
       now - self->first_attempt <
       (gint64) (GST_GPUVEC_WIRING_GRACE / GST_USECOND);
+}
+
+/* It may still change until there is a plan. */
+static void
+read_pairing_option (GstGpuvecMix *self)
+{
+  self->frames_by_position =
+      gst_gpuvec_setup_options (self->parts.setup).frames_by_position;
+}
+
+gboolean
+gst_gpuvec_mix_has_plan_for (const GstGpuvecMix *self, const GstGpuvecMixPads *pads)
+{
+  const GstGpuvecInputCaps *inputs = gst_gpuvec_setup_inputs (self->parts.setup);
+
+  return inputs && inputs->present == pads->present;
 }
 
 GstFlowReturn
 gst_gpuvec_mix_configure (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
 {
   GstGpuvecInputCaps inputs = {.present = pads->present};
-  gboolean changed = self->needs_program || !self->runner.program ||
-      pads->present != self->runner.inputs.present;
+  gboolean changed = self->needs_program || !gst_gpuvec_mix_has_plan_for (self, pads);
 
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
     const GstGpuvecMixPad *pad = pads->pad[slot];
 
-    changed |= pad && !pad->framer.runner;
+    changed |= pad && !pad->framer.spec.pad;
   }
   if (G_LIKELY (!changed))
     return GST_FLOW_OK;
@@ -159,6 +173,7 @@ gst_gpuvec_mix_configure (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
     g_usleep (PAD_POLL_US);
     return GST_AGGREGATOR_FLOW_NEED_DATA;
   }
+  read_pairing_option (self);
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
     GstGpuvecMixPad *pad = pads->pad[slot];
 
@@ -174,8 +189,9 @@ gst_gpuvec_mix_configure (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
     if (!convert_waiting_samples (self, pad, inputs.caps[slot]))
       return GST_FLOW_ERROR;
   }
-  if (!gst_gpuvec_runner_configure (&self->runner, &inputs))
+  if (!gst_gpuvec_changes_configure (self->parts.changes, &inputs))
     return GST_FLOW_ERROR;
+  read_pairing_option (self);
   self->needs_program = FALSE;
   self->needs_caps = TRUE;
   return gst_gpuvec_mix_configure_framers (self, pads);

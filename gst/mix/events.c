@@ -1,7 +1,12 @@
-/* Events of gpuvecmix, in both directions. */
-#include "mix/mix.h"
+#include "mix/events.h"
 
 #include "element/refusal.h"
+#include "mix/arrival.h"
+#include "mix/configure.h"
+#include "mix/last.h"
+#include "mix/passes.h"
+#include "mix/seeks.h"
+#include "mix/wiring.h"
 
 /* The output ends with sink_0, but the base class waits for every pad. An input
  * that pairs by position is still awaited, to see whether it is longer, unless
@@ -67,7 +72,7 @@ sink_event (GstAggregator *base, GstAggregatorPad *base_pad, GstEvent *event)
     gst_gpuvec_mix_take_caps (self, pad, event);
   } else if (type == GST_EVENT_SEGMENT_DONE) {
     gst_gpuvec_mix_end_segment (self, pad, event);
-    if (pad->slot == 0 && gst_gpuvec_job_drain (&self->runner) == GST_FLOW_OK)
+    if (pad->slot == 0 && gst_gpuvec_runner_drain (self->parts.runner) == GST_FLOW_OK)
       gst_gpuvec_mix_finish_pass (self, pad, gst_event_ref (event));
   } else {
     if (type == GST_EVENT_SEGMENT)
@@ -84,7 +89,7 @@ static void
 note_flush_stop (GstGpuvecMix *self, GstGpuvecMixPad *pad)
 {
   /* A rewind flushes its own pad, but not the output. */
-  if (g_atomic_int_get (&self->runner.flushing))
+  if (gst_gpuvec_runner_is_flushing (self->parts.runner))
     g_atomic_int_set (&pad->rewinding, FALSE);
   /* The flush may have cut short a wait for its turn. */
   if (!g_atomic_int_get (&pad->buffers))
@@ -115,7 +120,7 @@ sink_event_pre_queue (
       break;
     case GST_EVENT_EOS:
       if (!g_atomic_int_get (&pad->buffers))
-        gst_gpuvec_explain_end (&self->runner, GST_PAD (pad));
+        gst_gpuvec_explain_end (&self->parts, GST_PAD (pad));
       gst_gpuvec_mix_watch_wiring (self);
       gst_gpuvec_mix_keep_last_frame (self, pad);
       break;

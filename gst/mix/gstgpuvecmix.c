@@ -9,10 +9,14 @@
  *     filesrc location=a.i32 ! m.sink_0  filesrc location=b.i32 ! m.sink_1
  * ]|
  */
+#include "mix/gstgpuvecmix.h"
+
 #include "caps/formats.h"
 #include "element/properties.h"
-#include "elements.h"
-#include "mix/mix.h"
+#include "mix/aggregate.h"
+#include "mix/events.h"
+#include "mix/queries.h"
+#include "mix/wiring.h"
 
 typedef struct {
   GstAggregatorClass parent;
@@ -23,13 +27,13 @@ G_DEFINE_TYPE (GstGpuvecMix, gst_gpuvec_mix, GST_TYPE_AGGREGATOR)
 static GstPadProbeReturn
 watch_output (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
-  GstGpuvecRunner *runner = data;
+  const GstGpuvecParts *parts = data;
   const GstEventType type = GST_EVENT_TYPE (info->data);
 
   if (type == GST_EVENT_FLUSH_START || type == GST_EVENT_FLUSH_STOP)
-    g_atomic_int_set (&runner->flushing, type == GST_EVENT_FLUSH_START);
+    gst_gpuvec_runner_set_flushing (parts->runner, type == GST_EVENT_FLUSH_START);
   /* The base class sends EOS after an error, as if the output were whole. */
-  return type == GST_EVENT_EOS && g_atomic_int_get (&runner->failed)
+  return type == GST_EVENT_EOS && gst_gpuvec_reporter_has_failed (parts->reporter)
       ? GST_PAD_PROBE_DROP
       : GST_PAD_PROBE_OK;
 }
@@ -70,7 +74,7 @@ static GstFlowReturn
 flush (GstAggregator *base)
 {
   forget_data (GST_GPUVEC_MIX (base), FALSE);
-  g_atomic_int_set (&GST_GPUVEC_MIX (base)->runner.failed, FALSE);
+  gst_gpuvec_reporter_forget_failure (GST_GPUVEC_MIX (base)->parts.reporter);
   return GST_FLOW_OK;
 }
 
@@ -86,7 +90,7 @@ start (GstAggregator *base)
       .passes = g_array_set_size (self->seeks.passes, 0),
       .stop = GST_CLOCK_TIME_NONE};
   GST_OBJECT_UNLOCK (self);
-  return gst_gpuvec_runner_start (&self->runner);
+  return gst_gpuvec_parts_start (&self->parts);
 }
 
 static gboolean
@@ -94,7 +98,7 @@ stop (GstAggregator *base)
 {
   GstGpuvecMix *self = GST_GPUVEC_MIX (base);
 
-  gst_gpuvec_runner_stop (&self->runner);
+  gst_gpuvec_parts_stop (&self->parts);
   gst_gpuvec_mix_stop_watching (self);
   forget_data (self, TRUE);
   gst_clear_tag_list (&self->tags);
@@ -105,7 +109,7 @@ static GstStateChangeReturn
 change_state (GstElement *element, GstStateChange transition)
 {
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY)
-    g_atomic_int_set (&GST_GPUVEC_MIX (element)->runner.flushing, TRUE);
+    gst_gpuvec_runner_set_flushing (GST_GPUVEC_MIX (element)->parts.runner, TRUE);
   return GST_ELEMENT_CLASS (gst_gpuvec_mix_parent_class)
       ->change_state (element, transition);
 }
@@ -113,20 +117,20 @@ change_state (GstElement *element, GstStateChange transition)
 static void
 set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  gst_gpuvec_properties_set (&GST_GPUVEC_MIX (object)->runner, id, value, spec);
+  gst_gpuvec_properties_set (GST_GPUVEC_MIX (object)->parts.properties, id, value, spec);
 }
 
 static void
 get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  gst_gpuvec_properties_get (&GST_GPUVEC_MIX (object)->runner, id, value);
+  gst_gpuvec_properties_get (GST_GPUVEC_MIX (object)->parts.properties, id, value);
 }
 
 static void
 finalize (GObject *object)
 {
   gst_gpuvec_mix_stop_watching (GST_GPUVEC_MIX (object));
-  gst_gpuvec_runner_clear (&GST_GPUVEC_MIX (object)->runner);
+  gst_gpuvec_parts_clear (&GST_GPUVEC_MIX (object)->parts);
   g_array_unref (GST_GPUVEC_MIX (object)->seeks.passes);
   g_mutex_clear (&GST_GPUVEC_MIX (object)->pass_lock);
   G_OBJECT_CLASS (gst_gpuvec_mix_parent_class)->finalize (object);
@@ -173,12 +177,12 @@ gst_gpuvec_mix_class_init (GstGpuvecMixClass *klass)
 static void
 gst_gpuvec_mix_init (GstGpuvecMix *self)
 {
-  gst_gpuvec_runner_init (
-      &self->runner, GST_ELEMENT (self), self->parent.srcpad, TRUE);
+  gst_gpuvec_parts_init (
+      &self->parts, GST_ELEMENT (self), self->parent.srcpad, TRUE);
   self->needs_segment = TRUE;
   self->seeks.passes = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_mutex_init (&self->pass_lock);
   gst_pad_add_probe (self->parent.srcpad,
       GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM | GST_PAD_PROBE_TYPE_EVENT_FLUSH,
-      watch_output, &self->runner, NULL);
+      watch_output, &self->parts, NULL);
 }

@@ -1,7 +1,7 @@
-/* An input's last frame, which repeats after a seek beyond its end. */
-#include "mix/mix.h"
+#include "mix/last.h"
 
 #include "caps/caps.h"
+#include "mix/passes.h"
 #include "mix/upstream.h"
 
 /* Where a rewind looks for it first. The duration may be another track's. */

@@ -6,6 +6,7 @@ mix_sources = files(
   'gstgpuvecmix.c',
   'instant.c',
   'last.c',
+  'mix.c',
   'pad.c',
   'pairing.c',
   'passes.c',

@@ -1,6 +1,6 @@
 #include "mix/pairing.h"
 
-#include "element/debug.h"
+#include "stream/debug.h"
 
 #define LARGEST_SILENCE ((gsize) 1 << 20)
 
@@ -68,7 +68,7 @@ fail (GstGpuvecMixPad *pad, const gchar *format, ...)
   g_autoptr (GError) error =
       g_error_new_valist (GV_ERROR, GV_ERROR_STREAM, format, arguments);
   va_end (arguments);
-  return gst_gpuvec_runner_fail (pad->framer.runner, error);
+  return gst_gpuvec_reporter_fail (pad->framer.spec.reporter, error);
 }
 
 /* Of a stream that has not ended: what upstream says, else what has come. */
@@ -127,7 +127,7 @@ gst_gpuvec_pairing_finish (
     return;
 
   g_autofree gchar *length = describe_length (other);
-  gst_gpuvec_warn (other->framer.runner->element,
+  gst_gpuvec_warn (other->framer.spec.supply.element,
       "sink_0 ends after %" G_GUINT64_FORMAT
       " %s, but sink_%u has %s; the rest "
       "is not used",
@@ -146,12 +146,12 @@ gst_gpuvec_silence_new (const GstGpuvecMixPad *pad, gsize items)
   const gsize size = items * pad->framer.item_size;
   g_autoptr (GError) error = NULL;
   GstBuffer *zeros =
-      gst_gpuvec_job_new_buffer (pad->framer.runner, size, &error);
+      gst_gpuvec_job_new_buffer (&pad->framer.spec.supply, size, &error);
 
   if (zeros)
     gst_buffer_memset (zeros, 0, 0, size);
   else
-    gst_gpuvec_runner_fail (pad->framer.runner, error);
+    gst_gpuvec_reporter_fail (pad->framer.spec.reporter, error);
   return zeros;
 }
 

@@ -1,8 +1,4 @@
-/* Seeks that do not flush, and segments that end without EOS, as in a loop.
- *
- * Each such seek starts a pass. It reaches the inputs at different places, so
- * data pairs only within a pass, and a pass ends with sink_0's. */
-#include "mix/mix.h"
+#include "mix/passes.h"
 
 #include "mix/upstream.h"
 
@@ -217,7 +213,7 @@ await_sources (GstGpuvecMix *self, gint pass)
 
     while (pad && !g_atomic_int_get (&pad->source_is_done) &&
         !gst_gpuvec_sources_are_idle (GST_PAD (pad)) &&
-        !g_atomic_int_get (&self->runner.flushing) &&
+        !gst_gpuvec_runner_is_flushing (self->parts.runner) &&
         is_latest_pass (self, pass) && g_get_monotonic_time () < deadline)
       g_usleep (IDLE_POLL_US);
   }
@@ -237,7 +233,7 @@ gst_gpuvec_mix_finish_pass (
     return;
 
   await_sources (self, first->pass);
-  if (g_atomic_int_get (&self->runner.flushing) ||
+  if (gst_gpuvec_runner_is_flushing (self->parts.runner) ||
       !is_latest_pass (self, first->pass))
     return;
 

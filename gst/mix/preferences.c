@@ -1,11 +1,11 @@
-/* Answers caps queries on the inputs, so that their converters make them fit
- * each other. */
-#include "mix/mix.h"
+#include "mix/preferences.h"
 
 #include "caps/caps.h"
 #include "element/queries.h"
 #include "element/refusal.h"
 #include "engine/traits.h"
+#include "mix/arrival.h"
+#include "mix/scales.h"
 #include "mix/upstream.h"
 
 #define FIELDS(...) ((const gchar *const[]){__VA_ARGS__, NULL})
@@ -78,14 +78,13 @@ prefer_alike (GstCaps **answer, GstCaps *model)
 /* The inputs that the chain starts by adding to sink_0 or comparing with it,
  * which makes sense only at one scale. */
 static guint
-inputs_at_first_scale (GstGpuvecRunner *runner)
+inputs_at_first_scale (GstGpuvecSetup *setup)
 {
-  g_autoptr (GRecMutexLocker) locker =
-      g_rec_mutex_locker_new (&runner->setup_lock);
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (setup);
   guint inputs = 0;
 
-  for (guint i = 0; runner->chain && i < runner->chain->steps->len; i++) {
-    const GvStep *step = gv_chain_step (runner->chain, i);
+  for (guint i = 0; chain && i < chain->steps->len; i++) {
+    const GvStep *step = gv_chain_step (chain, i);
 
     if (step->operand.kind != GV_OPERAND_STREAM ||
         gst_gpuvec_step_takes_gain (step))
@@ -115,7 +114,7 @@ prefer_what_others_need (
   g_autoptr (GstCaps) floats =
       gst_caps_from_string ("audio/x-raw, format={F32LE, F64LE}");
   g_autoptr (GstCaps) audio = gst_caps_new_empty_simple ("audio/x-raw");
-  const guint same_scale = inputs_at_first_scale (&self->runner);
+  const guint same_scale = inputs_at_first_scale (self->parts.setup);
 
   for (guint slot = 1; slot < GV_MAX_INPUTS; slot++) {
     g_autoptr (GstCaps) offer =
@@ -135,20 +134,22 @@ prefer_what_others_need (
 /* Of the value that input @slot meets, if sink_0 has the layout *@first. */
 static gboolean
 plan_meeting (
-    GstGpuvecRunner *runner, const GvLayout *first, guint slot, GvLayout *value)
+    GstGpuvecSetup *setup, const GvLayout *first, guint slot, GvLayout *value)
 {
-  g_autoptr (GRecMutexLocker) locker =
-      g_rec_mutex_locker_new (&runner->setup_lock);
+  if (!gst_gpuvec_setup_is_ready (setup))
+ return FALSE;
+
+g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (setup);
   GvPlanSpec spec = {.inputs = {*first}, .fuse = TRUE};
 
   /* Shapes do not depend on the type, and every step takes f32. */
-  if (!(gst_gpuvec_inputs_needed (runner) & (1u << slot)) ||
+  if (!chain || !(chain->inputs & (1u << slot)) ||
       (!first->rank &&
-          !gv_chain_untyped_layout (runner->chain, GV_TYPE_F32,
-              runner->options.length, &spec.inputs[0], NULL)))
+          !gv_chain_untyped_layout (chain, GV_TYPE_F32,
+              gst_gpuvec_setup_options (setup).length, &spec.inputs[0], NULL)))
     return FALSE;
 
-  g_autoptr (GvPlan) plan = gv_plan_chain (runner->chain, &spec, NULL);
+  g_autoptr (GvPlan) plan = gv_plan_chain (chain, &spec, NULL);
   if (plan)
     *value = plan->inputs[slot];
   return plan != NULL;
@@ -193,7 +194,7 @@ prefer_shape_met (
   GvLayout layout, value;
 
   if (!gst_gpuvec_caps_to_layout (example, &layout, NULL) ||
-      !plan_meeting (&self->runner, &layout, slot, &value) ||
+      !plan_meeting (self->parts.setup, &layout, slot, &value) ||
       (!is_known && gv_layout_same_shape (&layout, &value)))
     return;
 
@@ -222,7 +223,7 @@ predict_caps (GstGpuvecMix *self, GstGpuvecMixPad *first)
   g_autoptr (GstQuery) query = gst_query_new_caps (NULL);
   GstCaps *suitable;
 
-  gst_gpuvec_query_input_caps (&self->runner, GST_PAD (first), query);
+  gst_gpuvec_query_input_caps (&self->parts, GST_PAD (first), query);
   gst_query_parse_caps_result (query, &suitable);
   return gst_pad_peer_query_caps (GST_PAD (first), suitable);
 }
@@ -321,7 +322,7 @@ gst_gpuvec_mix_answer_caps (
 
   gst_query_parse_caps (query, &filter);
   if (pad->slot == 0) {
-    gst_gpuvec_query_input_caps (&self->runner, GST_PAD (pad), query);
+    gst_gpuvec_query_input_caps (&self->parts, GST_PAD (pad), query);
   } else {
     g_autoptr (GstCaps) template =
         gst_pad_get_pad_template_caps (GST_PAD (pad));
@@ -330,7 +331,7 @@ gst_gpuvec_mix_answer_caps (
     gst_query_set_caps_result (query, result);
     if (filter)
       gst_gpuvec_explain_offer (
-          &self->runner, GST_PAD (pad), filter, template, GST_CAPS_ANY);
+          &self->parts, GST_PAD (pad), filter, template, GST_CAPS_ANY);
   }
   if (!has_choice (pad, filter))
     return;

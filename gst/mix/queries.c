@@ -1,9 +1,10 @@
-/* Queries of gpuvecmix, in both directions. */
-#include "mix/mix.h"
+#include "mix/queries.h"
 
 #include "caps/caps.h"
 #include "element/context.h"
 #include "element/queries.h"
+#include "mix/arrival.h"
+#include "mix/preferences.h"
 #include "stream/bytes.h"
 
 static gboolean
@@ -16,7 +17,7 @@ sink_query (GstAggregator *base, GstAggregatorPad *pad, GstQuery *query)
       gst_gpuvec_mix_answer_caps (self, GST_GPUVEC_MIX_PAD (pad), query);
       return TRUE;
     case GST_QUERY_ACCEPT_CAPS:
-      gst_gpuvec_query_accept_caps (&self->runner, GST_PAD (pad), query);
+      gst_gpuvec_query_accept_caps (&self->parts, GST_PAD (pad), query);
       gst_gpuvec_mix_note_accept_caps (self, GST_GPUVEC_MIX_PAD (pad), query);
       return TRUE;
     case GST_QUERY_CONTEXT:
@@ -24,7 +25,7 @@ sink_query (GstAggregator *base, GstAggregatorPad *pad, GstQuery *query)
         return TRUE;
       break;
     case GST_QUERY_DRAIN:
-      if (gst_gpuvec_job_drain (&self->runner) != GST_FLOW_OK)
+      if (gst_gpuvec_runner_drain (self->parts.runner) != GST_FLOW_OK)
         return FALSE;
       break;
     default:
@@ -39,7 +40,7 @@ sink_query_pre_queue (
     GstAggregator *base, GstAggregatorPad *pad, GstQuery *query)
 {
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
-    return gst_gpuvec_query_allocation (&GST_GPUVEC_MIX (base)->runner, query);
+    return gst_gpuvec_setup_propose_allocation (GST_GPUVEC_MIX (base)->parts.setup, query);
   return GST_GPUVEC_MIX_PARENT->sink_query_pre_queue (base, pad, query);
 }
 
@@ -51,7 +52,7 @@ answer_output_caps (GstGpuvecMix *self, GstGpuvecMixPad *first, GstQuery *query)
       ? gst_caps_ref (current)
       : gst_pad_peer_query_caps (GST_PAD (first), NULL);
   g_autoptr (GstCaps) output =
-      gst_gpuvec_transform_caps (&self->runner, GST_PAD_SINK, input);
+      gst_gpuvec_setup_transform_caps (self->parts.setup, GST_PAD_SINK, input);
   GstCaps *filter;
 
   gst_query_parse_caps (query, &filter);
@@ -66,13 +67,13 @@ src_query (GstAggregator *base, GstQuery *query)
   GstGpuvecMix *self = GST_GPUVEC_MIX (base);
   g_auto (GstGpuvecMixPads) pads = gst_gpuvec_mix_pads (self);
 
-  if (gst_gpuvec_query_output (&self->runner, query))
+  if (gst_gpuvec_query_output (&self->parts, query))
     return TRUE;
   if (pads.pad[0] && GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
     return answer_output_caps (self, pads.pad[0], query);
   if (pads.pad[0] && gst_gpuvec_scale_handles (query))
     return gst_gpuvec_scale_query (
-        gst_gpuvec_scale_of (&self->runner, 0), GST_PAD (pads.pad[0]), query);
+        gst_gpuvec_setup_scale (self->parts.setup, 0), GST_PAD (pads.pad[0]), query);
   return GST_GPUVEC_MIX_PARENT->src_query (base, query);
 }
 

@@ -1,18 +1,16 @@
-/* Inputs whose samples have another scale than sink_0's. */
-#include "mix/mix.h"
+#include "mix/scales.h"
 
 #include <gst/audio/audio.h>
 
 #include "caps/caps.h"
-#include "element/debug.h"
+#include "stream/debug.h"
 
 static gboolean
-starts_with_cast (GstGpuvecRunner *runner)
+starts_with_cast (GstGpuvecSetup *setup)
 {
-  g_autoptr (GRecMutexLocker) locker =
-      g_rec_mutex_locker_new (&runner->setup_lock);
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (setup);
 
-  return runner->chain && gv_chain_step (runner->chain, 0)->id == GV_STEP_CAST;
+  return chain && gv_chain_step (chain, 0)->id == GV_STEP_CAST;
 }
 
 gboolean
@@ -25,9 +23,7 @@ gst_gpuvec_step_takes_gain (const GvStep *step)
 gboolean
 gst_gpuvec_mix_is_gain (GstGpuvecMix *self, const GstGpuvecMixPad *pad)
 {
-  g_autoptr (GRecMutexLocker) locker =
-      g_rec_mutex_locker_new (&self->runner.setup_lock);
-  const GvChain *chain = self->runner.chain;
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (self->parts.setup);
 
   for (guint i = 0; chain && i < chain->steps->len; i++) {
     const GvStep *step = gv_chain_step (chain, i);
@@ -72,7 +68,7 @@ gst_gpuvec_mix_match_scale (
   gst_clear_caps (&other->converted_caps);
   if (!gst_gpuvec_caps_to_layout (first->caps, &wanted, NULL) ||
       !gst_gpuvec_caps_to_layout (other->caps, &layout, NULL) ||
-      !scales_differ (&wanted, &layout) || starts_with_cast (&self->runner))
+      !scales_differ (&wanted, &layout) || starts_with_cast (self->parts.setup))
     return;
 
   g_autoptr (GstCaps) alike = gst_caps_copy (other->caps);
@@ -144,7 +140,7 @@ gst_gpuvec_mix_convert_samples (
         "a buffer of %s samples cannot be converted to sink_0's %s; put "
         "audioconvert and a capsfilter before each input",
         format_in (from), format_in (to));
-    gst_gpuvec_runner_fail (&self->runner, error);
+    gst_gpuvec_reporter_fail (self->parts.reporter, error);
   }
   return result;
 }

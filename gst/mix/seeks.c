@@ -1,6 +1,7 @@
-/* Sends a seek to every input. */
-#include "mix/mix.h"
+#include "mix/seeks.h"
 
+#include "mix/last.h"
+#include "mix/passes.h"
 #include "mix/upstream.h"
 #include "stream/bytes.h"
 
@@ -53,7 +54,7 @@ can_seek (GstGpuvecMix *self, const GstGpuvecMixPads *pads, GstEvent *event)
         (!can_follow (pad, format) ||
             (!restarts && pairs_by_position (pads, pad)) ||
             (format == GST_FORMAT_BYTES &&
-                !gst_gpuvec_scale_of (&self->runner, slot).input)))
+                !gst_gpuvec_setup_scale (self->parts.setup, slot).input)))
       return FALSE;
   }
   return rate > 0;
@@ -112,7 +113,7 @@ seek_with_flush (
 
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
     const SeekTranslation translation = {
-        pads->pad[slot], gst_gpuvec_scale_of (&self->runner, slot), event};
+        pads->pad[slot], gst_gpuvec_setup_scale (self->parts.setup, slot), event};
 
     if (pads->pad[slot] &&
         (peers[slot] = gst_pad_get_peer (GST_PAD (pads->pad[slot]))))
@@ -173,7 +174,7 @@ seek_without_flush (
       continue;
 
     GstEvent *own = gst_gpuvec_scale_seek (
-        gst_gpuvec_scale_of (&self->runner, slot), gst_event_ref (event));
+        gst_gpuvec_setup_scale (self->parts.setup, slot), gst_event_ref (event));
     if (start_type != GST_SEEK_TYPE_NONE && needs_flush (pad, follows_a_pass))
       own = with_flush (own);
     done &= gst_pad_push_event (GST_PAD (pad), own);
@@ -201,6 +202,6 @@ gst_gpuvec_mix_seek (GstGpuvecMix *self, GstEvent *event)
   gv_fail (&error, GV_ERROR_STREAM,
       "an input refused a seek, so the inputs no longer pair; restart the "
       "pipeline, and seek in a format that all its sources know");
-  gst_gpuvec_runner_fail (&self->runner, error);
+  gst_gpuvec_reporter_fail (self->parts.reporter, error);
   return FALSE;
 }

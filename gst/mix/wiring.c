@@ -1,33 +1,10 @@
-/* Which pads there are, and whether they are linked. */
-#include "mix/mix.h"
+#include "mix/wiring.h"
 
 #include <string.h>
 
-#include "element/debug.h"
+#include "stream/debug.h"
 
-GstGpuvecMixPads
-gst_gpuvec_mix_pads (GstGpuvecMix *self)
-{
-  GstGpuvecMixPads pads = {0};
 
-  GST_OBJECT_LOCK (self);
-  for (const GList *link = GST_ELEMENT (self)->sinkpads; link;
-       link = link->next) {
-    GstGpuvecMixPad *pad = link->data;
-
-    pads.pad[pad->slot] = gst_object_ref (pad);
-    pads.present |= 1u << pad->slot;
-  }
-  GST_OBJECT_UNLOCK (self);
-  return pads;
-}
-
-void
-gst_gpuvec_mix_pads_clear (GstGpuvecMixPads *pads)
-{
-  for (guint slot = 0; slot < GV_MAX_INPUTS; slot++)
-    gst_clear_object (&pads->pad[slot]);
-}
 
 static gint
 find_unlinked (GstGpuvecMix *self)
@@ -64,7 +41,7 @@ check_wiring (GstClock *clock, GstClockTime time, GstClockID id, gpointer weak)
   if (slot >= 0) {
     gv_fail (&error, GV_ERROR_SETTINGS,
         "sink_%d is not linked; link a stream to it, or release the pad", slot);
-    gst_gpuvec_runner_fail (&self->runner, error);
+    gst_gpuvec_reporter_fail (self->parts.reporter, error);
   }
   return TRUE;
 }
@@ -121,11 +98,7 @@ gst_gpuvec_mix_stop_watching (GstGpuvecMix *self)
 static void
 watch_if_streaming (GstGpuvecMix *self)
 {
-  GST_OBJECT_LOCK (self);
-  const gboolean streaming = self->runner.streaming;
-  GST_OBJECT_UNLOCK (self);
-
-  if (streaming)
+  if (gst_gpuvec_properties_is_streaming (self->parts.properties))
     schedule_check (self);
 }
 

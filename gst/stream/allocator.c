@@ -3,7 +3,7 @@
 #include <gst/video/video.h>
 #include <string.h>
 
-#include "element/debug.h"
+#include "stream/debug.h"
 
 /* Beside those in flight, upstream fills one buffer and one is being bound. */
 #define SPARE_BUFFERS 2

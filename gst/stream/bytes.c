@@ -1,19 +1,5 @@
 #include "stream/bytes.h"
 
-GstGpuvecScale
-gst_gpuvec_scale_of (GstGpuvecRunner *runner, guint slot)
-{
-  g_autoptr (GRecMutexLocker) locker =
-      g_rec_mutex_locker_new (&runner->setup_lock);
-
-  if (!runner->program)
-    return (GstGpuvecScale){0};
-
-  const GvPlan *plan = gst_gpuvec_runner_plan (runner);
-  return (GstGpuvecScale){plan->item_size[slot],
-      gv_layout_item_size (&plan->output),
-      runner->options.partial == GST_GPUVEC_PARTIAL_PAD};
-}
 
 /* -1 means unknown, and other negative positions count from the end. */
 static gint64

@@ -2,7 +2,7 @@
  * segments, seeks, queries and buffers; other formats pass as they are. */
 #pragma once
 
-#include "element/runner.h"
+#include <gst/gst.h>
 
 /* The bytes of one item on each side; 0 until there is a program. */
 typedef struct {
@@ -10,8 +10,7 @@ typedef struct {
   gboolean pads; /* an unfinished last item counts */
 } GstGpuvecScale;
 
-/* For input @slot. Any thread. */
-GstGpuvecScale gst_gpuvec_scale_of (GstGpuvecRunner *runner, guint slot);
+
 
 void gst_gpuvec_scale_segment (GstGpuvecScale scale, GstSegment *segment);
 

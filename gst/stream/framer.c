@@ -1,8 +1,8 @@
 #include "stream/framer.h"
 
 #include "caps/caps.h"
-#include "element/debug.h"
-#include "element/origin.h"
+#include "stream/debug.h"
+#include "stream/origin.h"
 
 static GstBuffer *
 take_leftovers (GstGpuvecFramer *framer)
@@ -20,20 +20,17 @@ take_leftovers (GstGpuvecFramer *framer)
 }
 
 GstFlowReturn
-gst_gpuvec_framer_configure (GstGpuvecFramer *framer, GstGpuvecRunner *runner,
-    guint slot, const gchar *name)
+gst_gpuvec_framer_configure (GstGpuvecFramer *framer, const GstGpuvecFramerSpec *spec, const GvLayout *layout, const GstCaps *caps)
 {
-  const GvLayout *layout = &gst_gpuvec_runner_plan (runner)->inputs[slot];
   GstBuffer *leftovers = gv_layout_item_size (layout) != framer->item_size
       ? take_leftovers (framer)
       : NULL;
 
-  framer->runner = runner;
-  framer->slot = slot;
-  framer->name = name;
+  framer->spec = *spec;
+  framer->is_untyped = gst_gpuvec_caps_are_untyped (caps);
   framer->layout = *layout;
   framer->item_size = gv_layout_item_size (&framer->layout);
-  framer->rate = gst_gpuvec_caps_rate (runner->inputs.caps[slot]);
+  framer->rate = gst_gpuvec_caps_rate (caps);
   return leftovers ? gst_gpuvec_framer_push (framer, leftovers) : GST_FLOW_OK;
 }
 
@@ -125,13 +122,13 @@ append (GstGpuvecFramer *framer, GstBuffer *to, gsize at, GstBuffer *from,
     copied = gst_buffer_extract (from, offset, map.data + at, size) == size;
     gst_buffer_unmap (to, &map);
   }
-  gv_counters_add (framer->runner->counters, GV_COUNT_STAGED, size);
-  GST_CAT_DEBUG_OBJECT (gst_gpuvec_debug_memory, framer->runner->element,
-      "staged %zu bytes of %s to join a cut vector", size, framer->name);
+  gv_counters_add (framer->spec.supply.counters, GV_COUNT_STAGED, size);
+  GST_CAT_DEBUG_OBJECT (gst_gpuvec_debug_memory, framer->spec.supply.element,
+      "staged %zu bytes of %s to join a cut vector", size, framer->spec.name);
   return copied ||
       gv_fail (error, GV_ERROR_STREAM,
           "a buffer of %s cannot be mapped; give it buffers in system memory",
-          framer->name);
+          framer->spec.name);
 }
 
 /* Adds the bytes of @buffer from @offset on, which do not finish the item. */
@@ -143,7 +140,7 @@ carry (GstGpuvecFramer *framer, GstBuffer *buffer, gsize size, gsize offset,
     const GstGpuvecStamp stamp =
         stamp_part (framer, buffer, size, offset, size);
     GstBuffer *start =
-        gst_gpuvec_job_new_buffer (framer->runner, framer->item_size, error);
+        gst_gpuvec_job_new_buffer (&framer->spec.supply, framer->item_size, error);
 
     if (!start)
       return FALSE;
@@ -175,7 +172,7 @@ join (GstGpuvecFramer *framer, GstBuffer *buffer, gsize size, gsize used,
   } else {
     /* It may be more than the device allocates at once. */
     joined = gst_buffer_new_allocate (
-        GST_ALLOCATOR (framer->runner->allocator), total, NULL);
+        GST_ALLOCATOR (framer->spec.supply.allocator), total, NULL);
     if (!joined)
       return gv_fail (error, GV_ERROR_MEMORY,
           "there is no memory for %zu bytes; use smaller buffers", total);
@@ -239,7 +236,7 @@ find_corner (const GstGpuvecFramer *framer, GstBuffer *buffer, gsize *x,
         "a buffer of %s holds a picture of %zu x %zu, in which the caps' frame "
         "of %zu x %zu at %zu, %zu does not lie; mend the caps or the buffer's "
         "video and crop metas",
-        framer->name, full_width, full_height, width, height, *x, *y);
+        framer->spec.name, full_width, full_height, width, height, *x, *y);
   if (crop && !placed &&
       ((gsize) crop->x + crop->width > width ||
           (gsize) crop->y + crop->height > height))
@@ -247,7 +244,7 @@ find_corner (const GstGpuvecFramer *framer, GstBuffer *buffer, gsize *x,
         "a buffer of %s has a crop meta of %u x %u at %u, %u, which is neither "
         "the caps' frame of %zu x %zu nor a part of it; mend the caps or the "
         "meta",
-        framer->name, crop->width, crop->height, crop->x, crop->y, width,
+        framer->spec.name, crop->width, crop->height, crop->x, crop->y, width,
         height);
   return TRUE;
 }
@@ -276,7 +273,7 @@ push_frame (
         "a buffer of %s has %zu bytes, too few for a frame of %zu x %zu with "
         "offset %zu and stride %zd; put rawvideoparse before the element, or "
         "mend the caps",
-        framer->name, size, layout->shape[1], layout->shape[0], offset, stride);
+        framer->spec.name, size, layout->shape[1], layout->shape[0], offset, stride);
 
   framer->whole = (GstGpuvecSlice){gst_buffer_ref (buffer), offset, stride};
   framer->size = 0;
@@ -298,23 +295,18 @@ is_one_frame (const GstGpuvecFramer *framer, GstBuffer *buffer, gsize size)
 static gboolean
 check_start (GstGpuvecFramer *framer, GstBuffer *buffer, GError **error)
 {
-  GstGpuvecRunner *runner = framer->runner;
-  g_autoptr (GstPad) pad = gst_gpuvec_runner_input_pad (runner, framer->slot);
   g_autofree gchar *doubt = NULL;
 
   framer->has_begun = TRUE;
-  if (!pad ||
-      (GST_BUFFER_OFFSET_IS_VALID (buffer) && GST_BUFFER_OFFSET (buffer) > 0))
+  if (GST_BUFFER_OFFSET_IS_VALID (buffer) && GST_BUFFER_OFFSET (buffer) > 0)
     return TRUE;
-  if (!gst_gpuvec_origin_check (pad, buffer,
-          gst_gpuvec_caps_are_untyped (runner->inputs.caps[framer->slot]),
+  if (!gst_gpuvec_origin_check (framer->spec.pad, buffer, framer->is_untyped,
           &doubt, error)) {
-    g_prefix_error (error, "%s: ", framer->name);
+    g_prefix_error (error, "%s: ", framer->spec.name);
     return FALSE;
   }
   if (doubt)
-    gst_gpuvec_runner_warn_once (
-        runner, GV_ERROR_DOUBT, "%s: %s", framer->name, doubt);
+    gst_gpuvec_reporter_warn_once (framer->spec.reporter, GV_ERROR_DOUBT, "%s: %s", framer->spec.name, doubt);
   return TRUE;
 }
 
@@ -325,8 +317,8 @@ gst_gpuvec_framer_push (GstGpuvecFramer *framer, GstBuffer *buffer)
   g_autoptr (GError) error = NULL;
 
   if (framer->carried && GST_BUFFER_IS_DISCONT (buffer)) {
-    gst_gpuvec_warn (framer->runner->element,
-        "%s broke off inside a vector; dropped %zu bytes", framer->name,
+    gst_gpuvec_warn (framer->spec.supply.element,
+        "%s broke off inside a vector; dropped %zu bytes", framer->spec.name,
         framer->carried);
     drop_carry (framer);
   }
@@ -340,7 +332,7 @@ gst_gpuvec_framer_push (GstGpuvecFramer *framer, GstBuffer *buffer)
   if (G_LIKELY (pushed))
     return GST_FLOW_OK;
   gst_gpuvec_framer_reset (framer);
-  return gst_gpuvec_runner_fail (framer->runner, error);
+  return gst_gpuvec_reporter_fail (framer->spec.reporter, error);
 }
 
 GstFlowReturn
@@ -352,7 +344,7 @@ gst_gpuvec_framer_finish (GstGpuvecFramer *framer)
   if (!carried)
     return GST_FLOW_OK;
 
-  const GstGpuvecPartial partial = framer->runner->options.partial;
+  const GstGpuvecPartial partial = framer->spec.partial;
   if (partial == GST_GPUVEC_PARTIAL_PAD) {
     gst_buffer_memset (framer->carry, carried, 0, framer->item_size - carried);
     set_whole (framer, g_steal_pointer (&framer->carry), framer->item_size);
@@ -365,13 +357,13 @@ gst_gpuvec_framer_finish (GstGpuvecFramer *framer)
   gv_fail (&error, GV_ERROR_STREAM,
       "%s ends inside a vector: %zu bytes are left over, and one of the %s has "
       "%zu; %s",
-      framer->name, carried, item, framer->item_size,
+      framer->spec.name, carried, item, framer->item_size,
       partial == GST_GPUVEC_PARTIAL_DROP
           ? "they are dropped"
           : "check `type` and `length`, or set partial=drop or partial=pad");
   if (partial == GST_GPUVEC_PARTIAL_ERROR)
-    return gst_gpuvec_runner_fail (framer->runner, error);
-  gst_gpuvec_post (framer->runner->element, GST_MESSAGE_WARNING, error);
+    return gst_gpuvec_reporter_fail (framer->spec.reporter, error);
+  gst_gpuvec_post (framer->spec.supply.element, GST_MESSAGE_WARNING, error);
   return GST_FLOW_OK;
 }
 

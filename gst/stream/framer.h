@@ -6,11 +6,26 @@
 #include <gst/video/video.h>
 
 #include "stream/job.h"
+#include "stream/reporter.h"
+
+typedef enum {
+  GST_GPUVEC_PARTIAL_ERROR,
+  GST_GPUVEC_PARTIAL_DROP,
+  GST_GPUVEC_PARTIAL_PAD,
+} GstGpuvecPartial;
+
+/* All is borrowed, and used only while data flows. */
+typedef struct {
+  GstGpuvecReporter *reporter;
+  GstGpuvecSupply supply;
+  GstPad *pad;
+  const gchar *name; /* of the input, for messages */
+  GstGpuvecPartial partial;
+} GstGpuvecFramerSpec;
 
 typedef struct {
-  GstGpuvecRunner *runner;
-  guint slot;
-  const gchar *name; /* of the input, for messages */
+  GstGpuvecFramerSpec spec; /* zeros until it is configured */
+  gboolean is_untyped;
   GvLayout layout;
   gsize item_size;
   gint rate; /* of audio */
@@ -37,10 +52,10 @@ typedef struct {
 gboolean gst_gpuvec_crop_places_frame (
     const GstVideoCropMeta *crop, const GvLayout *layout);
 
-/* Takes the layout of input @slot from the runner's plan. Bytes that are
- * still here are cut anew. */
+/* @layout is what the plan makes of @caps. Bytes that are still here are cut
+ * anew. */
 GstFlowReturn gst_gpuvec_framer_configure (GstGpuvecFramer *framer,
-    GstGpuvecRunner *runner, guint slot, const gchar *name);
+    const GstGpuvecFramerSpec *spec, const GvLayout *layout, const GstCaps *caps);
 /* Forgets all data. */
 void gst_gpuvec_framer_reset (GstGpuvecFramer *framer);
 

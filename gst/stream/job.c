@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "element/debug.h"
+#include "stream/debug.h"
 
 /* What holds one slot's memory while a job is submitted. */
 typedef struct {
@@ -13,18 +13,18 @@ typedef struct {
 } Binding;
 
 typedef struct {
-  GstGpuvecRunner *runner;
+  const GstGpuvecSupply *supply;
   const GvPlan *plan;
-  GvJob job;
+  GvJob *job;
   guint bound; /* a bit for each binding in use */
   Binding bindings[GV_SLOT_SCRATCH];
 } Run;
 
 GstBuffer *
-gst_gpuvec_job_new_buffer (GstGpuvecRunner *runner, gsize size, GError **error)
+gst_gpuvec_job_new_buffer (const GstGpuvecSupply *supply, gsize size, GError **error)
 {
   GstMemory *memory = gst_gpuvec_allocator_alloc (
-      runner->allocator, size, runner->author, error);
+      supply->allocator, size, supply->author, error);
 
   if (!memory)
     return NULL;
@@ -48,6 +48,13 @@ is_video (const Run *run, guint slot)
   return run->plan->inputs[slot].media == GV_MEDIA_VIDEO;
 }
 
+/* Of the job's items of input @slot, at the default stride. */
+static gsize
+tight_size (const Run *run, guint slot)
+{
+  return run->job->items * run->plan->item_size[slot];
+}
+
 static Binding *
 binding_of (Run *run, guint slot)
 {
@@ -65,7 +72,7 @@ find_memory (
     const Run *run, guint slot, const GstGpuvecSlice *slice, gsize *skip)
 {
   const GvLayout *layout = &run->plan->inputs[slot];
-  gsize span = run->job.items * run->plan->item_size[slot];
+  gsize span = tight_size (run, slot);
   guint index, count;
 
   if (is_video (run, slot)) {
@@ -103,8 +110,8 @@ static gboolean
 stage (Run *run, guint slot, GstGpuvecSlice *slice, GError **error)
 {
   const GvLayout *layout = &run->plan->inputs[slot];
-  const gsize size = run->job.items * run->plan->item_size[slot];
-  GstBuffer *copy = gst_gpuvec_job_new_buffer (run->runner, size, error);
+  const gsize size = tight_size (run, slot);
+  GstBuffer *copy = gst_gpuvec_job_new_buffer (run->supply, size, error);
   GstMapInfo map;
 
   if (!copy)
@@ -119,8 +126,8 @@ stage (Run *run, guint slot, GstGpuvecSlice *slice, GError **error)
           size;
   gst_buffer_unmap (copy, &map);
 
-  gv_counters_add (run->runner->counters, GV_COUNT_STAGED, size);
-  GST_CAT_DEBUG_OBJECT (gst_gpuvec_debug_memory, run->runner->element,
+  gv_counters_add (run->supply->counters, GV_COUNT_STAGED, size);
+  GST_CAT_DEBUG_OBJECT (gst_gpuvec_debug_memory, run->supply->element,
       "staged %zu bytes of input %u", size, slot);
   *slice = (GstGpuvecSlice){copy, 0,
       is_video (run, slot) ? (gssize) gv_layout_default_stride (layout) : 0};
@@ -136,7 +143,7 @@ map_slot (Run *run, guint slot, GstBuffer *buffer, guint index, gsize skip,
   if (!gst_buffer_map_range (buffer, index, 1, &binding->map, flags))
     return fail_to_map (error);
   binding->mapped = buffer;
-  run->job.views[slot].data = binding->map.data + skip;
+  run->job->views[slot].data = binding->map.data + skip;
   return TRUE;
 }
 
@@ -153,7 +160,7 @@ bind_on_host (Run *run, guint slot, GstGpuvecSlice slice, GstMapFlags flags,
     index = 0;
     skip = 0;
   }
-  run->job.views[slot].stride = (gsize) slice.stride;
+  run->job->views[slot].stride = (gsize) slice.stride;
   return map_slot (run, slot, slice.buffer, (guint) index, skip, flags, error);
 }
 
@@ -161,7 +168,7 @@ static gboolean
 view_block (Run *run, guint slot, const GstGpuvecSlice *slice)
 {
   const gsize element_size = gv_types[run->plan->inputs[slot].type].size;
-  GvView *view = &run->job.views[slot];
+  GvView *view = &run->job->views[slot];
   gsize skip;
   const gint index = find_memory (run, slot, slice, &skip);
 
@@ -169,7 +176,7 @@ view_block (Run *run, guint slot, const GstGpuvecSlice *slice)
     return FALSE;
 
   GstMemory *memory = gst_buffer_peek_memory (slice->buffer, (guint) index);
-  view->block = gst_gpuvec_allocator_block_of (run->runner->allocator, memory);
+  view->block = gst_gpuvec_allocator_block_of (run->supply->allocator, memory);
   view->offset = memory->offset + skip;
   view->stride = (gsize) slice->stride;
   return view->block && view->offset % element_size == 0 &&
@@ -203,7 +210,7 @@ bind_on_device (Run *run, const GstGpuvecSlice *inputs, GError **error)
   }
 
   for (guint slot = 0; slot < GV_MAX_INPUTS;) {
-    GvBlock *block = run->job.views[slot].block;
+    GvBlock *block = run->job->views[slot].block;
 
     if (!block || gv_block_claim (block)) {
       binding_of (run, slot++)->claimed = block;
@@ -245,7 +252,7 @@ can_overwrite (const Run *run, const GstGpuvecSlice *input)
     return FALSE;
 
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
-  return memory->size == run->job.items * run->plan->item_size[0] &&
+  return memory->size == tight_size (run, 0) &&
       gst_memory_is_writable (memory) && !GST_MEMORY_IS_READONLY (memory);
 }
 
@@ -255,9 +262,9 @@ new_output (Run *run, GError **error)
   const GvLayout *layout = &run->plan->output;
 
   if (layout->media == GV_MEDIA_VIDEO)
-    run->job.views[GV_SLOT_OUTPUT].stride = gv_layout_default_stride (layout);
+    run->job->views[GV_SLOT_OUTPUT].stride = gv_layout_default_stride (layout);
   return gst_gpuvec_job_new_buffer (
-      run->runner, run->job.items * gv_layout_item_size (layout), error);
+      run->supply, run->job->items * gv_layout_item_size (layout), error);
 }
 
 static gboolean
@@ -273,7 +280,7 @@ bind_all_on_host (Run *run, GstGpuvecSlice *inputs, gboolean may_overwrite,
       return FALSE;
   }
   if (in_place) {
-    run->job.views[GV_SLOT_OUTPUT] = run->job.views[0];
+    run->job->views[GV_SLOT_OUTPUT] = run->job->views[0];
     *output = g_steal_pointer (&inputs[0].buffer);
     return TRUE;
   }
@@ -287,67 +294,31 @@ bind_all_on_device (
 {
   if (!(*output = new_output (run, error)))
     return FALSE;
-  run->job.views[GV_SLOT_OUTPUT].block = gst_gpuvec_allocator_block_of (
-      run->runner->allocator, gst_buffer_peek_memory (*output, 0));
+  run->job->views[GV_SLOT_OUTPUT].block = gst_gpuvec_allocator_block_of (
+      run->supply->allocator, gst_buffer_peek_memory (*output, 0));
   return bind_on_device (run, inputs, error);
 }
 
-static gboolean
-wait_for_job (GstGpuvecRunner *runner, guint jobs_ago, GError **error)
-{
-  if (runner->jobs < jobs_ago)
-    return TRUE;
-  return gv_device_wait (gst_gpuvec_runner_device (runner),
-      runner->tickets[(runner->jobs - jobs_ago) % GST_GPUVEC_MAX_IN_FLIGHT],
-      &runner->flushing, error);
-}
 
-GstFlowReturn
-gst_gpuvec_job_run (GstGpuvecRunner *runner,
-    GstGpuvecSlice inputs[GV_MAX_INPUTS], gsize items, gboolean may_overwrite,
-    GstBuffer **output)
+gboolean
+gst_gpuvec_job_submit (const GstGpuvecSupply *supply, GvProgram *program,
+    GvJob *job, GstGpuvecSlice inputs[GV_MAX_INPUTS], gboolean may_overwrite,
+    GstBuffer **output, GvTicket *ticket, GError **error)
 {
-  g_autoptr (GError) error = NULL;
-  GvTicket ticket = 0;
   Run run;
 
-  run.runner = runner;
-  run.plan = gst_gpuvec_runner_plan (runner);
-  run.job = (GvJob){.items = items,
-      .read_back = runner->read_back,
-      .interrupt = &runner->flushing};
+  run.supply = supply;
+  run.plan = gv_program_plan (program);
+  run.job = job;
   run.bound = 0;
-  memcpy (run.job.params, runner->params, sizeof run.job.params);
+  memset (job->views, 0, sizeof job->views);
 
   *output = NULL;
-  gboolean done = gv_device_is_host (gst_gpuvec_runner_device (runner))
-      ? bind_all_on_host (&run, inputs, may_overwrite, output, &error)
-      : bind_all_on_device (&run, inputs, output, &error);
-  done = done && gv_program_submit (runner->program, &run.job, &ticket, &error);
+  gboolean done = supply->is_host
+      ? bind_all_on_host (&run, inputs, may_overwrite, output, error)
+      : bind_all_on_device (&run, inputs, output, error);
+  done = done && gv_program_submit (program, job, ticket, error);
   unbind (&run);
-
-  if (done && ticket) {
-    runner->tickets[runner->jobs++ % GST_GPUVEC_MAX_IN_FLIGHT] = ticket;
-    done = wait_for_job (runner, runner->options.max_in_flight, &error);
-  }
-  if (G_UNLIKELY (!done)) {
-    gst_clear_buffer (output);
-    return gst_gpuvec_runner_fail (runner, error);
-  }
-  gv_counters_add (runner->counters, GV_COUNT_BUFFERS, 1);
-  return GST_FLOW_OK;
+  return done;
 }
 
-GstFlowReturn
-gst_gpuvec_job_drain (GstGpuvecRunner *runner)
-{
-  g_autoptr (GError) error = NULL;
-
-  if (g_atomic_int_get (&runner->failed))
-    return GST_FLOW_ERROR;
-  if (!runner->program ||
-      (wait_for_job (runner, 1, &error) &&
-          gv_device_check (gst_gpuvec_runner_device (runner), &error)))
-    return GST_FLOW_OK;
-  return gst_gpuvec_runner_fail (runner, error);
-}

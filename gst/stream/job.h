@@ -1,8 +1,8 @@
-/* Runs buffers through a runner's program: bind, submit, and hand on at once.
- * For the streaming thread. Failures are posted on the bus. */
+/* Binds buffers to one job of a program, and submits it. It keeps no state. */
 #pragma once
 
-#include "element/runner.h"
+#include "engine/runtime/program.h"
+#include "stream/allocator.h"
 
 /* Whole items somewhere in a buffer. */
 typedef struct {
@@ -11,16 +11,23 @@ typedef struct {
   gssize stride; /* of video rows */
 } GstGpuvecSlice;
 
+/* Where an element's buffers come from, and who is charged for copies. */
+typedef struct {
+  GstElement *element;
+  GstGpuvecAuthor *author;
+  GstGpuvecAllocator *allocator;
+  gboolean is_host; /* its device works on mapped memory of any kind */
+  GvCounters *counters;
+} GstGpuvecSupply;
+
 /* A buffer of @size undefined bytes that the device reads without a copy. */
 GstBuffer *gst_gpuvec_job_new_buffer (
-    GstGpuvecRunner *runner, gsize size, GError **error);
+    const GstGpuvecSupply *supply, gsize size, GError **error);
 
-/* Starts the chain on @items of each input that the plan has. *@output has no
- * metadata; but if @may_overwrite, it may be input 0's buffer, whose reference
- * it then takes. */
-GstFlowReturn gst_gpuvec_job_run (GstGpuvecRunner *runner,
-    GstGpuvecSlice inputs[GV_MAX_INPUTS], gsize items, gboolean may_overwrite,
-    GstBuffer **output);
-
-/* Waits for all jobs. Not OK if any result is lost or an error was posted. */
-GstFlowReturn gst_gpuvec_job_drain (GstGpuvecRunner *runner);
+/* Fills @job's views from each input that the plan has, and starts it.
+ * *@output is the caller's, also after a failure. It has no metadata; but if
+ * @may_overwrite, it may be input 0's buffer, whose reference it then takes. */
+gboolean gst_gpuvec_job_submit (const GstGpuvecSupply *supply,
+    GvProgram *program, GvJob *job, GstGpuvecSlice inputs[GV_MAX_INPUTS],
+    gboolean may_overwrite, GstBuffer **output, GvTicket *ticket,
+    GError **error);

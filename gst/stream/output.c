@@ -86,15 +86,15 @@ apply_stamp (GstBuffer *buffer, const GstGpuvecStamp *stamp)
 }
 
 GstFlowReturn
-gst_gpuvec_output_make (GstGpuvecFramer *framer,
+gst_gpuvec_output_make (GstGpuvecRunner *runner, GstGpuvecFramer *framer,
     GstGpuvecSlice slices[GV_MAX_INPUTS], gsize items, GstBuffer **output)
 {
-  const GvPlan *plan = gst_gpuvec_runner_plan (framer->runner);
+  const GvPlan *plan = gst_gpuvec_runner_plan (runner);
   GstGpuvecStamp stamp;
 
   slices[0] = gst_gpuvec_framer_take (framer, items, &stamp);
 
-  const GstFlowReturn flow = gst_gpuvec_job_run (framer->runner, slices, items,
+  const GstFlowReturn flow = gst_gpuvec_runner_run (runner, slices, items,
       plan->allows_in_place && all_metas_hold (plan, slices[0].buffer), output);
   if (flow == GST_FLOW_OK) {
     apply_stamp (*output, &stamp);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "caps/caps.h"
-#include "element/debug.h"
+#include "stream/debug.h"
 #include "engine/generator/generator.h"
 #include "engine/planner.h"
 #include "engine/runtime/selection.h"

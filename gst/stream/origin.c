@@ -1,4 +1,4 @@
-#include "element/origin.h"
+#include "stream/origin.h"
 
 #include <gst/base/base.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "element/debug.h"
+#include "stream/debug.h"
 
 #include "engine/error.h"
 #include "engine/log.h"

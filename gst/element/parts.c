@@ -1,0 +1,53 @@
+#include "element/parts.h"
+
+void
+gst_gpuvec_parts_init (GstGpuvecParts *parts, GstElement *element,
+    GstPad *srcpad, gboolean mixing)
+{
+  parts->element = element;
+  parts->srcpad = srcpad;
+  parts->mixing = mixing;
+  parts->reporter = gst_gpuvec_reporter_new (element);
+  parts->runner = gst_gpuvec_runner_new (element, parts->reporter);
+  parts->stats = gst_gpuvec_stats_new (element);
+  parts->properties = gst_gpuvec_properties_new (element, parts->stats);
+  parts->setup = gst_gpuvec_setup_new (element, mixing, parts->properties,
+      parts->stats, parts->reporter, parts->runner);
+  parts->changes = gst_gpuvec_changes_new (element, srcpad, mixing,
+      parts->properties, parts->reporter, parts->setup, parts->runner);
+}
+
+void
+gst_gpuvec_parts_clear (GstGpuvecParts *parts)
+{
+  gst_gpuvec_parts_stop (parts);
+  gst_gpuvec_changes_free (parts->changes);
+  gst_gpuvec_setup_free (parts->setup);
+  gst_gpuvec_properties_free (parts->properties);
+  gst_gpuvec_stats_free (parts->stats);
+  gst_gpuvec_runner_free (parts->runner);
+  gst_gpuvec_reporter_free (parts->reporter);
+}
+
+gboolean
+gst_gpuvec_parts_start (const GstGpuvecParts *parts)
+{
+  g_autoptr (GError) error = NULL;
+
+  gst_gpuvec_reporter_restart (parts->reporter);
+  gst_gpuvec_runner_start (
+      parts->runner, gst_gpuvec_stats_restart (parts->stats));
+  if (gst_gpuvec_setup_start (parts->setup, &error))
+    return TRUE;
+  gst_gpuvec_reporter_fail (parts->reporter, error);
+  gst_gpuvec_parts_stop (parts);
+  return FALSE;
+}
+
+void
+gst_gpuvec_parts_stop (const GstGpuvecParts *parts)
+{
+  gst_gpuvec_changes_stop_awaiting (parts->changes);
+  gst_gpuvec_runner_stop (parts->runner);
+  gst_gpuvec_setup_stop (parts->setup);
+}

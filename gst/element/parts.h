@@ -1,0 +1,27 @@
+/* What gpuvecop and gpuvecmix are both made of. The members never change after
+ * the init, so any thread may read them; each part's header has its rules. */
+#pragma once
+
+#include "element/changes.h"
+
+typedef struct {
+  GstElement *element;
+  GstPad *srcpad;
+  gboolean mixing;
+
+  /* Each uses only those before it. */
+  GstGpuvecReporter *reporter;
+  GstGpuvecRunner *runner;
+  GstGpuvecStats *stats;
+  GstGpuvecProperties *properties;
+  GstGpuvecSetup *setup;
+  GstGpuvecChanges *changes;
+} GstGpuvecParts;
+
+void gst_gpuvec_parts_init (GstGpuvecParts *parts, GstElement *element,
+    GstPad *srcpad, gboolean mixing);
+void gst_gpuvec_parts_clear (GstGpuvecParts *parts);
+
+/* While no stream runs. A start that fails posts why, and stops again. */
+gboolean gst_gpuvec_parts_start (const GstGpuvecParts *parts);
+void gst_gpuvec_parts_stop (const GstGpuvecParts *parts);

@@ -1,0 +1,380 @@
+#include "element/setup.h"
+
+#include "caps/caps.h"
+#include "caps/routes.h"
+#include "element/inputs.h"
+#include "element/loader.h"
+#include "stream/debug.h"
+#include "stream/origin.h"
+
+struct GstGpuvecSetup {
+  GstElement *element;
+  gboolean mixing;
+  GstGpuvecProperties *properties;
+  GstGpuvecReporter *reporter;
+  GstGpuvecRunner *runner;
+
+  /* Guards the rest. Once there is a plan, only the streaming thread changes
+   * what is in force, so that thread reads it without the lock. */
+  GRecMutex lock;
+  gboolean started;
+  GstGpuvecLoader *loader;
+  GstGpuvecRouteMemo routes[2]; /* of @chain, from either pad */
+
+  /* In force. */
+  GvChain *chain;
+  guint serial; /* of the properties that @chain was made from */
+  GstGpuvecOptions options;
+  GstGpuvecAllocator *allocator;
+  GstGpuvecInputCaps inputs;
+  GvLayout untyped; /* of input 0, once fixed */
+  GvPlan *plan;
+  GstCaps *offer;
+};
+
+GstGpuvecSetup *
+gst_gpuvec_setup_new (GstElement *element, gboolean mixing,
+    GstGpuvecProperties *properties, GstGpuvecStats *stats,
+    GstGpuvecReporter *reporter, GstGpuvecRunner *runner)
+{
+  GstGpuvecSetup *self = g_new (GstGpuvecSetup, 1);
+
+  *self = (GstGpuvecSetup){element, mixing, properties, reporter, runner};
+  g_rec_mutex_init (&self->lock);
+  self->loader =
+      gst_gpuvec_loader_new (element, mixing, properties, stats, reporter);
+  return self;
+}
+
+void
+gst_gpuvec_setup_free (GstGpuvecSetup *self)
+{
+  gst_gpuvec_loader_free (self->loader);
+  g_rec_mutex_clear (&self->lock);
+  g_free (self);
+}
+
+static void
+set_chain (GstGpuvecSetup *self, GvChain *chain, guint serial)
+{
+  gv_chain_ref (chain);
+  g_clear_pointer (&self->chain, gv_chain_unref);
+  self->chain = chain;
+  self->serial = serial;
+}
+
+static void
+set_inputs (GstGpuvecSetup *self, const GstGpuvecInputCaps *inputs)
+{
+  self->inputs.present = inputs->present;
+  for (guint i = 0; i < GV_MAX_INPUTS; i++)
+    gst_caps_replace (&self->inputs.caps[i], inputs->caps[i]);
+}
+
+static const GstGpuvecReading *
+read_properties (GstGpuvecSetup *self, GError **error)
+{
+  return gst_gpuvec_loader_read (self->loader, self->plan != NULL, error);
+}
+
+static gboolean
+prepare (GstGpuvecSetup *self, GError **error)
+{
+  if (self->plan)
+    return TRUE;
+
+  const GstGpuvecReading *reading = read_properties (self, error);
+  if (!reading->chain)
+    return FALSE;
+  set_chain (self, reading->chain, reading->serial);
+  self->options = reading->options;
+  g_set_object (&self->allocator, reading->allocator);
+  return TRUE;
+}
+
+/* The type that an untyped input's file name gives, if `type` leaves it open.
+ */
+static GvType
+type_by_name (const GstGpuvecSetup *self, guint slot)
+{
+  g_autoptr (GstPad) pad = gst_gpuvec_input_pad (self->element, slot);
+
+  return pad && self->options.type == GV_TYPE_NONE
+      ? gst_gpuvec_origin_type (pad)
+      : GV_TYPE_NONE;
+}
+
+static GvPlan *
+fit (const GstGpuvecSetup *self, const GvChain *chain,
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GstCaps **offer,
+    GError **error)
+{
+  GstGpuvecFitSpec given = {*inputs, self->options, .untyped = self->untyped};
+
+  for (guint i = 0; i < GV_MAX_INPUTS; i++) {
+    if ((inputs->present & (1u << i)) &&
+        gst_gpuvec_caps_are_untyped (inputs->caps[i]))
+      given.named_types[i] = type_by_name (self, i);
+  }
+  return gst_gpuvec_fit (chain, &given, accepted, offer, error);
+}
+
+gboolean
+gst_gpuvec_setup_fits (GstGpuvecSetup *self, const GvChain *chain,
+    GstCaps *input, GstCaps *accepted, GError **error)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+  g_autoptr (GstCaps) offer = NULL;
+  g_autoptr (GvPlan) plan = fit (self, chain,
+      &(GstGpuvecInputCaps){1, {input}}, accepted, &offer, error);
+
+  return plan != NULL;
+}
+
+/* An error while the pipeline prerolls can hang gst-launch 1.22, so what is
+ * known now fails the state change instead. */
+static gboolean
+check_plain_file (GstGpuvecSetup *self, GError **error)
+{
+  g_autoptr (GstPad) pad =
+      self->mixing ? NULL : gst_gpuvec_input_pad (self->element, 0);
+
+  return !pad || !gst_gpuvec_origin_is_plain_file (pad) ||
+      gst_gpuvec_setup_fits (self, self->chain, NULL, GST_CAPS_ANY, error);
+}
+
+gboolean
+gst_gpuvec_setup_start (GstGpuvecSetup *self, GError **error)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  self->started = prepare (self, error) && check_plain_file (self, error);
+  return self->started;
+}
+
+void
+gst_gpuvec_setup_stop (GstGpuvecSetup *self)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  self->started = FALSE;
+  self->untyped = (GvLayout){0};
+  g_clear_pointer (&self->plan, gv_plan_unref);
+  g_clear_pointer (&self->chain, gv_chain_unref);
+  gst_clear_caps (&self->offer);
+  gst_clear_object (&self->allocator);
+  for (gsize i = 0; i < G_N_ELEMENTS (self->routes); i++)
+    gst_gpuvec_route_memo_clear (&self->routes[i]);
+  set_inputs (self, &(GstGpuvecInputCaps){0});
+  gst_gpuvec_properties_set_streaming (self->properties, FALSE);
+  gst_gpuvec_loader_reset (self->loader);
+}
+
+gboolean
+gst_gpuvec_setup_is_ready (GstGpuvecSetup *self)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  return self->started && prepare (self, NULL);
+}
+
+GvChain *
+gst_gpuvec_setup_chain (GstGpuvecSetup *self)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  return self->chain ? gv_chain_ref (self->chain) : NULL;
+}
+
+GstGpuvecOptions
+gst_gpuvec_setup_options (GstGpuvecSetup *self)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  return self->options;
+}
+
+guint
+gst_gpuvec_setup_inputs_needed (GstGpuvecSetup *self)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  return gst_gpuvec_setup_is_ready (self) ? self->chain->inputs : 0;
+}
+
+GstGpuvecScale
+gst_gpuvec_setup_scale (GstGpuvecSetup *self, guint slot)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+  const GvPlan *plan = self->plan;
+
+  if (!plan)
+    return (GstGpuvecScale){0};
+  return (GstGpuvecScale){plan->item_size[slot],
+      gv_layout_item_size (&plan->output),
+      self->options.partial == GST_GPUVEC_PARTIAL_PAD};
+}
+
+GstCaps *
+gst_gpuvec_setup_route_caps (GstGpuvecSetup *self, GstPadDirection direction, GstCaps *caps)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  if (!gst_gpuvec_setup_is_ready (self))
+    return gst_gpuvec_template_caps (
+        direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK);
+
+  GstCaps *other =
+      gst_gpuvec_routes_recall (&self->routes[direction == GST_PAD_SINK],
+          self->chain, direction, caps);
+  /* A change that needs other input takes effect when that input comes. */
+  const GvChain *latest = read_properties (self, NULL)->chain;
+  return latest && latest != self->chain
+      ? gst_caps_merge (
+            other, gst_gpuvec_routes_transform (latest, direction, caps))
+      : other;
+}
+
+/* The planner knows the shapes that caps alone do not. */
+static GstCaps *
+plan_output (const GstGpuvecSetup *self, GstCaps *caps)
+{
+  GstCaps *offer = NULL;
+
+  if (self->plan && self->inputs.caps[0] &&
+      gst_caps_is_equal (caps, self->inputs.caps[0]))
+    return gst_caps_ref (self->offer);
+  if (!gst_caps_is_fixed (caps) || gst_gpuvec_caps_are_untyped (caps))
+    return NULL;
+
+  g_autoptr (GvPlan) plan = fit (self, self->chain,
+      &(GstGpuvecInputCaps){1, {caps}}, GST_CAPS_ANY, &offer, NULL);
+  return offer;
+}
+
+GstCaps *
+gst_gpuvec_setup_transform_caps (
+    GstGpuvecSetup *self, GstPadDirection direction, GstCaps *caps)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+  GstCaps *exact = direction == GST_PAD_SINK && gst_gpuvec_setup_is_ready (self)
+      ? plan_output (self, caps)
+      : NULL;
+
+  return exact ? exact : gst_gpuvec_setup_route_caps (self, direction, caps);
+}
+
+gboolean
+gst_gpuvec_setup_propose_allocation (GstGpuvecSetup *self, GstQuery *query)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  if (!gst_gpuvec_setup_is_ready (self))
+    return FALSE;
+  gst_gpuvec_allocator_propose (
+      self->allocator, query, self->options.max_in_flight);
+  return TRUE;
+}
+
+static gboolean
+check_wiring (const GvChain *chain, guint present, GError **error)
+{
+  const gint missing = g_bit_nth_lsf (chain->inputs & ~present, -1);
+  const gint unused = g_bit_nth_lsf (present & ~chain->inputs, -1);
+
+  if (missing >= 0)
+    return gv_fail (error, GV_ERROR_SETTINGS,
+        "op needs the pad sink_%d, which does not exist; link a stream to it",
+        missing);
+  if (unused >= 0)
+    return gv_fail (error, GV_ERROR_SETTINGS,
+        "sink_%d is linked, but op does not use it; name it in a step, as in "
+        "add:sink_%d, or release the pad",
+        unused, unused);
+  return TRUE;
+}
+
+/* Changes nothing unless it succeeds. */
+static gboolean
+switch_to (GstGpuvecSetup *self, GvChain *chain, guint serial,
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GError **error)
+{
+  g_autoptr (GvPlan) plan = NULL;
+  g_autoptr (GstCaps) offer = NULL;
+
+  if (!check_wiring (chain, inputs->present, error) ||
+      !(plan = fit (self, chain, inputs, accepted, &offer, error)) ||
+      !gst_gpuvec_runner_load (self->runner, plan, self->allocator,
+          self->options.max_in_flight, error))
+    return FALSE;
+
+  g_autofree gchar *stages = gv_plan_to_string (plan);
+  GST_CAT_INFO_OBJECT (gst_gpuvec_debug_plan, self->element, "\n%s", stages);
+
+  g_clear_pointer (&self->plan, gv_plan_unref);
+  self->plan = gv_plan_ref (plan);
+  gst_caps_replace (&self->offer, offer);
+  if (gst_gpuvec_caps_are_untyped (inputs->caps[0]))
+    self->untyped = plan->inputs[0];
+  set_inputs (self, inputs);
+  set_chain (self, chain, serial);
+  gst_gpuvec_properties_set_streaming (self->properties, TRUE);
+  return TRUE;
+}
+
+gboolean
+gst_gpuvec_setup_configure (GstGpuvecSetup *self,
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GError **error)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  return prepare (self, error) &&
+      switch_to (self, self->chain, self->serial, inputs, accepted, error);
+}
+
+gboolean
+gst_gpuvec_setup_follow (GstGpuvecSetup *self,
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, guint *serial,
+    GvChain **chain, GError **error)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+  const GstGpuvecReading *reading = read_properties (self, error);
+
+  *serial = reading->serial;
+  *chain = reading->chain ? gv_chain_ref (reading->chain) : NULL;
+  return *chain && switch_to (self, *chain, *serial, inputs, accepted, error);
+}
+
+guint
+gst_gpuvec_setup_serial (const GstGpuvecSetup *self)
+{
+  return self->serial;
+}
+
+const GstGpuvecInputCaps *
+gst_gpuvec_setup_inputs (const GstGpuvecSetup *self)
+{
+  return self->plan ? &self->inputs : NULL;
+}
+
+GstCaps *
+gst_gpuvec_setup_offer (const GstGpuvecSetup *self)
+{
+  return self->offer;
+}
+
+GstFlowReturn
+gst_gpuvec_setup_configure_framer (const GstGpuvecSetup *self,
+    GstGpuvecFramer *framer, guint slot, GstPad *pad)
+{
+  const GstGpuvecFramerSpec spec = {
+      .reporter = self->reporter,
+      .supply = gst_gpuvec_runner_supply (self->runner),
+      .pad = pad,
+      .name = self->mixing ? GST_PAD_NAME (pad) : "the input",
+      .partial = self->options.partial,
+  };
+
+  return gst_gpuvec_framer_configure (
+      framer, &spec, &self->plan->inputs[slot], self->inputs.caps[slot]);
+}

@@ -1,0 +1,78 @@
+/* The set-up half of an element: it owns the chain in force and the caps around
+ * it, answers what would fit, and loads each new plan into the runner. Until
+ * there is a plan, chain, device and options follow the properties.
+ *
+ * It has a recursive lock of its own, taken before the element's object lock.
+ * No caps query is sent under it, since that may reach a neighbour's. Functions
+ * marked "streaming" are for the one thread that makes the output; the rest are
+ * for any. It posts no errors. */
+#pragma once
+
+#include "element/fit.h"
+#include "element/properties.h"
+#include "stream/bytes.h"
+#include "stream/framer.h"
+#include "stream/runner.h"
+
+typedef struct GstGpuvecSetup GstGpuvecSetup;
+
+/* All are borrowed. */
+GstGpuvecSetup *gst_gpuvec_setup_new (GstElement *element, gboolean mixing,
+    GstGpuvecProperties *properties, GstGpuvecStats *stats,
+    GstGpuvecReporter *reporter, GstGpuvecRunner *runner);
+/* It must be stopped. */
+void gst_gpuvec_setup_free (GstGpuvecSetup *self);
+
+/* While no stream runs. A start reads the chain and opens the device, and needs
+ * a stop even if it fails. */
+gboolean gst_gpuvec_setup_start (GstGpuvecSetup *self, GError **error);
+void gst_gpuvec_setup_stop (GstGpuvecSetup *self);
+
+/* Whether it has started and has a chain. */
+gboolean gst_gpuvec_setup_is_ready (GstGpuvecSetup *self);
+
+/* A new reference to the chain in force, which never changes; or NULL. */
+GvChain *gst_gpuvec_setup_chain (GstGpuvecSetup *self);
+GstGpuvecOptions gst_gpuvec_setup_options (GstGpuvecSetup *self);
+/* A bit for each input that the chain reads; 0 unless it is ready. */
+guint gst_gpuvec_setup_inputs_needed (GstGpuvecSetup *self);
+GstGpuvecScale gst_gpuvec_setup_scale (GstGpuvecSetup *self, guint slot);
+
+/* What can be on the other side of the chain, or of the one that is to follow
+ * it, given @caps on the pad of @direction. The template unless it is ready. */
+GstCaps *gst_gpuvec_setup_route_caps (
+    GstGpuvecSetup *self, GstPadDirection direction, GstCaps *caps);
+/* The same, but exact where fixed input can be planned. */
+GstCaps *gst_gpuvec_setup_transform_caps (
+    GstGpuvecSetup *self, GstPadDirection direction, GstCaps *caps);
+
+/* Whether @chain could be planned between @input, on input 0, and a next
+ * element that takes @accepted. */
+gboolean gst_gpuvec_setup_fits (GstGpuvecSetup *self, const GvChain *chain,
+    GstCaps *input, GstCaps *accepted, GError **error);
+
+/* Answers an allocation query from upstream, if it is ready. */
+gboolean gst_gpuvec_setup_propose_allocation (
+    GstGpuvecSetup *self, GstQuery *query);
+
+/* Streaming. Plans the chain in force for new @inputs, or changes nothing. */
+gboolean gst_gpuvec_setup_configure (GstGpuvecSetup *self,
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GError **error);
+
+/* Streaming; needs a plan. The same with the chain that the properties describe
+ * now. Either way, *@serial is theirs, and *@chain a reference to it or NULL. */
+gboolean gst_gpuvec_setup_follow (GstGpuvecSetup *self,
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, guint *serial,
+    GvChain **chain, GError **error);
+
+/* Streaming; needs a plan. Of the properties that its chain was made from. */
+guint gst_gpuvec_setup_serial (const GstGpuvecSetup *self);
+
+/* Streaming, without the lock. What the plan was made for, and what its output
+ * may be called. Borrowed until the next plan; NULL before the first. */
+const GstGpuvecInputCaps *gst_gpuvec_setup_inputs (const GstGpuvecSetup *self);
+GstCaps *gst_gpuvec_setup_offer (const GstGpuvecSetup *self);
+
+/* Streaming; needs a plan. Has @framer cut @pad's buffers for input @slot. */
+GstFlowReturn gst_gpuvec_setup_configure_framer (const GstGpuvecSetup *self,
+    GstGpuvecFramer *framer, guint slot, GstPad *pad);

@@ -1,0 +1,17 @@
+/* Inputs whose samples have another scale than sink_0's. */
+#pragma once
+
+#include "mix/mix.h"
+
+/* A gain has no scale in common with the value: as an integer, 0.5 would be
+ * 16384. So an input that is one may stay float. */
+gboolean gst_gpuvec_step_takes_gain (const GvStep *step);
+gboolean gst_gpuvec_mix_is_gain (
+    GstGpuvecMix *self, const GstGpuvecMixPad *pad);
+
+/* Sets @other's converted_caps, or warns. For the aggregator's thread. */
+void gst_gpuvec_mix_match_scale (
+    GstGpuvecMix *self, const GstGpuvecMixPad *first, GstGpuvecMixPad *other);
+/* Takes @buffer. NULL, with an error posted, if it fails. */
+GstBuffer *gst_gpuvec_mix_convert_samples (
+    GstGpuvecMix *self, GstBuffer *buffer, GstCaps *from, GstCaps *to);

@@ -1,0 +1,174 @@
+#include "stream/runner.h"
+
+#include <string.h>
+
+struct GstGpuvecRunner {
+  GstGpuvecReporter *reporter;
+  GstGpuvecSupply supply; /* owns all but the element */
+  gint flushing; /* atomic */
+
+  GvProgram *program;
+  const GvPlan *plan;
+  gsize max_items;
+  guint max_in_flight;
+
+  GvJob next; /* its pN and read_back carry over from job to job */
+  guint64 jobs;
+  GvTicket tickets[GST_GPUVEC_MAX_IN_FLIGHT];
+};
+
+GstGpuvecRunner *
+gst_gpuvec_runner_new (GstElement *element, GstGpuvecReporter *reporter)
+{
+  GstGpuvecRunner *self = g_new0 (GstGpuvecRunner, 1);
+
+  self->reporter = reporter;
+  self->supply.element = element;
+  self->supply.author = gst_gpuvec_author_new (element);
+  self->next.interrupt = &self->flushing;
+  return self;
+}
+
+void
+gst_gpuvec_runner_free (GstGpuvecRunner *self)
+{
+  gst_gpuvec_author_unref (self->supply.author);
+  g_free (self);
+}
+
+void
+gst_gpuvec_runner_start (GstGpuvecRunner *self, GvCounters *counters)
+{
+  g_clear_pointer (&self->supply.counters, gv_counters_unref);
+  self->supply.counters = gv_counters_ref (counters);
+  self->jobs = 0;
+  self->next.read_back = TRUE;
+  gst_gpuvec_runner_set_flushing (self, FALSE);
+}
+
+void
+gst_gpuvec_runner_stop (GstGpuvecRunner *self)
+{
+  self->plan = NULL;
+  g_clear_pointer (&self->program, gv_program_free);
+  g_clear_pointer (&self->supply.counters, gv_counters_unref);
+  gst_clear_object (&self->supply.allocator);
+}
+
+gboolean
+gst_gpuvec_runner_load (GstGpuvecRunner *self, GvPlan *plan,
+    GstGpuvecAllocator *allocator, guint max_in_flight, GError **error)
+{
+  GvDevice *device = gst_gpuvec_allocator_device (allocator);
+  GvProgram *program =
+      gv_program_new (device, plan, self->supply.counters, error);
+
+  if (!program)
+    return FALSE;
+  g_clear_pointer (&self->program, gv_program_free);
+  self->program = program;
+  self->plan = gv_program_plan (program);
+  self->max_items = gv_program_max_items (program);
+  self->max_in_flight = max_in_flight;
+  g_set_object (&self->supply.allocator, allocator);
+  self->supply.is_host = gv_device_is_host (device);
+  return TRUE;
+}
+
+const GvPlan *
+gst_gpuvec_runner_plan (const GstGpuvecRunner *self)
+{
+  return self->plan;
+}
+
+void
+gst_gpuvec_runner_set_flushing (GstGpuvecRunner *self, gboolean flushing)
+{
+  g_atomic_int_set (&self->flushing, flushing);
+}
+
+gboolean
+gst_gpuvec_runner_is_flushing (const GstGpuvecRunner *self)
+{
+  return g_atomic_int_get (&self->flushing);
+}
+
+GstGpuvecSupply
+gst_gpuvec_runner_supply (const GstGpuvecRunner *self)
+{
+  return self->supply;
+}
+
+gsize
+gst_gpuvec_runner_max_items (const GstGpuvecRunner *self)
+{
+  return self->max_items;
+}
+
+void
+gst_gpuvec_runner_set_params (
+    GstGpuvecRunner *self, const gdouble params[GV_N_PARAMS])
+{
+  memcpy (self->next.params, params, sizeof self->next.params);
+}
+
+void
+gst_gpuvec_runner_note_allocation (GstGpuvecRunner *self, GstQuery *query)
+{
+  self->next.read_back =
+      !gst_gpuvec_allocator_is_proposed (self->supply.allocator, query);
+}
+
+static GvDevice *
+device_of (const GstGpuvecRunner *self)
+{
+  return gst_gpuvec_allocator_device (self->supply.allocator);
+}
+
+static gboolean
+wait_for_job (GstGpuvecRunner *self, guint jobs_ago, GError **error)
+{
+  if (self->jobs < jobs_ago)
+    return TRUE;
+  return gv_device_wait (device_of (self),
+      self->tickets[(self->jobs - jobs_ago) % GST_GPUVEC_MAX_IN_FLIGHT],
+      &self->flushing, error);
+}
+
+GstFlowReturn
+gst_gpuvec_runner_run (GstGpuvecRunner *self,
+    GstGpuvecSlice inputs[GV_MAX_INPUTS], gsize items, gboolean may_overwrite,
+    GstBuffer **output)
+{
+  g_autoptr (GError) error = NULL;
+  GvTicket ticket = 0;
+
+  self->next.items = items;
+  gboolean done = gst_gpuvec_job_submit (&self->supply, self->program,
+      &self->next, inputs, may_overwrite, output, &ticket, &error);
+
+  if (done && ticket) {
+    self->tickets[self->jobs++ % GST_GPUVEC_MAX_IN_FLIGHT] = ticket;
+    done = wait_for_job (self, self->max_in_flight, &error);
+  }
+  if (G_UNLIKELY (!done)) {
+    gst_clear_buffer (output);
+    return gst_gpuvec_reporter_fail (self->reporter, error);
+  }
+  gv_counters_add (self->supply.counters, GV_COUNT_BUFFERS, 1);
+  return GST_FLOW_OK;
+}
+
+GstFlowReturn
+gst_gpuvec_runner_drain (GstGpuvecRunner *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (gst_gpuvec_reporter_has_failed (self->reporter))
+    return GST_FLOW_ERROR;
+  if (!self->program ||
+      (wait_for_job (self, 1, &error) &&
+          gv_device_check (device_of (self), &error)))
+    return GST_FLOW_OK;
+  return gst_gpuvec_reporter_fail (self->reporter, error);
+}

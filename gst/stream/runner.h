@@ -1,0 +1,56 @@
+/* The streaming half of an element: it owns the program, runs buffers through
+ * it, hands them on at once, and bounds the jobs in flight.
+ *
+ * It has no lock. Unless they say otherwise, functions are for the one thread
+ * that makes the output, or for any while that is stopped. Those that give a
+ * flow return post their failures. */
+#pragma once
+
+#include "stream/job.h"
+#include "stream/reporter.h"
+
+#define GST_GPUVEC_MAX_IN_FLIGHT 256
+
+typedef struct GstGpuvecRunner GstGpuvecRunner;
+
+/* Both are borrowed. */
+GstGpuvecRunner *gst_gpuvec_runner_new (
+    GstElement *element, GstGpuvecReporter *reporter);
+/* It must be stopped. */
+void gst_gpuvec_runner_free (GstGpuvecRunner *self);
+
+/* Keeps a reference to @counters until the stop. */
+void gst_gpuvec_runner_start (GstGpuvecRunner *self, GvCounters *counters);
+void gst_gpuvec_runner_stop (GstGpuvecRunner *self);
+
+/* Compiles @plan and runs it from now on, or changes nothing. @allocator is
+ * referenced, and must be the same from a start to the stop. */
+gboolean gst_gpuvec_runner_load (GstGpuvecRunner *self, GvPlan *plan,
+    GstGpuvecAllocator *allocator, guint max_in_flight, GError **error);
+
+/* Borrowed until the next load; NULL before the first. */
+const GvPlan *gst_gpuvec_runner_plan (const GstGpuvecRunner *self);
+
+/* Waits for all jobs. Not OK if any result is lost or an error was posted. */
+GstFlowReturn gst_gpuvec_runner_drain (GstGpuvecRunner *self);
+
+/* Any thread. While it is set, no wait for the device lasts. */
+void gst_gpuvec_runner_set_flushing (GstGpuvecRunner *self, gboolean flushing);
+gboolean gst_gpuvec_runner_is_flushing (const GstGpuvecRunner *self);
+
+/* The rest need a loaded plan. */
+
+/* Its members are good until the stop. */
+GstGpuvecSupply gst_gpuvec_runner_supply (const GstGpuvecRunner *self);
+gsize gst_gpuvec_runner_max_items (const GstGpuvecRunner *self);
+
+/* The values of pN for the jobs to come. */
+void gst_gpuvec_runner_set_params (
+    GstGpuvecRunner *self, const gdouble params[GV_N_PARAMS]);
+/* Takes note of downstream's answer to an allocation query. */
+void gst_gpuvec_runner_note_allocation (GstGpuvecRunner *self, GstQuery *query);
+
+/* Starts the chain on @items; the rest is as for gst_gpuvec_job_submit(). */
+GstFlowReturn gst_gpuvec_runner_run (GstGpuvecRunner *self,
+    GstGpuvecSlice inputs[GV_MAX_INPUTS], gsize items, gboolean may_overwrite,
+    GstBuffer **output);
