@@ -51,9 +51,11 @@ generate_output (GstBaseTransform *base, GstBuffer **output)
   if (self->framer.items == 0)
     return GST_FLOW_OK;
 
-  const GstFlowReturn flow = gst_gpuvec_output_make (self->parts.runner, &self->framer, slices,
-      MIN (self->framer.items, gst_gpuvec_runner_max_items (self->parts.runner)),
-      output);
+  const GstFlowReturn flow =
+      gst_gpuvec_output_make (self->parts.runner, &self->framer, slices,
+          MIN (self->framer.items,
+              gst_gpuvec_runner_max_items (self->parts.runner)),
+          output);
   if (flow == GST_FLOW_OK && base->segment.format == GST_FORMAT_BYTES)
     gst_gpuvec_count_bytes (*output, &self->output_position);
   return flow;
@@ -112,8 +114,9 @@ admit (GstGpuvecOp *self, GstBuffer *buffer)
   if (!negotiated)
     return GST_FLOW_FLUSHING;
 
-  if (gst_gpuvec_changes_update (self->parts.changes, &self->parent.segment, GST_BUFFER_PTS (buffer)) == GST_GPUVEC_CHANGED_OUTPUT)
- gst_base_transform_reconfigure_src (&self->parent);
+  if (gst_gpuvec_changes_update (self->parts.changes, &self->parent.segment,
+          GST_BUFFER_PTS (buffer)) == GST_GPUVEC_CHANGED_OUTPUT)
+    gst_base_transform_reconfigure_src (&self->parent);
   return GST_FLOW_OK;
 }
 
@@ -146,7 +149,8 @@ transform (GstBaseTransform *base, GstBuffer *input, GstBuffer *output)
 static gboolean
 take_caps (GstGpuvecOp *self, GstEvent *event)
 {
-  const GstGpuvecInputCaps *current = gst_gpuvec_setup_inputs (self->parts.setup);
+  const GstGpuvecInputCaps *current =
+      gst_gpuvec_setup_inputs (self->parts.setup);
   GstGpuvecInputCaps inputs = {.present = 1};
   GvLayout layout;
 
@@ -160,8 +164,8 @@ take_caps (GstGpuvecOp *self, GstEvent *event)
   if ((!same_items && !finish_bytes (self)) ||
       !gst_gpuvec_changes_configure (self->parts.changes, &inputs))
     return FALSE;
-  return gst_gpuvec_setup_configure_framer (self->parts.setup, &self->framer, 0, self->parent.sinkpad) ==
-      GST_FLOW_OK;
+  return gst_gpuvec_setup_configure_framer (self->parts.setup, &self->framer, 0,
+             self->parent.sinkpad) == GST_FLOW_OK;
 }
 
 static gboolean
@@ -177,7 +181,8 @@ forward_segment (GstGpuvecOp *self, GstEvent *event)
   if (segment.format != GST_FORMAT_BYTES)
     return PARENT->sink_event (&self->parent, g_steal_pointer (&original));
 
-  gst_gpuvec_scale_segment (gst_gpuvec_setup_scale (self->parts.setup, 0), &segment);
+  gst_gpuvec_scale_segment (
+      gst_gpuvec_setup_scale (self->parts.setup, 0), &segment);
   self->output_position = segment.start;
   event = gst_event_new_segment (&segment);
   gst_event_set_seqnum (event, gst_event_get_seqnum (original));
@@ -305,8 +310,8 @@ static GstCaps *
 transform_caps (GstBaseTransform *base, GstPadDirection direction,
     GstCaps *caps, GstCaps *filter)
 {
-  g_autoptr (GstCaps) other =
-      gst_gpuvec_setup_transform_caps (SELF (base)->parts.setup, direction, caps);
+  g_autoptr (GstCaps) other = gst_gpuvec_setup_transform_caps (
+      SELF (base)->parts.setup, direction, caps);
 
   return gst_gpuvec_caps_narrow (other, filter);
 }

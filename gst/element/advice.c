@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-
 #include "caps/caps.h"
 #include "engine/reach.h"
 #include "engine/traits.h"
@@ -10,7 +9,6 @@
 /* Normalised pixels span about 5, for networks trained on ImageNet. */
 #define FEW_LEVELS 6
 #define LONGEST_WALK 64
-
 
 static gdouble
 peak_of (GvReach reach)
@@ -21,7 +19,8 @@ peak_of (GvReach reach)
 
 /* Audio that changes its type, and is nearer to its old scale than its new. */
 static void
-advise_on_sample_scale (GstGpuvecReporter *reporter, const GvChain *chain, const GvPlan *plan, const gdouble *params)
+advise_on_sample_scale (GstGpuvecReporter *reporter, const GvChain *chain,
+    const GvPlan *plan, const gdouble *params)
 {
   const GvType from = plan->inputs[0].type, to = plan->output.type;
   const gdouble old_scale = peak_of (gv_full_scale (from));
@@ -47,7 +46,8 @@ advise_on_sample_scale (GstGpuvecReporter *reporter, const GvChain *chain, const
 
 /* Fractions that are rounded to the input's type because no cast names one. */
 static void
-advise_on_rounding (GstGpuvecReporter *reporter, const GvChain *chain, const GvPlan *plan, const gdouble *params)
+advise_on_rounding (GstGpuvecReporter *reporter, const GvChain *chain,
+    const GvPlan *plan, const gdouble *params)
 {
   if (!gv_type_is_integer (plan->output.type) ||
       gv_chain_has_step (chain, GV_STEP_CAST) || gv_chain_is_exact (chain))
@@ -87,10 +87,10 @@ other_channels_upstream (GstPad *sinkpad, gint channels)
 
 /* If upstream could deliver the source's channels, only the chain objects. */
 static void
-advise_on_remixing (GstGpuvecReporter *reporter, GstPad *sinkpad, const GvChain *chain, const GvPlan *plan)
+advise_on_remixing (GstGpuvecReporter *reporter, GstPad *sinkpad,
+    const GvChain *chain, const GvPlan *plan)
 {
   const gint channels = (gint) gv_layout_length (&plan->inputs[0]);
-  
 
   if (!sinkpad || plan->inputs[0].media != GV_MEDIA_AUDIO ||
       !gv_chain_input_length (chain, GV_MEDIA_AUDIO))
@@ -112,7 +112,8 @@ advise_on_remixing (GstGpuvecReporter *reporter, GstPad *sinkpad, const GvChain 
 }
 
 void
-gst_gpuvec_advise (GstGpuvecReporter *reporter, GstPad *sinkpad, const GvChain *chain, const GvPlan *plan, const gdouble params[GV_N_PARAMS])
+gst_gpuvec_advise (GstGpuvecReporter *reporter, GstPad *sinkpad,
+    const GvChain *chain, const GvPlan *plan, const gdouble params[GV_N_PARAMS])
 {
   for (guint i = 0; i < chain->warnings->len; i++)
     gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT, "%s",

@@ -8,4 +8,5 @@
 /* Looks at a plan that has just come into force. @sinkpad is input 0's, or
  * NULL. It may send a caps query upstream, so the caller holds no lock. */
 void gst_gpuvec_advise (GstGpuvecReporter *reporter, GstPad *sinkpad,
-    const GvChain *chain, const GvPlan *plan, const gdouble params[GV_N_PARAMS]);
+    const GvChain *chain, const GvPlan *plan,
+    const gdouble params[GV_N_PARAMS]);

@@ -29,10 +29,9 @@ struct GstGpuvecChanges {
 };
 
 GstGpuvecChanges *
-gst_gpuvec_changes_new (GstElement *element, GstPad *srcpad,
-    gboolean mixing, GstGpuvecProperties *properties,
-    GstGpuvecReporter *reporter, GstGpuvecSetup *setup,
-    GstGpuvecRunner *runner)
+gst_gpuvec_changes_new (GstElement *element, GstPad *srcpad, gboolean mixing,
+    GstGpuvecProperties *properties, GstGpuvecReporter *reporter,
+    GstGpuvecSetup *setup, GstGpuvecRunner *runner)
 {
   GstGpuvecChanges *self = g_new (GstGpuvecChanges, 1);
 
@@ -159,8 +158,8 @@ advise (GstGpuvecChanges *self)
 
 /* A live change that fails here gets its warning with the next buffer. */
 static gboolean
-follow_with_new_caps (GstGpuvecChanges *self, const GstGpuvecInputCaps *inputs,
-    GstCaps *accepted)
+follow_with_new_caps (
+    GstGpuvecChanges *self, const GstGpuvecInputCaps *inputs, GstCaps *accepted)
 {
   g_autoptr (GvChain) chain = NULL;
   guint serial;

@@ -34,9 +34,9 @@ check_audio (const GvChain *chain, const GvLayout *layout, GError **error)
       gv_types[layout->type].name);
 }
 
-
 static gboolean
-describe_inputs (const GvChain *chain, const GstGpuvecFitSpec *given, GvPlanSpec *spec, GError **error)
+describe_inputs (const GvChain *chain, const GstGpuvecFitSpec *given,
+    GvPlanSpec *spec, GError **error)
 {
   const GstGpuvecInputCaps *inputs = &given->inputs;
   const GstGpuvecOptions *options = &given->options;
@@ -69,12 +69,11 @@ describe_inputs (const GvChain *chain, const GstGpuvecFitSpec *given, GvPlanSpec
 }
 
 GvPlan *
-gst_gpuvec_fit (const GvChain *chain, const GstGpuvecFitSpec *given, GstCaps *accepted, GstCaps **offer,
-    GError **error)
+gst_gpuvec_fit (const GvChain *chain, const GstGpuvecFitSpec *given,
+    GstCaps *accepted, GstCaps **offer, GError **error)
 {
   const GstGpuvecInputCaps *inputs = &given->inputs;
-  GvPlanSpec spec = {
-      .fuse = given->options.fuse, .wrap = given->options.wrap};
+  GvPlanSpec spec = {.fuse = given->options.fuse, .wrap = given->options.wrap};
 
   if (!describe_inputs (chain, given, &spec, error))
     return NULL;
@@ -92,4 +91,3 @@ gst_gpuvec_fit (const GvChain *chain, const GstGpuvecFitSpec *given, GstCaps *ac
   *offer = g_steal_pointer (&output);
   return g_steal_pointer (&plan);
 }
-

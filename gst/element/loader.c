@@ -58,7 +58,8 @@ static gboolean
 load_chain (const GstGpuvecLoader *self, GvChain *chain, GError **error)
 {
   const guint64 most_floats =
-      gv_device_info (device_of (self))->limits.max_allocation / sizeof (gfloat);
+      gv_device_info (device_of (self))->limits.max_allocation /
+      sizeof (gfloat);
 
   return gv_chain_load (chain, MIN (most_floats, G_MAXINT32), error);
 }
@@ -101,7 +102,8 @@ choose_device (GstGpuvecLoader *self, const GstGpuvecSettings *settings,
       .needs_kernels = gv_chain_has_step (chain, GV_STEP_KERNEL),
   };
 
-  const gboolean changed = gst_gpuvec_properties_take_device_change (self->properties);
+  const gboolean changed =
+      gst_gpuvec_properties_take_device_change (self->properties);
 
   if (self->reading.allocator && !changed &&
       gv_request_accepts (&request, device_of (self)))
@@ -128,7 +130,8 @@ read_properties (GstGpuvecLoader *self, gboolean chain_only)
   GError **error = &self->error;
 
   forget_reading (self);
-  self->reading.serial = gst_gpuvec_properties_copy (self->properties, &settings);
+  self->reading.serial =
+      gst_gpuvec_properties_copy (self->properties, &settings);
 
   g_autoptr (GvChain) chain = parse_chain (self, &settings, error);
   if (!chain ||
@@ -141,7 +144,8 @@ read_properties (GstGpuvecLoader *self, gboolean chain_only)
 }
 
 const GstGpuvecReading *
-gst_gpuvec_loader_read (GstGpuvecLoader *self, gboolean chain_only, GError **error)
+gst_gpuvec_loader_read (
+    GstGpuvecLoader *self, gboolean chain_only, GError **error)
 {
   if (self->reading.serial != gst_gpuvec_properties_serial (self->properties) ||
       !(self->reading.chain || self->error))

@@ -1,8 +1,8 @@
 #include "element/parts.h"
 
 void
-gst_gpuvec_parts_init (GstGpuvecParts *parts, GstElement *element,
-    GstPad *srcpad, gboolean mixing)
+gst_gpuvec_parts_init (
+    GstGpuvecParts *parts, GstElement *element, GstPad *srcpad, gboolean mixing)
 {
   parts->element = element;
   parts->srcpad = srcpad;

@@ -4,13 +4,10 @@
 #include "element/context.h"
 #include "element/refusal.h"
 
-
-
-
-
 /* Until the element has started, since refusing a link could not say why. */
 static gboolean
-answer_with_template (GstGpuvecSetup *setup, GstPadDirection direction, GstQuery *query)
+answer_with_template (
+    GstGpuvecSetup *setup, GstPadDirection direction, GstQuery *query)
 {
   if (gst_gpuvec_setup_is_ready (setup))
     return FALSE;
@@ -32,12 +29,11 @@ favour_awaited (GstGpuvecChanges *changes, GstCaps *filter, GstCaps *possible)
 {
   g_autoptr (GstCaps) awaited = gst_gpuvec_changes_awaited_caps (changes);
 
-  if (!awaited ||
-      !gst_caps_can_intersect (possible, awaited))
+  if (!awaited || !gst_caps_can_intersect (possible, awaited))
     return gst_caps_ref (possible);
 
-  GstCaps *best = gst_caps_intersect_full (
-      possible, awaited, GST_CAPS_INTERSECT_FIRST);
+  GstCaps *best =
+      gst_caps_intersect_full (possible, awaited, GST_CAPS_INTERSECT_FIRST);
   return filter ? best : gst_caps_merge (best, gst_caps_ref (possible));
 }
 
@@ -89,9 +85,11 @@ gst_gpuvec_query_input_caps (
   gst_query_parse_caps (query, &filter);
 
   g_autoptr (GstCaps) accepted = ask_downstream (parts, filter);
-  g_autoptr (GstCaps) suitable = gst_gpuvec_setup_route_caps (parts->setup, GST_PAD_SRC, accepted);
+  g_autoptr (GstCaps) suitable =
+      gst_gpuvec_setup_route_caps (parts->setup, GST_PAD_SRC, accepted);
   g_autoptr (GstCaps) possible = gst_gpuvec_caps_narrow (suitable, filter);
-  g_autoptr (GstCaps) result = favour_awaited (parts->changes, filter, possible);
+  g_autoptr (GstCaps) result =
+      favour_awaited (parts->changes, filter, possible);
 
   if (filter)
     gst_gpuvec_explain_offer (parts, sinkpad, filter, suitable, accepted);
@@ -113,7 +111,6 @@ gst_gpuvec_query_accept_caps (
     gst_gpuvec_explain_format (parts, sinkpad, caps);
 }
 
-
 gboolean
 gst_gpuvec_query_output (const GstGpuvecParts *parts, GstQuery *query)
 {
@@ -128,5 +125,3 @@ gst_gpuvec_query_output (const GstGpuvecParts *parts, GstQuery *query)
   gst_query_add_scheduling_mode (query, GST_PAD_MODE_PUSH);
   return TRUE;
 }
-
-

@@ -3,7 +3,6 @@
 #include "caps/caps.h"
 #include "engine/traits.h"
 
-
 static const gchar *
 advise_on_media (const gchar *media)
 {
@@ -93,7 +92,8 @@ gst_gpuvec_explain_format (
       ? gst_caps_features_to_string (gst_caps_get_features (offered, 0))
       : name_format (first, template);
 
-  gst_gpuvec_reporter_refuse (parts->reporter, "%s is not supported for %s; %s.\nOn offer: %.1000s", format,
+  gst_gpuvec_reporter_refuse (parts->reporter,
+      "%s is not supported for %s; %s.\nOn offer: %.1000s", format,
       parts->mixing ? GST_PAD_NAME (sinkpad) : "the input",
       plain < 0 ? "download the data to system memory first"
                 : advise_on_media (gst_structure_get_name (first)),
@@ -128,20 +128,20 @@ choose_example (GstCaps *offered, const GvChain *chain)
 }
 
 static void
-explain_misfit (const GstGpuvecParts *parts, GstCaps *offered, GstCaps *suitable,
-    GstCaps *accepted)
+explain_misfit (const GstGpuvecParts *parts, GstCaps *offered,
+    GstCaps *suitable, GstCaps *accepted)
 {
   g_autofree gchar *has = gst_caps_to_string (offered);
   g_autoptr (GError) error = NULL;
 
   g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (parts->setup);
-  g_autoptr (GstCaps) example =
-      chain ? choose_example (offered, chain) : NULL;
+  g_autoptr (GstCaps) example = chain ? choose_example (offered, chain) : NULL;
   if (example)
     gst_gpuvec_setup_fits (parts->setup, chain, example, accepted, &error);
-  
+
   if (error) {
-    gst_gpuvec_reporter_refuse (parts->reporter, "%s\nOn offer: %.1000s", error->message, has);
+    gst_gpuvec_reporter_refuse (
+        parts->reporter, "%s\nOn offer: %.1000s", error->message, has);
   } else if (gst_caps_is_empty (suitable)) {
     g_autofree gchar *takes = gst_caps_to_string (accepted);
 
@@ -186,7 +186,8 @@ gst_gpuvec_explain_offer (const GstGpuvecParts *parts, GstPad *sinkpad,
 void
 gst_gpuvec_explain_end (const GstGpuvecParts *parts, GstPad *sinkpad)
 {
-  if (gst_gpuvec_properties_is_streaming (parts->properties) || gst_pad_has_current_caps (sinkpad))
+  if (gst_gpuvec_properties_is_streaming (parts->properties) ||
+      gst_pad_has_current_caps (sinkpad))
     return;
   /* Sources such as v4l2src ask without a filter, and choose for themselves.
    * Asking them back from inside their query would deadlock playbin. */

@@ -125,8 +125,8 @@ gst_gpuvec_setup_fits (GstGpuvecSetup *self, const GvChain *chain,
 {
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
   g_autoptr (GstCaps) offer = NULL;
-  g_autoptr (GvPlan) plan = fit (self, chain,
-      &(GstGpuvecInputCaps){1, {input}}, accepted, &offer, error);
+  g_autoptr (GvPlan) plan = fit (
+      self, chain, &(GstGpuvecInputCaps){1, {input}}, accepted, &offer, error);
 
   return plan != NULL;
 }
@@ -216,7 +216,8 @@ gst_gpuvec_setup_scale (GstGpuvecSetup *self, guint slot)
 }
 
 GstCaps *
-gst_gpuvec_setup_route_caps (GstGpuvecSetup *self, GstPadDirection direction, GstCaps *caps)
+gst_gpuvec_setup_route_caps (
+    GstGpuvecSetup *self, GstPadDirection direction, GstCaps *caps)
 {
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
 
@@ -224,9 +225,8 @@ gst_gpuvec_setup_route_caps (GstGpuvecSetup *self, GstPadDirection direction, Gs
     return gst_gpuvec_template_caps (
         direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK);
 
-  GstCaps *other =
-      gst_gpuvec_routes_recall (&self->routes[direction == GST_PAD_SINK],
-          self->chain, direction, caps);
+  GstCaps *other = gst_gpuvec_routes_recall (
+      &self->routes[direction == GST_PAD_SINK], self->chain, direction, caps);
   /* A change that needs other input takes effect when that input comes. */
   const GvChain *latest = read_properties (self, NULL)->chain;
   return latest && latest != self->chain
@@ -333,9 +333,8 @@ gst_gpuvec_setup_configure (GstGpuvecSetup *self,
 }
 
 gboolean
-gst_gpuvec_setup_follow (GstGpuvecSetup *self,
-    const GstGpuvecInputCaps *inputs, GstCaps *accepted, guint *serial,
-    GvChain **chain, GError **error)
+gst_gpuvec_setup_follow (GstGpuvecSetup *self, const GstGpuvecInputCaps *inputs,
+    GstCaps *accepted, guint *serial, GvChain **chain, GError **error)
 {
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
   const GstGpuvecReading *reading = read_properties (self, error);

@@ -60,7 +60,8 @@ gboolean gst_gpuvec_setup_configure (GstGpuvecSetup *self,
     const GstGpuvecInputCaps *inputs, GstCaps *accepted, GError **error);
 
 /* Streaming; needs a plan. The same with the chain that the properties describe
- * now. Either way, *@serial is theirs, and *@chain a reference to it or NULL. */
+ * now. Either way, *@serial is theirs, and *@chain a reference to it or NULL.
+ */
 gboolean gst_gpuvec_setup_follow (GstGpuvecSetup *self,
     const GstGpuvecInputCaps *inputs, GstCaps *accepted, guint *serial,
     GvChain **chain, GError **error);

@@ -41,7 +41,8 @@ gst_gpuvec_stats_restart (GstGpuvecStats *self)
 }
 
 void
-gst_gpuvec_stats_set_device (GstGpuvecStats *self, GstGpuvecAllocator *allocator)
+gst_gpuvec_stats_set_device (
+    GstGpuvecStats *self, GstGpuvecAllocator *allocator)
 {
   g_autoptr (GstGpuvecAllocator) old = self->allocator;
   GvDevice *device = allocator ? gst_gpuvec_allocator_device (allocator) : NULL;
@@ -77,7 +78,8 @@ make_stats (GstGpuvecStats *self)
   guint64 allocations = self->allocations;
 
   if (self->allocator)
-    allocations += gv_device_allocations (gst_gpuvec_allocator_device (self->allocator)) -
+    allocations +=
+        gv_device_allocations (gst_gpuvec_allocator_device (self->allocator)) -
         self->allocations_before;
   gst_structure_set (stats, "allocations", G_TYPE_UINT64, allocations, NULL);
   for (guint i = 0; i < GV_N_COUNTS; i++)

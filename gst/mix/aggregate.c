@@ -16,8 +16,8 @@ send_caps (GstGpuvecMix *self)
 {
   GstPad *srcpad = self->parent.srcpad;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GstCaps) caps =
-      gst_gpuvec_caps_fixate_output (gst_gpuvec_setup_offer (self->parts.setup), srcpad, &error);
+  g_autoptr (GstCaps) caps = gst_gpuvec_caps_fixate_output (
+      gst_gpuvec_setup_offer (self->parts.setup), srcpad, &error);
 
   if (!caps)
     return gst_gpuvec_reporter_fail (self->parts.reporter, error);
@@ -42,7 +42,8 @@ output_segment (GstGpuvecMix *self, GstGpuvecMixPad *first)
 
   if (segment.format == GST_FORMAT_UNDEFINED)
     gst_segment_init (&segment, GST_FORMAT_TIME);
-  gst_gpuvec_scale_segment (gst_gpuvec_setup_scale (self->parts.setup, 0), &segment);
+  gst_gpuvec_scale_segment (
+      gst_gpuvec_setup_scale (self->parts.setup, 0), &segment);
   return segment;
 }
 
@@ -96,8 +97,9 @@ begin_input_buffer (
     GstGpuvecMix *self, const GstGpuvecMixPads *pads, GstBuffer *buffer)
 {
   GstGpuvecMixPad *first = pads->pad[0];
-  const GstGpuvecChanged changed = gst_gpuvec_changes_update (self->parts.changes, &first->parent.segment, GST_BUFFER_PTS (buffer));
-  
+  const GstGpuvecChanged changed = gst_gpuvec_changes_update (
+      self->parts.changes, &first->parent.segment, GST_BUFFER_PTS (buffer));
+
   self->needs_caps |= changed == GST_GPUVEC_CHANGED_OUTPUT;
   if (changed != GST_GPUVEC_CHANGED_NOTHING &&
       gst_gpuvec_mix_configure_framers (self, pads) != GST_FLOW_OK)
@@ -237,7 +239,8 @@ make_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads,
   }
   if (complete && (!first->silence || fill_gap (self, first, items))) {
     gst_gpuvec_mix_pad_advance (first, items);
-    flow = gst_gpuvec_output_make (self->parts.runner, &first->framer, slices, items, output);
+    flow = gst_gpuvec_output_make (
+        self->parts.runner, &first->framer, slices, items, output);
   }
   for (guint slot = 1; slot < GV_MAX_INPUTS; slot++)
     gst_clear_buffer (&slices[slot].buffer);
@@ -318,7 +321,8 @@ end_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
 static gboolean
 only_caps_remain (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
 {
-  return self->needs_program && pads->pad[0] && gst_gpuvec_mix_has_plan_for (self, pads) &&
+  return self->needs_program && pads->pad[0] &&
+      gst_gpuvec_mix_has_plan_for (self, pads) &&
       gst_gpuvec_mix_pad_is_spent (pads->pad[0]) &&
       !pads->pad[0]->framer.carried;
 }

@@ -69,7 +69,8 @@ gst_gpuvec_mix_configure_framers (
     GstGpuvecMixPad *pad = pads->pad[slot];
 
     if (pad)
-      flow = gst_gpuvec_setup_configure_framer (self->parts.setup, &pad->framer, slot, GST_PAD (pad));
+      flow = gst_gpuvec_setup_configure_framer (
+          self->parts.setup, &pad->framer, slot, GST_PAD (pad));
   }
   return flow;
 }
@@ -108,7 +109,8 @@ convert_waiting_samples (
     GstGpuvecMix *self, GstGpuvecMixPad *pad, GstCaps *caps)
 {
   GstGpuvecFramer *framer = &pad->framer;
-  const GstGpuvecInputCaps *inputs = gst_gpuvec_setup_inputs (self->parts.setup);
+  const GstGpuvecInputCaps *inputs =
+      gst_gpuvec_setup_inputs (self->parts.setup);
   GstCaps *before = inputs ? inputs->caps[pad->slot] : NULL;
   GvLayout layout;
 
@@ -148,9 +150,11 @@ read_pairing_option (GstGpuvecMix *self)
 }
 
 gboolean
-gst_gpuvec_mix_has_plan_for (const GstGpuvecMix *self, const GstGpuvecMixPads *pads)
+gst_gpuvec_mix_has_plan_for (
+    const GstGpuvecMix *self, const GstGpuvecMixPads *pads)
 {
-  const GstGpuvecInputCaps *inputs = gst_gpuvec_setup_inputs (self->parts.setup);
+  const GstGpuvecInputCaps *inputs =
+      gst_gpuvec_setup_inputs (self->parts.setup);
 
   return inputs && inputs->present == pads->present;
 }
@@ -159,7 +163,8 @@ GstFlowReturn
 gst_gpuvec_mix_configure (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
 {
   GstGpuvecInputCaps inputs = {.present = pads->present};
-  gboolean changed = self->needs_program || !gst_gpuvec_mix_has_plan_for (self, pads);
+  gboolean changed =
+      self->needs_program || !gst_gpuvec_mix_has_plan_for (self, pads);
 
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
     const GstGpuvecMixPad *pad = pads->pad[slot];

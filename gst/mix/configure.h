@@ -8,7 +8,8 @@ void gst_gpuvec_mix_take_caps (
     GstGpuvecMix *self, GstGpuvecMixPad *pad, GstEvent *event);
 void gst_gpuvec_mix_apply_due_caps (
     GstGpuvecMix *self, const GstGpuvecMixPads *pads);
-gboolean gst_gpuvec_mix_has_plan_for (const GstGpuvecMix *self, const GstGpuvecMixPads *pads);
+gboolean gst_gpuvec_mix_has_plan_for (
+    const GstGpuvecMix *self, const GstGpuvecMixPads *pads);
 /* Does nothing unless pads or caps have changed. */
 GstFlowReturn gst_gpuvec_mix_configure (
     GstGpuvecMix *self, const GstGpuvecMixPads *pads);

@@ -72,7 +72,8 @@ sink_event (GstAggregator *base, GstAggregatorPad *base_pad, GstEvent *event)
     gst_gpuvec_mix_take_caps (self, pad, event);
   } else if (type == GST_EVENT_SEGMENT_DONE) {
     gst_gpuvec_mix_end_segment (self, pad, event);
-    if (pad->slot == 0 && gst_gpuvec_runner_drain (self->parts.runner) == GST_FLOW_OK)
+    if (pad->slot == 0 &&
+        gst_gpuvec_runner_drain (self->parts.runner) == GST_FLOW_OK)
       gst_gpuvec_mix_finish_pass (self, pad, gst_event_ref (event));
   } else {
     if (type == GST_EVENT_SEGMENT)

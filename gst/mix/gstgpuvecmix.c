@@ -31,9 +31,11 @@ watch_output (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   const GstEventType type = GST_EVENT_TYPE (info->data);
 
   if (type == GST_EVENT_FLUSH_START || type == GST_EVENT_FLUSH_STOP)
-    gst_gpuvec_runner_set_flushing (parts->runner, type == GST_EVENT_FLUSH_START);
+    gst_gpuvec_runner_set_flushing (
+        parts->runner, type == GST_EVENT_FLUSH_START);
   /* The base class sends EOS after an error, as if the output were whole. */
-  return type == GST_EVENT_EOS && gst_gpuvec_reporter_has_failed (parts->reporter)
+  return type == GST_EVENT_EOS &&
+          gst_gpuvec_reporter_has_failed (parts->reporter)
       ? GST_PAD_PROBE_DROP
       : GST_PAD_PROBE_OK;
 }
@@ -109,7 +111,8 @@ static GstStateChangeReturn
 change_state (GstElement *element, GstStateChange transition)
 {
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY)
-    gst_gpuvec_runner_set_flushing (GST_GPUVEC_MIX (element)->parts.runner, TRUE);
+    gst_gpuvec_runner_set_flushing (
+        GST_GPUVEC_MIX (element)->parts.runner, TRUE);
   return GST_ELEMENT_CLASS (gst_gpuvec_mix_parent_class)
       ->change_state (element, transition);
 }
@@ -117,13 +120,15 @@ change_state (GstElement *element, GstStateChange transition)
 static void
 set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  gst_gpuvec_properties_set (GST_GPUVEC_MIX (object)->parts.properties, id, value, spec);
+  gst_gpuvec_properties_set (
+      GST_GPUVEC_MIX (object)->parts.properties, id, value, spec);
 }
 
 static void
 get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  gst_gpuvec_properties_get (GST_GPUVEC_MIX (object)->parts.properties, id, value);
+  gst_gpuvec_properties_get (
+      GST_GPUVEC_MIX (object)->parts.properties, id, value);
 }
 
 static void

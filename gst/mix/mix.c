@@ -23,4 +23,3 @@ gst_gpuvec_mix_pads_clear (GstGpuvecMixPads *pads)
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++)
     gst_clear_object (&pads->pad[slot]);
 }
-

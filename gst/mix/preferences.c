@@ -137,9 +137,9 @@ plan_meeting (
     GstGpuvecSetup *setup, const GvLayout *first, guint slot, GvLayout *value)
 {
   if (!gst_gpuvec_setup_is_ready (setup))
- return FALSE;
+    return FALSE;
 
-g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (setup);
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (setup);
   GvPlanSpec spec = {.inputs = {*first}, .fuse = TRUE};
 
   /* Shapes do not depend on the type, and every step takes f32. */

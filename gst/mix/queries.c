@@ -40,7 +40,8 @@ sink_query_pre_queue (
     GstAggregator *base, GstAggregatorPad *pad, GstQuery *query)
 {
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
-    return gst_gpuvec_setup_propose_allocation (GST_GPUVEC_MIX (base)->parts.setup, query);
+    return gst_gpuvec_setup_propose_allocation (
+        GST_GPUVEC_MIX (base)->parts.setup, query);
   return GST_GPUVEC_MIX_PARENT->sink_query_pre_queue (base, pad, query);
 }
 
@@ -73,7 +74,8 @@ src_query (GstAggregator *base, GstQuery *query)
     return answer_output_caps (self, pads.pad[0], query);
   if (pads.pad[0] && gst_gpuvec_scale_handles (query))
     return gst_gpuvec_scale_query (
-        gst_gpuvec_setup_scale (self->parts.setup, 0), GST_PAD (pads.pad[0]), query);
+        gst_gpuvec_setup_scale (self->parts.setup, 0), GST_PAD (pads.pad[0]),
+        query);
   return GST_GPUVEC_MIX_PARENT->src_query (base, query);
 }
 

@@ -112,8 +112,8 @@ seek_with_flush (
   gst_gpuvec_mix_note_seek (self, event);
 
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
-    const SeekTranslation translation = {
-        pads->pad[slot], gst_gpuvec_setup_scale (self->parts.setup, slot), event};
+    const SeekTranslation translation = {pads->pad[slot],
+        gst_gpuvec_setup_scale (self->parts.setup, slot), event};
 
     if (pads->pad[slot] &&
         (peers[slot] = gst_pad_get_peer (GST_PAD (pads->pad[slot]))))
@@ -173,8 +173,9 @@ seek_without_flush (
     if (!pad || g_atomic_int_get (&pad->is_still))
       continue;
 
-    GstEvent *own = gst_gpuvec_scale_seek (
-        gst_gpuvec_setup_scale (self->parts.setup, slot), gst_event_ref (event));
+    GstEvent *own =
+        gst_gpuvec_scale_seek (gst_gpuvec_setup_scale (self->parts.setup, slot),
+            gst_event_ref (event));
     if (start_type != GST_SEEK_TYPE_NONE && needs_flush (pad, follows_a_pass))
       own = with_flush (own);
     done &= gst_pad_push_event (GST_PAD (pad), own);

@@ -4,8 +4,6 @@
 
 #include "stream/debug.h"
 
-
-
 static gint
 find_unlinked (GstGpuvecMix *self)
 {

@@ -1,6 +1,5 @@
 #include "stream/bytes.h"
 
-
 /* -1 means unknown, and other negative positions count from the end. */
 static gint64
 rescale (gint64 bytes, gsize from, gsize to, gboolean round_up)

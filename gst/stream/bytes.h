@@ -10,8 +10,6 @@ typedef struct {
   gboolean pads; /* an unfinished last item counts */
 } GstGpuvecScale;
 
-
-
 void gst_gpuvec_scale_segment (GstGpuvecScale scale, GstSegment *segment);
 
 /* Takes a seek from downstream, and gives the one for upstream, which starts at

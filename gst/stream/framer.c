@@ -20,7 +20,9 @@ take_leftovers (GstGpuvecFramer *framer)
 }
 
 GstFlowReturn
-gst_gpuvec_framer_configure (GstGpuvecFramer *framer, const GstGpuvecFramerSpec *spec, const GvLayout *layout, const GstCaps *caps)
+gst_gpuvec_framer_configure (GstGpuvecFramer *framer,
+    const GstGpuvecFramerSpec *spec, const GvLayout *layout,
+    const GstCaps *caps)
 {
   GstBuffer *leftovers = gv_layout_item_size (layout) != framer->item_size
       ? take_leftovers (framer)
@@ -139,8 +141,8 @@ carry (GstGpuvecFramer *framer, GstBuffer *buffer, gsize size, gsize offset,
   if (!framer->carry) {
     const GstGpuvecStamp stamp =
         stamp_part (framer, buffer, size, offset, size);
-    GstBuffer *start =
-        gst_gpuvec_job_new_buffer (&framer->spec.supply, framer->item_size, error);
+    GstBuffer *start = gst_gpuvec_job_new_buffer (
+        &framer->spec.supply, framer->item_size, error);
 
     if (!start)
       return FALSE;
@@ -273,7 +275,8 @@ push_frame (
         "a buffer of %s has %zu bytes, too few for a frame of %zu x %zu with "
         "offset %zu and stride %zd; put rawvideoparse before the element, or "
         "mend the caps",
-        framer->spec.name, size, layout->shape[1], layout->shape[0], offset, stride);
+        framer->spec.name, size, layout->shape[1], layout->shape[0], offset,
+        stride);
 
   framer->whole = (GstGpuvecSlice){gst_buffer_ref (buffer), offset, stride};
   framer->size = 0;
@@ -300,13 +303,14 @@ check_start (GstGpuvecFramer *framer, GstBuffer *buffer, GError **error)
   framer->has_begun = TRUE;
   if (GST_BUFFER_OFFSET_IS_VALID (buffer) && GST_BUFFER_OFFSET (buffer) > 0)
     return TRUE;
-  if (!gst_gpuvec_origin_check (framer->spec.pad, buffer, framer->is_untyped,
-          &doubt, error)) {
+  if (!gst_gpuvec_origin_check (
+          framer->spec.pad, buffer, framer->is_untyped, &doubt, error)) {
     g_prefix_error (error, "%s: ", framer->spec.name);
     return FALSE;
   }
   if (doubt)
-    gst_gpuvec_reporter_warn_once (framer->spec.reporter, GV_ERROR_DOUBT, "%s: %s", framer->spec.name, doubt);
+    gst_gpuvec_reporter_warn_once (framer->spec.reporter, GV_ERROR_DOUBT,
+        "%s: %s", framer->spec.name, doubt);
   return TRUE;
 }
 

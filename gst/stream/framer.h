@@ -55,7 +55,8 @@ gboolean gst_gpuvec_crop_places_frame (
 /* @layout is what the plan makes of @caps. Bytes that are still here are cut
  * anew. */
 GstFlowReturn gst_gpuvec_framer_configure (GstGpuvecFramer *framer,
-    const GstGpuvecFramerSpec *spec, const GvLayout *layout, const GstCaps *caps);
+    const GstGpuvecFramerSpec *spec, const GvLayout *layout,
+    const GstCaps *caps);
 /* Forgets all data. */
 void gst_gpuvec_framer_reset (GstGpuvecFramer *framer);
 

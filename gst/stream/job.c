@@ -21,7 +21,8 @@ typedef struct {
 } Run;
 
 GstBuffer *
-gst_gpuvec_job_new_buffer (const GstGpuvecSupply *supply, gsize size, GError **error)
+gst_gpuvec_job_new_buffer (
+    const GstGpuvecSupply *supply, gsize size, GError **error)
 {
   GstMemory *memory = gst_gpuvec_allocator_alloc (
       supply->allocator, size, supply->author, error);
@@ -299,7 +300,6 @@ bind_all_on_device (
   return bind_on_device (run, inputs, error);
 }
 
-
 gboolean
 gst_gpuvec_job_submit (const GstGpuvecSupply *supply, GvProgram *program,
     GvJob *job, GstGpuvecSlice inputs[GV_MAX_INPUTS], gboolean may_overwrite,
@@ -321,4 +321,3 @@ gst_gpuvec_job_submit (const GstGpuvecSupply *supply, GvProgram *program,
   unbind (&run);
   return done;
 }
-

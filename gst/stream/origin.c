@@ -3,7 +3,7 @@
 #include <gst/base/base.h>
 #include <string.h>
 
-#include "engine/language/files/formats.h"
+#include "engine/language/files/magic.h"
 
 /* In lower case. Empty if upstream has no URI, or that no suffix. */
 static gchar *

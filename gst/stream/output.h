@@ -8,5 +8,6 @@
 
 /* Takes @items from @framer, which is input 0's. @slices has the others, which
  * stay the caller's. */
-GstFlowReturn gst_gpuvec_output_make (GstGpuvecRunner *runner, GstGpuvecFramer *framer,
-    GstGpuvecSlice slices[GV_MAX_INPUTS], gsize items, GstBuffer **output);
+GstFlowReturn gst_gpuvec_output_make (GstGpuvecRunner *runner,
+    GstGpuvecFramer *framer, GstGpuvecSlice slices[GV_MAX_INPUTS], gsize items,
+    GstBuffer **output);

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "engine/language/files/formats.h"
+#include "engine/language/files/npy.h"
 
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "engine/language/files/formats.h"
+#include "engine/language/files/text.h"
 
 #include <math.h>
 

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 
 #include "caps/caps.h"
-#include "stream/debug.h"
 #include "engine/generator/generator.h"
 #include "engine/planner.h"
 #include "engine/runtime/selection.h"
 #include "engine/traits.h"
+#include "stream/debug.h"
 
 static const GvDeviceInfo typical_device = {
     .name = "a typical integrated GPU, as no device here runs these kernels",

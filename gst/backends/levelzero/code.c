@@ -1,11 +1,10 @@
-/* Modules and their kernels: from a native binary, from libocloc's SPIR-V, or
- * by the driver's own OpenCL C compiler. */
-#include "backends/common/signals.h"
-#include "backends/levelzero/ocloc.h"
-#include "backends/levelzero/session.h"
-#include "engine/log.h"
+#include "backends/levelzero/code.h"
 
 #include <string.h>
+
+#include "backends/common/signals.h"
+#include "backends/levelzero/ocloc.h"
+#include "engine/log.h"
 
 /* An extension of Intel's driver from 25.44. */
 #define MODULE_FORMAT_OPENCL_C ((ze_module_format_t) 3)

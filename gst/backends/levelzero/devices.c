@@ -1,11 +1,12 @@
-/* Walks every driver's devices, and describes the GPUs among them. */
-#include "backends/common/signals.h"
-#include "backends/levelzero/ocloc.h"
-#include "backends/levelzero/session.h"
-#include "engine/log.h"
+#include "backends/levelzero/devices.h"
 
 #include <glob.h>
 #include <unistd.h>
+
+#include "backends/common/signals.h"
+#include "backends/levelzero/code.h"
+#include "backends/levelzero/ocloc.h"
+#include "engine/log.h"
 
 #define INTEL_VENDOR_ID 0x8086
 

@@ -1,5 +1,8 @@
 /* The Level Zero back end: its table, and the life of a session. */
 #include "backends/common/signals.h"
+#include "backends/levelzero/code.h"
+#include "backends/levelzero/devices.h"
+#include "backends/levelzero/memory.h"
 #include "backends/levelzero/queue.h"
 #include "engine/log.h"
 

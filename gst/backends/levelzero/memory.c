@@ -1,5 +1,4 @@
-/* Storage in unified shared memory. */
-#include "backends/levelzero/session.h"
+#include "backends/levelzero/memory.h"
 
 #include <string.h>
 

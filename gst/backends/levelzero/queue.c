@@ -1,6 +1,7 @@
 #include "backends/levelzero/queue.h"
 
 #include "backends/levelzero/marks.h"
+#include "backends/levelzero/record.h"
 
 /* With this many works unfinished, look for finished ones before growing. */
 #define PLENTY_OF_SLOTS 16

@@ -1,4 +1,5 @@
-/* Turns a work into commands on a list. */
+#include "backends/levelzero/record.h"
+
 #include "backends/levelzero/marks.h"
 
 /* More storage than this between barriers gets a barrier for all memory. */

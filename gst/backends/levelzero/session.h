@@ -1,5 +1,5 @@
-/* What the files of the Level Zero back end share. Functions named after a
- * member of GvBackend have its contract. */
+/* The types that the files of the Level Zero back end share. In their headers,
+ * functions named after a member of GvBackend have its contract. */
 #pragma once
 
 #include "backends/levelzero/api.h"
@@ -50,25 +50,3 @@ typedef struct {
   guint n_kernels;
   GvZeKernel kernels[];
 } GvZeCode;
-
-/* devices.c */
-gboolean gv_ze_enumerate (GArray *devices, GError **error);
-
-/* memory.c */
-GvStorage *gv_ze_alloc (GvSession *session, gsize size, GvStorageUse use,
-    gconstpointer contents, gsize contents_size, GError **error);
-void gv_ze_storage_destroy (GvZeSession *self, GvZeStorage *storage);
-/* Frees the first contents that works up to @finished have copied. */
-void gv_ze_drop_copied_contents (GvZeSession *self, GvTicket finished);
-
-/* code.c */
-GvCode *gv_ze_compile (GvSession *session, const GvUnit *unit, GBytes *binary,
-    GBytes **new_binary, GError **error);
-void gv_ze_code_destroy (GvZeCode *code);
-/* Fails if nothing here can compile OpenCL C for the device. */
-gboolean gv_ze_find_compiler (const GvDeviceInfo *info, GError **error);
-
-/* record.c: appends all of @work but the barrier that ends it. With @marks,
- * each launch and copy signals one. */
-gboolean gv_ze_record (GvZeSession *self, ze_command_list_handle_t list,
-    const GvWork *work, GvZeMarks *marks, GError **error);

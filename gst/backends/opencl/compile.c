@@ -1,6 +1,6 @@
-/* Builds programs from source or from a cached binary. */
+#include "backends/opencl/compile.h"
+
 #include "backends/common/signals.h"
-#include "backends/opencl/session.h"
 
 /* -w, because some compilers count their warnings on the process's stderr. */
 #define OPTIONS "-cl-std=CL1.2 -w"

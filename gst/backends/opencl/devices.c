@@ -1,7 +1,7 @@
-/* Walks the platforms and describes their devices. */
+#include "backends/opencl/devices.h"
+
 #include "backends/common/library.h"
 #include "backends/common/signals.h"
-#include "backends/opencl/session.h"
 
 #define VENDOR_INTEL 0x8086
 

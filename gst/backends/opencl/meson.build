@@ -2,10 +2,13 @@ if cc.has_header('CL/cl_ext.h', required: get_option('opencl'))
   engine_args += '-DGV_HAVE_OPENCL'
   engine_sources += files(
     'api.c',
+    'ban.c',
     'compile.c',
     'devices.c',
+    'drain.c',
     'kills.c',
-    'session.c',
+    'opencl.c',
+    'poll.c',
     'storage.c',
     'submit.c',
   )

@@ -1,5 +1,5 @@
-/* What the files of the OpenCL back end share. Functions that stand in the
- * GvBackend table have the contracts that backend.h gives them. */
+/* The types that the files of the OpenCL back end share. In their headers,
+ * functions of the GvBackend table have the contracts that backend.h gives. */
 #pragma once
 
 #include "backends/opencl/api.h"
@@ -79,47 +79,9 @@ typedef struct {
   cl_event *done;
 } GvClOrder;
 
-/* devices.c */
-gboolean gv_cl_enumerate (GArray *devices, GError **error);
-cl_int gv_cl_find_extension (
-    cl_device_id device, const gchar *name, gboolean *found);
-
-/* session.c. Sleeps until the setup lane is empty, but not for ever. */
-gboolean gv_cl_finish_setup (GvSession *session, GError **error);
-
-/* kills.c */
-/* Whether the oldest unfinished work may be killed before the next poll. */
-gboolean gv_cl_is_overdue (
-    const GvSession *session, const GvClPending *work, gint64 now);
-/* Intel's driver looks for a hang only while it waits. A callback makes it wait
- * in a thread of its own, and end the event with an error if it finds one. */
-void gv_cl_look_for_hang (const GvSession *session, cl_event event);
-gboolean gv_cl_probe (GvSession *session, GError **error);
-/* After a reset, a new context opens as ever, but runs nothing. */
-gboolean gv_cl_check_not_banned (GvSession *session, GError **error);
-
-/* storage.c */
-GvStorage *gv_cl_alloc (GvSession *session, gsize size, GvStorageUse use,
-    gconstpointer contents, gsize contents_size, GError **error);
-void gv_cl_free (GvSession *session, GvStorage *base);
-cl_int gv_cl_upload (
-    GvSession *session, const GvRange *range, const GvClOrder *order);
-cl_int gv_cl_download (
-    GvSession *session, const GvRange *range, const GvClOrder *order);
-cl_int gv_cl_copy (GvSession *session, const GvRange *from, const GvRange *to,
-    const GvClOrder *order);
-
-/* compile.c */
-GvCode *gv_cl_compile (GvSession *session, const GvUnit *unit, GBytes *binary,
-    GBytes **new_binary, GError **error);
-gsize gv_cl_group_limit (GvSession *session, const GvCode *code);
-void gv_cl_release (GvSession *session, GvCode *code);
-
-/* submit.c */
-gboolean gv_cl_submit (GvSession *session, const GvWork *work, GError **error);
-gboolean gv_cl_poll (
-    GvSession *session, GvTicket wanted, GvTicket *finished, GError **error);
-/* Never blocks. If it sets *@finished, the host sees the command's results. */
-gboolean gv_cl_poll_event (cl_event event, gboolean *finished, GError **error);
-/* Drops the events of all works, whether or not they have been seen to end. */
-void gv_cl_forget_pending (GvSession *session);
+static inline GvClPending *
+gv_cl_pending_work (GvSession *session, GvTicket ticket)
+{
+  return &g_array_index (
+      session->pending, GvClPending, ticket - session->finished - 1);
+}

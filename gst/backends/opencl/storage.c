@@ -7,10 +7,12 @@
  *   shared   unified   shared USM           the same
  *   host     any       host USM             the same
  *   device   any       device USM           host USM */
-#include "backends/opencl/session.h"
+#include "backends/opencl/storage.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "backends/opencl/drain.h"
 
 /* Intel's older GPUs use host memory in place only from a page boundary. */
 #define PAGE_ALIGNMENT 4096

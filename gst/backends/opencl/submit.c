@@ -1,11 +1,13 @@
-/* Puts works on the lanes, and finds out when they have finished.
+/* Puts works on the lanes.
  *
  * A work is one run of steps: uploads, commands, downloads. Neighbouring steps
  * on one lane form a batch. A lane keeps its own order, which also stands for
  * every barrier. Between lanes, a batch waits for the last unfinished batch on
  * each other lane that touched any of its storage, and for nothing else: so one
  * work's upload overlaps the kernels and the download of those before it. */
-#include "backends/opencl/session.h"
+#include "backends/opencl/submit.h"
+
+#include "backends/opencl/storage.h"
 
 /* Up to here, passing events between queues costs more than overlap gains. */
 #define SMALL_TRANSFER ((gsize) 512 << 10)
@@ -36,13 +38,6 @@ step_at (const GvWork *work, guint index)
   if (index < work->n_commands)
     return (Step){.command = &work->commands[index]};
   return (Step){.download = &work->downloads[index - work->n_commands]};
-}
-
-static GvClPending *
-pending_work (GvSession *session, GvTicket ticket)
-{
-  return &g_array_index (
-      session->pending, GvClPending, ticket - session->finished - 1);
 }
 
 static void
@@ -86,7 +81,7 @@ find_waits (Batch *batch, cl_event *waits)
 
     if (lane == batch->lane || batch->after[lane] <= batch->session->finished)
       continue;
-    event = pending_work (batch->session, batch->after[lane])->last[lane];
+    event = gv_cl_pending_work (batch->session, batch->after[lane])->last[lane];
     if (event)
       waits[count++] = event;
   }
@@ -188,7 +183,7 @@ enqueue_batch (GvSession *session, const GvWork *work, GvLane lane, guint first,
     if (!enqueue_step (session, step_at (work, i), &order, error))
       return FALSE;
   }
-  pending_work (session, work->ticket)->last[lane] = done;
+  gv_cl_pending_work (session, work->ticket)->last[lane] = done;
   /* Neither polling nor another queue's wait starts a queue. */
   return gv_cl_check (
       gv_cl.Flush (session->queues[lane]), "start a queue", error);
@@ -219,87 +214,11 @@ gv_cl_submit (GvSession *session, const GvWork *work, GError **error)
 
   g_array_set_size (session->pending, work->ticket - session->finished);
   if (session->info.hides_kills)
-    pending_work (session, work->ticket)->submitted = g_get_monotonic_time ();
+    gv_cl_pending_work (session, work->ticket)->submitted =
+        g_get_monotonic_time ();
   return enqueue_batch (
              session, work, GV_LANE_UPLOAD, 0, compute_first, error) &&
       enqueue_batch (
           session, work, GV_LANE_COMPUTE, compute_first, compute_end, error) &&
       enqueue_batch (session, work, GV_LANE_DOWNLOAD, compute_end, end, error);
-}
-
-gboolean
-gv_cl_poll_event (cl_event event, gboolean *finished, GError **error)
-{
-  cl_int state;
-  cl_int status = gv_cl.GetEventInfo (
-      event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-
-  *finished = FALSE;
-  if (status == CL_SUCCESS && state > CL_COMPLETE)
-    return TRUE;
-  if (status == CL_SUCCESS)
-    status = state;
-  /* Returns at once, but only a wait makes results visible to the host. */
-  if (status == CL_SUCCESS)
-    status = gv_cl.WaitForEvents (1, &event);
-  *finished = gv_cl_check (status, "finish its work", error);
-  return *finished;
-}
-
-static gboolean
-poll_work (GvClPending *work, gboolean *finished, GError **error)
-{
-  *finished = TRUE;
-  for (GvLane lane = 0; lane < GV_N_WORK_LANES && *finished; lane++) {
-    if (!work->last[lane])
-      continue;
-    if (!gv_cl_poll_event (work->last[lane], finished, error))
-      return FALSE;
-    if (*finished)
-      g_clear_pointer (&work->last[lane], gv_cl.ReleaseEvent);
-  }
-  return TRUE;
-}
-
-gboolean
-gv_cl_poll (
-    GvSession *session, GvTicket wanted, GvTicket *finished, GError **error)
-{
-  const gboolean timed = session->info.hides_kills;
-  /* Read first: what is unfinished below was unfinished by then. */
-  const gint64 now = timed ? g_get_monotonic_time () : 0;
-  gboolean ended = TRUE;
-
-  while (ended && !session->overdue && session->finished < wanted &&
-      session->pending->len > 0) {
-    GvClPending *work = pending_work (session, session->finished + 1);
-
-    if (!poll_work (work, &ended, error))
-      return FALSE;
-    if (ended) {
-      g_array_remove_index (session->pending, 0);
-      session->finished++;
-      session->last_progress = now;
-    } else {
-      session->overdue = timed && gv_cl_is_overdue (session, work, now);
-    }
-  }
-  if (session->overdue)
-    return gv_fail (error, GV_ERROR_DEVICE,
-        "work has taken so long that it may be killed, which OpenCL would not "
-        "report; use smaller buffers, a lower max-in-flight or "
-        "backend=level-zero");
-  *finished = MAX (*finished, MIN (session->finished, wanted));
-  return TRUE;
-}
-
-void
-gv_cl_forget_pending (GvSession *session)
-{
-  for (guint i = 0; i < session->pending->len; i++) {
-    GvClPending *work = &g_array_index (session->pending, GvClPending, i);
-
-    for (GvLane lane = 0; lane < GV_N_WORK_LANES; lane++)
-      g_clear_pointer (&work->last[lane], gv_cl.ReleaseEvent);
-  }
 }

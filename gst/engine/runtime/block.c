@@ -1,12 +1,29 @@
 /* Keeps the host's and the device's view of a block in step. */
-#include "engine/runtime/device-private.h"
+#include "engine/runtime/block.h"
 
 #include "engine/log.h"
+#include "engine/runtime/device-private.h"
+#include "engine/runtime/pool.h"
 
-GvDevice *
-gv_block_device (const GvBlock *block)
+GvBlock *
+gv_block_new (GvDevice *device, gsize size, GvStorageUse use, GError **error)
 {
-  return block->device;
+  return gv_pool_acquire (device, size, use, NULL, error);
+}
+
+GvBlock *
+gv_block_new_constant (
+    GvDevice *device, gconstpointer contents, gsize size, GError **error)
+{
+  return gv_pool_acquire (device, size, GV_USE_DEVICE, contents, error);
+}
+
+void
+gv_block_free (GvBlock *block)
+{
+  g_clear_pointer (&block->writer, gv_counters_unref);
+  g_clear_pointer (&block->zeros, g_free);
+  gv_pool_release (block);
 }
 
 GvStorage *

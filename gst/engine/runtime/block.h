@@ -18,7 +18,6 @@ GvBlock *gv_block_new_constant (
 void gv_block_free (GvBlock *block);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvBlock, gv_block_free)
 
-GvDevice *gv_block_device (const GvBlock *block);
 GvStorage *gv_block_storage (const GvBlock *block);
 
 /* Waits for the device, and gives the host's address of a stream block. If the

@@ -2,7 +2,7 @@
  * need the device's lock. */
 #pragma once
 
-#include "engine/runtime/block.h"
+#include "engine/runtime/device.h"
 
 struct GvDevice {
   GvDeviceInfo info;
@@ -26,22 +26,11 @@ struct GvDevice {
   GQueue spent_constants;
   GQueue modules; /* the most recently used first */
   GArray *uploads, *downloads; /* of GvRange, for the work being submitted */
-};
 
-struct GvBlock {
-  GList link;
-  GvDevice *device;
-  GvStorage *storage;
-  GvStorageUse use;
-  gboolean constant;
-  gsize size;
-
-  GvTicket last_use;
-  GvTicket last_change; /* of what the host sees */
-  gboolean host_stale, device_stale; /* of mirrored storage */
-  guint readers, writers, claims;
-  GvCounters *writer; /* is charged for a late download */
-  guint8 *zeros; /* stands in for a result that was lost */
+  /* Set by the pool and by the module cache once they hold something, which
+   * these give back to the driver as the device closes. */
+  void (*clear_pool) (GvDevice *device);
+  void (*clear_modules) (GvDevice *device);
 };
 
 /* Drivers fail if threads race their first calls. */
@@ -55,7 +44,3 @@ gboolean gv_device_submit_locked (
 gboolean gv_device_is_past_locked (const GvDevice *device, GvTicket ticket);
 /* Waits for all that has been submitted. */
 gboolean gv_device_finish (GvDevice *device, GError **error);
-
-/* For closing: give everything back to the driver. */
-void gv_pool_clear (GvDevice *device);
-void gv_modules_clear (GvDevice *device);

@@ -82,8 +82,10 @@ close_device (gpointer data)
 
   stop_watching (device);
   gv_device_finish (device, NULL);
-  gv_pool_clear (device);
-  gv_modules_clear (device);
+  if (device->clear_pool)
+    device->clear_pool (device);
+  if (device->clear_modules)
+    device->clear_modules (device);
   device->info.backend->close (device->session);
   GV_LOG (GV_LOG_DEVICE, "closed %s", device->info.name);
 
@@ -106,12 +108,6 @@ const GvDeviceInfo *
 gv_device_info (const GvDevice *device)
 {
   return &device->info;
-}
-
-GvMemoryMode
-gv_device_memory (const GvDevice *device)
-{
-  return device->memory;
 }
 
 gboolean

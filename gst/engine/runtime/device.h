@@ -17,7 +17,6 @@ void gv_device_unref (GvDevice *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvDevice, gv_device_unref)
 
 const GvDeviceInfo *gv_device_info (const GvDevice *device);
-GvMemoryMode gv_device_memory (const GvDevice *device);
 /* Whether it runs plans in the caller's thread, on any memory. */
 gboolean gv_device_is_host (const GvDevice *device);
 /* How often the driver has been asked for memory. */

@@ -36,6 +36,12 @@ destroy (GvModule *module)
   g_free (module);
 }
 
+static void
+clear_modules (GvDevice *device)
+{
+  g_queue_clear_full (&device->modules, (GDestroyNotify) destroy);
+}
+
 static GvModule *
 use_loaded (GvDevice *device, const gchar *key)
 {
@@ -119,6 +125,7 @@ gv_module_get (
     *module = (GvModule){device, g_steal_pointer (&key), code, .users = 1};
     g_mutex_lock (&device->lock);
     g_queue_push_head (&device->modules, module);
+    device->clear_modules = clear_modules;
     evict_locked (device);
     g_mutex_unlock (&device->lock);
   }
@@ -154,10 +161,4 @@ gv_module_group_limit (const GvModule *module)
   return backend->group_limit
       ? backend->group_limit (device->session, module->code)
       : 0;
-}
-
-void
-gv_modules_clear (GvDevice *device)
-{
-  g_queue_clear_full (&device->modules, (GDestroyNotify) destroy);
 }

@@ -1,7 +1,7 @@
-/* Where blocks come from and go back to. */
-#include "engine/runtime/device-private.h"
+#include "engine/runtime/pool.h"
 
 #include "engine/log.h"
+#include "engine/runtime/device-private.h"
 
 #define SMALLEST_BLOCK ((gsize) 4096)
 
@@ -37,6 +37,16 @@ destroy_locked (GvBlock *block)
 
   device->info.backend->free (device->session, block->storage);
   g_free (block);
+}
+
+static void
+clear_pool (GvDevice *device)
+{
+  GList *link;
+
+  while ((link = g_queue_pop_head_link (&device->idle_blocks)) ||
+      (link = g_queue_pop_head_link (&device->spent_constants)))
+    destroy_locked (link->data);
 }
 
 static void
@@ -130,13 +140,14 @@ allocate_locked (GvDevice *device, gsize size, GvStorageUse use,
   block->use = use;
   block->constant = contents != NULL;
   device->allocations++;
+  device->clear_pool = clear_pool;
   GV_LOG (GV_LOG_MEMORY, "allocated %zu bytes", size);
   return block;
 }
 
-static GvBlock *
-acquire (GvDevice *device, gsize size, GvStorageUse use, gconstpointer contents,
-    GError **error)
+GvBlock *
+gv_pool_acquire (GvDevice *device, gsize size, GvStorageUse use,
+    gconstpointer contents, GError **error)
 {
   const guint64 limit = device->info.limits.max_allocation;
   GvBlock *block = NULL;
@@ -171,26 +182,10 @@ acquire (GvDevice *device, gsize size, GvStorageUse use, gconstpointer contents,
   return block;
 }
 
-GvBlock *
-gv_block_new (GvDevice *device, gsize size, GvStorageUse use, GError **error)
-{
-  return acquire (device, size, use, NULL, error);
-}
-
-GvBlock *
-gv_block_new_constant (
-    GvDevice *device, gconstpointer contents, gsize size, GError **error)
-{
-  return acquire (device, size, GV_USE_DEVICE, contents, error);
-}
-
 void
-gv_block_free (GvBlock *block)
+gv_pool_release (GvBlock *block)
 {
   GvDevice *device = block->device;
-
-  g_clear_pointer (&block->writer, gv_counters_unref);
-  g_clear_pointer (&block->zeros, g_free);
 
   g_mutex_lock (&device->lock);
   if (block->constant) {
@@ -202,14 +197,4 @@ gv_block_free (GvBlock *block)
   }
   g_mutex_unlock (&device->lock);
   gv_device_unref (device);
-}
-
-void
-gv_pool_clear (GvDevice *device)
-{
-  GList *link;
-
-  while ((link = g_queue_pop_head_link (&device->idle_blocks)) ||
-      (link = g_queue_pop_head_link (&device->spent_constants)))
-    destroy_locked (link->data);
 }

@@ -1,5 +1,4 @@
-/* Tables whose every cell is a number, and which can still be misread. */
-#include "engine/language/files/survey.h"
+#include "engine/language/files/doubts.h"
 
 static gboolean
 settle_numbers (const GvSurvey *survey, GError **error)

@@ -2,13 +2,16 @@
  * pipeline plays would change the operand or raise SIGBUS. */
 #include "engine/language/files/files.h"
 
-#include "engine/language/files/formats.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "engine/language/files/foreign.h"
+#include "engine/language/files/npy.h"
+#include "engine/language/files/raw.h"
+#include "engine/language/files/text.h"
 
 static FILE *
 open_regular (const gchar *path, gsize *size, GError **error)

@@ -1,6 +1,4 @@
-/* Formats in which people keep arrays, and which are not read here. Renaming
- * such a file would load its header and its compressed bytes as values. */
-#include "engine/language/files/formats.h"
+#include "engine/language/files/foreign.h"
 
 /* Raw values may start with a shorter signature by chance. */
 #define MIN_RAW_SIGNATURE_SIZE 8

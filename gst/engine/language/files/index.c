@@ -1,6 +1,4 @@
-/* pandas and R write a name or a number before each row, and show it only by
- * the shape of the header, or by quotes. */
-#include "engine/language/files/table.h"
+#include "engine/language/files/index.h"
 
 static gboolean
 is_same (GvSpan a, GvSpan b)

@@ -1,8 +1,9 @@
-/* NumPy's format: a magic string, a version, the header's length, a Python
- * dictionary with the keys descr, fortran_order and shape, then the values. */
-#include "engine/language/files/formats.h"
+#include "engine/language/files/npy.h"
 
 #include <string.h>
+
+#include "engine/language/files/magic.h"
+#include "engine/language/files/raw.h"
 
 /* NumPy needs more only for structured types. */
 #define MAX_HEADER_SIZE 65535

@@ -1,6 +1,6 @@
 #include "engine/language/files/plain.h"
 
-#include "engine/language/files/formats.h"
+#include "engine/language/files/magic.h"
 
 static gboolean
 fail_binary (GError **error)

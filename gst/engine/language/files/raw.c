@@ -1,8 +1,9 @@
-/* Binary values: a raw file, and the body of a .npy file. */
-#include "engine/language/files/formats.h"
+#include "engine/language/files/raw.h"
 
 #include <errno.h>
 #include <string.h>
+
+#include "engine/language/files/magic.h"
 
 gboolean
 gv_check_value_count (gsize count, gsize max_values, GError **error)

@@ -1,8 +1,8 @@
 #include "engine/language/files/survey.h"
 
-#include "engine/language/files/formats.h"
-
 #include <math.h>
+
+#include "engine/language/files/raw.h"
 
 static gboolean
 check_decimal_mark (GvSurvey *survey, const GvCell *cell,

@@ -35,7 +35,3 @@ typedef struct {
 
 gboolean gv_survey_table (const GvTable *table, gsize max_values,
     GvSurvey *survey, GvRemarks *remarks, GError **error);
-
-/* Settles what only the whole table can. Of two readings, one that is far more
- * likely is taken with a doubt; otherwise the table is refused. */
-gboolean gv_survey_settle (const GvSurvey *survey, GError **error);

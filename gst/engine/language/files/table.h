@@ -36,9 +36,5 @@ gboolean gv_table_find (
 /* Moves the table's start down by a line, which is its header. */
 void gv_table_take_header (GvTable *table, GvRemarks *remarks);
 
-/* Comes second, and may find that a row of numbers is a header. */
-gboolean gv_table_find_index (
-    GvTable *table, GvRemarks *remarks, GError **error);
-
 /* Takes lines off @text, up to and with the next row that is not blank. */
 gboolean gv_take_row (GvSpan *text, GvSpan *row);

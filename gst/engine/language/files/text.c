@@ -1,6 +1,7 @@
-/* A table of numbers in text. One pass checks and counts the cells, and a
- * second stores them, so memory is the text and 8 bytes a cell. */
-#include "engine/language/files/formats.h"
+#include "engine/language/files/text.h"
+
+#include "engine/language/files/doubts.h"
+#include "engine/language/files/index.h"
 #include "engine/language/files/plain.h"
 #include "engine/language/files/survey.h"
 
