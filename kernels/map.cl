@@ -1,4 +1,4 @@
-/* An element-wise stage. A unit is a pixel, a short vector or an element, and a
+/* A loop stage. A unit is a point of its grid, such as a pixel, and a
  * work-item takes RUN of them. map_unit () is right for any job. map_run () has
  * wide accesses and 32-bit integers, and the host says whether they will do. */
 KERNEL (GROUP)

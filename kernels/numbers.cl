@@ -58,6 +58,20 @@ store_f16 (global uchar *p, uint i, float value)
   vstore_half_rte (value, i, (global half *) p);
 }
 
+/* Clears @size bytes in each of @rows rows. Of a frame's @units, the caller has
+ * @run from @unit on. */
+INLINE void
+pad_rows (global uchar *p, uint size, uint stride, uint rows, uint unit,
+    uint run, uint units)
+{
+  for (uint first = unit; first < rows; first += units) {
+    for (uint row = first; row < min (first + run, rows); row++) {
+      for (uint i = 0; i < size; i++)
+        p[(size_t) row * stride + i] = 0;
+    }
+  }
+}
+
 /* Adding 1.5 * 2^23 rounds to nearest even and leaves the integer in the low
  * bits, faster than any device's conversion instruction. */
 #define DEFINE_SHORT_ROUNDING(name, low, high) \

@@ -209,8 +209,11 @@ gst_gpuvec_caps_for_output (const GvLayout *output, const GstCaps *input)
   } else if (output->media == GV_MEDIA_TENSOR) {
     gst_structure_set (to, "num_tensors", G_TYPE_INT, 1, NULL);
     set_dimensions (to, output);
-  } else if (format != before) {
-    gst_structure_remove_fields (to, "colorimetry", "chroma-site", NULL);
+  } else {
+    gst_structure_set (to, "width", G_TYPE_INT, (gint) output->shape[1],
+        "height", G_TYPE_INT, (gint) output->shape[0], NULL);
+    if (format != before)
+      gst_structure_remove_fields (to, "colorimetry", "chroma-site", NULL);
   }
   return gst_caps_new_full (to, NULL);
 }

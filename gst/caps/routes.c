@@ -1,27 +1,41 @@
 #include "caps/routes.h"
 
 #include "caps/caps.h"
-#include "engine/traits.h"
+#include "engine/forecast.h"
 
 /* One input format's way through the chain. */
 typedef struct {
   const GstGpuvecFormat *in, *out;
-  gsize in_length, out_length; /* 0 if open */
-  GvOutcome outcome;
+  gsize in_length, out_length; /* if they are known */
+  GvForecast forecast;
 } Route;
+
+/* By their depth, from the vector's. */
+static const gchar *const size_fields[] = {NULL, "width", "height"};
+
+static void
+set_side (GstStructure *structure, const gchar *field, gsize side)
+{
+  if (field && gv_side_is_known (side))
+    gst_structure_set (
+        structure, field, G_TYPE_INT, (gint) MIN (side, G_MAXINT), NULL);
+}
 
 static GstStructure *
 end_of (const Route *route, GstPadDirection direction)
 {
   const gboolean is_input = direction == GST_PAD_SINK;
   const GstGpuvecFormat *format = is_input ? route->in : route->out;
-  const gsize length = is_input ? route->in_length : route->out_length;
-  const gchar *field = gst_gpuvec_length_field (format->layout.media);
+  const GvMedia media = format->layout.media;
   GstStructure *structure = gst_gpuvec_format_structure (format, direction);
 
-  if (field && length)
-    gst_structure_set (
-        structure, field, G_TYPE_INT, (gint) MIN (length, G_MAXINT), NULL);
+  set_side (structure, gst_gpuvec_length_field (media),
+      is_input ? route->in_length : route->out_length);
+  for (guint depth = 1; !is_input && media == GV_MEDIA_VIDEO && depth <= 2;
+       depth++) {
+    set_side (structure, size_fields[depth],
+        gv_layout_side (&route->forecast.layout, depth));
+  }
   return structure;
 }
 
@@ -40,7 +54,7 @@ carry_the_rest (const Route *route, const GstStructure *from, GstStructure *to)
 {
   const GvMedia media = route->in->layout.media;
   const gchar *const always[] = {gst_gpuvec_type_field (media), "length",
-      "channels", "dimensions", "num_tensors", NULL};
+      "channels", "dimensions", "num_tensors", "width", "height", NULL};
   const gchar *const with_format[] = {"colorimetry", "chroma-site", NULL};
 
   for (gint i = 0; i < gst_structure_n_fields (from); i++) {
@@ -48,35 +62,60 @@ carry_the_rest (const Route *route, const GstStructure *from, GstStructure *to)
 
     if (g_strv_contains (always, field) ||
         (route->in != route->out && g_strv_contains (with_format, field)) ||
-        (route->outcome.length && g_str_equal (field, "channel-mask")))
+        (route->forecast.remixes && g_str_equal (field, "channel-mask")))
       continue;
     carry (from, field, to, field);
   }
 }
 
-/* Lets a scaler make the frame that a network asks for. */
+/* The field of video input that the output's axis @depth has the side of. */
+static const gchar *
+input_field_of (const Route *route, guint depth)
+{
+  const gsize side = gv_layout_side (&route->forecast.layout, depth);
+
+  for (guint own = 1; own <= 2; own++) {
+    if (side == GV_SIDE_OF_INPUT (own))
+      return size_fields[own];
+  }
+  return NULL;
+}
+
+static void
+carry_frame_size (const Route *route, gboolean forward,
+    const GstStructure *from, GstStructure *to)
+{
+  for (guint depth = 1; depth <= 2; depth++) {
+    const gchar *in = input_field_of (route, depth), *out = size_fields[depth];
+
+    if (in)
+      carry (from, forward ? in : out, to, forward ? out : in);
+  }
+}
+
+/* Lets a scaler make the frame that a network asks for, and a converter its
+ * pixels. */
 static gboolean
 size_frame_for_tensor (
     const Route *route, const GstStructure *tensor, GstStructure *video)
 {
-  const GvOutcome *outcome = &route->outcome;
-  GvLayout shape = {0};
+  GvLayout wanted = {0};
 
-  if (!(outcome->keeps_axes || outcome->is_planar) ||
-      !gst_gpuvec_parse_dimensions (
-          gst_structure_get_string (tensor, "dimensions"), &shape))
+  if (!gst_gpuvec_parse_dimensions (
+          gst_structure_get_string (tensor, "dimensions"), &wanted))
     return TRUE;
+  for (guint depth = 0; depth < route->forecast.layout.rank; depth++) {
+    const gsize own = gv_layout_side (&route->forecast.layout, depth);
+    const gsize side = gv_layout_side (&wanted, depth);
+    const gchar *field = input_field_of (route, depth);
 
-  const guint across = outcome->is_planar ? 0 : 1;
-  const gsize width = gv_layout_side (&shape, across);
-  const gsize height = gv_layout_side (&shape, across + 1);
-
-  if (MAX (width, height) > G_MAXINT)
-    return FALSE;
-  gst_structure_set (video, "width", G_TYPE_INT, (gint) width, "height",
-      G_TYPE_INT, (gint) height, NULL);
-  return outcome->length ||
-      gv_layout_side (&shape, outcome->is_planar ? 2 : 0) == route->in_length;
+    if (field
+            ? side > G_MAXINT
+            : !route->forecast.remixes && gv_side_is_known (own) && own != side)
+      return FALSE;
+    set_side (video, field, side);
+  }
+  return TRUE;
 }
 
 static void
@@ -98,58 +137,71 @@ follow (const Route *route, GstPadDirection direction,
     carry_the_rest (route, from, to);
   else if (gv_layout_is_framed (&route->in->layout))
     carry (from, "framerate", to, "framerate");
-  if (gst_gpuvec_length_field (near) && !route->outcome.length)
+  if (near == GV_MEDIA_VIDEO && far == GV_MEDIA_VIDEO)
+    carry_frame_size (route, forward, from, to);
+  if (gst_gpuvec_length_field (near) && gst_gpuvec_length_field (far) &&
+      gv_layout_length (&route->forecast.layout) == GV_SIDE_OF_INPUT (0))
     carry (from, gst_gpuvec_length_field (near), to,
         gst_gpuvec_length_field (far));
-  if (near == GV_MEDIA_TENSOR && far == GV_MEDIA_VIDEO &&
+  if (!forward && near == GV_MEDIA_TENSOR && far == GV_MEDIA_VIDEO &&
       !size_frame_for_tensor (route, from, to))
     return;
   gst_gpuvec_caps_add (result, g_steal_pointer (&to), far);
 }
 
 static void
-add_route (GArray *routes, Route route, gsize length)
+add_route (GArray *routes, Route route)
 {
-  GvLayout output =
-      gv_output_layout (&route.in->layout, route.outcome.type, MAX (length, 1));
+  const GvLayout *input = &route.in->layout;
 
-  if (route.outcome.reshapes)
-    output.media = GV_MEDIA_TENSOR;
-  route.out = gst_gpuvec_format_of (&output, route.in);
-  route.out_length = length;
+  route.in_length = route.forecast.input_length;
+  if (input->media == GV_MEDIA_VIDEO && route.in_length &&
+      route.in_length != gv_layout_length (input))
+    return;
+
+  route.out = gst_gpuvec_format_of (&route.forecast.layout, route.in);
+  route.out_length = gv_layout_length (&route.forecast.layout);
+  if (route.out_length == GV_SIDE_OF_INPUT (0))
+    route.out_length = route.in_length;
   g_array_append_val (routes, route);
 }
 
+/* One for each way in which the sides that are open may turn out. */
 static void
 add_routes_from (
     GArray *routes, const GvChain *chain, const GstGpuvecFormat *format)
 {
   const GvLayout *input = &format->layout;
-  Route route = {.in = format,
-      .in_length = gv_chain_input_length (chain, input->media),
-      .outcome = gv_chain_outcome (chain, input->media, input->type)};
+  guint n_guesses = 0;
 
-  if (route.outcome.reshapes && !gv_layout_is_framed (input))
-    return;
   if (input->media == GV_MEDIA_AUDIO &&
       !gv_chain_suits_audio (chain, input->type))
     return;
-  if (input->media == GV_MEDIA_VIDEO) {
-    if (route.in_length && route.in_length != gv_layout_length (input))
-      return;
-    route.in_length = gv_layout_length (input);
-  }
+  for (guint guesses = 0; guesses < 1U << n_guesses; guesses++) {
+    Route route = {format};
 
-  if (route.outcome.length != G_MAXSIZE) {
-    add_route (routes, route,
-        route.outcome.length ? route.outcome.length : route.in_length);
-  } else if (input->media != GV_MEDIA_VIDEO) {
-    add_route (routes, route, 0);
-  } else {
-    /* Gray, a tensor, or colour. */
-    for (gsize length = 1; length <= 3; length++)
-      add_route (routes, route, length);
+    if (gv_chain_forecast (chain, input, guesses, &route.forecast))
+      add_route (routes, route);
+    n_guesses = CLAMP (route.forecast.n_guesses, n_guesses, GV_MAX_GUESSES);
   }
+}
+
+/* Whether vectors, and so untyped input, can become what is @given. */
+static gboolean
+vectors_lead_to (const GArray *routes, const GstStructure *given)
+{
+  for (guint i = 0; i < routes->len; i++) {
+    const Route *route = &g_array_index (routes, Route, i);
+
+    if (route->in->layout.media == GV_MEDIA_VECTORS &&
+        gv_layout_is_framed (&route->out->layout)) {
+      g_autoptr (GstStructure) end = end_of (route, GST_PAD_SRC);
+
+      if (gst_structure_can_intersect (given, end))
+        return TRUE;
+    }
+  }
+  return FALSE;
 }
 
 static void
@@ -162,7 +214,8 @@ follow_untyped (const GArray *routes, GstPadDirection direction,
 
   gst_structure_remove_field (any_vectors, "type");
   if (direction == GST_PAD_SRC) {
-    if (gst_structure_can_intersect (given, any_vectors))
+    if (gst_structure_can_intersect (given, any_vectors) ||
+        vectors_lead_to (routes, given))
       gst_caps_append (result, gst_caps_new_empty_simple (GST_GPUVEC_UNTYPED));
   } else if (gst_structure_has_name (given, GST_GPUVEC_UNTYPED)) {
     for (guint i = 0; i < routes->len; i++)

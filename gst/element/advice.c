@@ -3,34 +3,27 @@
 #include <math.h>
 
 #include "caps/caps.h"
-#include "engine/reach.h"
-#include "engine/traits.h"
+#include "engine/forecast.h"
+#include "engine/plan/reach.h"
 
 /* Normalised pixels span about 5, for networks trained on ImageNet. */
 #define FEW_LEVELS 6
 #define LONGEST_WALK 64
 
-static gdouble
-peak_of (GvReach reach)
-{
-  return fabs (reach.low) > fabs (reach.high) ? fabs (reach.low)
-                                              : fabs (reach.high);
-}
-
 /* Audio that changes its type, and is nearer to its old scale than its new. */
 static void
-advise_on_sample_scale (GstGpuvecReporter *reporter, const GvChain *chain,
-    const GvPlan *plan, const gdouble *params)
+advise_on_sample_scale (
+    GstGpuvecReporter *reporter, const GvPlan *plan, const gdouble *params)
 {
   const GvType from = plan->inputs[0].type, to = plan->output.type;
-  const gdouble old_scale = peak_of (gv_full_scale (from));
-  const gdouble new_scale = peak_of (gv_full_scale (to));
+  const gdouble old_scale = gv_interval_peak (gv_full_scale (from));
+  const gdouble new_scale = gv_interval_peak (gv_full_scale (to));
   const gboolean grows = new_scale > old_scale;
 
   if (plan->output.media != GV_MEDIA_AUDIO || old_scale == new_scale)
     return;
 
-  const gdouble peak = peak_of (gv_chain_reach (chain, plan->inputs, params));
+  const gdouble peak = gv_interval_peak (gv_plan_reach (plan, params).range);
   const gdouble halfway = sqrt (old_scale * new_scale);
 
   if (grows ? peak > 0 && peak < halfway : peak > halfway)
@@ -50,11 +43,13 @@ advise_on_rounding (GstGpuvecReporter *reporter, const GvChain *chain,
     const GvPlan *plan, const gdouble *params)
 {
   if (!gv_type_is_integer (plan->output.type) ||
-      gv_chain_has_step (chain, GV_STEP_CAST) || gv_chain_is_exact (chain))
+      gv_chain_has (chain, 0, GV_STEP_CASTS) ||
+      gv_chain_forecast_for (chain, plan->inputs[0].media).suits_integers)
     return;
 
-  const GvReach reach = gv_chain_reach (chain, plan->inputs, params);
-  if (reach.high > reach.low && reach.high - reach.low < FEW_LEVELS)
+  const GvReach reach = gv_plan_reach (plan, params);
+  const gdouble span = reach.range.high - reach.range.low;
+  if (reach.has_fractions && span > 0 && span < FEW_LEVELS)
     gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT,
         "the result is rounded to the input's type, %s, which leaves only a "
         "few levels; add cast:f32 to keep its fractions, or cast:%s if that is "
@@ -93,7 +88,7 @@ advise_on_remixing (GstGpuvecReporter *reporter, GstPad *sinkpad,
   const gint channels = (gint) gv_layout_length (&plan->inputs[0]);
 
   if (!sinkpad || plan->inputs[0].media != GV_MEDIA_AUDIO ||
-      !gv_chain_input_length (chain, GV_MEDIA_AUDIO))
+      !gv_chain_forecast_for (chain, GV_MEDIA_AUDIO).input_length)
     return;
 
   const gint before = other_channels_upstream (sinkpad, channels);
@@ -118,7 +113,7 @@ gst_gpuvec_advise (GstGpuvecReporter *reporter, GstPad *sinkpad,
   for (guint i = 0; i < chain->warnings->len; i++)
     gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT, "%s",
         (const gchar *) chain->warnings->pdata[i]);
-  advise_on_sample_scale (reporter, chain, plan, params);
+  advise_on_sample_scale (reporter, plan, params);
   advise_on_rounding (reporter, chain, plan, params);
   advise_on_remixing (reporter, sinkpad, chain, plan);
 }

@@ -1,7 +1,7 @@
 #include "element/fit.h"
 
 #include "caps/caps.h"
-#include "engine/traits.h"
+#include "engine/forecast.h"
 
 static gboolean
 check_against_caps (
@@ -84,7 +84,7 @@ gst_gpuvec_fit (const GvChain *chain, const GstGpuvecFitSpec *given,
 
   g_autoptr (GstCaps) output =
       gst_gpuvec_caps_for_output (&plan->output, inputs->caps[0]);
-  if (gv_chain_has_step (chain, GV_STEP_SGEMV))
+  if (gv_chain_has (chain, 0, GV_STEP_MULTIPLIES_VECTORS))
     gst_gpuvec_caps_offer_any_mask (output);
   if (!gst_gpuvec_caps_check_output (output, accepted, error))
     return NULL;

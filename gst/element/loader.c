@@ -3,7 +3,7 @@
 #include "element/context.h"
 #include "element/inputs.h"
 #include "element/matrix.h"
-#include "engine/traits.h"
+#include "engine/language/parser.h"
 #include "stream/origin.h"
 
 struct GstGpuvecLoader {
@@ -99,7 +99,7 @@ choose_device (GstGpuvecLoader *self, const GstGpuvecSettings *settings,
       .needs_fp64 = settings->options.type == GV_TYPE_F64 ||
           (!settings->options.type && reads_f64_file (self)) ||
           gv_chain_names_type (chain, GV_TYPE_F64),
-      .needs_kernels = gv_chain_has_step (chain, GV_STEP_KERNEL),
+      .needs_kernels = gv_chain_has (chain, 0, GV_STEP_NEEDS_KERNELS),
   };
 
   const gboolean changed =

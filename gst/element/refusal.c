@@ -1,7 +1,7 @@
 #include "element/refusal.h"
 
 #include "caps/caps.h"
-#include "engine/traits.h"
+#include "engine/forecast.h"
 
 static const gchar *
 advise_on_media (const gchar *media)
@@ -114,7 +114,8 @@ choose_example (GstCaps *offered, const GvChain *chain)
 
   if (gst_structure_has_field (structure, "channels"))
     gst_structure_fixate_field_nearest_int (structure, "channels",
-        (gint) MIN (gv_chain_input_length (chain, GV_MEDIA_AUDIO), G_MAXINT));
+        (gint) MIN (gv_chain_forecast_for (chain, GV_MEDIA_AUDIO).input_length,
+            G_MAXINT));
   gst_structure_fixate (structure);
   for (gsize i = 0; i < G_N_ELEMENTS (fields); i++) {
     if (gst_structure_has_field (structure, fields[i]))

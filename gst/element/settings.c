@@ -1,6 +1,7 @@
 #include "element/settings.h"
 
 #include "element/matrix.h"
+#include "engine/steps/table.h"
 #include "stream/runner.h"
 
 #define DEFAULT_OP "addinc"
@@ -81,6 +82,20 @@ install_enum (GObjectClass *klass, guint id, const gchar *name,
       klass, id, g_param_spec_enum (name, name, blurb, type, 0, FIXED));
 }
 
+static const gchar *
+op_blurb (void)
+{
+  g_autofree gchar *steps = gv_steps_summary ();
+  g_autofree gchar *blurb = g_strdup_printf (
+      "The chain: steps between commas, arguments after colons, as in "
+      "sub:@dark.npy,mul:1.5,clamp:0:255. Steps: %s. An operand is a number, a "
+      "list 1:2:3, p0 to p7, a .npy, raw or text @FILE, or in gpuvecmix sink_1 "
+      "to sink_7",
+      steps);
+
+  return g_intern_string (blurb);
+}
+
 static void
 install_chain (GObjectClass *klass)
 {
@@ -88,17 +103,7 @@ install_chain (GObjectClass *klass)
       "p0", "p1", "p2", "p3", "p4", "p5", "p6", "p7"};
 
   g_object_class_install_property (klass, GST_GPUVEC_PROP_OP,
-      g_param_spec_string ("op", "op",
-          "The chain: steps between commas, arguments after colons, as in "
-          "sub:@dark.npy,mul:1.5,clamp:0:255. Steps: add sub mul div min max "
-          "pow addinc [:OPERAND]; inc neg abs sqrt exp log tanh sigmoid; "
-          "clamp:LO:HI; cast:TYPE; "
-          "sgemv[:@FILE][:alpha=N][:beta=N][:y=OPERAND]; "
-          "tensor planar flatten; kernel:@FILE:NAME[:OPERAND...]. An operand "
-          "is "
-          "a number, a list 1:2:3, p0 to p7, a .npy, raw or text @FILE, or in "
-          "gpuvecmix sink_1 to sink_7",
-          DEFAULT_OP, LIVE));
+      g_param_spec_string ("op", "op", op_blurb (), DEFAULT_OP, LIVE));
   g_object_class_install_property (klass, GST_GPUVEC_PROP_OPERAND,
       g_param_spec_string ("operand", "operand",
           "The operand of steps written without one, such as 100, 1:2:3 or "

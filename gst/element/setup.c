@@ -4,6 +4,7 @@
 #include "caps/routes.h"
 #include "element/inputs.h"
 #include "element/loader.h"
+#include "engine/plan/print.h"
 #include "stream/debug.h"
 #include "stream/origin.h"
 

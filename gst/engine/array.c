@@ -85,16 +85,28 @@ gv_array_real (const GvArray *array, gsize index)
   }
 }
 
-gboolean
-gv_array_fits (const GvArray *array, GvType type)
+GvNumber
+gv_array_entry (const GvArray *array, const guint8 *params, gsize index)
 {
+  if (params && params[index])
+    return (GvNumber){GV_NUMBER_PARAM, .param = params[index] - 1U};
+  if (gv_type_is_integer (array->type))
+    return gv_number_from_integer (gv_array_integer (array, index));
+  return (GvNumber){GV_NUMBER_REAL, .real = gv_array_real (array, index)};
+}
+
+GvBounds
+gv_array_bounds (const GvArray *array)
+{
+  GvBounds bounds = {G_MAXINT64, G_MININT64};
+
   for (gsize i = 0; i < array->count; i++) {
     const gint64 value = gv_array_integer (array, i);
 
-    if (value < gv_types[type].min || value > gv_types[type].max)
-      return FALSE;
+    bounds.min = MIN (bounds.min, value);
+    bounds.max = MAX (bounds.max, value);
   }
-  return TRUE;
+  return bounds;
 }
 
 static void

@@ -33,11 +33,13 @@ void gv_array_unref (GvArray *array);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvArray, gv_array_unref)
 
 gdouble gv_array_real (const GvArray *array, gsize index);
+/* If @params is not NULL, it has a byte for each value, and a byte of N + 1
+ * replaces that by pN. */
+GvNumber gv_array_entry (
+    const GvArray *array, const guint8 *params, gsize index);
 /* Only for integer arrays. */
 gint64 gv_array_integer (const GvArray *array, gsize index);
-
-/* Whether every value of an integer array lies in the range of @type. */
-gboolean gv_array_fits (const GvArray *array, GvType type);
+GvBounds gv_array_bounds (const GvArray *array);
 
 /* @array as f32 or f64, by way of f64, or an integer array as an integer type
  * that it fits. If the type is already right, another reference. */

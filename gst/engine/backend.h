@@ -9,7 +9,7 @@
 #pragma once
 
 #include "engine/error.h"
-#include "engine/plan.h"
+#include "engine/plan/plan.h"
 
 /* Storage starts at, and is as long as, a multiple of this. */
 #define GV_ALIGNMENT 64
@@ -19,6 +19,8 @@ typedef struct GvBackend GvBackend;
 /* Opaque to the engine: each back end casts them to its own structures. */
 typedef struct GvSession GvSession; /* an open device */
 typedef struct GvCode GvCode; /* a compiled unit, or the CPU's prepared plan */
+
+typedef struct GvBlock GvBlock; /* opaque to back ends */
 
 /* Rises by one with each work on a device, from 1. */
 typedef guint64 GvTicket;
@@ -146,13 +148,26 @@ typedef struct {
   guint n_downloads;
 } GvWork;
 
-/* What the CPU runs a plan on. Addresses and strides have any alignment. */
+/* Where a stream's items are. The caller has checked that they all lie inside,
+ * and has claimed the inputs' blocks. */
 typedef struct {
-  gsize items;
-  guint8 *data[GV_SLOT_SCRATCH];
-  gsize stride[GV_SLOT_SCRATCH]; /* of video rows, in bytes */
-  const gdouble *params;
-} GvHostJob;
+  /* On a device that runs kernels. @offset and @stride are multiples of the
+   * element size; the output's @offset is 0. */
+  GvBlock *block;
+  gsize offset;
+  /* On a host device, instead, with any alignment. */
+  guint8 *data;
+
+  gsize stride; /* of video rows, in bytes */
+} GvView;
+
+typedef struct {
+  gsize items; /* from 1 to gv_program_max_items() */
+  GvView views[GV_N_STREAMS]; /* by slot */
+  gdouble params[GV_N_PARAMS];
+  gboolean read_back; /* the host will read the output */
+  const gint *interrupt; /* as for gv_device_wait(); may be NULL */
+} GvJob;
 
 struct GvBackend {
   const gchar *name;
@@ -202,10 +217,11 @@ struct GvBackend {
 
   /* The CPU back end, which runs plans in the caller's thread. */
 
-  GvCode *(*prepare) (GvSession *session, GvPlan *plan, GError **error);
-  /* One call at a time for each @code. Fails only if memory is short. */
-  gboolean (*run) (
-      GvSession *session, GvCode *code, const GvHostJob *job, GError **error);
+  /* @plan is placed, has no user kernel, and outlives the code. */
+  GvCode *(*prepare) (GvSession *session, const GvPlan *plan, GError **error);
+  /* Runs the stages from @first_stage on. One call at a time for each @code. */
+  void (*run) (
+      GvSession *session, GvCode *code, const GvJob *job, guint first_stage);
 };
 
 extern const GvBackend gv_backend_level_zero;

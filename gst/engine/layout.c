@@ -9,6 +9,38 @@ gv_layout_vectors (GvType type, gsize length)
       .media = GV_MEDIA_VECTORS, .type = type, .rank = 1, .shape = {length}};
 }
 
+static gboolean
+is_sample_type (GvType type)
+{
+  return type == GV_TYPE_I8 || type == GV_TYPE_I16 || type == GV_TYPE_I32 ||
+      type == GV_TYPE_F32 || type == GV_TYPE_F64;
+}
+
+GvLayout
+gv_layout_leaving (const GvLayout *value, const GvLayout *input)
+{
+  const gsize length = gv_layout_length (value);
+  const GvType type = value->type;
+  GvLayout output = *value;
+
+  if (value->media == GV_MEDIA_AUDIO && !is_sample_type (type))
+    output.media = GV_MEDIA_VECTORS;
+  if (value->media != GV_MEDIA_VIDEO ||
+      (value->pixel_length && type == input->type &&
+          length == gv_layout_length (input)))
+    return output;
+
+  if ((length == 1 && (type == GV_TYPE_U8 || type == GV_TYPE_U16)) ||
+      (length == 3 && type == GV_TYPE_U8)) {
+    output.pixel_length = (guint) length;
+    for (guint8 c = 0; c < 4; c++)
+      output.order[c] = c;
+  } else {
+    output.media = GV_MEDIA_TENSOR;
+  }
+  return output;
+}
+
 gsize
 gv_layout_elements (const GvLayout *layout)
 {

@@ -40,12 +40,23 @@ gv_layout_length (const GvLayout *layout)
 /* Counts axes from the vector's outwards; beyond the rank they are 1. */
 gsize gv_layout_side (const GvLayout *layout, guint depth);
 
-/* Whether items are frames or tensors, of which a job holds exactly one. */
+/* Whether items are frames or tensors, of which a buffer holds exactly one. */
 static inline gboolean
 gv_layout_is_framed (const GvLayout *layout)
 {
   return layout->media == GV_MEDIA_VIDEO || layout->media == GV_MEDIA_TENSOR;
 }
+
+/* Samples and pixels keep their type through sgemv, and may turn to float. */
+static inline gboolean
+gv_layout_is_plain_data (const GvLayout *layout)
+{
+  return layout->media == GV_MEDIA_VECTORS || layout->media == GV_MEDIA_TENSOR;
+}
+
+/* How a chain's last @value leaves, if it came from @input. Video that has been
+ * something else in between has a pixel_length of 0. */
+GvLayout gv_layout_leaving (const GvLayout *value, const GvLayout *input);
 
 /* The elements of one item, without alpha and filler. */
 gsize gv_layout_elements (const GvLayout *layout);

@@ -1,9 +1,8 @@
-/* Binds a chain to its streams: follows types and shapes through the steps,
- * and fuses them into stages. */
+/* Binds a chain to its streams: has each step write its stages. */
 #pragma once
 
 #include "engine/language/chain.h"
-#include "engine/plan.h"
+#include "engine/plan/plan.h"
 
 typedef struct {
   /* Those that the chain reads. An input other than 0 with a rank of 0 is
@@ -16,4 +15,7 @@ typedef struct {
 
 /* @chain is loaded. The plan shares its arrays, but does not need it. */
 GvPlan *gv_plan_chain (
+    const GvChain *chain, const GvPlanSpec *spec, GError **error);
+/* The same before fusion. It is only fit to be printed. */
+GvPlan *gv_plan_write (
     const GvChain *chain, const GvPlanSpec *spec, GError **error);

@@ -42,6 +42,22 @@ gv_type_is_integer (GvType type)
   return gv_types[type].domain == GV_TYPE_I64;
 }
 
+typedef struct {
+  gint64 min, max;
+} GvBounds;
+
+static inline GvBounds
+gv_type_bounds (GvType type)
+{
+  return (GvBounds){gv_types[type].min, gv_types[type].max};
+}
+
+static inline gboolean
+gv_bounds_fit (GvBounds bounds, GvType type)
+{
+  return bounds.min >= gv_types[type].min && bounds.max <= gv_types[type].max;
+}
+
 /* Takes either name in any letter case; GV_TYPE_NONE if it is neither. */
 GvType gv_type_from_name (const gchar *name);
 

@@ -3,7 +3,7 @@
 #include "caps/caps.h"
 #include "element/queries.h"
 #include "element/refusal.h"
-#include "engine/traits.h"
+#include "engine/forecast.h"
 #include "mix/arrival.h"
 #include "mix/scales.h"
 #include "mix/upstream.h"
@@ -81,17 +81,8 @@ static guint
 inputs_at_first_scale (GstGpuvecSetup *setup)
 {
   g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (setup);
-  guint inputs = 0;
 
-  for (guint i = 0; chain && i < chain->steps->len; i++) {
-    const GvStep *step = gv_chain_step (chain, i);
-
-    if (step->operand.kind != GV_OPERAND_STREAM ||
-        gst_gpuvec_step_takes_gain (step))
-      break;
-    inputs |= 1u << step->operand.input;
-  }
-  return inputs;
+  return chain ? gv_chain_forecast_for (chain, GV_MEDIA_TENSOR).peers : 0;
 }
 
 /* What @pad has settled on, else what it could have. */

@@ -3,6 +3,7 @@
 #include <gst/audio/audio.h>
 
 #include "caps/caps.h"
+#include "engine/forecast.h"
 #include "stream/debug.h"
 
 static gboolean
@@ -10,14 +11,7 @@ starts_with_cast (GstGpuvecSetup *setup)
 {
   g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (setup);
 
-  return chain && gv_chain_step (chain, 0)->id == GV_STEP_CAST;
-}
-
-gboolean
-gst_gpuvec_step_takes_gain (const GvStep *step)
-{
-  return step->id == GV_STEP_MUL || step->id == GV_STEP_DIV ||
-      step->id == GV_STEP_POW;
+  return chain && gv_chain_first_cast (chain) != GV_TYPE_NONE;
 }
 
 gboolean
@@ -25,14 +19,9 @@ gst_gpuvec_mix_is_gain (GstGpuvecMix *self, const GstGpuvecMixPad *pad)
 {
   g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (self->parts.setup);
 
-  for (guint i = 0; chain && i < chain->steps->len; i++) {
-    const GvStep *step = gv_chain_step (chain, i);
-
-    if (step->operand.kind == GV_OPERAND_STREAM &&
-        step->operand.input == pad->slot)
-      return gst_gpuvec_step_takes_gain (step);
-  }
-  return FALSE;
+  return chain &&
+      (gv_chain_forecast_for (chain, GV_MEDIA_TENSOR).gains &
+          (1u << pad->slot));
 }
 
 static const gchar *

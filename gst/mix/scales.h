@@ -5,7 +5,6 @@
 
 /* A gain has no scale in common with the value: as an integer, 0.5 would be
  * 16384. So an input that is one may stay float. */
-gboolean gst_gpuvec_step_takes_gain (const GvStep *step);
 gboolean gst_gpuvec_mix_is_gain (
     GstGpuvecMix *self, const GstGpuvecMixPad *pad);
 

@@ -17,7 +17,7 @@ typedef struct {
   const GvPlan *plan;
   GvJob *job;
   guint bound; /* a bit for each binding in use */
-  Binding bindings[GV_SLOT_SCRATCH];
+  Binding bindings[GV_N_STREAMS];
 } Run;
 
 GstBuffer *

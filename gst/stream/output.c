@@ -17,7 +17,7 @@ tag_still_holds (const GvPlan *plan, const gchar *tag)
       GST_META_TAG_AUDIO_STR, GST_META_TAG_AUDIO_RATE_STR, NULL};
 
   if (plan->output.media == GV_MEDIA_VIDEO)
-    return g_strv_contains (of_frames, tag);
+    return plan->keeps_pixels && g_strv_contains (of_frames, tag);
   if (plan->output.media != GV_MEDIA_AUDIO)
     return FALSE;
   return g_strv_contains (of_samples, tag) ||

@@ -44,7 +44,7 @@ GST_END_TEST;
 GST_START_TEST (test_small_matrices)
 {
   static const RefType types[] = {REF_U8, REF_I16, REF_F32, REF_F64};
-  const guint side = GV_SMALL_MATRIX;
+  const guint side = GV_MAX_LANES;
 
   for (guint i = 0; i < G_N_ELEMENTS (types) * side * side; i++) {
     const RefType type = types[i / side / side];

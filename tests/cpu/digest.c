@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define COUNT ((gsize) 1031)
-#define ROOM (COUNT * GV_MAX_PLANES)
+#define ROOM (COUNT * GV_MAX_LANES)
 /* In this order, since a file that needs GLib has the engine's table. */
 static const gsize sizes[GV_N_TYPES] = {0, 1, 1, 2, 2, 4, 4, 8, 2, 4, 8};
 
@@ -89,6 +89,17 @@ run (const gchar *name, GvLoop loop, guint number, GvType from, GvType to)
   print (name, from, number, at[0], to, COUNT);
 }
 
+/* Then the last bit may differ. */
+static gboolean
+is_the_c_librarys (GvMath math, GvType type)
+{
+  if (math == GV_MATH_EXP || math == GV_MATH_LOG || math == GV_MATH_TANH ||
+      math == GV_MATH_SIGMOID)
+    return type == GV_TYPE_F64;
+  return math == GV_MATH_POW || math == GV_MATH_LOG2 || math == GV_MATH_LOG10 ||
+      math == GV_MATH_SIN || math == GV_MATH_COS || math == GV_MATH_ATAN2;
+}
+
 static void
 run_element_wise (GvType type)
 {
@@ -96,12 +107,12 @@ run_element_wise (GvType type)
     run ("saturate", loops.convert->saturate[type][to], to, type, to);
     run ("wrap", loops.convert->wrap[type][to], to, type, to);
   }
-  for (GvStepId step = 0; step < GV_STEP_CAST; step++) {
-    /* These are the C library's, whose last bit may differ. */
-    if (step == GV_STEP_POW || (type == GV_TYPE_F64 && step >= GV_STEP_EXP))
+  for (GvMath math = 0; math < GV_N_MATHS; math++) {
+    if (is_the_c_librarys (math, type))
       continue;
-    run ("array", loops.steps->with_array[step][type], step, type, type);
-    run ("number", loops.steps->with_number[step][type], step, type, type);
+    fill (at[3], type);
+    run ("array", loops.math->with_array[math][type], math, type, type);
+    run ("number", loops.math->with_number[math][type], math, type, type);
   }
 }
 
@@ -143,7 +154,7 @@ main (void)
     at[i] = arrays[i];
   for (GvType type = GV_TYPE_I8; type < GV_N_TYPES; type++)
     run_element_wise (type);
-  for (guint planes = 1; planes <= GV_MAX_PLANES; planes++) {
+  for (guint planes = 1; planes <= GV_MAX_LANES; planes++) {
     for (guint size = 0; planes > 1 && size < GV_N_SIZES; size++)
       run_shuffles (size, planes);
     for (guint i = 1; i < planes + 2; i++)

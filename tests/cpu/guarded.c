@@ -66,7 +66,7 @@ fence_free (const Fence *fence)
 }
 
 static gsize
-slot_size (const GvPlan *plan, const GvHostJob *job, guint slot)
+slot_size (const GvPlan *plan, const GvJob *job, guint slot)
 {
   if (slot == GV_SLOT_OUTPUT)
     return job->items * gv_layout_item_size (&plan->output);
@@ -76,48 +76,49 @@ slot_size (const GvPlan *plan, const GvHostJob *job, guint slot)
     return 0;
   if (layout->media != GV_MEDIA_VIDEO)
     return job->items * gv_layout_item_size (layout);
-  return (layout->shape[0] - 1) * job->stride[slot] +
+  return (layout->shape[0] - 1) * job->views[slot].stride +
       gv_layout_row_size (layout);
 }
 
-static gboolean
+static void
 guarded_run (
-    GvSession *session, GvCode *opaque, const GvHostJob *job, GError **error)
+    GvSession *session, GvCode *opaque, const GvJob *job, guint first_stage)
 {
   const Code *code = (const Code *) opaque;
-  const gboolean in_place = job->data[0] == job->data[GV_SLOT_OUTPUT];
-  Fence fences[GV_SLOT_SCRATCH];
-  GvHostJob moved = *job;
+  const gboolean in_place =
+      job->views[0].data == job->views[GV_SLOT_OUTPUT].data;
+  Fence fences[GV_N_STREAMS];
+  GvJob moved = *job;
 
-  for (guint slot = 0; slot < GV_SLOT_SCRATCH; slot++) {
+  for (guint slot = 0; slot < GV_N_STREAMS; slot++) {
     const gsize size = slot_size (code->plan, job, slot);
 
     fences[slot] = size ? fence_new (size) : (Fence){0};
-    moved.data[slot] = fences[slot].data;
+    moved.views[slot].data = fences[slot].data;
     if (size && (slot != GV_SLOT_OUTPUT || in_place))
-      memcpy (moved.data[slot], job->data[slot], size);
+      memcpy (moved.views[slot].data, job->views[slot].data, size);
   }
   if (in_place)
-    moved.data[0] = moved.data[GV_SLOT_OUTPUT];
+    moved.views[0].data = moved.views[GV_SLOT_OUTPUT].data;
 
-  const gboolean ran = real.run (session, code->code, &moved, error);
+  real.run (session, code->code, &moved, first_stage);
 
-  for (guint slot = 0; slot < GV_SLOT_SCRATCH; slot++) {
+  for (guint slot = 0; slot < GV_N_STREAMS; slot++) {
     const Fence *fence = &fences[slot];
 
     if (!fence->data)
       continue;
     if (slot == GV_SLOT_OUTPUT)
-      memcpy (job->data[slot], fence->data, fence->size);
+      memcpy (job->views[slot].data, fence->data, fence->size);
     else
-      g_assert_cmpmem (fence->data, fence->size, job->data[slot], fence->size);
+      g_assert_cmpmem (
+          fence->data, fence->size, job->views[slot].data, fence->size);
     fence_free (fence);
   }
-  return ran;
 }
 
 static GvCode *
-guarded_prepare (GvSession *session, GvPlan *plan, GError **error)
+guarded_prepare (GvSession *session, const GvPlan *plan, GError **error)
 {
   const Code code = {real.prepare (session, plan, error), plan};
 

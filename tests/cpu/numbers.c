@@ -2,6 +2,8 @@
  * the reference. A step's operand comes as a second stream. */
 #include "guarded.h"
 
+#include "engine/language/parser.h"
+#include "engine/plan/place.h"
 #include "engine/planner.h"
 #include "reference/draw.h"
 #include "reference/evaluate.h"
@@ -61,9 +63,10 @@ run (const gchar *op, const Samples *x, const Samples *y, gboolean wrap)
   GvPlanSpec spec = {{layout_of (x)}, .fuse = TRUE, .wrap = wrap};
   if (y)
     spec.inputs[1] = layout_of (y);
-  g_autoptr (GvPlan) plan = gv_plan_chain (chain, &spec, &error);
+  g_autoptr (GvPlan) fused = gv_plan_chain (chain, &spec, &error);
   g_assert_no_error (error);
 
+  g_autoptr (GvPlan) plan = gv_plan_place (fused, TRUE);
   g_autoptr (GArray) devices = g_array_new (FALSE, TRUE, sizeof (GvDeviceInfo));
   g_assert_true (cpu->enumerate (devices, NULL));
   GvSession *session = cpu->open (&g_array_index (devices, GvDeviceInfo, 0),
@@ -74,11 +77,11 @@ run (const gchar *op, const Samples *x, const Samples *y, gboolean wrap)
   guint8 *out = plan->allows_in_place && g_rand_boolean (dice)
       ? first
       : g_malloc (gv_layout_item_size (&plan->output));
-  const gdouble params[GV_N_PARAMS] = {NAN};
-  const GvHostJob job = {
-      1, {first, second, [GV_SLOT_OUTPUT] = out}, .params = params};
+  const GvJob job = {1,
+      {{.data = first}, {.data = second}, [GV_SLOT_OUTPUT] = {.data = out}},
+      {NAN}};
 
-  g_assert_true (cpu->run (session, code, &job, NULL));
+  cpu->run (session, code, &job, 0);
   cpu->release (session, code);
   cpu->close (session);
   return out == first ? g_steal_pointer (&first) : out;

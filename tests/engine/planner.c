@@ -1,6 +1,10 @@
 /* What the planner fuses. The results are tested through the element. */
 #include "gvtest.h"
 
+#include "engine/language/parser.h"
+#include "engine/plan/check.h"
+#include "engine/plan/place.h"
+#include "engine/plan/print.h"
 #include "engine/planner.h"
 
 #define SIDE 9 /* of a matrix that is not small */
@@ -30,25 +34,26 @@ plan (const gchar *op, GvLayout input, gsize rows, gsize columns, gboolean fuse)
   return result;
 }
 
-/* Unrefs @plan. @expected has each stage's steps and output type. */
+/* Unrefs @fused. @expected has each stage's steps and output type. */
 static void
-assert_stages (GvPlan *plan, const gchar *expected)
+assert_stages (GvPlan *fused, const gchar *expected)
 {
   g_autoptr (GString) text = g_string_new (NULL);
-  guint slot = 0;
+  g_autoptr (GvPlan) plan = gv_plan_place (fused, TRUE);
+  g_autoptr (GError) error = NULL;
 
+  fail_unless (gv_plan_check (plan, &error), "%s", error->message);
   for (guint i = 0; i < plan->stages->len; i++) {
-    const GvStage *stage = plan->stages->pdata[i];
+    const GvStage *stage = gv_plan_stage (plan, i);
+    g_autofree gchar *label = gv_stage_label (plan, stage);
 
-    ck_assert_uint_eq (stage->input.slot, slot);
-    slot = stage->output.slot;
-    ck_assert_uint_ne (stage->input.slot, slot);
-    g_string_append_printf (text, "%s%s>%s", i ? " | " : "", stage->label,
-        gv_types[stage->output.layout.type].name);
+    g_string_append_printf (text, "%s%s>%s", i ? " | " : "",
+        i < plan->n_table_stages ? "table" : label,
+        gv_types[gv_plan_slot (plan, gv_stage_written_slot (stage))->type]
+            .name);
   }
-  ck_assert_uint_eq (slot, GV_SLOT_OUTPUT);
   ck_assert_str_eq (text->str, expected);
-  gv_plan_unref (plan);
+  gv_plan_unref (fused);
 }
 
 GST_START_TEST (a_small_matrix_fuses_with_all_around_it)

@@ -3,8 +3,13 @@
  * and `operand`. Files are read from the current folder only. */
 #include "fuzz.h"
 
+#include "engine/forecast.h"
+#include "engine/language/parser.h"
+#include "engine/plan/check.h"
+#include "engine/plan/place.h"
+#include "engine/plan/print.h"
+#include "engine/plan/reach.h"
 #include "engine/planner.h"
-#include "engine/traits.h"
 
 #include <string.h>
 
@@ -43,58 +48,60 @@ reads_elsewhere (const GvChain *chain)
   gboolean found = FALSE;
 
   for (guint i = 0; i < chain->steps->len; i++) {
-    const GvStep *step = gv_chain_step (chain, i);
-    const GArray *operands = step->kernel.operands;
+    const GPtrArray *operands = gv_chain_step (chain, i)->operands;
 
-    found |= is_elsewhere (step->operand.path) || is_elsewhere (step->y.path) ||
-        is_elsewhere (step->kernel.path);
-    for (guint k = 0; operands && k < operands->len; k++)
-      found |= is_elsewhere (g_array_index (operands, GvOperand, k).path);
+    for (guint k = 0; k < operands->len; k++)
+      found |= is_elsewhere (((const GvOperand *) operands->pdata[k])->path);
   }
   return found;
 }
 
+/* Back ends index memory by what the checker proves. */
 static void
-check_ops (const GArray *ops, gsize elements)
+check_placed (const GvPlan *fused, gboolean on_host)
 {
-  for (guint i = 0; i < ops->len; i++) {
-    const GvOp *op = &g_array_index (ops, GvOp, i);
-    const GvSource *source = &op->operand;
+  g_autoptr (GvPlan) plan = gv_plan_place (fused, on_host);
+  g_autoptr (GError) error = NULL;
 
-    g_assert_true (op->step <= GV_STEP_CAST);
-    if (source->kind == GV_SOURCE_TABLE)
-      g_assert_true (elements % (source->repeat * source->table->count) == 0);
-    if (source->kind == GV_SOURCE_STREAM)
-      g_assert_true (gv_layout_elements (&source->stream.layout) == elements);
-  }
+  gv_plan_check (plan, &error);
+  g_assert_no_error (error);
+  g_free (gv_plan_to_string (plan));
+  g_free (gv_plan_memory_to_string (plan));
 }
 
-/* What back ends take on trust from plan.h, and index memory by. */
-static void
-check_stage (const GvPlan *plan, const GvStage *stage)
+static gboolean
+foretells (const GvLayout *forecast, const GvPlan *plan)
 {
-  const gsize in = gv_layout_elements (&stage->input.layout);
-  const gsize out = gv_layout_elements (&stage->output.layout);
-  const GvProduct *product = stage->product;
+  gboolean agrees = forecast->media == plan->output.media &&
+      forecast->type == plan->output.type;
 
-  g_assert_true (stage->input.slot != stage->output.slot);
-  g_assert_true (gv_layout_item_size (&stage->input.layout) <=
-      plan->item_size[stage->input.slot]);
-  g_assert_true (gv_layout_item_size (&stage->output.layout) <=
-      plan->item_size[stage->output.slot]);
-  if (stage->kernel)
-    return;
+  for (guint depth = 0; depth < forecast->rank; depth++) {
+    gsize side = gv_layout_side (forecast, depth);
 
-  check_ops (stage->before, in);
-  check_ops (stage->after, out);
-  if (product) {
-    g_assert_true (product->matrix->count == product->rows * product->columns);
-    g_assert_true (in * product->rows == out * product->columns);
-  } else {
-    g_assert_true (in == out);
+    if (side != GV_SIDE_UNKNOWN && !gv_side_is_known (side))
+      side = gv_layout_side (&plan->inputs[0], GV_SIDE_OF_INPUT (0) - side);
+    agrees &= side == GV_SIDE_UNKNOWN ||
+        side == gv_layout_side (&plan->output, depth);
   }
-  if (stage->planes)
-    g_assert_true (out % (stage->planes * stage->plane_size) == 0);
+  return agrees;
+}
+
+/* Caps queries must offer what the planner makes. */
+static void
+check_forecast (const GvChain *chain, const GvPlan *plan)
+{
+  gboolean offered = FALSE;
+
+  for (guint guesses = 0; !offered && guesses < 1U << GV_MAX_GUESSES;
+       guesses++) {
+    GvForecast forecast;
+
+    offered =
+        (gv_chain_forecast (chain, &plan->inputs[0], guesses, &forecast) &&
+            foretells (&forecast.layout, plan)) ||
+        forecast.n_guesses > GV_MAX_GUESSES;
+  }
+  g_assert_true (offered);
 }
 
 static void
@@ -117,14 +124,11 @@ plan_chain (const GvChain *chain, const uint8_t *header)
   fuzz_check_outcome (plan, error);
   if (!plan)
     return;
-  g_free (gv_plan_to_string (plan));
-  for (guint i = 0; i < plan->stages->len; i++)
-    check_stage (plan, plan->stages->pdata[i]);
-
-  /* Caps queries must foretell what the planner does. */
-  const GvLayout *input = &spec.inputs[0];
-  g_assert_true (gv_chain_outcome (chain, input->media, input->type).type ==
-      plan->output.type);
+  g_free (gv_plan_ops_to_string (plan));
+  gv_plan_reach (plan, (const gdouble[GV_N_PARAMS]){0});
+  check_placed (plan, TRUE);
+  check_placed (plan, FALSE);
+  check_forecast (chain, plan);
 }
 
 static GvArray *

@@ -265,10 +265,10 @@ count_submit (GvSession *session, const GvWork *work, GError **error)
 GST_START_TEST (test_pieces_give_the_whole_result)
 {
   static const Job jobs[] = {
-      {VECTORS (I32, 3), "add:1:2:3", 19, 150001},
+      {VECTORS (I32, 3), "add:1:2:3", 59, 150001},
       /* Several stages, where a piece ends one and starts the next. */
       {COLOUR ("RGB", 601, 1004),
-          "mul:1:2:3,sgemv:{f32 3,3 2},sgemv:{f32 3,3 2},planar", 0, 1},
+          "mul:1:2:3,sgemv:{f32 9,3 2},sgemv:{f32 3,9 2},planar", 0, 1},
       {VECTORS (I16, 260), "sgemv:{f32 132,260 4}:y={f32 132 4}", 0, 3001},
       /* The columns are split, and the sums are finished by another kernel. */
       {VECTORS (U8, 40000), "sgemv:{f32 40,40000 1}", 0, 20},

@@ -1,5 +1,7 @@
 #include "rig.h"
 
+#include "engine/language/parser.h"
+#include "engine/plan/print.h"
 #include "engine/planner.h"
 #include "gvtest.h"
 
@@ -228,6 +230,14 @@ rig_open (Profile profile)
   return rig_open_device (&info);
 }
 
+static gboolean
+has_sums (const GvPlan *plan)
+{
+  g_autofree gchar *stages = gv_plan_to_string (plan);
+
+  return strstr (stages, "sgemv") != NULL;
+}
+
 /* Sums of small integers are exact in any order. Other chains get any bits, but
  * no NaN, whose payload may differ. */
 static void
@@ -235,11 +245,9 @@ fill_input (const GvPlan *plan, guint8 *data, gsize size, GvType type)
 {
   const gsize step = gv_types[type].size;
 
-  for (guint i = 0; i < plan->stages->len; i++) {
-    if (((const GvStage *) plan->stages->pdata[i])->product) {
-      fill_integers (data, size, type, 4);
-      return;
-    }
+  if (has_sums (plan)) {
+    fill_integers (data, size, type, 4);
+    return;
   }
   for (gsize i = 0; i < size; i++) {
     data[i] = g_random_int ();
@@ -306,12 +314,12 @@ rig_compare (GvDevice *device, GvProgram *program, gsize items, gsize offset)
   GvJob job = {items, .params = {2, -3, (gdouble) (items + offset % 5)},
       .read_back = TRUE};
   const GvView *output = &job.views[GV_SLOT_OUTPUT];
-  guint8 *bytes[GV_SLOT_SCRATCH] = {0};
+  guint8 *bytes[GV_N_STREAMS] = {0};
   g_autoptr (GError) error = NULL;
   const guint8 *result;
   gsize guard = GUARD;
 
-  for (guint slot = 0; slot < GV_SLOT_SCRATCH; slot++) {
+  for (guint slot = 0; slot < GV_N_STREAMS; slot++) {
     if (plan->item_size[slot]) {
       bytes[slot] =
           make_view (device, plan, slot, items, offset, &job.views[slot]);
@@ -334,7 +342,7 @@ rig_compare (GvDevice *device, GvProgram *program, gsize items, gsize offset)
   }
   gv_block_unmap (output->block, FALSE);
 
-  for (guint slot = 0; slot < GV_SLOT_SCRATCH; slot++) {
+  for (guint slot = 0; slot < GV_N_STREAMS; slot++) {
     g_clear_pointer (&job.views[slot].block, gv_block_free);
     g_free (bytes[slot]);
   }

@@ -3,6 +3,7 @@
 #include "rig.h"
 
 #include "engine/generator/generator.h"
+#include "engine/plan/place.h"
 
 #include <string.h>
 
@@ -114,6 +115,14 @@ GST_START_TEST (test_longest_chain)
 }
 GST_END_TEST
 
+static gchar *
+source_of (const GvPlan *fused, const GvDeviceInfo *info)
+{
+  g_autoptr (GvPlan) plan = gv_plan_place (fused, FALSE);
+
+  return gv_generate_source (plan, info);
+}
+
 GST_START_TEST (test_text_ignores_values)
 {
   static const struct {
@@ -137,8 +146,8 @@ GST_START_TEST (test_text_ignores_values)
   for (guint i = 0; i < G_N_ELEMENTS (pairs); i++) {
     g_autoptr (GvPlan) a = rig_plan (&pairs[i].stream, pairs[i].ops[0], FALSE);
     g_autoptr (GvPlan) b = rig_plan (&pairs[i].stream, pairs[i].ops[1], FALSE);
-    g_autofree gchar *text_a = gv_generate_source (a, &info);
-    g_autofree gchar *text_b = gv_generate_source (b, &info);
+    g_autofree gchar *text_a = source_of (a, &info);
+    g_autofree gchar *text_b = source_of (b, &info);
 
     ck_assert_msg (g_str_equal (text_a, text_b), "%s", pairs[i].ops[1]);
     gv_assert_mentions (text_a, "KERNEL (");

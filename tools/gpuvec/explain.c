@@ -3,12 +3,17 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "caps/caps.h"
+#include "element/fit.h"
+#include "engine/forecast.h"
 #include "engine/generator/generator.h"
-#include "engine/planner.h"
+#include "engine/language/parser.h"
+#include "engine/plan/check.h"
+#include "engine/plan/place.h"
+#include "engine/plan/print.h"
 #include "engine/runtime/selection.h"
-#include "engine/traits.h"
 #include "stream/debug.h"
 
 static const GvDeviceInfo typical_device = {
@@ -38,8 +43,10 @@ parse_caps (const gchar *text, GError **error)
 static GvChain *
 load_chain (const gchar *op, GError **error)
 {
-  const GvChainSpec chain_spec = {
-      op, .mixing = g_regex_match_simple ("[:=]\\s*sink_", op, G_REGEX_RAW, 0)};
+  /* A file's name does not count. */
+  const GvChainSpec chain_spec = {op,
+      .mixing = g_regex_match_simple (
+          "(^|[,:])[^@:,]*\\bsink_", op, G_REGEX_RAW | G_REGEX_CASELESS, 0)};
   g_autoptr (GvChain) chain = gv_chain_parse (&chain_spec, error);
 
   if (!chain || !gv_chain_load (chain, G_MAXINT32, error))
@@ -60,20 +67,42 @@ print_files (const GvChain *chain)
 }
 
 static GvPlan *
-make_plan (GvChain *chain, const GstCaps *caps, gboolean fuse, GError **error)
+make_plan (GvChain *chain, GstCaps *caps, gboolean fuse, GstCaps **offer,
+    GError **error)
 {
-  GvPlanSpec spec = {.fuse = fuse};
-  GvLayout *input = &spec.inputs[0];
+  const GstGpuvecFitSpec spec = {{1, {caps}}, {.fuse = fuse}};
+  g_autoptr (GstCaps) any = gst_caps_new_any ();
 
-  if (!gst_gpuvec_caps_to_layout (caps, input, error))
-    return NULL;
-  if (input->rank == 0 &&
-      !gv_chain_untyped_layout (chain, GV_TYPE_NONE, 0, input, error)) {
+  if (gst_gpuvec_caps_are_untyped (caps) &&
+      !gv_chain_untyped_layout (
+          chain, GV_TYPE_NONE, 0, &(GvLayout){0}, error)) {
     g_prefix_error (error,
         "give --caps, such as application/x-vectors,type=f32,length=1: ");
     return NULL;
   }
-  return gv_plan_chain (chain, &spec, error);
+  return gst_gpuvec_fit (chain, &spec, any, offer, error);
+}
+
+/* Takes @text. */
+static void
+print_part (const gchar *heading, gchar *text)
+{
+  printf ("%s\n%s\n", heading, text);
+  g_free (text);
+}
+
+static void
+print_ops (const GvChain *chain, const GvPlan *placed)
+{
+  GvPlanSpec spec = {.wrap = placed->wrap};
+
+  memcpy (spec.inputs, placed->inputs, sizeof spec.inputs);
+
+  g_autoptr (GvPlan) written = gv_plan_write (chain, &spec, NULL);
+  if (written)
+    print_part ("Ops before fusion:", gv_plan_ops_to_string (written));
+  print_part ("Ops after fusion:", gv_plan_ops_to_string (placed));
+  print_part ("Intermediates:", gv_plan_memory_to_string (placed));
 }
 
 /* The device that a kernel step would run on. */
@@ -104,21 +133,23 @@ explain (const gchar *op, const gchar *caps_text, const gchar *device,
     return FALSE;
   print_files (chain);
 
-  g_autoptr (GvPlan) plan = make_plan (chain, caps, fuse, error);
-  if (!plan || !find_device (plan, device, &info, error))
+  g_autoptr (GstCaps) offer = NULL;
+  g_autoptr (GvPlan) fused = make_plan (chain, caps, fuse, &offer, error);
+  if (!fused || !find_device (fused, device, &info, error))
     return FALSE;
 
-  g_autoptr (GstCaps) offer = gst_gpuvec_caps_for_output (&plan->output, caps);
+  g_autoptr (GvPlan) plan = gv_plan_place (fused, FALSE);
   g_autoptr (GstCaps) output =
       gst_gpuvec_caps_fixate_output (offer, NULL, error);
-  if (!output)
+  if (!output || !gv_plan_check (plan, error))
     return FALSE;
 
   g_autofree gchar *stages = gv_plan_to_string (plan);
   g_autofree gchar *output_text = gst_caps_to_string (output);
   g_autofree gchar *source = gv_generate_source (plan, &info);
-  printf ("%s\n\nOutput caps: %s\n\nKernel source for %s:\n\n%s",
-      g_strchomp (stages), output_text, info.name, source);
+  printf ("%s\nOutput caps: %s\n\n", stages, output_text);
+  print_ops (chain, plan);
+  printf ("Kernel source for %s:\n\n%s", info.name, source);
   return TRUE;
 }
 
@@ -143,8 +174,8 @@ gpuvec_explain (int argc, char **argv)
   };
 
   if (!gpuvec_parse_options (argc, argv,
-          "Prints a chain's files, stages, barriers, output caps and kernel "
-          "source.",
+          "Prints a chain's files, stages, barriers, output caps, ops, "
+          "intermediates and kernel source.",
           entries))
     return GPUVEC_EXIT_USAGE;
   if (!ops || g_strv_length (ops) != 1) {

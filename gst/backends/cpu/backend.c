@@ -22,12 +22,12 @@ typedef struct {
 } Storage;
 
 typedef struct {
-  GvPlan *plan;
+  const GvPlan *plan;
   GvArena *arena;
   GPtrArray *stages; /* of GvHostStage */
   GArray *param_uses; /* of GvParamUse */
   gsize most_items;
-  GvSlots slots;
+  GvView *views; /* by slot */
 } Code;
 
 static gboolean
@@ -115,30 +115,58 @@ cpu_release (GvSession *session, GvCode *opaque)
   g_ptr_array_unref (code->stages);
   g_array_unref (code->param_uses);
   gv_arena_free (code->arena);
-  gv_plan_unref (code->plan);
   g_free (code);
 }
 
-static gboolean
-alloc_scratch (Code *code, GError **error)
+static gsize
+find_most_items (const GvPlan *plan)
 {
-  const gsize *item_size = code->plan->item_size;
+  gsize most = gv_plan_is_framed (plan) ? 1 : GV_MAX_JOB_ELEMENTS;
 
-  code->most_items =
-      gv_layout_is_framed (&code->plan->inputs[0]) ? 1 : GV_MAX_JOB_ELEMENTS;
-  for (guint slot = GV_SLOT_SCRATCH; slot < GV_MAX_SLOTS; slot++) {
-    if (item_size[slot] > 0) {
-      code->most_items =
-          CLAMP (SCRATCH_BYTES / item_size[slot], 1, code->most_items);
-    }
+  for (guint i = 0; i < plan->slots->len; i++) {
+    const GvSlot *slot = gv_plan_slot (plan, i);
+
+    if (slot->kind == GV_SLOT_SCRATCH && slot->room > 0)
+      most = CLAMP (SCRATCH_BYTES / slot->room, 1, most);
   }
-  for (guint slot = GV_SLOT_SCRATCH; slot < GV_MAX_SLOTS; slot++) {
-    if (item_size[slot] == 0)
-      continue;
-    code->slots.data[slot] = gv_arena_try_alloc (
-        code->arena, code->most_items * item_size[slot], error);
-    if (!code->slots.data[slot])
+  return most;
+}
+
+/* Only a list has params, and the length of a chain bounds that. */
+static guint8 *
+constant_data (GvLowering *lowering, const GvSlot *slot)
+{
+  const gsize size = gv_types[slot->type].size;
+
+  if (!slot->params || slot->count == 1)
+    return slot->values->data;
+
+  guint8 *entries = gv_arena_alloc (lowering->arena, slot->count * size);
+  for (gsize i = 0; i < slot->count; i++) {
+    gv_tile_write_number (lowering, entries + i * size, slot->type,
+        gv_array_entry (slot->values, slot->params, i));
+  }
+  return entries;
+}
+
+static gboolean
+view_slots (GvLowering *lowering, gsize most_items, GError **error)
+{
+  GvView *views = lowering->views;
+
+  for (guint i = GV_N_STREAMS; i < lowering->plan->slots->len; i++) {
+    const GvSlot *slot = gv_plan_slot (lowering->plan, i);
+
+    if (slot->kind == GV_SLOT_CONSTANT)
+      views[i].data = constant_data (lowering, slot);
+    else if (slot->room > 0 &&
+        !(views[i].data = gv_arena_try_alloc (
+              lowering->arena, gv_slot_bytes (slot, most_items), error)))
       return FALSE;
+  }
+  for (guint i = GV_N_STREAMS; i < lowering->plan->slots->len; i++) {
+    if (gv_plan_slot (lowering->plan, i)->kind == GV_SLOT_SCRATCH)
+      views[i] = views[gv_plan_slot (lowering->plan, i)->home];
   }
   return TRUE;
 }
@@ -146,13 +174,15 @@ alloc_scratch (Code *code, GError **error)
 static gboolean
 add_stages (Code *code, const GvTier *tier, GError **error)
 {
-  GvBuilder builder = {
-      &tier->loops, code->arena, code->param_uses, code->plan->wrap};
+  GvLowering lowering = {
+      code->plan, &tier->loops, code->arena, code->views, code->param_uses};
 
+  if (!view_slots (&lowering, code->most_items, error))
+    return FALSE;
   for (guint i = 0; i < code->plan->stages->len; i++) {
-    GvHostStage *stage =
-        gv_host_stage_new (code->plan->stages->pdata[i], &builder, error);
+    lowering.stage = gv_plan_stage (code->plan, i);
 
+    GvHostStage *stage = gv_host_stage_new (&lowering, error);
     if (!stage)
       return FALSE;
     g_ptr_array_add (code->stages, stage);
@@ -161,22 +191,19 @@ add_stages (Code *code, const GvTier *tier, GError **error)
 }
 
 static GvCode *
-cpu_prepare (GvSession *session, GvPlan *plan, GError **error)
+cpu_prepare (GvSession *session, const GvPlan *plan, GError **error)
 {
-  if (plan->has_user_kernel) {
-    gv_fail (error, GV_ERROR_NO_DEVICE,
-        "the cpu back end runs no kernels; use backend=opencl or level-zero");
-    return NULL;
-  }
-
   Code *code = g_new0 (Code, 1);
-  code->plan = gv_plan_ref (plan);
+
+  code->plan = plan;
   code->arena = gv_arena_new ();
   code->stages =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gv_host_stage_free);
   code->param_uses = g_array_new (FALSE, FALSE, sizeof (GvParamUse));
-  if (!alloc_scratch (code, error) ||
-      !add_stages (code, ((Session *) session)->tier, error)) {
+  code->most_items = find_most_items (plan);
+  code->views =
+      gv_arena_alloc (code->arena, plan->slots->len * sizeof (GvView));
+  if (!add_stages (code, ((Session *) session)->tier, error)) {
     cpu_release (session, (GvCode *) code);
     return NULL;
   }
@@ -196,26 +223,26 @@ set_params (const Code *code, const gdouble *params)
   }
 }
 
-static gboolean
+static void
 cpu_run (
-    GvSession *session, GvCode *opaque, const GvHostJob *job, GError **error)
+    GvSession *session, GvCode *opaque, const GvJob *job, guint first_stage)
 {
   Code *code = (Code *) opaque;
-  GvSlots *slots = &code->slots;
+  const GvPlan *plan = code->plan;
 
   set_params (code, job->params);
-  memcpy (slots->data, job->data, sizeof job->data);
-  memcpy (slots->stride, job->stride, sizeof job->stride);
+  memcpy (code->views, job->views, sizeof job->views);
+  for (guint i = first_stage; i < plan->n_table_stages; i++)
+    gv_host_stage_run (code->stages->pdata[i], 1);
+
   for (gsize left = job->items;; left -= code->most_items) {
-    for (guint i = 0; i < code->stages->len; i++) {
-      gv_host_stage_run (
-          code->stages->pdata[i], slots, MIN (left, code->most_items));
-    }
+    for (guint i = plan->n_table_stages; i < code->stages->len; i++)
+      gv_host_stage_run (code->stages->pdata[i], MIN (left, code->most_items));
     if (left <= code->most_items)
-      return TRUE;
-    for (guint slot = 0; slot < GV_SLOT_SCRATCH; slot++) {
-      if (code->plan->item_size[slot] > 0)
-        slots->data[slot] += code->most_items * code->plan->item_size[slot];
+      return;
+    for (guint slot = 0; slot < GV_N_STREAMS; slot++) {
+      if (plan->item_size[slot] > 0)
+        code->views[slot].data += code->most_items * plan->item_size[slot];
     }
   }
 }

@@ -12,35 +12,34 @@ typedef struct {
 } Run;
 
 typedef struct {
-  GvSweep *sweep;
-  const GArray *passes;
+  const GArray *passes, *places;
   Run *runs;
 } Fuser;
 
-static const guint8 with_float_number[GV_N_STEPS] = {
-    [GV_STEP_ADD] = GV_FUSED_ADD_NUMBER,
-    [GV_STEP_SUB] = GV_FUSED_SUB_NUMBER,
-    [GV_STEP_MUL] = GV_FUSED_MUL_NUMBER,
-    [GV_STEP_DIV] = GV_FUSED_DIV_NUMBER,
-    [GV_STEP_MIN] = GV_FUSED_MIN_NUMBER,
-    [GV_STEP_MAX] = GV_FUSED_MAX_NUMBER,
+static const guint8 with_float_number[GV_N_MATHS] = {
+    [GV_MATH_ADD] = GV_FUSED_ADD_NUMBER,
+    [GV_MATH_SUB] = GV_FUSED_SUB_NUMBER,
+    [GV_MATH_MUL] = GV_FUSED_MUL_NUMBER,
+    [GV_MATH_DIV] = GV_FUSED_DIV_NUMBER,
+    [GV_MATH_MIN] = GV_FUSED_MIN_NUMBER,
+    [GV_MATH_MAX] = GV_FUSED_MAX_NUMBER,
 };
-static const guint8 with_float_array[GV_N_STEPS] = {
-    [GV_STEP_ADD] = GV_FUSED_ADD_F32,
-    [GV_STEP_SUB] = GV_FUSED_SUB_F32,
-    [GV_STEP_MUL] = GV_FUSED_MUL_F32,
-    [GV_STEP_DIV] = GV_FUSED_DIV_F32,
+static const guint8 with_float_array[GV_N_MATHS] = {
+    [GV_MATH_ADD] = GV_FUSED_ADD_F32,
+    [GV_MATH_SUB] = GV_FUSED_SUB_F32,
+    [GV_MATH_MUL] = GV_FUSED_MUL_F32,
+    [GV_MATH_DIV] = GV_FUSED_DIV_F32,
 };
-static const guint8 with_integer_number[GV_N_STEPS] = {
-    [GV_STEP_ADD] = GV_FUSED_ADD_INTEGER,
-    [GV_STEP_SUB] = GV_FUSED_SUB_INTEGER,
-    [GV_STEP_MUL] = GV_FUSED_MUL_INTEGER,
-    [GV_STEP_MIN] = GV_FUSED_MIN_INTEGER,
-    [GV_STEP_MAX] = GV_FUSED_MAX_INTEGER,
+static const guint8 with_integer_number[GV_N_MATHS] = {
+    [GV_MATH_ADD] = GV_FUSED_ADD_INTEGER,
+    [GV_MATH_SUB] = GV_FUSED_SUB_INTEGER,
+    [GV_MATH_MUL] = GV_FUSED_MUL_INTEGER,
+    [GV_MATH_MIN] = GV_FUSED_MIN_INTEGER,
+    [GV_MATH_MAX] = GV_FUSED_MAX_INTEGER,
 };
-static const guint8 with_integer_array[GV_N_STEPS] = {
-    [GV_STEP_ADD] = GV_FUSED_ADD_I8,
-    [GV_STEP_SUB] = GV_FUSED_SUB_I8,
+static const guint8 with_integer_array[GV_N_MATHS] = {
+    [GV_MATH_ADD] = GV_FUSED_ADD_I8,
+    [GV_MATH_SUB] = GV_FUSED_SUB_I8,
 };
 
 static gboolean
@@ -86,11 +85,11 @@ pass_at (const Fuser *fuser, guint index)
 static guint
 sole_writer (const Fuser *fuser, GvPlace place)
 {
-  guint writer;
+  const GvPlaceInfo *tile = &g_array_index (fuser->places, GvPlaceInfo, place);
 
-  return gv_sweep_is_handover (fuser->sweep, place, &writer) &&
-          fuser->runs[writer].n_codes > 0
-      ? writer
+  return tile->kind == GV_PLACE_TILE && tile->uses == 2 &&
+          fuser->runs[tile->first_pass].n_codes > 0
+      ? tile->first_pass
       : NO_PASS;
 }
 
@@ -103,7 +102,7 @@ start_run (const Fuser *fuser, guint index, guint *absorbs)
   Run run = {0};
 
   /* There must be room for this pass, a store and the fusion itself. */
-  if (writer != NO_PASS && fills_lane (pass->effect.from) &&
+  if (writer != NO_PASS && fills_lane (pass->from) &&
       fuser->runs[writer].n_codes + 2 <= sizeof run.fusion.code &&
       fuser->runs[writer].fusion.n_addresses + 3 <= GV_MAX_ADDRESSES) {
     run = fuser->runs[writer];
@@ -111,13 +110,13 @@ start_run (const Fuser *fuser, guint index, guint *absorbs)
     *absorbs = writer;
     return run;
   }
-  add_code (&run, typed_code (GV_FUSED_LOAD_I8, pass->effect.from));
-  add_address (&run, pass->places[1], pass->effect.from);
+  add_code (&run, typed_code (GV_FUSED_LOAD_I8, pass->from));
+  add_address (&run, pass->places[1], pass->from);
   return run;
 }
 
 static gboolean
-add_cast (Run *run, const GvEffect *cast)
+add_cast (Run *run, const GvPass *cast)
 {
   if (!(fills_lane (cast->from) || fills_lane (cast->to)) ||
       !(fills_lane (cast->to) || (is_narrow (cast->to) && !cast->wraps)))
@@ -134,19 +133,18 @@ add_cast (Run *run, const GvEffect *cast)
 }
 
 static gboolean
-add_step (Fuser *fuser, Run *run, guint index)
+add_math (Fuser *fuser, Run *run, guint index)
 {
   const GvPass *pass = pass_at (fuser, index);
-  const GvEffect *effect = &pass->effect;
-  const gboolean is_float = effect->from == GV_TYPE_F32;
-  const guint8 *codes = effect->with_number
+  const gboolean is_float = pass->from == GV_TYPE_F32;
+  const guint8 *codes = pass->with_number
       ? (is_float ? with_float_number : with_integer_number)
       : (is_float ? with_float_array : with_integer_array);
-  guint8 code = codes[effect->step];
+  guint8 code = codes[pass->math];
   GvPlace operand = pass->places[2];
-  GvType type = effect->with_number ? GV_TYPE_NONE : effect->from;
+  GvType type = pass->with_number ? GV_TYPE_NONE : pass->from;
 
-  if (!fills_lane (effect->from) || !code)
+  if (!fills_lane (pass->from) || !code)
     return FALSE;
 
   if (type == GV_TYPE_I32) {
@@ -156,7 +154,7 @@ add_step (Fuser *fuser, Run *run, guint index)
     if (writer != NO_PASS && fuser->runs[writer].n_codes == 1) {
       fuser->runs[writer].absorbed = run->pays = TRUE;
       operand = pass_at (fuser, writer)->places[1];
-      type = pass_at (fuser, writer)->effect.from;
+      type = pass_at (fuser, writer)->from;
     }
     code = typed_code (code, type);
   }
@@ -179,20 +177,19 @@ static void
 find_run (Fuser *fuser, guint index)
 {
   const GvPass *pass = pass_at (fuser, index);
-  const GvEffect *effect = &pass->effect;
   guint absorbs = NO_PASS;
 
-  if (pass->width == 0 ||
-      !(fills_lane (effect->from) || is_narrow (effect->from)))
+  if (pass->is_scalar || pass->kind == GV_PASS_OTHER ||
+      !(fills_lane (pass->from) || is_narrow (pass->from)))
     return;
-  if (effect->step == GV_STEP_SGEMV) {
+  if (pass->kind == GV_PASS_MIX) {
     start_mix (&fuser->runs[index], pass);
     return;
   }
 
   Run run = start_run (fuser, index, &absorbs);
-  if (!(effect->step == GV_STEP_CAST ? add_cast (&run, effect)
-                                     : add_step (fuser, &run, index)))
+  if (!(pass->kind == GV_PASS_CAST ? add_cast (&run, pass)
+                                   : add_math (fuser, &run, index)))
     return;
   fuser->runs[index] = run;
   if (absorbs != NO_PASS)
@@ -201,28 +198,31 @@ find_run (Fuser *fuser, guint index)
 
 /* Turns the run's last pass into all of it. */
 static void
-end_run (GvSweep *sweep, Run *run, GvPass *pass, GvArena *arena)
+end_run (GArray *places, Run *run, GvPass *pass, GvArena *arena)
 {
   GvFusion *fusion = &run->fusion;
 
-  add_code (run, typed_code (GV_FUSED_STORE_I8, pass->effect.to));
-  add_address (run, pass->places[0], pass->effect.to);
+  add_code (run, typed_code (GV_FUSED_STORE_I8, pass->to));
+  add_address (run, pass->places[0], pass->to);
   for (guint i = 0; i < fusion->n_addresses; i++) {
     pass->places[1 + i] = run->places[i];
-    if (gv_sweep_is_cursor (sweep, run->places[i]))
+    if (g_array_index (places, GvPlaceInfo, run->places[i]).kind ==
+        GV_PLACE_CURSOR)
       fusion->addresses[i].prefetch = GV_PREFETCH_DISTANCE;
   }
-  pass->places[0] =
-      gv_sweep_fixed (sweep, gv_arena_copy (arena, fusion, sizeof *fusion));
+
+  const GvPlaceInfo code = {
+      GV_PLACE_FIXED, gv_arena_copy (arena, fusion, sizeof *fusion)};
+  pass->places[0] = g_array_append_val (places, code)->len - 1;
   pass->n_places = 1 + fusion->n_addresses;
 }
 
 void
 gv_fuse_passes (
-    GvSweep *sweep, GArray *passes, GvLoop fused_loop, GvArena *arena)
+    GArray *passes, GArray *places, GvLoop fused_loop, GvArena *arena)
 {
   g_autofree Run *runs = g_new0 (Run, passes->len);
-  Fuser fuser = {sweep, passes, runs};
+  Fuser fuser = {passes, places, runs};
   guint kept = 0;
 
   for (guint index = 0; index < passes->len; index++)
@@ -235,7 +235,7 @@ gv_fuse_passes (
     if (run->absorbed)
       continue;
     if (run->pays) {
-      end_run (sweep, run, &pass, arena);
+      end_run (places, run, &pass, arena);
       pass.loop = fused_loop;
     }
     g_array_index (passes, GvPass, kept++) = pass;

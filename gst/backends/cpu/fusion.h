@@ -1,8 +1,9 @@
 /* Merges runs of passes on 32-bit values into the tier's fused loop. */
 #pragma once
 
-#include "backends/cpu/sweep.h"
+#include "backends/cpu/arena.h"
+#include "backends/cpu/pass.h"
 
-/* Rewrites @passes, of GvPass, which use the places of @sweep. */
+/* Rewrites @passes, of GvPass, and adds to @places, of GvPlaceInfo. */
 void gv_fuse_passes (
-    GvSweep *sweep, GArray *passes, GvLoop fused_loop, GvArena *arena);
+    GArray *passes, GArray *places, GvLoop fused_loop, GvArena *arena);

@@ -1,10 +1,10 @@
 engine_sources += files(
+  'access.c',
   'arena.c',
   'backend.c',
+  'cursor.c',
   'fusion.c',
-  'operands.c',
-  'ops.c',
-  'ports.c',
+  'lower.c',
   'stage.c',
   'sweep.c',
   'tiers.c',
@@ -14,9 +14,9 @@ engine_sources += files(
 cpu_loop_sources = files(
   'loops/convert.c',
   'loops/fused.c',
+  'loops/math.c',
   'loops/product.c',
   'loops/shuffle.c',
-  'loops/steps.c',
 )
 # No result depends on these; they let loops with conditions vectorise.
 cpu_loop_args = ['-O2', '-ftree-vectorize', '-fno-math-errno',

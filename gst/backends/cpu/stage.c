@@ -1,7 +1,7 @@
 #include "backends/cpu/stage.h"
 
-#include "backends/cpu/ops.h"
-#include "backends/cpu/ports.h"
+#include "backends/cpu/access.h"
+#include "backends/cpu/lower.h"
 
 #include <string.h>
 
@@ -11,202 +11,96 @@
 #define MAX_BATCH_FLOATS ((gsize) 512 * 1024)
 #define MIN_BATCH ((gsize) 120)
 
-/* A large matrix, between two sweeps. Where a sweep would only copy f32, it is
- * NULL, as is its buffer. */
 typedef struct {
   const GvProductLoops *loops;
   GvMatrix matrix;
   gsize batch;
-  GvSweep *load;
+  const GvView *input;
+  gsize input_size; /* of an element */
+  GvLoop convert;
+  /* A batch as f32, before and after; NULL where the slot itself will do. */
   guint8 *in, *out;
-} LargeProduct;
+} Product;
 
 struct GvHostStage {
-  const GvStage *stage;
-  gsize units; /* in an item; with a large matrix, vectors */
+  const GvLayout *video; /* if its rows have padding to clear */
+  const GvView *output;
+  gsize points; /* in an item */
   GvSweep *sweep;
-  LargeProduct large;
-  gsize row_size, row_padding;
+  Product product;
 };
 
-static guint
-video_components (const GvPort *port)
+static gpointer
+alloc_floats (GvLowering *lowering, gsize count, GError **error)
 {
-  return port->layout.media == GV_MEDIA_VIDEO ? gv_layout_length (&port->layout)
-                                              : 0;
-}
-
-/* The elements that stay together in a stage without a matrix: a pixel, else
- * one of each plane, else those that share an entry of a table. */
-static guint
-unit_width (const GvStage *stage)
-{
-  guint pixel =
-      MAX (video_components (&stage->input), video_components (&stage->output));
-  guint sharing = 1;
-
-  for (guint i = 0; i < stage->before->len; i++) {
-    const GvSource *source = &g_array_index (stage->before, GvOp, i).operand;
-
-    if (source->kind == GV_SOURCE_STREAM)
-      pixel = MAX (pixel, video_components (&source->stream));
-    else if (source->kind == GV_SOURCE_TABLE && source->repeat <= GV_MAX_PLANES)
-      sharing = MAX (sharing, source->repeat);
-  }
-  if (pixel)
-    return pixel;
-  return gv_stage_transposes (stage) && stage->planes <= GV_MAX_PLANES
-      ? stage->planes
-      : sharing;
-}
-
-static void
-multiply_planes (GvBuilder *builder, GvValue *value, const GvProduct *product)
-{
-  const gfloat *matrix = product->matrix->data;
-  GvPass pass = {builder->loops->product->mix[product->columns], 1,
-      2 + product->columns,
-      .effect = {GV_STEP_SGEMV, GV_TYPE_F32, GV_TYPE_F32}};
-
-  gv_value_convert (builder, value, GV_TYPE_F32);
-  for (gsize column = 0; column < product->columns; column++)
-    pass.places[2 + column] = value->planes[column];
-  for (gsize row = 0; row < product->rows; row++) {
-    value->planes[row] = pass.places[0] = gv_sweep_tile (builder->sweep);
-    pass.places[1] =
-        gv_sweep_fixed (builder->sweep, matrix + row * product->columns);
-    gv_sweep_add (builder->sweep, &pass);
-  }
-  value->width = value->n_planes = product->rows;
-}
-
-static void
-apply_after (GvBuilder *builder, GvValue *value, const GvStage *stage)
-{
-  gv_ops_scale_and_add (builder, value, stage->product);
-  gv_ops_apply (builder, value, stage->after, stage->output.layout.type);
-}
-
-static void
-build_single_sweep (GvHostStage *self, GvBuilder *builder)
-{
-  const GvStage *stage = self->stage;
-  const GvProduct *product = stage->product;
-  const guint width = product ? product->columns : unit_width (stage);
-
-  self->units = gv_layout_elements (&stage->input.layout) / width;
-  self->sweep = builder->sweep =
-      gv_sweep_new (builder->arena, MAX (width, product ? product->rows : 1));
-
-  const GvValue input = gv_port_load (builder, &stage->input, width);
-  GvValue value = input;
-
-  /* Splitting is cheapest now, before the elements widen. */
-  if (product || (gv_stage_transposes (stage) && stage->planes == width))
-    gv_value_arrange (builder, &value, width);
-  gv_ops_apply (builder, &value, stage->before,
-      product ? GV_TYPE_F32 : stage->output.layout.type);
-  if (product) {
-    multiply_planes (builder, &value, product);
-    apply_after (builder, &value, stage);
-  }
-  gv_port_store (builder, &value, stage, &input);
-  gv_sweep_finish (self->sweep, builder->loops);
+  return gv_arena_try_alloc (lowering->arena, count * sizeof (gfloat), error);
 }
 
 static gboolean
-pack_matrix (LargeProduct *large, GvArena *arena, GError **error)
+pack_matrix (Product *product, GvLowering *lowering, GError **error)
 {
-  const gsize count = large->loops->packed_count (&large->matrix);
+  const gsize count = product->loops->packed_count (&product->matrix);
 
   if (count == 0)
     return TRUE;
 
-  gfloat *packed = gv_arena_try_alloc (arena, count * sizeof (gfloat), error);
+  gfloat *packed = alloc_floats (lowering, count, error);
   if (!packed)
     return FALSE;
-  large->loops->pack (&large->matrix, packed);
-  large->matrix.values = packed;
+  product->loops->pack (&product->matrix, packed);
+  product->matrix.values = packed;
   return TRUE;
 }
 
-/* Starts a sweep, with a cursor that goes round a buffer of @count floats. */
 static gboolean
-start_buffered_sweep (
-    GvBuilder *builder, gsize count, GvCursor *cursor, GError **error)
+prepare_product (GvHostStage *self, GvLowering *lowering, GError **error)
 {
-  *cursor = (GvCursor){
-      gv_arena_try_alloc (builder->arena, count * sizeof (gfloat), error),
-      .step = sizeof (gfloat), .span = count};
-  if (cursor->start)
-    builder->sweep = gv_sweep_new (builder->arena, 1);
-  return cursor->start != NULL;
-}
-
-static gboolean
-build_large_product (GvHostStage *self, GvBuilder *builder, GError **error)
-{
-  const GvStage *stage = self->stage;
-  const GvProduct *product = stage->product;
-  const gsize longest = MAX (product->rows, product->columns);
-  LargeProduct *large = &self->large;
-  GvCursor buffer;
-
-  self->units = gv_layout_elements (&stage->input.layout) / product->columns;
-  large->loops = builder->loops->product;
-  large->matrix =
-      (GvMatrix){product->rows, product->columns, product->matrix->data};
-  large->batch = MAX (
+  const GvStage *stage = lowering->stage;
+  const GvType type =
+      gv_plan_slot (lowering->plan, gv_stage_source (stage, 0))->type;
+  const gsize longest = MAX (stage->rows, stage->columns);
+  const gsize batch = MAX (
       BATCH_FLOATS / longest, CLAMP (MAX_BATCH_FLOATS / longest, 1, MIN_BATCH));
-  if (!pack_matrix (large, builder->arena, error))
+  Product *product = &self->product;
+
+  *product = (Product){lowering->loops->product,
+      {stage->rows, stage->columns,
+          gv_plan_slot (lowering->plan, gv_stage_source (stage, 1))
+              ->values->data},
+      batch, &lowering->views[gv_stage_source (stage, 0)], gv_types[type].size,
+      lowering->loops->convert->saturate[type][GV_TYPE_F32]};
+  if (!pack_matrix (product, lowering, error) ||
+      (type != GV_TYPE_F32 &&
+          !(product->in =
+                  alloc_floats (lowering, batch * stage->columns, error))))
     return FALSE;
 
-  if (stage->input.layout.type != GV_TYPE_F32) {
-    if (!start_buffered_sweep (
-            builder, large->batch * product->columns, &buffer, error))
-      return FALSE;
-    large->load = builder->sweep;
-    large->in = buffer.start;
-
-    GvValue value = gv_port_load (builder, &stage->input, 1);
-    gv_value_convert (builder, &value, GV_TYPE_F32);
-    gv_cursor_store (builder, &value, &buffer);
-    gv_sweep_finish (large->load, builder->loops);
+  if (gv_lower_is_idle (lowering->plan, stage)) {
+    product->batch = product->in ? batch : GV_MAX_JOB_ELEMENTS;
+    return TRUE;
   }
+  if (!(product->out = alloc_floats (lowering, batch * stage->rows, error)))
+    return FALSE;
 
-  if (stage->output.layout.type != GV_TYPE_F32 || stage->after->len > 0 ||
-      gv_ops_follow_product (product)) {
-    if (!start_buffered_sweep (
-            builder, large->batch * product->rows, &buffer, error))
-      return FALSE;
-    self->sweep = builder->sweep;
-    large->out = buffer.start;
-
-    GvValue value =
-        gv_value_at (gv_sweep_cursor (self->sweep, &buffer), GV_TYPE_F32, 1);
-    apply_after (builder, &value, stage);
-    gv_port_store (builder, &value, stage, NULL);
-    gv_sweep_finish (self->sweep, builder->loops);
-  }
-  if (!large->load && !self->sweep)
-    large->batch = GV_MAX_JOB_ELEMENTS;
+  const GvCursor results =
+      gv_access_ring (lowering, product->out, GV_TYPE_F32, batch * stage->rows);
+  self->sweep = gv_lower_stage (lowering, &results);
   return TRUE;
 }
 
 GvHostStage *
-gv_host_stage_new (const GvStage *stage, GvBuilder *builder, GError **error)
+gv_host_stage_new (GvLowering *lowering, GError **error)
 {
-  const GvLayout *output = &stage->output.layout;
+  const GvStage *stage = lowering->stage;
   GvHostStage *self = g_new0 (GvHostStage, 1);
 
-  self->stage = stage;
-  if (output->media == GV_MEDIA_VIDEO) {
-    self->row_size = gv_layout_row_size (output);
-    self->row_padding = gv_layout_default_stride (output) - self->row_size;
-  }
-  if (!stage->product || gv_product_is_small (stage->product))
-    build_single_sweep (self, builder);
-  else if (!build_large_product (self, builder, error))
+  self->output = &lowering->views[gv_stage_written_slot (stage)];
+  self->points = gv_grid_points (&stage->grid);
+  if (gv_plan_row_padding (lowering->plan, stage) > 0)
+    self->video = &lowering->plan->output;
+  if (stage->kind == GV_STAGE_LOOP)
+    self->sweep = gv_lower_stage (lowering, NULL);
+  else if (!prepare_product (self, lowering, error))
     g_clear_pointer (&self, gv_host_stage_free);
   return self;
 }
@@ -215,52 +109,48 @@ void
 gv_host_stage_free (GvHostStage *self)
 {
   g_clear_pointer (&self->sweep, gv_sweep_free);
-  g_clear_pointer (&self->large.load, gv_sweep_free);
   g_free (self);
 }
 
 static void
-run_large_product (GvHostStage *self, const GvSlots *slots, gsize vectors)
+run_product (GvHostStage *self, gsize vectors)
 {
-  const LargeProduct *large = &self->large;
-  const gsize rows = large->matrix.rows;
-  const gsize columns = large->matrix.columns;
-  const guint8 *in = slots->data[self->stage->input.slot];
-  guint8 *out = slots->data[self->stage->output.slot];
+  const Product *product = &self->product;
+  const gsize rows = product->matrix.rows;
+  const gsize columns = product->matrix.columns;
 
-  for (gsize first = 0; first < vectors; first += large->batch) {
-    const gsize end = MIN (first + large->batch, vectors);
+  for (gsize first = 0; first < vectors; first += product->batch) {
+    const gsize count = MIN (product->batch, vectors - first);
+    guint8 *in = product->input->data + first * columns * product->input_size;
 
-    if (large->load)
-      gv_sweep_run (large->load, slots, first * columns, end * columns);
-    large->loops->multiply (&large->matrix,
-        large->out ? large->out : out + first * rows * sizeof (gfloat),
-        large->in ? large->in : in + first * columns * sizeof (gfloat),
-        end - first);
+    if (product->in)
+      product->convert ((void *[]){product->in, in}, count * columns);
+    product->loops->multiply (&product->matrix,
+        product->out ? product->out
+                     : self->output->data + first * rows * sizeof (gfloat),
+        product->in ? product->in : in, count);
     if (self->sweep)
-      gv_sweep_run (self->sweep, slots, first * rows, end * rows);
+      gv_sweep_run (self->sweep, first * rows, (first + count) * rows);
   }
 }
 
 static void
-clear_row_padding (const GvHostStage *self, const GvSlots *slots, gsize items)
+clear_row_padding (const GvLayout *video, guint8 *row)
 {
-  const GvPort *output = &self->stage->output;
-  guint8 *row = slots->data[output->slot];
+  const gsize size = gv_layout_row_size (video);
+  const gsize stride = gv_layout_default_stride (video);
 
-  for (gsize y = 0; y < items * output->layout.shape[0]; y++) {
-    memset (row + self->row_size, 0, self->row_padding);
-    row += self->row_size + self->row_padding;
-  }
+  for (gsize y = 0; y < video->shape[0]; y++, row += stride)
+    memset (row + size, 0, stride - size);
 }
 
 void
-gv_host_stage_run (GvHostStage *self, const GvSlots *slots, gsize items)
+gv_host_stage_run (GvHostStage *self, gsize items)
 {
-  if (self->large.loops)
-    run_large_product (self, slots, items * self->units);
+  if (self->product.loops)
+    run_product (self, items * self->points / self->product.matrix.rows);
   else
-    gv_sweep_run (self->sweep, slots, 0, items * self->units);
-  if (self->row_padding)
-    clear_row_padding (self, slots, items);
+    gv_sweep_run (self->sweep, 0, items * self->points);
+  if (self->video)
+    clear_row_padding (self->video, self->output->data);
 }

@@ -5,10 +5,9 @@
 
 typedef struct GvHostStage GvHostStage;
 
-/* @stage and what @builder points to outlive the result. Fails only if memory
- * is short. */
-GvHostStage *gv_host_stage_new (
-    const GvStage *stage, GvBuilder *builder, GError **error);
+/* Of the stage that @lowering has. What that points to outlives the result.
+ * Fails only if memory is short. */
+GvHostStage *gv_host_stage_new (GvLowering *lowering, GError **error);
 void gv_host_stage_free (GvHostStage *self);
 
-void gv_host_stage_run (GvHostStage *self, const GvSlots *slots, gsize items);
+void gv_host_stage_run (GvHostStage *self, gsize items);

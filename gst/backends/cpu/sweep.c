@@ -6,38 +6,25 @@
  * in step with the tiles. */
 #define TILE_ELEMENTS ((gsize) 1536)
 /* Whole blocks of every loop, so that only a stream's last tile has a tail. */
-#define UNIT_MULTIPLE ((gsize) 256)
-/* The extra lines keep tiles from falling on the same cache sets. */
-#define TILE_BYTES (GV_MAX_PLANES * UNIT_MULTIPLE * sizeof (gdouble) + 320)
-
-typedef enum {
-  PLACE_TILE,
-  PLACE_FIXED,
-  PLACE_CURSOR,
-} PlaceKind;
-
-typedef struct {
-  PlaceKind kind;
-  gpointer address;
-  GvCursor cursor;
-  guint first_pass, last_pass, uses;
-} Place;
+#define POINT_MULTIPLE ((gsize) 256)
+/* These keep tiles from falling on the same cache sets. */
+#define SPARE_BYTES 320
 
 typedef struct {
   GvLoop loop;
-  gsize width;
+  gboolean is_scalar;
   void *at[GV_MAX_ADDRESSES];
 } Call;
 
 /* An address of a call that follows a cursor. */
 typedef struct {
   void **address;
-  GvCursor cursor;
+  const GvCursor *cursor;
 } Follower;
 
 struct GvSweep {
   GvArena *arena;
-  gsize tile_units;
+  gsize tile_points;
   gsize position;
   GArray *places, *passes;
 
@@ -46,14 +33,14 @@ struct GvSweep {
 };
 
 GvSweep *
-gv_sweep_new (GvArena *arena, guint width)
+gv_sweep_new (GvArena *arena, guint lanes)
 {
   GvSweep *sweep = g_new0 (GvSweep, 1);
 
   sweep->arena = arena;
-  sweep->tile_units =
-      MAX (TILE_ELEMENTS / width / UNIT_MULTIPLE, 1) * UNIT_MULTIPLE;
-  sweep->places = g_array_new (FALSE, FALSE, sizeof (Place));
+  sweep->tile_points =
+      MAX (TILE_ELEMENTS / lanes / POINT_MULTIPLE, 1) * POINT_MULTIPLE;
+  sweep->places = g_array_new (FALSE, FALSE, sizeof (GvPlaceInfo));
   sweep->passes = g_array_new (FALSE, FALSE, sizeof (GvPass));
   sweep->followers = g_array_new (FALSE, FALSE, sizeof (Follower));
   return sweep;
@@ -69,40 +56,42 @@ gv_sweep_free (GvSweep *sweep)
 }
 
 gsize
-gv_sweep_tile_units (const GvSweep *sweep)
+gv_sweep_tile_points (const GvSweep *sweep)
 {
-  return sweep->tile_units;
+  return sweep->tile_points;
 }
 
 static GvPlace
-add_place (GvSweep *sweep, Place place)
+add_place (GvSweep *sweep, GvPlaceInfo place)
 {
   g_array_append_val (sweep->places, place);
   return sweep->places->len - 1;
 }
 
-static Place *
+static GvPlaceInfo *
 place_at (GvSweep *sweep, GvPlace place)
 {
-  return &g_array_index (sweep->places, Place, place);
+  return &g_array_index (sweep->places, GvPlaceInfo, place);
 }
 
 GvPlace
 gv_sweep_tile (GvSweep *sweep)
 {
-  return add_place (sweep, (Place){PLACE_TILE});
+  return add_place (sweep, (GvPlaceInfo){GV_PLACE_TILE});
 }
 
 GvPlace
 gv_sweep_fixed (GvSweep *sweep, gconstpointer address)
 {
-  return add_place (sweep, (Place){PLACE_FIXED, (gpointer) address});
+  return add_place (sweep, (GvPlaceInfo){GV_PLACE_FIXED, (gpointer) address});
 }
 
 GvPlace
 gv_sweep_cursor (GvSweep *sweep, const GvCursor *cursor)
 {
-  return add_place (sweep, (Place){PLACE_CURSOR, .cursor = *cursor});
+  return add_place (sweep,
+      (GvPlaceInfo){GV_PLACE_CURSOR,
+          gv_arena_copy (sweep->arena, cursor, sizeof *cursor)});
 }
 
 GvPlace
@@ -114,10 +103,11 @@ gv_sweep_position (GvSweep *sweep)
 gboolean
 gv_sweep_redirect (GvSweep *sweep, GvPlace place, const GvCursor *cursor)
 {
-  if (place_at (sweep, place)->kind != PLACE_TILE)
+  if (place_at (sweep, place)->kind != GV_PLACE_TILE)
     return FALSE;
-  place_at (sweep, place)->kind = PLACE_CURSOR;
-  place_at (sweep, place)->cursor = *cursor;
+  place_at (sweep, place)->kind = GV_PLACE_CURSOR;
+  place_at (sweep, place)->address =
+      gv_arena_copy (sweep->arena, cursor, sizeof *cursor);
   return TRUE;
 }
 
@@ -125,27 +115,12 @@ void
 gv_sweep_add (GvSweep *sweep, const GvPass *pass)
 {
   for (guint i = 0; i < pass->n_places; i++) {
-    Place *place = place_at (sweep, pass->places[i]);
+    GvPlaceInfo *place = place_at (sweep, pass->places[i]);
 
     if (place->uses++ == 0)
       place->first_pass = sweep->passes->len;
   }
   g_array_append_vals (sweep->passes, pass, 1);
-}
-
-gboolean
-gv_sweep_is_cursor (GvSweep *sweep, GvPlace place)
-{
-  return place_at (sweep, place)->kind == PLACE_CURSOR;
-}
-
-gboolean
-gv_sweep_is_handover (GvSweep *sweep, GvPlace place, guint *writer)
-{
-  const Place *tile = place_at (sweep, place);
-
-  *writer = tile->first_pass;
-  return tile->kind == PLACE_TILE && tile->uses == 2;
 }
 
 /* Tiles take the memory of those that are no longer read. */
@@ -156,25 +131,26 @@ bind_call (GvSweep *sweep, guint index, GPtrArray *spare)
   Call *call = &sweep->calls[index];
 
   call->loop = pass->loop;
-  call->width = pass->width;
+  call->is_scalar = pass->is_scalar;
   for (guint i = 0; i < pass->n_places; i++) {
-    Place *place = place_at (sweep, pass->places[i]);
+    GvPlaceInfo *place = place_at (sweep, pass->places[i]);
 
-    if (place->kind == PLACE_CURSOR) {
-      const Follower follower = {&call->at[i], place->cursor};
+    if (place->kind == GV_PLACE_CURSOR) {
+      const Follower follower = {&call->at[i], place->address};
 
       g_array_append_val (sweep->followers, follower);
-    } else if (place->kind == PLACE_TILE && !place->address) {
+    } else if (place->kind == GV_PLACE_TILE && !place->address) {
       place->address = spare->len
           ? g_ptr_array_steal_index (spare, spare->len - 1)
-          : gv_arena_alloc (sweep->arena, TILE_BYTES);
+          : gv_arena_alloc (sweep->arena,
+                sweep->tile_points * sizeof (gdouble) + SPARE_BYTES);
     }
     call->at[i] = place->address;
   }
   for (guint i = 0; i < pass->n_places; i++) {
-    Place *place = place_at (sweep, pass->places[i]);
+    GvPlaceInfo *place = place_at (sweep, pass->places[i]);
 
-    if (place->kind == PLACE_TILE && place->last_pass == index &&
+    if (place->kind == GV_PLACE_TILE && place->last_pass == index &&
         place->address)
       g_ptr_array_add (spare, g_steal_pointer (&place->address));
   }
@@ -186,7 +162,8 @@ gv_sweep_finish (GvSweep *sweep, const GvLoops *loops)
   g_autoptr (GPtrArray) spare = g_ptr_array_new ();
 
   if (loops->fused->run)
-    gv_fuse_passes (sweep, sweep->passes, loops->fused->run, sweep->arena);
+    gv_fuse_passes (
+        sweep->passes, sweep->places, loops->fused->run, sweep->arena);
   for (guint index = 0; index < sweep->passes->len; index++) {
     const GvPass *pass = &g_array_index (sweep->passes, GvPass, index);
 
@@ -199,42 +176,22 @@ gv_sweep_finish (GvSweep *sweep, const GvLoops *loops)
     bind_call (sweep, index, spare);
 }
 
-/* Returns how many of @units lie in one piece there. */
-static inline gsize
-follow (const Follower *follower, const GvSlots *slots, gsize unit, gsize units)
-{
-  const GvCursor *cursor = &follower->cursor;
-  guint8 *start = cursor->start ? cursor->start
-                                : slots->data[cursor->slot] + cursor->offset;
-  const gsize jump =
-      cursor->jumps_by_stride ? slots->stride[cursor->slot] : cursor->jump;
-
-  if (jump == cursor->span * cursor->step) {
-    *follower->address = start + unit * cursor->step;
-    return units;
-  }
-
-  const gsize along = unit % cursor->span;
-  *follower->address =
-      start + unit / cursor->span * jump + along * cursor->step;
-  return cursor->overhangs ? units : MIN (units, cursor->span - along);
-}
-
 void
-gv_sweep_run (GvSweep *sweep, const GvSlots *slots, gsize first, gsize end)
+gv_sweep_run (GvSweep *sweep, gsize first, gsize end)
 {
   const Follower *followers = (const Follower *) sweep->followers->data;
   const guint n_followers = sweep->followers->len;
   const Call *last = sweep->calls + sweep->passes->len;
 
   while (first < end) {
-    gsize units = MIN (sweep->tile_units, end - first);
+    gsize points = MIN (sweep->tile_points, end - first);
 
     for (guint i = 0; i < n_followers; i++)
-      units = follow (&followers[i], slots, first, units);
+      *followers[i].address =
+          gv_cursor_find (followers[i].cursor, first, &points);
     sweep->position = first;
     for (const Call *call = sweep->calls; call < last; call++)
-      call->loop (call->at, MAX (units * call->width, 1));
-    first += units;
+      call->loop (call->at, call->is_scalar ? 1 : points);
+    first += points;
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/cpu/loops/loops.h"
+#include "engine/error.h"
 
 typedef struct {
   const gchar *name;

@@ -1,100 +1,120 @@
 #include "backends/cpu/value.h"
 
-GvValue
-gv_value_at (GvPlace place, GvType type, guint width)
+static GvTileValue
+apply_cast (GvLowering *self, GvTileValue value, GvType type, gboolean wraps)
 {
-  return (GvValue){.type = type,
-      .bounds = gv_type_bounds (type),
-      .width = width,
-      .n_planes = 1,
-      .planes = {place}};
+  const GvConvertLoops *loops = self->loops->convert;
+  const GvPass pass = {
+      (wraps ? loops->wrap : loops->saturate)[value.type][type], 2,
+      {gv_sweep_tile (self->sweep), value.place}, value.is_scalar, GV_PASS_CAST,
+      .from = value.type, .to = type,
+      .wraps = wraps && !gv_bounds_fit (value.bounds, type)};
+
+  gv_sweep_add (self->sweep, &pass);
+  value.type = type;
+  value.place = pass.places[0];
+  return value;
 }
 
-void
-gv_value_apply (GvBuilder *builder, GvValue *value, GvLoop loop,
-    GvEffect effect, const GvValue *operand)
+GvTileValue
+gv_tile_convert (GvLowering *self, GvTileValue value, GvType type)
 {
-  for (guint plane = 0; plane < value->n_planes; plane++) {
-    const GvPass pass = {.loop = loop,
-        .width = value->is_number ? 0 : value->width / value->n_planes,
-        .n_places = operand ? 3 : 2,
-        .places = {gv_sweep_tile (builder->sweep), value->planes[plane],
-            operand ? operand->planes[plane % operand->n_planes] : 0},
-        .effect = effect};
-
-    gv_sweep_add (builder->sweep, &pass);
-    value->planes[plane] = pass.places[0];
-  }
-}
-
-static void
-apply_cast (GvBuilder *builder, GvValue *value, GvType type, gboolean wraps)
-{
-  const GvConvertLoops *loops = builder->loops->convert;
-
-  gv_value_apply (builder, value,
-      (wraps ? loops->wrap : loops->saturate)[value->type][type],
-      (GvEffect){GV_STEP_CAST, value->type, type,
-          .wraps = wraps && !gv_bounds_fit (value->bounds, type)},
-      NULL);
-  value->type = type;
-}
-
-void
-gv_value_wrap (GvBuilder *builder, GvValue *value, GvType type)
-{
-  if (gv_types[value->type].size != gv_types[type].size)
-    apply_cast (builder, value, type, TRUE);
-  if (!gv_bounds_fit (value->bounds, type))
-    value->bounds = gv_type_bounds (type);
-  value->type = type;
-}
-
-void
-gv_value_convert (GvBuilder *builder, GvValue *value, GvType type)
-{
-  const GvConvertLoops *loops = builder->loops->convert;
   const gboolean integers =
-      gv_type_is_integer (value->type) && gv_type_is_integer (type);
-  const GvBounds limits = gv_type_bounds (type);
+      gv_type_is_integer (value.type) && gv_type_is_integer (type);
+  const gboolean fits = integers && gv_bounds_fit (value.bounds, type);
 
-  if (value->type == type)
-    return;
-  if (integers && (builder->wrap || gv_bounds_fit (value->bounds, type))) {
-    gv_value_wrap (builder, value, type);
-    return;
+  if (value.type == type)
+    return value;
+  if (fits || (integers && self->plan->wrap)) {
+    if (gv_types[value.type].size != gv_types[type].size)
+      value = apply_cast (self, value, type, TRUE);
+    value.type = type;
+  } else {
+    /* f32 holds every f16, and every integer that f16 does not overflow on. */
+    if (!self->loops->convert->saturate[value.type][type])
+      value = apply_cast (self, value, GV_TYPE_F32, FALSE);
+    value = apply_cast (self, value, type, FALSE);
   }
+  if (!fits)
+    value.bounds = gv_type_bounds (type);
+  return value;
+}
 
-  /* f32 holds every f16, and every integer that f16 does not overflow on. */
-  if (!loops->saturate[value->type][type])
-    apply_cast (builder, value, GV_TYPE_F32, FALSE);
-  apply_cast (builder, value, type, FALSE);
-  value->bounds = integers
-      ? (GvBounds){CLAMP (value->bounds.min, limits.min, limits.max),
-            CLAMP (value->bounds.max, limits.min, limits.max)}
-      : limits;
+GvTileValue
+gv_tile_spread (GvLowering *self, GvTileValue value)
+{
+  if (value.is_scalar) {
+    const GvPass pass = {self->loops->shuffle->fill[gv_size_index (value.type)],
+        2, {gv_sweep_tile (self->sweep), value.place}};
+
+    gv_sweep_add (self->sweep, &pass);
+    value.place = pass.places[0];
+    value.is_scalar = FALSE;
+  }
+  return value;
+}
+
+static gboolean
+commutes (GvMath math)
+{
+  return math == GV_MATH_ADD || math == GV_MATH_MUL || math == GV_MATH_MIN ||
+      math == GV_MATH_MAX;
+}
+
+GvTileValue
+gv_tile_math (
+    GvLowering *self, GvMath math, const GvTileValue *args, GvBounds bounds)
+{
+  const GvMathLoops *loops = self->loops->math;
+  const guint n_args = gv_maths[math].n_args;
+  const guint swaps = commutes (math) && args[0].is_scalar;
+  const GvType type = args[0].type;
+  GvPass pass = {.n_places = 1 + n_args,
+      .is_scalar = TRUE,
+      .kind = GV_PASS_MATH,
+      .math = math,
+      .from = type,
+      .to = type,
+      .with_number = n_args == 1 || args[1 ^ swaps].is_scalar};
+
+  for (guint i = 0; i < n_args; i++)
+    pass.is_scalar &= args[i].is_scalar;
+  for (guint i = 0; i < n_args; i++) {
+    const GvTileValue arg = args[i ^ swaps];
+
+    pass.places[1 + i] =
+        pass.is_scalar || i == 1 ? arg.place : gv_tile_spread (self, arg).place;
+  }
+  pass.loop =
+      (pass.with_number ? loops->with_number : loops->with_array)[math][type];
+  pass.places[0] = gv_sweep_tile (self->sweep);
+  gv_sweep_add (self->sweep, &pass);
+  return (GvTileValue){type, bounds, pass.places[0], pass.is_scalar};
 }
 
 void
-gv_value_arrange (GvBuilder *builder, GvValue *value, guint n_planes)
+gv_tile_write_number (
+    GvLowering *self, gpointer address, GvType type, GvNumber number)
 {
-  if (value->n_planes == n_planes || value->is_number)
-    return;
+  const GvConvertLoops *loops = self->loops->convert;
 
-  const GvShuffleLoops *loops = builder->loops->shuffle;
-  const gint size = g_bit_nth_lsf (gv_types[value->type].size, -1);
-  const gboolean splits = n_planes > 1;
-  GvPass pass = {
-      .loop = (splits ? loops->split : loops->merge)[size][value->width],
-      .width = 1,
-      .n_places = 1 + value->width};
-  GvPlace *from = &pass.places[splits ? 0 : 1];
-  GvPlace *to = &pass.places[splits ? 1 : 0];
+  if (number.kind == GV_NUMBER_PARAM) {
+    const GvParamUse use = {address, type, number.param};
 
-  for (guint plane = 0; plane < value->n_planes; plane++)
-    from[plane] = value->planes[plane];
-  for (guint plane = 0; plane < n_planes; plane++)
-    value->planes[plane] = to[plane] = gv_sweep_tile (builder->sweep);
-  value->n_planes = n_planes;
-  gv_sweep_add (builder->sweep, &pass);
+    g_array_append_val (self->param_uses, use);
+  } else if (gv_type_is_integer (type)) {
+    loops->wrap[GV_TYPE_I64][type]((void *[]){address, &number.integer}, 1);
+  } else {
+    loops->saturate[GV_TYPE_F64][type]((void *[]){address, &number.real}, 1);
+  }
+}
+
+GvTileValue
+gv_tile_number (GvLowering *self, GvNumber number, GvType type)
+{
+  gpointer address = gv_arena_alloc (self->arena, sizeof (gdouble));
+
+  gv_tile_write_number (self, address, type, number);
+  return (GvTileValue){type, {number.integer, number.integer},
+      gv_sweep_fixed (self->sweep, address), TRUE};
 }

@@ -1,4 +1,4 @@
-/* Writes a sweep's passes by following a value through a stage. */
+/* One op's values in a tile, and the passes that compute with them. */
 #pragma once
 
 #include "backends/cpu/sweep.h"
@@ -10,51 +10,34 @@ typedef struct {
   guint param;
 } GvParamUse;
 
+/* What the stages of a plan share, and the one that is being translated. */
 typedef struct {
+  const GvPlan *plan;
   const GvLoops *loops;
   GvArena *arena;
+  GvView *views; /* by slot */
   GArray *param_uses; /* of GvParamUse */
-  gboolean wrap;
+
+  const GvStage *stage;
   GvSweep *sweep;
-} GvBuilder;
+} GvLowering;
 
 typedef struct {
-  gint64 min, max;
-} GvBounds;
-
-/* One tile of a stream or operand, at some point of a sweep. */
-typedef struct {
-  GvType type; /* any that holds it exactly, which need not be its domain */
+  GvType type; /* any that holds it exactly, which need not be its op's */
   GvBounds bounds; /* if it is an integer */
-  guint width; /* elements in a unit */
-  guint n_planes; /* 1 if interleaved, else @width */
-  GvPlace planes[GV_MAX_PLANES];
-  gboolean is_number; /* each plane is one element, which stands for all */
-} GvValue;
-
-static inline GvBounds
-gv_type_bounds (GvType type)
-{
-  return (GvBounds){gv_types[type].min, gv_types[type].max};
-}
-
-static inline gboolean
-gv_bounds_fit (GvBounds bounds, GvType type)
-{
-  return bounds.min >= gv_types[type].min && bounds.max <= gv_types[type].max;
-}
-
-/* Interleaved, and with any value of its type. */
-GvValue gv_value_at (GvPlace place, GvType type, guint width);
-
-/* Replaces each plane by what @loop makes of it. @operand may be NULL. */
-void gv_value_apply (GvBuilder *builder, GvValue *value, GvLoop loop,
-    GvEffect effect, const GvValue *operand);
+  GvPlace place;
+  gboolean is_scalar; /* one element stands for the whole tile */
+} GvTileValue;
 
 /* Converts as a cast does. */
-void gv_value_convert (GvBuilder *builder, GvValue *value, GvType type);
-/* Keeps the low bits of an integer. */
-void gv_value_wrap (GvBuilder *builder, GvValue *value, GvType type);
+GvTileValue gv_tile_convert (GvLowering *self, GvTileValue value, GvType type);
+/* With an element for each point. */
+GvTileValue gv_tile_spread (GvLowering *self, GvTileValue value);
+/* @args all have one type, which the result has too. Integers wrap in it. */
+GvTileValue gv_tile_math (
+    GvLowering *self, GvMath math, const GvTileValue *args, GvBounds bounds);
 
-/* Splits or merges; @n_planes is 1 or the width. */
-void gv_value_arrange (GvBuilder *builder, GvValue *value, guint n_planes);
+/* Writes @number as @type, which holds it, now or before each run. */
+void gv_tile_write_number (
+    GvLowering *self, gpointer address, GvType type, GvNumber number);
+GvTileValue gv_tile_number (GvLowering *self, GvNumber number, GvType type);

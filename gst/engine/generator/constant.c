@@ -13,7 +13,6 @@ struct GvConstant {
   GvArray *array; /* or, if NULL: */
   GString *bytes;
   GArray *patches;
-  GvBlock *block;
 };
 
 GvConstant *
@@ -42,7 +41,6 @@ void
 gv_constant_free (GvConstant *constant)
 {
   g_clear_pointer (&constant->array, gv_array_unref);
-  g_clear_pointer (&constant->block, gv_block_free);
   g_string_free (constant->bytes, TRUE);
   g_array_unref (constant->patches);
   g_free (constant);
@@ -69,17 +67,6 @@ gv_number_write (
     value.f64 = gv_number_real (number, params);
   memcpy (to, &value, gv_types[type].size);
   return gv_types[type].size;
-}
-
-GvNumber
-gv_table_entry (const GvArray *array, const guint8 *params, gsize index)
-{
-  if (params && params[index])
-    return (GvNumber){.kind = GV_NUMBER_PARAM, .param = params[index] - 1U};
-  if (gv_type_is_integer (array->type))
-    return gv_number_from_integer (gv_array_integer (array, index));
-  return (GvNumber){
-      .kind = GV_NUMBER_REAL, .real = gv_array_real (array, index)};
 }
 
 static gsize
@@ -117,16 +104,21 @@ gv_constant_append_array (GvConstant *constant, const GvArray *array,
     return offset;
   }
   for (gsize i = 0; i < array->count; i++) {
-    const GvNumber entry = gv_table_entry (array, params, i);
+    const GvNumber entry = gv_array_entry (array, params, i);
 
     gv_constant_append_number (constant, &entry, type);
   }
   return offset;
 }
 
-/* Returns whether any byte has changed. */
-static gboolean
-apply_patches (GvConstant *constant, const gdouble *params)
+gboolean
+gv_constant_varies (const GvConstant *constant)
+{
+  return constant->patches->len > 0;
+}
+
+gboolean
+gv_constant_update (GvConstant *constant, const gdouble *params)
 {
   gboolean changed = FALSE;
 
@@ -143,41 +135,12 @@ apply_patches (GvConstant *constant, const gdouble *params)
   return changed;
 }
 
-/* Stream blocks are recycled and travel with the job, so that a property may
- * change with every buffer without a driver allocation or a wait. */
-static GvBlock *
-new_stream_block (GvDevice *device, const GString *bytes, GError **error)
-{
-  g_autoptr (GvBlock) block =
-      gv_block_new (device, bytes->len, GV_USE_STREAM, error);
-
-  if (!block)
-    return NULL;
-  /* The submit that follows reports a device that has failed. */
-  memcpy (gv_block_map (block, TRUE, NULL), bytes->str, bytes->len);
-  gv_block_unmap (block, TRUE);
-  return g_steal_pointer (&block);
-}
-
-GvBlock *
-gv_constant_block (GvConstant *constant, GvDevice *device,
-    const gdouble *params, GError **error)
+gconstpointer
+gv_constant_bytes (const GvConstant *constant, gsize *size)
 {
   const GvArray *array = constant->array;
 
-  if (apply_patches (constant, params))
-    g_clear_pointer (&constant->block, gv_block_free);
-  if (constant->block)
-    return constant->block;
-
-  if (array) {
-    constant->block = gv_block_new_constant (
-        device, array->data, array->count * gv_types[array->type].size, error);
-  } else if (constant->patches->len == 0) {
-    constant->block = gv_block_new_constant (
-        device, constant->bytes->str, constant->bytes->len, error);
-  } else {
-    constant->block = new_stream_block (device, constant->bytes, error);
-  }
-  return constant->block;
+  *size =
+      array ? array->count * gv_types[array->type].size : constant->bytes->len;
+  return array ? array->data : constant->bytes->str;
 }

@@ -2,13 +2,13 @@
  * among a kernel's arguments. Some may stand for a property pN. */
 #pragma once
 
-#include "engine/runtime/block.h"
+#include "engine/plan/plan.h"
 
 typedef struct GvConstant GvConstant;
 
 /* Empty, to be filled by the append functions. */
 GvConstant *gv_constant_new (void);
-/* @params is as in GvSource. Without it, @array is shared and not copied. */
+/* @params is as in GvSlot. Without it, @array is shared and not copied. */
 GvConstant *gv_constant_new_array (GvArray *array, const guint8 *params);
 void gv_constant_free (GvConstant *constant);
 
@@ -19,15 +19,12 @@ gsize gv_constant_append_number (
 gsize gv_constant_append_array (GvConstant *constant, const GvArray *array,
     const guint8 *params, GvType type);
 
-/* The values on the device, for a job with these @params. The constant owns the
- * block, and replaces it when a property that it holds has changed. */
-GvBlock *gv_constant_block (GvConstant *constant, GvDevice *device,
-    const gdouble *params, GError **error);
+/* Whether it holds a pN. */
+gboolean gv_constant_varies (const GvConstant *constant);
+/* Puts in the values of pN. Returns whether any byte has changed. */
+gboolean gv_constant_update (GvConstant *constant, const gdouble *params);
+gconstpointer gv_constant_bytes (const GvConstant *constant, gsize *size);
 
 /* Writes @number to @to as a domain's type, u32 too, and returns the size. */
 gsize gv_number_write (
     const GvNumber *number, GvType type, const gdouble *params, guint8 *to);
-
-/* Entry @index of a table, as a number. */
-GvNumber gv_table_entry (
-    const GvArray *array, const guint8 *params, gsize index);

@@ -1,14 +1,13 @@
 engine_sources += kernel_sources
 engine_sources += files(
-  'batch.c',
+  'address.c',
   'body.c',
   'constant.c',
   'generator.c',
   'geometry.c',
   'map.c',
-  'operand.c',
+  'ops.c',
   'product.c',
-  'ranges.c',
   'routine.c',
   'signature.c',
   'user.c',

@@ -4,58 +4,48 @@
 
 #include <string.h>
 
-/* Every port's block, offset and stride, and a kernel's own arguments. */
-#define RESERVED_ARGUMENTS (3 * (GV_MAX_INPUTS + 2) + 8)
+/* What a kernel takes after the routine's parameters. */
+#define OWN_ARGUMENTS 8
 /* A small matrix and a few steps. More would only take registers. */
 #define MAX_VALUE_ARGUMENTS 80
 
-typedef enum {
-  BIND_NUMBER,
-  BIND_CONSTANT,
-  BIND_BLOCK,
-  BIND_OFFSET,
-  BIND_STRIDE,
-} BindingKind;
+/* Each slot may need a block, an offset and a stride. */
+static gsize
+count_reserved_arguments (const GvPlan *plan, const GvStage *stage)
+{
+  gsize count = OWN_ARGUMENTS + 2;
 
-typedef struct {
-  BindingKind kind;
-  guint slot;
-  GvConstant *constant;
-  GvNumber number;
-  GvType type;
-} Binding;
+  for (guint slot = 0; slot < plan->slots->len; slot++) {
+    if (gv_plan_slot (plan, slot)->kind != GV_SLOT_CONSTANT &&
+        gv_stage_reads (stage, slot))
+      count += 3;
+  }
+  return count;
+}
 
 GvRoutine *
-gv_routine_new (const GvPlan *plan, const GvStage *stage,
-    const GvDeviceInfo *info, GError **error)
+gv_routine_new (
+    const GvPlan *plan, const GvStage *stage, const GvDeviceInfo *info)
 {
-  g_autoptr (GvRoutine) routine = g_new0 (GvRoutine, 1);
+  GvRoutine *routine = g_new0 (GvRoutine, 1);
   const gsize room = info->limits.max_argument_bytes / 8;
-  gboolean written;
+  const gsize reserved = count_reserved_arguments (plan, stage);
 
   routine->plan = plan;
   routine->stage = stage;
-  routine->info = info;
+  routine->info = *info;
   routine->text = g_string_new (NULL);
   routine->constants =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gv_constant_free);
-  routine->bindings = g_array_new (FALSE, FALSE, sizeof (Binding));
+  routine->bindings = g_array_new (FALSE, FALSE, sizeof (GvBinding));
   routine->parameters = g_string_new (NULL);
   routine->arguments = g_string_new (NULL);
   routine->functions = g_string_new (NULL);
   routine->strings = g_string_chunk_new (4096);
-  routine->operands = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  if (room > RESERVED_ARGUMENTS)
-    routine->spare_arguments =
-        MIN (room - RESERVED_ARGUMENTS, MAX_VALUE_ARGUMENTS);
-
-  if (stage->kernel)
-    written = gv_user_write (routine, error);
-  else if (stage->product && !gv_product_is_small (stage->product))
-    written = gv_product_write (routine, error);
-  else
-    written = gv_map_write (routine, error);
-  return written ? g_steal_pointer (&routine) : NULL;
+  routine->names = g_hash_table_new (g_str_hash, g_str_equal);
+  if (room > reserved)
+    routine->spare_arguments = MIN (room - reserved, MAX_VALUE_ARGUMENTS);
+  return routine;
 }
 
 void
@@ -63,14 +53,23 @@ gv_routine_free (GvRoutine *routine)
 {
   g_string_free (routine->text, TRUE);
   g_ptr_array_unref (routine->constants);
-  g_clear_pointer (&routine->scratch, gv_block_free);
   g_array_unref (routine->bindings);
   g_string_free (routine->parameters, TRUE);
   g_string_free (routine->arguments, TRUE);
   g_string_free (routine->functions, TRUE);
   g_string_chunk_free (routine->strings);
-  g_hash_table_unref (routine->operands);
+  g_hash_table_unref (routine->names);
   g_free (routine);
+}
+
+guint
+gv_routine_tiling (const GvRoutine *routine, gsize vectors)
+{
+  guint index = routine->product.n_tilings - 1;
+
+  while (index > 0 && routine->product.tilings[index].min_vectors > vectors)
+    index--;
+  return index;
 }
 
 const gchar *
@@ -85,9 +84,26 @@ gv_routine_format (GvRoutine *routine, const gchar *format, ...)
   return g_string_chunk_insert (routine->strings, text);
 }
 
+const gchar *
+gv_routine_recall (GvRoutine *routine, const gchar *what, guint index)
+{
+  return g_hash_table_lookup (
+      routine->names, gv_routine_format (routine, "%s %u", what, index));
+}
+
+const gchar *
+gv_routine_remember (
+    GvRoutine *routine, const gchar *what, guint index, const gchar *expression)
+{
+  g_hash_table_insert (routine->names,
+      (gpointer) gv_routine_format (routine, "%s %u", what, index),
+      (gpointer) expression);
+  return expression;
+}
+
 static const gchar *
 add_parameter (GvRoutine *routine, const gchar *type, const gchar *stem,
-    guint number, Binding binding)
+    guint number, GvBinding binding)
 {
   const gchar *name = gv_routine_format (routine, "%s%u", stem, number);
   const gchar *comma = routine->bindings->len ? "," : "";
@@ -106,7 +122,7 @@ gv_routine_constant (GvRoutine *routine, GvConstant *constant)
   return add_parameter (routine, "global const uchar *ONLY",
       constant == routine->overflow ? "overflow" : "table",
       constant == routine->overflow ? 0 : routine->constants->len,
-      (Binding){BIND_CONSTANT, .constant = constant});
+      (GvBinding){GV_BIND_CONSTANT, routine->constants->len - 1});
 }
 
 static GvConstant *
@@ -130,7 +146,7 @@ gv_routine_number (GvRoutine *routine, const GvNumber *number, GvType type)
   routine->spare_arguments--;
   return add_parameter (routine, gv_types[type].opencl_name, "number",
       routine->bindings->len,
-      (Binding){BIND_NUMBER, .number = *number, .type = type});
+      (GvBinding){GV_BIND_NUMBER, .number = *number, .type = type});
 }
 
 const gchar *
@@ -154,11 +170,10 @@ gv_routine_array (
 }
 
 const gchar *
-gv_routine_port (GvRoutine *routine, const GvPort *port)
+gv_routine_slot (GvRoutine *routine, guint slot)
 {
-  const guint slot = port->slot;
-  const gboolean written = slot == routine->stage->output.slot;
-  const gchar *address = routine->slots[slot];
+  const gboolean written = slot == gv_stage_written_slot (routine->stage);
+  const gchar *address = gv_routine_recall (routine, "slot", slot);
 
   if (address)
     return address;
@@ -167,23 +182,33 @@ gv_routine_port (GvRoutine *routine, const GvPort *port)
   address = add_parameter (routine,
       written ? "global uchar *ONLY" : "global const uchar *ONLY",
       written ? "output" : "input", routine->bindings->len,
-      (Binding){BIND_BLOCK, slot});
+      (GvBinding){GV_BIND_BLOCK, slot});
   if (!written) {
     address = gv_routine_format (routine, "%s + %s", address,
         add_parameter (routine, "long", "offset", routine->bindings->len,
-            (Binding){BIND_OFFSET, slot}));
+            (GvBinding){GV_BIND_OFFSET, slot}));
   }
-  if (gv_port_is_video (port)) {
-    const gchar *stride = written
-        ? gv_routine_format (
-              routine, "%zu", gv_layout_default_stride (&port->layout))
-        : add_parameter (routine, "uint", "stride", routine->bindings->len,
-              (Binding){BIND_STRIDE, slot});
+  return gv_routine_remember (routine, "slot", slot, address);
+}
 
-    address =
-        gv_routine_format (routine, "%s + (size_t) row * %s", address, stride);
-  }
-  return routine->slots[slot] = address;
+const gchar *
+gv_routine_stride (GvRoutine *routine, guint slot)
+{
+  const gchar *stride = gv_routine_recall (routine, "stride", slot);
+
+  if (stride)
+    return stride;
+  return gv_routine_remember (routine, "stride", slot,
+      add_parameter (routine, "uint", "stride", routine->bindings->len,
+          (GvBinding){GV_BIND_STRIDE, slot}));
+}
+
+/* All other memory starts at the start of a block. */
+void
+gv_routine_align (GvRoutine *routine, guint slot, gsize alignment)
+{
+  if (slot < GV_MAX_INPUTS)
+    routine->alignment[slot] = MAX (routine->alignment[slot], alignment);
 }
 
 void
@@ -204,7 +229,7 @@ gv_routine_write_head (GvRoutine *routine, gboolean with_words)
 {
   GString *text = routine->text;
 
-  gv_routine_define (routine, "HAS_FMA", routine->info->type != GV_DEVICE_CPU);
+  gv_routine_define (routine, "HAS_FMA", routine->info.type != GV_DEVICE_CPU);
   g_string_append_printf (text, "\n%s\n", gv_numbers_cl);
   if (with_words)
     g_string_append_printf (text, "%s\n", gv_words_cl);
@@ -214,53 +239,4 @@ gv_routine_write_head (GvRoutine *routine, gboolean with_words)
       "%s\n#define PARAMETERS_WITH(ONLY)%s\n#define ARGUMENTS%s\n",
       routine->functions->str, routine->parameters->str,
       routine->arguments->str);
-}
-
-gboolean
-gv_routine_bind (GvRoutine *routine, GvBatch *batch, GError **error)
-{
-  for (guint i = 0; i < routine->bindings->len; i++) {
-    const Binding *binding = &g_array_index (routine->bindings, Binding, i);
-    const GvView *view = gv_batch_view (batch, binding->slot);
-    const GvNumber offset = gv_number_from_integer ((gint64) view->offset);
-    GvBlock *block;
-
-    switch (binding->kind) {
-      case BIND_NUMBER:
-        gv_batch_add_number (batch, &binding->number, binding->type);
-        break;
-      case BIND_CONSTANT:
-        block = gv_constant_block (binding->constant, gv_batch_device (batch),
-            gv_batch_job (batch)->params, error);
-        if (!block)
-          return FALSE;
-        gv_batch_add_block (batch, block, FALSE);
-        break;
-      case BIND_BLOCK:
-        gv_batch_add_block (
-            batch, view->block, binding->slot == routine->stage->output.slot);
-        break;
-      case BIND_OFFSET:
-        gv_batch_add_number (batch, &offset, GV_TYPE_I64);
-        break;
-      case BIND_STRIDE:
-        gv_batch_add_count (batch, view->stride);
-        break;
-    }
-  }
-  return TRUE;
-}
-
-gboolean
-gv_routine_view_is_aligned (
-    const GvRoutine *routine, const GvBatch *batch, guint slot)
-{
-  const GvView *view = gv_batch_view (batch, slot);
-  const gboolean has_rows = slot < GV_MAX_INPUTS &&
-      routine->plan->inputs[slot].media == GV_MEDIA_VIDEO;
-
-  return routine->alignment[slot] == 0 ||
-      (view->offset | (has_rows ? view->stride : 0)) %
-          routine->alignment[slot] ==
-      0;
 }

@@ -1,34 +1,49 @@
 /* One stage as a unit of OpenCL C, with what its kernels take as arguments.
  *
- * Stages are separate units, so that plans share what they have in common. */
+ * Stages are separate units, so that plans share what they have in common. The
+ * text depends on the plan's structure, types and shapes and on the device's
+ * limits, never on a value: numbers are arguments, and tables are memory. */
 #pragma once
 
-#include "engine/generator/batch.h"
 #include "engine/generator/constant.h"
 #include "engine/generator/geometry.h"
 
-typedef struct GvRoutine GvRoutine;
+typedef enum {
+  GV_BIND_NUMBER,
+  GV_BIND_CONSTANT,
+  GV_BIND_BLOCK,
+  GV_BIND_OFFSET,
+  GV_BIND_STRIDE,
+} GvBindingKind;
 
-struct GvRoutine {
+/* Where a parameter's argument comes from. */
+typedef struct {
+  GvBindingKind kind;
+  guint index; /* of the slot, or among the routine's constants */
+  GvNumber number;
+  GvType type;
+} GvBinding;
+
+/* As an alignment: a bare pointer has no offset at all. */
+#define GV_AT_START G_MAXSIZE
+
+typedef struct {
   const GvPlan *plan;
   const GvStage *stage;
-  const GvDeviceInfo *info;
+  GvDeviceInfo info; /* the device, as these kernels find it */
 
   GString *text;
   const gchar *kernels[GV_MAX_TILINGS + 2]; /* NULL-terminated */
-  GvCode *code; /* once it is compiled */
+  GArray
+      *bindings; /* of GvBinding: the parameters that all kernels start with */
   GPtrArray *constants; /* of GvConstant */
-  GvBlock *scratch; /* between its own launches; may be NULL */
 
-  /* Adds the commands for the batch's job. */
-  gboolean (*launch) (GvRoutine *routine, GvBatch *batch, GError **error);
-
-  /* What wide accesses need of each view's offset and stride; 0 for nothing. */
-  gsize alignment[GV_MAX_SLOTS];
+  /* What each input's offset and stride must be a multiple of; 0 for nothing. A
+   * loop needs that only for its runs. */
+  gsize alignment[GV_MAX_INPUTS];
   union {
     struct {
       guint group, run;
-      gsize units_per_item;
       guint64 unit_cost;
       gboolean values_allow_runs;
     } map;
@@ -36,37 +51,38 @@ struct GvRoutine {
       GvTiling tilings[GV_MAX_TILINGS];
       guint n_tilings;
       guint64 result_cost; /* of finishing and storing a sum */
-      gboolean fused; /* the steps after it are in the product's kernels */
+      gboolean fused; /* the stage's ops are in the product's kernels */
     } product;
   };
 
   /* Private. */
-  GArray *bindings;
   GString *parameters, *arguments, *functions;
   GStringChunk *strings;
-  GHashTable *operands;
-  const gchar *slots[GV_MAX_SLOTS];
+  GHashTable *names;
   guint spare_arguments;
   GvConstant *overflow;
-};
+} GvRoutine;
 
-/* Writes the text. Touches no device. */
-GvRoutine *gv_routine_new (const GvPlan *plan, const GvStage *stage,
-    const GvDeviceInfo *info, GError **error);
+/* With no text yet. @plan outlives it. */
+GvRoutine *gv_routine_new (
+    const GvPlan *plan, const GvStage *stage, const GvDeviceInfo *info);
 void gv_routine_free (GvRoutine *routine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvRoutine, gv_routine_free)
 
-/* Each fills in a new routine for its kind of stage. */
-gboolean gv_map_write (GvRoutine *routine, GError **error);
-gboolean gv_product_write (GvRoutine *routine, GError **error);
-gboolean gv_user_write (GvRoutine *routine, GError **error);
-/* Rewords the error from building a user's kernel. */
-void gv_user_explain (const GvRoutine *routine, GError **error);
+/* The index of the product's tiling for a job of so many vectors. */
+guint gv_routine_tiling (const GvRoutine *routine, gsize vectors);
 
 /* For the writers. Strings live as long as the routine. */
 
 const gchar *gv_routine_format (GvRoutine *routine, const gchar *format, ...)
     G_GNUC_PRINTF (2, 3);
+
+/* The expression that was remembered as @what of thing @index, or NULL. So a
+ * thing becomes parameters once, however many functions read it. */
+const gchar *gv_routine_recall (
+    GvRoutine *routine, const gchar *what, guint index);
+const gchar *gv_routine_remember (GvRoutine *routine, const gchar *what,
+    guint index, const gchar *expression);
 
 /* These add parameters, and return an expression for the value or for the
  * address of its bytes. What finds no room among the arguments is in memory. */
@@ -76,8 +92,11 @@ const gchar *gv_routine_array (
     GvRoutine *routine, GvArray *array, const guint8 *params, GvType type);
 /* Always a parameter of its own. Takes @constant. */
 const gchar *gv_routine_constant (GvRoutine *routine, GvConstant *constant);
-/* For video, it is the address of the row that the variable `row` names. */
-const gchar *gv_routine_port (GvRoutine *routine, const GvPort *port);
+/* For any slot but a constant. */
+const gchar *gv_routine_slot (GvRoutine *routine, guint slot);
+const gchar *gv_routine_stride (GvRoutine *routine, guint slot);
+
+void gv_routine_align (GvRoutine *routine, guint slot, gsize alignment);
 
 /* Adds a function for the text's head, unless it is there already. */
 void gv_routine_add_function (GvRoutine *routine, const gchar *definition);
@@ -85,15 +104,3 @@ void gv_routine_add_function (GvRoutine *routine, const gchar *definition);
  * the lists of parameters and arguments. */
 void gv_routine_write_head (GvRoutine *routine, gboolean with_words);
 void gv_routine_define (GvRoutine *routine, const gchar *name, gsize value);
-
-/* Adds the arguments for PARAMETERS. */
-gboolean gv_routine_bind (GvRoutine *routine, GvBatch *batch, GError **error);
-gboolean gv_routine_view_is_aligned (
-    const GvRoutine *routine, const GvBatch *batch, guint slot);
-
-/* Scratch slots are tight, whatever they hold. */
-static inline gboolean
-gv_port_is_video (const GvPort *port)
-{
-  return port->layout.media == GV_MEDIA_VIDEO && port->slot < GV_SLOT_SCRATCH;
-}

@@ -60,34 +60,32 @@ append_input (GString *list, GStrv written, guint index, GvType type)
 }
 
 static gchar *
-expected_parameters (const GvStage *stage, GStrv written)
+expected_parameters (const GvPlan *plan, const GvStage *stage, GStrv written)
 {
-  const GArray *operands = stage->kernel->operands;
   GString *list = g_string_new (NULL);
 
-  append_input (list, written, 0, stage->input.layout.type);
-  g_string_append (list, "in, ");
-  for (guint i = 0; i < operands->len; i++) {
-    const GvSource *source = &g_array_index (operands, GvSource, i);
+  for (guint i = 0; i < stage->sources->len; i++) {
+    const GvSlot *slot = gv_plan_slot (plan, gv_stage_source (stage, i));
 
-    if (source->kind == GV_SOURCE_NUMBER)
+    if (slot->is_number)
       g_string_append (list, "float ");
-    else if (source->kind == GV_SOURCE_TABLE)
-      append_input (list, written, i + 1, source->table->type);
     else
-      append_input (list, written, i + 1, source->stream.layout.type);
-    g_string_append_printf (list, "operand%u, ", i + 1);
+      append_input (list, written, i, slot->type);
+    if (i == 0)
+      g_string_append (list, "in, ");
+    else
+      g_string_append_printf (list, "operand%u, ", i);
   }
-  g_string_append_printf (
-      list, "global %s *out", gv_types[stage->output.layout.type].opencl_name);
+  g_string_append_printf (list, "global %s *out",
+      gv_types[gv_plan_slot (plan, stage->result)->type].opencl_name);
   return g_string_free (list, FALSE);
 }
 
 void
-gv_signature_write (const GvStage *stage, GString *text)
+gv_signature_write (const GvPlan *plan, const GvStage *stage, GString *text)
 {
   g_auto (GStrv) written = written_parameters (stage->kernel);
-  g_autofree gchar *expected = expected_parameters (stage, written);
+  g_autofree gchar *expected = expected_parameters (plan, stage, written);
   g_auto (GStrv) parameters = g_strsplit (expected, ", ", -1);
 
   g_string_append_printf (
@@ -103,12 +101,12 @@ gv_signature_write (const GvStage *stage, GString *text)
 }
 
 void
-gv_signature_explain (const GvStage *stage, GError **error)
+gv_signature_explain (const GvPlan *plan, const GvStage *stage, GError **error)
 {
   const GvUserKernel *kernel = stage->kernel;
   g_autoptr (GError) cause = error ? g_steal_pointer (error) : NULL;
   g_auto (GStrv) written = written_parameters (kernel);
-  g_autofree gchar *expected = expected_parameters (stage, written);
+  g_autofree gchar *expected = expected_parameters (plan, stage, written);
   g_autofree gchar *found = g_strjoinv (", ", written);
   g_autofree gchar *conflict =
       g_strdup_printf ("conflicting types for '%s'", kernel->name);
@@ -125,5 +123,5 @@ gv_signature_explain (const GvStage *stage, GError **error)
       "parameters (%s). Change the kernel, the step's operands or its type=, "
       "or cast first; %s",
       kernel->name, kernel->path, *found ? " (" : "", found, *found ? ")" : "",
-      kernel->operands->len + 2, expected, cause->message);
+      stage->sources->len + 1, expected, cause->message);
 }

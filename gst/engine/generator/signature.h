@@ -5,8 +5,10 @@
  * refuses any difference. */
 #pragma once
 
-#include "engine/plan.h"
+#include "engine/plan/plan.h"
 
-void gv_signature_write (const GvStage *stage, GString *text);
+void gv_signature_write (
+    const GvPlan *plan, const GvStage *stage, GString *text);
 /* Rewords the error from building the stage's kernel. */
-void gv_signature_explain (const GvStage *stage, GError **error);
+void gv_signature_explain (
+    const GvPlan *plan, const GvStage *stage, GError **error);

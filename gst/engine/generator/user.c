@@ -1,32 +1,25 @@
-/* A user's kernel: its own unit, and one launch without bounds. */
-#include "engine/generator/routine.h"
+#include "engine/generator/user.h"
+
 #include "engine/generator/signature.h"
 
 #include <string.h>
 
 #define LINE_DIRECTIVE "#line 1 \"kernel\"\n"
 
-static const GvSource *
-operand_at (const GvUserKernel *kernel, guint index)
-{
-  return &g_array_index (kernel->operands, GvSource, index);
-}
-
-static gboolean
-find_grid (
+gboolean
+gv_user_grid (
     const GvRoutine *routine, gsize items, GvCommand *launch, GError **error)
 {
   const GvUserKernel *kernel = routine->stage->kernel;
-  const gsize most = routine->info->limits.max_group_size;
+  const gsize most = routine->info.limits.max_group_size;
   const gsize x = kernel->local[0], y = x ? MAX (kernel->local[1], 1) : 0;
 
-  *launch = (GvCommand){.code = routine->code,
-      .dims = kernel->dims,
+  *launch = (GvCommand){.dims = kernel->dims,
       .global = {kernel->width, kernel->height, 1},
       .local = {x, y, x ? 1 : 0}};
   if (kernel->dims == 1) {
     launch->global[0] =
-        items * gv_layout_elements (&routine->stage->output.layout);
+        items * gv_plan_slot (routine->plan, routine->stage->result)->count;
     launch->global[1] = 1;
   }
   if (x == 0)
@@ -36,7 +29,7 @@ find_grid (
     return gv_fail (error, GV_ERROR_STREAM,
         "kernel %s: local=%zux%zu is more than the %zu work-items that a group "
         "can have on %s; choose a smaller one",
-        kernel->name, x, y, most, routine->info->name);
+        kernel->name, x, y, most, routine->info.name);
   }
   if (launch->global[0] % x != 0 || launch->global[1] % y != 0) {
     return gv_fail (error, GV_ERROR_STREAM,
@@ -49,49 +42,23 @@ find_grid (
 }
 
 /* The kernel takes bare pointers, which point at the start of a block. */
-static gboolean
-rebase (GvBatch *batch, guint slot, GError **error)
+static void
+bind_slot (GvRoutine *routine, guint index)
 {
-  return gv_batch_view (batch, slot)->offset == 0 ||
-      gv_batch_rebase (batch, slot, error);
-}
+  const GvSlot *slot = gv_plan_slot (routine->plan, index);
+  GvBinding binding = {GV_BIND_BLOCK, index};
 
-static gboolean
-launch (GvRoutine *routine, GvBatch *batch, GError **error)
-{
-  const GvStage *stage = routine->stage;
-  const GvJob *job = gv_batch_job (batch);
-  guint n_tables = 0;
-  GvCommand command;
-
-  if (!find_grid (routine, job->items, &command, error) ||
-      !rebase (batch, stage->input.slot, error))
-    return FALSE;
-
-  gv_batch_add_block (
-      batch, gv_batch_view (batch, stage->input.slot)->block, FALSE);
-  for (guint i = 0; i < stage->kernel->operands->len; i++) {
-    const GvSource *source = operand_at (stage->kernel, i);
-    GvBlock *block = NULL;
-
-    if (source->kind == GV_SOURCE_NUMBER) {
-      gv_batch_add_number (batch, &source->number, GV_TYPE_F32);
-      continue;
-    }
-    if (source->kind == GV_SOURCE_TABLE) {
-      block = gv_constant_block (routine->constants->pdata[n_tables++],
-          gv_batch_device (batch), job->params, error);
-    } else if (rebase (batch, source->stream.slot, error)) {
-      block = gv_batch_view (batch, source->stream.slot)->block;
-    }
-    if (!block)
-      return FALSE;
-    gv_batch_add_block (batch, block, FALSE);
+  if (slot->is_number) {
+    binding = (GvBinding){GV_BIND_NUMBER,
+        .number = gv_array_entry (slot->values, slot->params, 0),
+        .type = slot->type};
+  } else if (slot->kind == GV_SLOT_CONSTANT) {
+    binding = (GvBinding){GV_BIND_CONSTANT, routine->constants->len};
+    g_ptr_array_add (
+        routine->constants, gv_constant_new_array (slot->values, NULL));
   }
-  gv_batch_add_block (
-      batch, gv_batch_view (batch, stage->output.slot)->block, TRUE);
-  gv_batch_launch (batch, &command);
-  return TRUE;
+  gv_routine_align (routine, index, GV_AT_START);
+  g_array_append_val (routine->bindings, binding);
 }
 
 static gboolean
@@ -121,7 +88,7 @@ gv_user_explain (const GvRoutine *routine, GError **error)
   message = (*error)->message;
   (*error)->message = g_regex_replace_eval (
       place, message, -1, 0, 0, renumber, &first_line, NULL);
-  gv_signature_explain (routine->stage, error);
+  gv_signature_explain (routine->plan, routine->stage, error);
 }
 
 gboolean
@@ -133,21 +100,14 @@ gv_user_write (GvRoutine *routine, GError **error)
   GvCommand command;
 
   /* A frame's grid is known now. For vectors, only the group's size is. */
-  if (!find_grid (routine,
-          gv_layout_is_framed (&routine->plan->inputs[0]) ? 1 : 0, &command,
-          error))
+  if (!gv_user_grid (
+          routine, gv_plan_is_framed (routine->plan) ? 1 : 0, &command, error))
     return FALSE;
 
-  routine->launch = launch;
   routine->kernels[0] = kernel->name;
-  for (guint i = 0; i < kernel->operands->len; i++) {
-    const GvSource *operand = operand_at (kernel, i);
-
-    if (operand->kind == GV_SOURCE_TABLE) {
-      g_ptr_array_add (
-          routine->constants, gv_constant_new_array (operand->table, NULL));
-    }
-  }
+  for (guint i = 0; i < routine->stage->sources->len; i++)
+    bind_slot (routine, gv_stage_source (routine->stage, i));
+  bind_slot (routine, routine->stage->result);
 
   if (routine->plan->needs_fp64) {
     g_string_append (
@@ -161,6 +121,6 @@ gv_user_write (GvRoutine *routine, GError **error)
   if (g_str_has_prefix (source, byte_order_mark))
     source += strlen (byte_order_mark);
   g_string_append_printf (routine->text, LINE_DIRECTIVE "%s\n\n", source);
-  gv_signature_write (routine->stage, routine->text);
+  gv_signature_write (routine->plan, routine->stage, routine->text);
   return TRUE;
 }

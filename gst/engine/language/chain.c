@@ -7,48 +7,12 @@
 
 #define STEP_PLACE "step %u (`%s`, at position %u of op): "
 
-void
-gv_operand_clear (GvOperand *operand)
-{
-  g_clear_pointer (&operand->numbers, g_array_unref);
-  g_clear_pointer (&operand->path, g_free);
-  g_clear_pointer (&operand->array, gv_array_unref);
-}
-
-static void
-free_step (gpointer data)
-{
-  GvStep *step = data;
-
-  gv_operand_clear (&step->operand);
-  gv_operand_clear (&step->y);
-  g_array_unref (step->kernel.operands);
-  g_free (step->kernel.path);
-  g_free (step->kernel.text);
-  g_free (step->kernel.name);
-  g_free (step->text);
-  g_free (step);
-}
-
-GvStep *
-gv_chain_add_step (GvChain *chain)
-{
-  GvStep *step = g_new0 (GvStep, 1);
-
-  step->kernel.operands = g_array_new (FALSE, TRUE, sizeof (GvOperand));
-  g_array_set_clear_func (
-      step->kernel.operands, (GDestroyNotify) gv_operand_clear);
-  g_ptr_array_add (chain->steps, step);
-  step->number = chain->steps->len;
-  return step;
-}
-
 GvChain *
 gv_chain_new (void)
 {
   GvChain *chain = g_atomic_rc_box_new0 (GvChain);
 
-  chain->steps = g_ptr_array_new_with_free_func (free_step);
+  chain->steps = g_ptr_array_new_with_free_func ((GDestroyNotify) gv_step_free);
   chain->inputs = 1;
   chain->files = g_ptr_array_new_with_free_func (g_free);
   chain->warnings = g_ptr_array_new_with_free_func (g_free);
@@ -75,6 +39,39 @@ void
 gv_chain_unref (GvChain *chain)
 {
   g_atomic_rc_box_release_full (chain, clear_chain);
+}
+
+gboolean
+gv_chain_has (const GvChain *chain, guint first, GvStepFlags flag)
+{
+  for (guint i = first; i < chain->steps->len; i++) {
+    if (gv_chain_step (chain, i)->info->flags & flag)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+gboolean
+gv_chain_names_type (const GvChain *chain, GvType type)
+{
+  for (guint i = 0; i < chain->steps->len; i++) {
+    const GPtrArray *operands = gv_chain_step (chain, i)->operands;
+
+    for (guint k = 0; k < operands->len; k++) {
+      if (((const GvOperand *) operands->pdata[k])->type == type)
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+GvType
+gv_chain_first_cast (const GvChain *chain)
+{
+  const GvStep *first = gv_chain_step (chain, 0);
+
+  return first->info->flags & GV_STEP_CASTS ? gv_step_operand (first, 0)->type
+                                            : GV_TYPE_NONE;
 }
 
 gboolean
@@ -123,12 +120,9 @@ report_file (GvChain *chain, const GvStep *step, const GvOperand *operand)
 }
 
 static gboolean
-load_operand (
+load_array (
     Loader *loader, const GvStep *step, GvOperand *operand, GError **error)
 {
-  if (!operand->path || operand->array)
-    return TRUE;
-
   GvArray *known = g_hash_table_lookup (loader->arrays, operand->path);
   if (known) {
     operand->array = gv_array_ref (known);
@@ -145,38 +139,39 @@ load_operand (
 }
 
 static gboolean
-load_kernel (GvStep *step, GError **error)
+load_text (GvOperand *operand, GError **error)
 {
   static const gchar utf8_bom[] = "\xef\xbb\xbf";
   gsize size;
   g_autofree gchar *text =
-      gv_file_read (step->kernel.path, GV_MAX_KERNEL_SIZE, &size, error);
+      gv_file_read (operand->path, GV_MAX_KERNEL_SIZE, &size, error);
 
   if (!text)
     return FALSE;
   if (strlen (text) != size)
     return gv_fail (error, GV_ERROR_FILE,
         "%s holds a NUL byte; save the OpenCL C source as UTF-8 text",
-        step->kernel.path);
+        operand->path);
 
   const gsize skipped =
       g_str_has_prefix (text, utf8_bom) ? strlen (utf8_bom) : 0;
-  step->kernel.text = g_strdup (text + skipped);
+  operand->text = g_strdup (text + skipped);
   return TRUE;
 }
 
 static gboolean
 load_step (Loader *loader, GvStep *step, GError **error)
 {
-  if (step->id == GV_STEP_KERNEL && !load_kernel (step, error))
-    return FALSE;
-  for (guint i = 0; i < step->kernel.operands->len; i++) {
-    if (!load_operand (loader, step,
-            &g_array_index (step->kernel.operands, GvOperand, i), error))
+  for (guint i = 0; i < step->operands->len; i++) {
+    GvOperand *operand = step->operands->pdata[i];
+
+    if (operand->path &&
+        !(operand->kind == GV_OPERAND_TEXT
+                ? load_text (operand, error)
+                : load_array (loader, step, operand, error)))
       return FALSE;
   }
-  return load_operand (loader, step, &step->operand, error) &&
-      load_operand (loader, step, &step->y, error);
+  return TRUE;
 }
 
 gboolean

@@ -1,11 +1,12 @@
-/* The grammar of `op`: which arguments each step takes, and their defaults. */
-#include "engine/language/chain.h"
+#include "engine/language/parser.h"
 
 #include <string.h>
 
+#include "engine/language/expression.h"
 #include "engine/language/tokens.h"
+#include "engine/steps/table.h"
 
-#define LARGEST_GROUP 65536
+#define SPACES " \t\r\n"
 
 typedef struct {
   const GvChainSpec *spec;
@@ -15,12 +16,6 @@ typedef struct {
 
 typedef const gchar *const *Arguments;
 
-static guint
-count_arguments (Arguments arguments)
-{
-  return g_strv_length ((gchar **) arguments);
-}
-
 static gboolean
 has_operand_property (const GvChainSpec *spec)
 {
@@ -28,24 +23,19 @@ has_operand_property (const GvChainSpec *spec)
 }
 
 static gboolean
-parse_operand (Parser *parser, Arguments tokens, guint count,
-    GvOperand *operand, GError **error)
+refuse_usage (const GvStep *step, GError **error)
 {
-  if (!gv_tokens_operand (tokens, count, operand, error))
-    return FALSE;
-  if (operand->kind != GV_OPERAND_STREAM)
-    return TRUE;
-  if (!parser->spec->mixing)
+  g_autofree gchar *usage = gv_step_info_usage (step->info);
+
+  if (!step->info->parameters)
     return gv_fail (error, GV_ERROR_SETTINGS,
-        "sink_%u is an input of gpuvecmix; use that element, or another "
-        "operand",
-        operand->input);
-  parser->chain->inputs |= 1u << operand->input;
-  return TRUE;
+        "it takes no argument; remove what follows its name");
+  return gv_fail (error, GV_ERROR_SETTINGS, "write it as %s", usage);
 }
 
 static gboolean
-parse_default_operand (Parser *parser, GvStep *step, GError **error)
+take_operand_property (
+    Parser *parser, const GvStep *step, GvOperand *operand, GError **error)
 {
   const GvChainSpec *spec = parser->spec;
   const gchar *text = spec->mixing ? "sink_1" : "0";
@@ -53,41 +43,119 @@ parse_default_operand (Parser *parser, GvStep *step, GError **error)
   if (has_operand_property (spec)) {
     text = spec->operand;
     parser->used_operand = TRUE;
-  } else if (!spec->mixing && step->id != GV_STEP_ADD &&
-      step->id != GV_STEP_ADDINC) {
+  } else if (!spec->mixing && !(step->info->flags & GV_STEP_DEFAULTS_TO_ZERO)) {
     return gv_fail (error, GV_ERROR_SETTINGS,
         "it needs an operand; write one, as in %s:2, or set the `operand` "
         "property",
-        gv_steps[step->id].name);
+        step->info->name);
   }
 
   g_auto (GStrv) tokens = gv_tokens_split (text);
-  if (parse_operand (parser, (Arguments) tokens, g_strv_length (tokens),
-          &step->operand, error))
+  if (gv_tokens_operand (
+          (Arguments) tokens, g_strv_length (tokens), operand, error))
     return TRUE;
   g_prefix_error (error, "the `operand` property: ");
   return FALSE;
 }
 
-/* Splits KEY=VALUE, and returns the index of the key, which must be new. */
-static gint
-parse_key (const gchar *argument, const gchar *const *keys, guint *seen,
-    const gchar **value, GError **error)
+static gboolean
+take_matrix_property (
+    Parser *parser, const GvStep *step, GvOperand *operand, GError **error)
 {
-  const gchar *equals = argument + strcspn (argument, "=");
-  g_autofree gchar *name = g_strndup (argument, (gsize) (equals - argument));
-  const gint key = gv_token_lookup (g_strchomp (name), keys, "key", error);
+  if (!parser->spec->matrix)
+    return gv_fail (error, GV_ERROR_SETTINGS,
+        "it needs a matrix; write %s:@FILE, or set the `matrix` property",
+        step->info->name);
+  operand->kind = GV_OPERAND_ARRAY;
+  operand->array = gv_array_ref (parser->spec->matrix);
+  parser->used_matrix = TRUE;
+  return TRUE;
+}
 
-  if (key < 0)
-    return -1;
-  if (!*equals || (*seen & (1u << key))) {
-    gv_fail (error, GV_ERROR_SETTINGS,
-        "write `%s=` with a value, and only once", keys[key]);
-    return -1;
+static void
+add_number (GvOperand *operand, GvNumber number)
+{
+  if (!operand->numbers)
+    operand->numbers = g_array_new (FALSE, FALSE, sizeof (GvNumber));
+  operand->kind = GV_OPERAND_NUMBERS;
+  g_array_append_val (operand->numbers, number);
+}
+
+static gboolean
+parse_whole (const gchar *token, gint64 min, gint64 max, GvOperand *operand,
+    GError **error)
+{
+  gint64 whole;
+
+  if (!gv_token_whole (token, min, max, &whole, error))
+    return FALSE;
+  add_number (operand, gv_number_from_integer (whole));
+  return TRUE;
+}
+
+static gboolean
+parse_sides (const gchar *token, const GvParameter *parameter,
+    GvOperand *operand, GError **error)
+{
+  g_auto (GStrv) sides = g_strsplit_set (*token ? token : " ", "xX", 2);
+
+  for (guint i = 0; sides[i]; i++) {
+    if (!parse_whole (g_strstrip (sides[i]), parameter->min, parameter->max,
+            operand, error))
+      return FALSE;
   }
-  *seen |= 1u << key;
-  *value = equals + 1 + strspn (equals + 1, " \t\r\n");
-  return key;
+  return TRUE;
+}
+
+static gboolean
+parse_token (GvStep *step, guint index, const gchar *token, GError **error)
+{
+  const GvParameter *parameter = &step->info->parameters[index];
+  GvOperand *operand = gv_step_add_operand (step, index);
+  GvNumber number;
+
+  switch (parameter->syntax) {
+    case GV_TAKES_NUMBER:
+      if (!gv_token_number (token, &number, error))
+        return FALSE;
+      add_number (operand, number);
+      return TRUE;
+    case GV_TAKES_WHOLE:
+      return parse_whole (
+          token, parameter->min, parameter->max, operand, error);
+    case GV_TAKES_END:
+      return !*token ||
+          parse_whole (token, G_MININT64, G_MAXINT64, operand, error);
+    case GV_TAKES_SIDES:
+      return parse_sides (token, parameter, operand, error);
+    case GV_TAKES_TYPE:
+      operand->kind = GV_OPERAND_TYPE;
+      return gv_token_type (token, &operand->type, error);
+    case GV_TAKES_ARRAY:
+    case GV_TAKES_MATRIX:
+    case GV_TAKES_SOURCE:
+      operand->kind = parameter->syntax == GV_TAKES_SOURCE ? GV_OPERAND_TEXT
+                                                           : GV_OPERAND_ARRAY;
+      return (operand->path = gv_token_path (token, error)) != NULL;
+    case GV_TAKES_NAME:
+      operand->kind = GV_OPERAND_TEXT;
+      operand->text = g_strdup (token);
+      return gv_token_is_name (token) || refuse_usage (step, error);
+    default:
+      return gv_tokens_operand (&token, 1, operand, error);
+  }
+}
+
+/* The index of the first key; they come last. */
+static guint
+find_keys (const GvParameter *parameters)
+{
+  guint index = 0;
+
+  while (parameters && parameters[index].name &&
+      parameters[index].presence != GV_KEY)
+    index++;
+  return index;
 }
 
 static gboolean
@@ -97,233 +165,174 @@ is_key (const gchar *argument)
 }
 
 static gboolean
-parse_matrix (Parser *parser, GvStep *step, const gchar *file, GError **error)
+parse_key (GvStep *step, const gchar *argument, GError **error)
 {
-  step->operand.kind = GV_OPERAND_ARRAY;
-  if (file) {
-    step->operand.path = gv_token_path (file, error);
-    return step->operand.path != NULL;
+  const GvParameter *parameters = step->info->parameters;
+  const guint first = find_keys (parameters);
+  const gchar *equals = strchr (argument, '=');
+  g_autofree gchar *name = g_strndup (argument, (gsize) (equals - argument));
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  for (guint i = first; parameters[i].name; i++)
+    g_ptr_array_add (names, (gpointer) parameters[i].name);
+  g_ptr_array_add (names, NULL);
+
+  const gint key = gv_token_lookup (
+      g_strchomp (name), (Arguments) names->pdata, "key", error);
+  if (key < 0)
+    return FALSE;
+  if (gv_step_operand (step, first + key)->kind)
+    return gv_fail (error, GV_ERROR_SETTINGS, "write `%s=` only once",
+        parameters[first + key].name);
+  if (parse_token (
+          step, first + key, equals + 1 + strspn (equals + 1, SPACES), error))
+    return TRUE;
+  g_prefix_error (error, "%s: ", parameters[first + key].name);
+  return FALSE;
+}
+
+/* Those from @index on have no argument. */
+static gboolean
+take_defaults (Parser *parser, GvStep *step, guint index, GError **error)
+{
+  for (; index < find_keys (step->info->parameters); index++) {
+    const GvParameter *parameter = &step->info->parameters[index];
+
+    if (parameter->presence == GV_REQUIRED)
+      return refuse_usage (step, error);
+    if (parameter->syntax == GV_TAKES_OPERAND)
+      return take_operand_property (
+          parser, step, gv_step_add_operand (step, index), error);
+    if (parameter->syntax == GV_TAKES_MATRIX)
+      return take_matrix_property (
+          parser, step, gv_step_add_operand (step, index), error);
   }
-  if (!parser->spec->matrix)
-    return gv_fail (error, GV_ERROR_SETTINGS,
-        "it needs a matrix; write sgemv:@FILE, or set the `matrix` property");
-  step->operand.array = gv_array_ref (parser->spec->matrix);
-  parser->used_matrix = TRUE;
   return TRUE;
 }
 
+/* @column is that of the first argument in op. */
 static gboolean
-parse_sgemv (Parser *parser, GvStep *step, Arguments arguments, GError **error)
+parse_arguments (Parser *parser, GvStep *step, Arguments arguments,
+    guint column, GError **error)
 {
-  enum {
-    ALPHA,
-    BETA,
-    Y
-  };
-  static const gchar *const keys[] = {"alpha", "beta", "y", NULL};
-  const gchar *file = NULL;
-  guint seen = 0;
+  const GvParameter *parameters = step->info->parameters;
+  const guint n_placed = find_keys (parameters);
+  guint next = 0;
 
-  step->alpha = gv_number_from_integer (1);
   for (; *arguments; arguments++) {
-    const gchar *value;
-
-    if (!is_key (*arguments)) {
-      if (file || **arguments != '@')
-        return gv_fail (error, GV_ERROR_SETTINGS,
-            "it takes one @FILE and the keys alpha=, beta= and y=, where y is "
-            "one number, a file or a stream");
-      file = *arguments;
-      continue;
-    }
-    const gint key = parse_key (*arguments, keys, &seen, &value, error);
-    if (key < 0 ||
-        !(key == Y ? parse_operand (parser, &value, 1, &step->y, error)
-                   : gv_token_number (value,
-                         key == ALPHA ? &step->alpha : &step->beta, error)))
-      return FALSE;
-  }
-
-  const gboolean has_y = step->y.kind != GV_OPERAND_NONE;
-  if (!(seen & (1u << BETA)))
-    step->beta = gv_number_from_integer (has_y);
-  if (!has_y && (step->beta.kind == GV_NUMBER_PARAM || step->beta.real != 0))
-    return gv_fail (error, GV_ERROR_SETTINGS,
-        "beta scales y, which is missing; add y=, or leave beta out");
-  return parse_matrix (parser, step, file, error);
-}
-
-static gboolean
-parse_group_size (const gchar *value, gsize local[2], GError **error)
-{
-  g_auto (GStrv) sides = g_strsplit_set (value, "xX", 2);
-
-  return gv_token_count (sides[0] ? g_strstrip (sides[0]) : "", LARGEST_GROUP,
-             &local[0], error) &&
-      (!sides[1] ||
-          gv_token_count (
-              g_strstrip (sides[1]), LARGEST_GROUP, &local[1], error));
-}
-
-static gboolean
-parse_kernel_key (
-    GvStep *step, const gchar *argument, guint *seen, GError **error)
-{
-  enum {
-    TYPE,
-    LENGTH,
-    DIMS,
-    LOCAL
-  };
-  static const gchar *const keys[] = {"type", "length", "dims", "local", NULL};
-  const gchar *value = NULL;
-  const gint key = parse_key (argument, keys, seen, &value, error);
-  gsize dims = step->kernel.dims;
-  gboolean valid;
-
-  if (key < 0)
-    return FALSE;
-  if (key == TYPE)
-    valid = gv_token_type (value, &step->type, error);
-  else if (key == LENGTH)
-    valid = gv_token_count (
-        value, GV_MAX_VECTOR_LENGTH, &step->kernel.length, error);
-  else if (key == DIMS)
-    valid = gv_token_count (value, 2, &dims, error);
-  else
-    valid = parse_group_size (value, step->kernel.local, error);
-  step->kernel.dims = (guint) dims;
-  if (!valid)
-    g_prefix_error (error, "%s: ", keys[key]);
-  return valid;
-}
-
-static gboolean
-is_identifier (const gchar *name)
-{
-  return *name && !g_ascii_isdigit (*name) &&
-      !name[strspn (name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")];
-}
-
-static gboolean
-parse_kernel (Parser *parser, GvStep *step, Arguments arguments, GError **error)
-{
-  GArray *operands = step->kernel.operands;
-  guint seen = 0;
-
-  if (count_arguments (arguments) < 2 || !is_identifier (arguments[1]))
-    return gv_fail (error, GV_ERROR_SETTINGS,
-        "write kernel:@FILE:NAME, where NAME is a kernel function in the file");
-  if (!(step->kernel.path = gv_token_path (arguments[0], error)))
-    return FALSE;
-  step->kernel.name = g_strdup (arguments[1]);
-  step->kernel.dims = 1;
-
-  for (arguments += 2; *arguments; arguments++) {
-    if (is_key (*arguments)) {
-      if (!parse_kernel_key (step, *arguments, &seen, error))
+    if (parameters && parameters[n_placed].name && is_key (*arguments)) {
+      if (!parse_key (step, *arguments, error))
         return FALSE;
       continue;
     }
-    g_array_set_size (operands, operands->len + 1);
-    if (!parse_operand (parser, arguments, 1,
-            &g_array_index (operands, GvOperand, operands->len - 1), error))
+    if (next == n_placed)
+      return refuse_usage (step, error);
+    if (parameters[next].syntax == GV_TAKES_FORMULAS)
+      return gv_expression_parse (step, arguments, column, error);
+    if (parameters[next].syntax == GV_TAKES_OPERAND)
+      return gv_tokens_operand (arguments, g_strv_length ((gchar **) arguments),
+          gv_step_add_operand (step, next), error);
+    if (!parse_token (step, next, *arguments, error))
       return FALSE;
+    next += parameters[next].presence != GV_REPEATED;
   }
+  return take_defaults (parser, step, next, error);
+}
 
-  if (step->kernel.local[1] && step->kernel.dims != 2)
-    return gv_fail (error, GV_ERROR_SETTINGS,
-        "local=NxM needs dims=2; add that, or write local=N");
-  if (step->kernel.local[0] && !step->kernel.local[1])
-    step->kernel.local[1] = 1;
+static gboolean
+note_inputs (Parser *parser, const GvStep *step, GError **error)
+{
+  for (guint i = 0; i < step->operands->len; i++) {
+    const GvOperand *operand = step->operands->pdata[i];
+
+    if (operand->kind != GV_OPERAND_STREAM)
+      continue;
+    if (!parser->spec->mixing)
+      return gv_fail (error, GV_ERROR_SETTINGS,
+          "sink_%u is an input of gpuvecmix; use that element, or another "
+          "operand",
+          operand->input);
+    parser->chain->inputs |= 1u << operand->input;
+  }
   return TRUE;
 }
 
-static gboolean
-parse_arguments (
-    Parser *parser, GvStep *step, Arguments arguments, GError **error)
+static const GvStepInfo *
+parse_name (const gchar *text, GError **error)
 {
-  const guint count = count_arguments (arguments);
+  g_autofree gchar *name = g_strstrip (g_strndup (text, strcspn (text, ":,")));
 
-  switch (gv_steps[step->id].syntax) {
-    case GV_TAKES_OPERAND:
-      return count
-          ? parse_operand (parser, arguments, count, &step->operand, error)
-          : parse_default_operand (parser, step, error);
-    case GV_TAKES_BOUNDS:
-      if (count != 2)
-        return gv_fail (error, GV_ERROR_SETTINGS,
-            "it takes two numbers; write clamp:LO:HI");
-      return gv_token_number (arguments[0], &step->low, error) &&
-          gv_token_number (arguments[1], &step->high, error);
-    case GV_TAKES_TYPE:
-      if (count != 1)
-        return gv_fail (error, GV_ERROR_SETTINGS,
-            "it takes one type; write, for example, cast:f32");
-      return gv_token_type (arguments[0], &step->type, error);
-    case GV_TAKES_MATRIX:
-      return parse_sgemv (parser, step, arguments, error);
-    case GV_TAKES_KERNEL:
-      return parse_kernel (parser, step, arguments, error);
-    default:
-      return count == 0 ||
-          gv_fail (error, GV_ERROR_SETTINGS,
-              "it takes no argument; remove what follows its name");
-  }
-}
-
-static gboolean
-parse_name (const gchar *name, GvStepId *id, GError **error)
-{
-  const gchar *names[2 * GV_N_STEPS + 1] = {NULL};
-  GvStepId ids[2 * GV_N_STEPS];
-  guint count = 0;
-
-  if (!name || !*name)
-    return gv_fail (error, GV_ERROR_SETTINGS,
+  if (!*name)
+    gv_fail (error, GV_ERROR_SETTINGS,
         "the step is empty; write one, or remove the comma");
-  if (g_ascii_isdigit (*name))
-    return gv_fail (error, GV_ERROR_SETTINGS,
+  else if (g_ascii_isdigit (*name))
+    gv_fail (error, GV_ERROR_SETTINGS,
         "a comma starts a new step; write numbers with a decimal point, and "
         "lists with colons");
+  else
+    return gv_token_step (name, FALSE, error);
+  return NULL;
+}
 
-  for (GvStepId step = 0; step < GV_N_STEPS; step++) {
-    ids[count] = step;
-    names[count++] = gv_steps[step].name;
-    if (gv_steps[step].alias) {
-      ids[count] = step;
-      names[count++] = gv_steps[step].alias;
-    }
+/* Only a formula's brackets hide commas, since a file's name may have one. */
+static gsize
+step_length (const GvStepInfo *info, const gchar *text)
+{
+  gsize length = strcspn (text, ":,");
+  gint depth = 0;
+
+  if (info && info->parameters && text[length] == ':' &&
+      info->parameters[0].syntax == GV_TAKES_FORMULAS) {
+    for (length++; text[length] && text[length] != ':' &&
+         (text[length] != ',' || depth > 0);
+         length++)
+      depth += !!strchr ("([", text[length]) - !!strchr (")]", text[length]);
   }
-  const gint found = gv_token_lookup (name, names, "step", error);
-  if (found >= 0)
-    *id = ids[found];
-  return found >= 0;
+  return length + strcspn (text + length, ",");
+}
+
+/* Moves *@rest to the end of the step. */
+static gboolean
+parse_step (Parser *parser, GvStep *step, const gchar **rest, GError **error)
+{
+  const gchar *start = *rest + strspn (*rest, SPACES);
+
+  step->column = (guint) (start - parser->spec->op) + 1;
+  step->info = parse_name (start, error);
+  *rest = start + step_length (step->info, start);
+
+  g_autofree gchar *text = g_strndup (start, (gsize) (*rest - start));
+  step->text = gv_token_quote (g_strchomp (text));
+  if (!step->info)
+    return FALSE;
+
+  g_auto (GStrv) tokens = gv_tokens_split (text);
+  const gchar *first = text + strcspn (text, ":");
+  first += *first ? 1 + strspn (first + 1, SPACES) : 0;
+  return parse_arguments (parser, step, (Arguments) tokens + 1,
+             step->column + (guint) (first - text), error) &&
+      note_inputs (parser, step, error) &&
+      (!step->info->check || step->info->check (step, error));
 }
 
 static gboolean
 parse_steps (Parser *parser, GError **error)
 {
-  g_auto (GStrv) texts = g_strsplit (parser->spec->op, ",", GV_MAX_STEPS + 1);
-  gsize column = 1;
+  GPtrArray *steps = parser->chain->steps;
+  const gchar *rest = parser->spec->op;
 
-  if (g_strv_length (texts) > GV_MAX_STEPS)
-    return gv_fail (error, GV_ERROR_SETTINGS,
-        "op has more than %d steps; split it between two elements",
-        GV_MAX_STEPS);
+  do {
+    if (steps->len == GV_MAX_STEPS)
+      return gv_fail (error, GV_ERROR_SETTINGS,
+          "op has more than %d steps; split it between two elements",
+          GV_MAX_STEPS);
 
-  for (guint i = 0; texts[i]; i++) {
-    GvStep *step = gv_chain_add_step (parser->chain);
-
-    step->column = (guint) (column + strspn (texts[i], " \t\r\n"));
-    column += strlen (texts[i]) + 1;
-    step->text = gv_token_quote (g_strstrip (texts[i]));
-
-    g_auto (GStrv) tokens = gv_tokens_split (texts[i]);
-    if (!parse_name (tokens[0], &step->id, error) ||
-        !parse_arguments (parser, step, (Arguments) tokens + 1, error))
+    GvStep *step = gv_step_new ();
+    g_ptr_array_add (steps, step);
+    step->number = steps->len;
+    if (!parse_step (parser, step, &rest, error))
       return gv_step_blame (step, error);
-  }
+  } while (*rest++ == ',');
   return TRUE;
 }
 

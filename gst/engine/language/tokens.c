@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "engine/steps/table.h"
+
 #define LONGEST_QUOTE 96
 #define LONGEST_NAME 16
 #define LETTERS_FOR_AN_EDIT 5 /* in both words together */
@@ -73,6 +75,27 @@ read_fraction (const gchar *text, gdouble *value)
 }
 
 gboolean
+gv_token_is_level (const gchar *token)
+{
+  const gsize length = strlen (token);
+
+  return length > 2 && g_ascii_strcasecmp (token + length - 2, "dB") == 0;
+}
+
+/* 1/2dB could be read in two ways, so a level has no slash. */
+static gboolean
+read_level (const gchar *token, gdouble *factor)
+{
+  g_autofree gchar *text = g_strchomp (g_strndup (token, strlen (token) - 2));
+  gdouble level = -INFINITY;
+
+  if (g_ascii_strcasecmp (text, "-inf") != 0 && !read_real (text, &level))
+    return FALSE;
+  *factor = pow (10, level / 20);
+  return TRUE;
+}
+
+gboolean
 gv_token_number (const gchar *token, GvNumber *number, GError **error)
 {
   const gchar *magnitude = skip_sign (token);
@@ -96,10 +119,11 @@ gv_token_number (const gchar *token, GvNumber *number, GError **error)
   } else if (g_ascii_strcasecmp (magnitude, "inf") == 0 ||
       g_ascii_strcasecmp (magnitude, "nan") == 0) {
     number->real = g_ascii_strtod (token, NULL);
-  } else if (!read_fraction (token, &number->real)) {
+  } else if (!(gv_token_is_level (token) ? read_level : read_fraction) (
+                 token, &number->real)) {
     return refuse (error, token,
-        "is not a number; write 2, -0.5, 1e-3, 1/255 or p0, and @ before the "
-        "name of a file");
+        "is not a number; write 2, -0.5, 1e-3, 1/255, -6dB or p0, and @ before "
+        "the name of a file");
   } else if (!isfinite (number->real)) {
     return refuse (error, token,
         "is too large or divides by zero; write inf if that is meant");
@@ -108,18 +132,24 @@ gv_token_number (const gchar *token, GvNumber *number, GError **error)
 }
 
 gboolean
-gv_token_count (const gchar *token, gsize max, gsize *count, GError **error)
+gv_token_whole (
+    const gchar *token, gint64 min, gint64 max, gint64 *whole, GError **error)
 {
-  guint64 value;
+  g_autofree gchar *complaint = NULL;
 
-  if (!g_ascii_string_to_unsigned (token, 10, 1, max, &value, NULL)) {
-    g_autofree gchar *complaint =
-        g_strdup_printf ("must be a whole number from 1 to %zu", max);
+  if (g_ascii_string_to_signed (token, 10, min, max, whole, NULL))
+    return TRUE;
+  complaint = g_strdup_printf ("must be a whole number from %" G_GINT64_FORMAT
+                               " to %" G_GINT64_FORMAT,
+      min, max);
+  return refuse (error, token, complaint);
+}
 
-    return refuse (error, token, complaint);
-  }
-  *count = value;
-  return TRUE;
+gboolean
+gv_token_is_name (const gchar *token)
+{
+  return *token && !g_ascii_isdigit (*token) &&
+      !token[strspn (token, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")];
 }
 
 gboolean
@@ -287,4 +317,31 @@ gv_token_lookup (const gchar *token, const gchar *const *names,
     gv_fail (error, GV_ERROR_SETTINGS, "unknown %s `%s`. There are: %s", what,
         quoted, all);
   return -1;
+}
+
+const GvStepInfo *
+gv_token_step (const gchar *token, gboolean in_formula, GError **error)
+{
+  g_autoptr (GPtrArray) steps = gv_steps_list (in_formula);
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  const guint count = steps->len;
+
+  for (guint i = 0; i < count; i++) {
+    g_ptr_array_add (
+        names, (gpointer) ((const GvStepInfo *) steps->pdata[i])->name);
+  }
+  for (guint i = 0; i < count; i++) {
+    const GvStepInfo *info = steps->pdata[i];
+
+    if (info->alias) {
+      g_ptr_array_add (names, (gpointer) info->alias);
+      g_ptr_array_add (steps, (gpointer) info);
+    }
+  }
+  g_ptr_array_add (names, NULL);
+
+  const gint found =
+      gv_token_lookup (token, (const gchar *const *) names->pdata,
+          in_formula ? "function" : "step", error);
+  return found < 0 ? NULL : steps->pdata[found];
 }

@@ -6,8 +6,6 @@
 
 #include "engine/runtime/device.h"
 
-typedef struct GvBlock GvBlock;
-
 /* At least @size bytes of undefined content. */
 GvBlock *gv_block_new (
     GvDevice *device, gsize size, GvStorageUse use, GError **error);

@@ -1,18 +1,25 @@
 #include "engine/runtime/program.h"
 
-#include "engine/generator/generator.h"
+#include "engine/plan/check.h"
+#include "engine/plan/place.h"
 #include "engine/runtime/device-private.h"
+#include "engine/runtime/launch.h"
+
+#include <string.h>
 
 /* Several jobs are in flight, each with input, output and scratch. */
 #define JOBS_PER_DEVICE_MEMORY 16
 
 struct GvProgram {
   GvDevice *device;
-  GvPlan *plan;
+  GvPlan *fused, *plan; /* before and after placing */
   GvCounters *counters;
   gsize max_items;
   GvCode *host_code;
-  GvKernelProgram *kernels;
+  GvLauncher *launcher;
+
+  gboolean tables_read_params, has_tables;
+  gdouble table_params[GV_N_PARAMS]; /* that they were filled for */
 };
 
 static gsize
@@ -20,13 +27,28 @@ most_elements (const GvPlan *plan)
 {
   gsize most = 1;
 
-  for (guint i = 0; i < plan->stages->len; i++) {
-    const GvStage *stage = plan->stages->pdata[i];
+  for (guint i = 0; i < plan->slots->len; i++) {
+    const GvSlot *slot = gv_plan_slot (plan, i);
 
-    most = MAX (most, gv_layout_elements (&stage->input.layout));
-    most = MAX (most, gv_layout_elements (&stage->output.layout));
+    if (slot->kind == GV_SLOT_STREAM || slot->kind == GV_SLOT_SCRATCH)
+      most = MAX (most, slot->count);
   }
   return most;
+}
+
+static gsize
+largest_item (const GvPlan *plan)
+{
+  gsize largest = 1;
+
+  for (guint i = 0; i < plan->slots->len; i++) {
+    const GvSlot *slot = gv_plan_slot (plan, i);
+
+    if (slot->kind != GV_SLOT_TABLE)
+      largest =
+          MAX (largest, i < GV_N_STREAMS ? plan->item_size[i] : slot->room);
+  }
+  return largest;
 }
 
 static gboolean
@@ -36,10 +58,8 @@ find_max_items (GvProgram *program, GError **error)
   const GvPlan *plan = program->plan;
   const guint64 room =
       info->limits.max_allocation / GV_ALIGNMENT * GV_ALIGNMENT;
-  gsize largest = 1;
+  const gsize largest = largest_item (plan);
 
-  for (guint slot = 0; slot < GV_MAX_SLOTS; slot++)
-    largest = MAX (largest, plan->item_size[slot]);
   if (largest > room)
     return gv_fail (error, GV_ERROR_MEMORY,
         "one vector or frame needs %zu bytes, and %s allocates at most "
@@ -48,7 +68,7 @@ find_max_items (GvProgram *program, GError **error)
 
   const guint64 share = info->limits.global_memory / JOBS_PER_DEVICE_MEMORY;
   const guint64 by_bytes = (share ? MIN (room, share) : room) / largest;
-  program->max_items = gv_layout_is_framed (&plan->inputs[0])
+  program->max_items = gv_plan_is_framed (plan)
       ? 1
       : CLAMP (by_bytes, 1, GV_MAX_JOB_ELEMENTS / most_elements (plan));
   return TRUE;
@@ -70,16 +90,22 @@ check_abilities (const GvDevice *device, const GvPlan *plan, GError **error)
 
 GvProgram *
 gv_program_new (
-    GvDevice *device, GvPlan *plan, GvCounters *counters, GError **error)
+    GvDevice *device, GvPlan *fused, GvCounters *counters, GError **error)
 {
   g_autoptr (GvProgram) program = g_new0 (GvProgram, 1);
+  GvPlan *plan = gv_plan_place (fused, gv_device_is_host (device));
 
   program->device = gv_device_ref (device);
-  program->plan = gv_plan_ref (plan);
+  program->fused = gv_plan_ref (fused);
+  program->plan = plan;
   program->counters = gv_counters_ref (counters);
-  if (!check_abilities (device, plan, error) ||
+  if (!gv_plan_check (plan, error) || !check_abilities (device, plan, error) ||
       !find_max_items (program, error))
     return NULL;
+  for (guint i = 0; i < plan->n_table_stages; i++) {
+    program->tables_read_params |=
+        gv_plan_reads_params (plan, gv_plan_stage (plan, i));
+  }
 
   if (gv_device_is_host (device)) {
     g_mutex_lock (&device->lock);
@@ -87,10 +113,10 @@ gv_program_new (
         device->info.backend->prepare (device->session, plan, error);
     g_mutex_unlock (&device->lock);
   } else {
-    program->kernels = gv_kernel_program_new (device, plan, counters, error);
+    program->launcher = gv_launcher_new (device, plan, counters, error);
   }
-  return program->host_code || program->kernels ? g_steal_pointer (&program)
-                                                : NULL;
+  return program->host_code || program->launcher ? g_steal_pointer (&program)
+                                                 : NULL;
 }
 
 void
@@ -103,9 +129,10 @@ gv_program_free (GvProgram *program)
     device->info.backend->release (device->session, program->host_code);
     g_mutex_unlock (&device->lock);
   }
-  g_clear_pointer (&program->kernels, gv_kernel_program_free);
+  g_clear_pointer (&program->launcher, gv_launcher_free);
   gv_counters_unref (program->counters);
   gv_plan_unref (program->plan);
+  gv_plan_unref (program->fused);
   gv_device_unref (device);
   g_free (program);
 }
@@ -113,7 +140,7 @@ gv_program_free (GvProgram *program)
 const GvPlan *
 gv_program_plan (const GvProgram *program)
 {
-  return program->plan;
+  return program->fused;
 }
 
 gsize
@@ -122,33 +149,45 @@ gv_program_max_items (const GvProgram *program)
   return program->max_items;
 }
 
-static gboolean
-run_on_host (GvProgram *program, const GvJob *job, GError **error)
+static void
+run_on_host (GvProgram *program, const GvJob *job, guint first_stage)
 {
   const GvDevice *device = program->device;
-  const guint stages = program->plan->stages->len;
-  GvHostJob host_job;
+  const guint stages = program->plan->stages->len - first_stage;
 
-  host_job.items = job->items;
-  host_job.params = job->params;
-  for (guint slot = 0; slot < GV_SLOT_SCRATCH; slot++) {
-    host_job.data[slot] = job->views[slot].data;
-    host_job.stride[slot] = job->views[slot].stride;
-  }
   gv_counters_add (program->counters, GV_COUNT_LAUNCHES, stages);
   if (stages > 1)
     gv_counters_add (program->counters, GV_COUNT_BARRIERS, stages - 1);
-  return device->info.backend->run (
-      device->session, program->host_code, &host_job, error);
+  device->info.backend->run (
+      device->session, program->host_code, job, first_stage);
+}
+
+/* By their bits, since a table for -0 is not the one for 0. */
+static gboolean
+tables_hold (const GvProgram *program, const GvJob *job)
+{
+  return program->has_tables &&
+      (!program->tables_read_params ||
+          memcmp ((const guint8 *) program->table_params,
+              (const guint8 *) job->params, sizeof job->params) == 0);
 }
 
 gboolean
 gv_program_submit (
     GvProgram *program, const GvJob *job, GvTicket *ticket, GError **error)
 {
+  const guint first_stage =
+      tables_hold (program, job) ? program->plan->n_table_stages : 0;
+
   *ticket = 0;
   if (program->host_code)
-    return run_on_host (program, job, error);
-  *ticket = gv_kernel_program_submit (program->kernels, job, error);
-  return *ticket != 0;
+    run_on_host (program, job, first_stage);
+  else
+    *ticket = gv_launcher_submit (program->launcher, job, first_stage, error);
+
+  /* A job that was cut short may have left them half filled. */
+  program->has_tables = program->host_code || *ticket != 0;
+  if (program->tables_read_params)
+    memcpy (program->table_params, job->params, sizeof job->params);
+  return program->has_tables;
 }

@@ -2,6 +2,7 @@
 #include "caps/caps.h"
 #include "contenders.h"
 #include "data.h"
+#include "engine/language/parser.h"
 #include "engine/planner.h"
 #include "engine/runtime/program.h"
 
@@ -44,7 +45,7 @@ clear (GvContender *contender)
 {
   Resident *self = (Resident *) contender;
 
-  for (guint slot = 0; slot < GV_SLOT_SCRATCH; slot++)
+  for (guint slot = 0; slot < GV_N_STREAMS; slot++)
     g_clear_pointer (&self->job.views[slot].block, gv_block_free);
   g_clear_pointer (&self->program, gv_program_free);
   gv_counters_unref (self->counters);

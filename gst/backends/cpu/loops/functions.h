@@ -79,7 +79,3 @@ log_F32 (float x)
   result = x == 0 ? -INFINITY : result;
   return x < 0 ? NAN : result;
 }
-
-#define exp_F64 exp
-#define tanh_F64 tanh
-#define log_F64 log

@@ -2,14 +2,13 @@
  * nothing but the C library. Data may have any alignment. */
 #pragma once
 
-#include "engine/plan.h"
+#include "engine/plan/stage.h"
 
 /* Runs over @n elements. Unless a table below says otherwise, @at[0] is the
  * result, @at[1] the value and @at[2] the operand. The result may be the value
  * itself if their elements have one size; nothing else overlaps. */
 typedef void (*GvLoop) (void *const *at, gsize n);
 
-#define GV_MAX_PLANES GV_SMALL_MATRIX
 #define GV_MAX_ADDRESSES 14
 #define GV_PREFETCH_DISTANCE 4096
 #define GV_N_SIZES 4 /* elements of 1, 2, 4 and 8 bytes */
@@ -20,19 +19,33 @@ typedef struct {
   GvLoop wrap[GV_N_TYPES][GV_N_TYPES]; /* between integers */
 } GvConvertLoops;
 
-/* By [step][type], for i16, i32 and i64, which wrap, and for f32 and f64. */
+/* By [primitive][type], for i16, i32 and i64, which wrap, and for f32 and f64.
+ * The arguments follow the result, and have its type. */
 typedef struct {
-  GvLoop with_array[GV_STEP_CAST][GV_N_TYPES];
-  GvLoop with_number[GV_STEP_CAST][GV_N_TYPES]; /* or with no operand */
-  /* f32 times a number; if that is 0, a result that adds nothing to a sum. */
-  GvLoop weigh;
-} GvStepLoops;
+  GvLoop with_array[GV_N_MATHS][GV_N_TYPES];
+  GvLoop with_number[GV_N_MATHS][GV_N_TYPES]; /* as the second, or with none */
+} GvMathLoops;
 
-/* By [log2 of the element size][planes], from 2 planes. @n counts vectors,
- * @at[0] has them interleaved, and the planes follow. */
+static inline guint
+gv_size_index (GvType type)
+{
+  return (guint) g_bit_nth_lsf (gv_types[type].size, -1);
+}
+
 typedef struct {
-  GvLoop split[GV_N_SIZES][GV_MAX_PLANES + 1];
-  GvLoop merge[GV_N_SIZES][GV_MAX_PLANES + 1];
+  const guint8 *table; /* the entry for a key of 0 */
+  gssize scale;
+} GvLookup;
+
+/* Loops that only move elements, by gv_size_index (). */
+typedef struct {
+  /* And by planes, from 2. @n counts vectors, @at[0] has them interleaved, and
+   * the planes follow. */
+  GvLoop split[GV_N_SIZES][GV_MAX_LANES + 1];
+  GvLoop merge[GV_N_SIZES][GV_MAX_LANES + 1];
+  GvLoop fill[GV_N_SIZES]; /* with the one element at @at[1] */
+  /* First by the type of the keys, up to i32. @at[2] is a GvLookup. */
+  GvLoop look_up[GV_TYPE_I32 + 1][GV_N_SIZES];
 } GvShuffleLoops;
 
 /* What the fused loop does to a value of 32 bits, which is an i32 or an f32.
@@ -88,7 +101,7 @@ typedef struct {
 typedef struct {
   /* By columns: one row of a small matrix, @at[1], times the planes after it.
    */
-  GvLoop mix[GV_MAX_PLANES + 1];
+  GvLoop mix[GV_MAX_LANES + 1];
 
   /* The floats that packing needs; 0 if the matrix is best left as it is. */
   gsize (*packed_count) (const GvMatrix *matrix);
@@ -99,7 +112,7 @@ typedef struct {
 
 typedef struct {
   const GvConvertLoops *convert;
-  const GvStepLoops *steps;
+  const GvMathLoops *math;
   const GvShuffleLoops *shuffle;
   const GvFusedLoops *fused;
   const GvProductLoops *product;
@@ -110,14 +123,14 @@ typedef struct {
 
 #define GV_DECLARE_LOOPS(tier) \
   extern const GvConvertLoops GV_PASTE (gv_convert_loops, tier); \
-  extern const GvStepLoops GV_PASTE (gv_step_loops, tier); \
+  extern const GvMathLoops GV_PASTE (gv_math_loops, tier); \
   extern const GvShuffleLoops GV_PASTE (gv_shuffle_loops, tier); \
   extern const GvFusedLoops GV_PASTE (gv_fused_loops, tier); \
   extern const GvProductLoops GV_PASTE (gv_product_loops, tier)
 
 #define GV_LOOPS(tier) \
   { \
-    &GV_PASTE (gv_convert_loops, tier), &GV_PASTE (gv_step_loops, tier), \
+    &GV_PASTE (gv_convert_loops, tier), &GV_PASTE (gv_math_loops, tier), \
         &GV_PASTE (gv_shuffle_loops, tier), &GV_PASTE (gv_fused_loops, tier), \
         &GV_PASTE (gv_product_loops, tier) \
   }

@@ -28,8 +28,8 @@ INLINE void
 mix (void *const *at, size_t n, size_t columns)
 {
   F32 *out = at[0];
-  const F32 *plane[GV_MAX_PLANES];
-  float weight[GV_MAX_PLANES];
+  const F32 *plane[GV_MAX_LANES];
+  float weight[GV_MAX_LANES];
 
   EACH_UNROLLED (c, columns) {
     weight[c] = ((const float *) at[1])[c];

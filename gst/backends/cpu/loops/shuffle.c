@@ -1,9 +1,10 @@
-/* From interleaved vectors to a plane for each element, and back. */
+/* Loops that only move elements: from interleaved vectors to a plane for each
+ * element and back, from one to all, and from a table. */
 #include "backends/cpu/loops/tier.h"
 
 typedef struct {
   U8 *vectors;
-  U8 *plane[GV_MAX_PLANES];
+  U8 *plane[GV_MAX_LANES];
   size_t size, planes;
   gboolean splits;
 } Shuffle;
@@ -82,7 +83,7 @@ move_block (const Shuffle *shuffle, size_t first)
   const size_t planes = shuffle->planes;
   const size_t offset = first * shuffle->size;
   U8 *joined = shuffle->vectors + offset * planes;
-  Bytes in[GV_MAX_PLANES];
+  Bytes in[GV_MAX_LANES];
 
   prefetch (joined, GV_PREFETCH_DISTANCE, planes * GV_VECTOR_BYTES);
   EACH_UNROLLED (from, planes) {
@@ -161,7 +162,45 @@ move (void *const *at, size_t n, size_t size, size_t planes, gboolean splits)
 #define ALL_SHAPES(X) \
   ALL_PLANES (X, 0) ALL_PLANES (X, 1) ALL_PLANES (X, 2) ALL_PLANES (X, 3)
 
-ALL_SHAPES (LOOPS)
+/* NOLINTBEGIN(bugprone-macro-parentheses): types */
+#define LOOK_UP(Key, size, T) \
+  static void look_up_##Key##_##size (void *const *at, gsize n) \
+  { \
+    const GvLookup lookup = *(const GvLookup *) at[2]; \
+    const T *table = (const T *) lookup.table; \
+    const Key *keys = at[1]; \
+    T *out = at[0]; \
+\
+    ONE_BY_ONE (i, n) \
+      out[i] = table[keys[i] * lookup.scale]; \
+  }
+#define LOOK_UP_ROW(Key, size, T) \
+  .look_up[GV_TYPE_##Key][size] = look_up_##Key##_##size,
 
-const GvShuffleLoops EXPORTED (gv_shuffle_loops) = {ALL_SHAPES (ROWS)};
+#define FILL(size, T) \
+  static void fill_##size (void *const *at, gsize n) \
+  { \
+    const T value = *(const T *) at[1]; \
+    T *out = at[0]; \
+\
+    EACH (i, n) \
+      out[i] = value; \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#define ALL_SIZES(X, Key) \
+  X (Key, 0, U8) X (Key, 1, U16) X (Key, 2, U32) X (Key, 3, U64)
+#define ALL_KEYS(X) \
+  ALL_SIZES (X, I8) ALL_SIZES (X, U8) ALL_SIZES (X, I16) ALL_SIZES (X, U16) \
+  ALL_SIZES (X, I32)
+
+ALL_SHAPES (LOOPS)
+ALL_KEYS (LOOK_UP)
+FILL (0, U8) FILL (1, U16) FILL (2, U32) FILL (3, U64)
+
+const GvShuffleLoops EXPORTED (gv_shuffle_loops) = {
+    ALL_SHAPES (ROWS)
+    ALL_KEYS (LOOK_UP_ROW)
+    .fill = {fill_0, fill_1, fill_2, fill_3},
+};
 /* clang-format on */

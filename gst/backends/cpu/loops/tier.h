@@ -47,6 +47,9 @@ typedef Bytes LooseBytes UNALIGNED;
 
 /* No iteration depends on another, so the compiler need not check. */
 #define EACH(i, n) INDEPENDENT for (size_t i = 0; (i) < (n); (i)++)
+/* For loops that vectors would only slow down. */
+#define ONE_BY_ONE(i, n) \
+  _Pragma ("GCC unroll 8") for (size_t i = 0; (i) < (n); (i)++)
 /* For counts that are constant once inlined, so that arrays are registers. */
 #define EACH_UNROLLED(i, n) UNROLLED for (size_t i = 0; (i) != (n); (i)++)
 

@@ -1,0 +1,375 @@
+#include "backends/cpu/lower.h"
+
+#include "backends/cpu/access.h"
+
+/* What is known of an op. Most are translated in their turn. A pattern, a sum
+ * with an integer and a part of a mix wait until a reader says how. */
+typedef struct {
+  gboolean is_made;
+  GvTileValue value;
+  GvBundle bundle;
+  guint n_readers;
+  gboolean is_in_mix;
+} Node;
+
+typedef struct {
+  GvLowering *lowering;
+  const GvPlan *plan;
+  const GvStage *stage;
+  Node *nodes;
+} Translator;
+
+static const GvOp *
+op_at (const Translator *self, guint index)
+{
+  return gv_stage_op (self->stage, index);
+}
+
+static gboolean
+is_literal (const GvPlan *plan, const GvOp *op, gdouble literal)
+{
+  GvNumber number;
+
+  return gv_plan_number (plan, op, &number) && number.kind != GV_NUMBER_PARAM &&
+      number.real == literal;
+}
+
+/* The argument that an op leaves as it is, or -1. The plan cannot drop such
+ * ops, since a kernel's text may not depend on values. */
+static gint
+find_passed_on (const GvPlan *plan, const GvStage *stage, const GvOp *op)
+{
+  if (op->code != GV_OP_MATH || gv_op_n_args (op) < 2)
+    return -1;
+
+  const GvOp *a = gv_stage_op (stage, op->args[0]);
+  const GvOp *b = gv_stage_op (stage, op->args[1]);
+  const gboolean integers = gv_type_is_integer (a->type);
+  if ((op->math == GV_MATH_MUL && is_literal (plan, b, 1)) ||
+      (op->math == GV_MATH_MIN && integers && a->bounds.max <= b->bounds.min) ||
+      (op->math == GV_MATH_MAX && integers && a->bounds.min >= b->bounds.max))
+    return (gint) op->args[0];
+  if (op->math == GV_MATH_ADD_SCALED && is_literal (plan, b, 0))
+    return (gint) op->args[2];
+  return -1;
+}
+
+gboolean
+gv_lower_is_idle (const GvPlan *plan, const GvStage *stage)
+{
+  gint index = (gint) gv_stage_last_store (stage)->args[0];
+
+  while (index >= 0 && gv_stage_op (stage, index)->code != GV_OP_RESULT)
+    index = find_passed_on (plan, stage, gv_stage_op (stage, index));
+  return index >= 0;
+}
+
+static GvType
+narrowest_type (GvBounds a, GvBounds b)
+{
+  const GvBounds both = {MIN (a.min, b.min), MAX (a.max, b.max)};
+
+  if (gv_bounds_fit (both, GV_TYPE_I16))
+    return GV_TYPE_I16;
+  return gv_bounds_fit (both, GV_TYPE_I32) ? GV_TYPE_I32 : GV_TYPE_I64;
+}
+
+static gboolean
+adds_integer (const Translator *self, const GvOp *op)
+{
+  return op->code == GV_OP_MATH && op->type == GV_TYPE_I64 &&
+      (op->math == GV_MATH_ADD || op->math == GV_MATH_SUB) &&
+      gv_plan_number (self->plan, op_at (self, op->args[1]), NULL);
+}
+
+/* Several integer additions in a row, as one. */
+typedef struct {
+  guint base;
+  gint64 addend;
+} Sum;
+
+static Sum
+find_sum (const Translator *self, guint index)
+{
+  guint64 total = 0;
+
+  for (;
+       !self->nodes[index].is_made && adds_integer (self, op_at (self, index));
+       index = op_at (self, index)->args[0]) {
+    const GvOp *op = op_at (self, index);
+    const guint64 number = (guint64) op_at (self, op->args[1])->bounds.min;
+
+    total += op->math == GV_MATH_ADD ? number : 0 - number;
+  }
+  return (Sum){index, (gint64) total};
+}
+
+static GvTileValue
+with_integer (Translator *self, GvMath math, GvTileValue value, gint64 number,
+    GvBounds bounds)
+{
+  return gv_tile_math (self->lowering, math,
+      (GvTileValue[]){value,
+          gv_tile_number (
+              self->lowering, gv_number_from_integer (number), value.type)},
+      bounds);
+}
+
+/* Of an op that is no waiting sum. @type holds it. */
+static GvTileValue
+plain_value_as (Translator *self, guint index, GvType type)
+{
+  Node *node = &self->nodes[index];
+
+  if (!node->is_made && node->value.type != type)
+    node->value = gv_access_pattern (self->lowering, op_at (self, index), type);
+  return gv_tile_convert (self->lowering, node->value, type);
+}
+
+static void
+make_sum (Translator *self, guint index)
+{
+  const GvBounds bounds = op_at (self, index)->bounds;
+  const Sum sum = find_sum (self, index);
+  const GvType type =
+      MAX (narrowest_type (op_at (self, sum.base)->bounds, bounds),
+          narrowest_type (bounds, (GvBounds){sum.addend, sum.addend}));
+
+  self->nodes[index].value = with_integer (self, GV_MATH_ADD,
+      plain_value_as (self, sum.base, type), sum.addend, bounds);
+  self->nodes[index].is_made = TRUE;
+}
+
+static GvTileValue
+value_as (Translator *self, guint index, GvType type)
+{
+  if (!self->nodes[index].is_made && adds_integer (self, op_at (self, index)))
+    make_sum (self, index);
+  return plain_value_as (self, index, type);
+}
+
+/* In whatever type it has. */
+static GvTileValue
+value_of (Translator *self, guint index)
+{
+  const GvOp *op = op_at (self, index);
+
+  if (!self->nodes[index].is_made && !adds_integer (self, op))
+    return plain_value_as (self, index, op->type);
+  if (!self->nodes[index].is_made)
+    make_sum (self, index);
+  return self->nodes[index].value;
+}
+
+/* A sum that would need 64 bits only to be narrowed to 32 stays in 32 if it is
+ * saturated beforehand, or is left to wrap. */
+static gboolean
+make_narrowed_sum (Translator *self, const GvOp *cast, GvTileValue *result)
+{
+  const Sum sum = find_sum (self, cast->args[0]);
+  const GvBounds all = gv_type_bounds (GV_TYPE_I32);
+
+  if (cast->type != GV_TYPE_I32 || sum.base == cast->args[0] ||
+      gv_bounds_fit (op_at (self, cast->args[0])->bounds, GV_TYPE_I32) ||
+      narrowest_type (op_at (self, sum.base)->bounds,
+          (GvBounds){sum.addend, sum.addend}) == GV_TYPE_I64)
+    return FALSE;
+
+  *result = plain_value_as (self, sum.base, GV_TYPE_I32);
+  if (!self->plan->wrap) {
+    *result = sum.addend > 0
+        ? with_integer (self, GV_MATH_MIN, *result, all.max - sum.addend, all)
+        : with_integer (self, GV_MATH_MAX, *result, all.min - sum.addend, all);
+  }
+  *result = with_integer (self, GV_MATH_ADD, *result, sum.addend, cast->bounds);
+  return TRUE;
+}
+
+static GvTileValue
+make_cast (Translator *self, const GvOp *op)
+{
+  GvTileValue value;
+
+  if (make_narrowed_sum (self, op, &value))
+    return value;
+  value = value_of (self, op->args[0]);
+  /* Its readers convert it anyway. */
+  if (gv_type_is_integer (value.type) && gv_type_is_integer (op->type) &&
+      gv_bounds_fit (value.bounds, op->type))
+    return value;
+  value = gv_tile_convert (self->lowering, value, op->type);
+  value.bounds = op->bounds;
+  return value;
+}
+
+/* Whether @op multiplies by a number, and perhaps adds that to a sum. */
+static gboolean
+weighs (const Translator *self, const GvOp *op)
+{
+  return op->code == GV_OP_MATH && op->type == GV_TYPE_F32 &&
+      (op->math == GV_MATH_MUL || op->math == GV_MATH_MULADD) &&
+      gv_plan_number (self->plan, op_at (self, op->args[1]), NULL);
+}
+
+/* The terms of a row of a small matrix that ends in @op, last first; or 0. */
+static guint
+find_mix (const Translator *self, guint index, guint terms[GV_MAX_LANES])
+{
+  for (guint count = 0; count < GV_MAX_LANES; count++) {
+    const GvOp *op = op_at (self, index);
+
+    if (!weighs (self, op) || (count > 0 && self->nodes[index].n_readers > 1))
+      return 0;
+    terms[count] = index;
+    if (op->math == GV_MATH_MUL)
+      return count > 0 ? count + 1 : 0;
+    index = op->args[2];
+  }
+  return 0;
+}
+
+static GvTileValue
+make_mix (Translator *self, const guint *terms, guint count)
+{
+  GvLowering *lowering = self->lowering;
+  gfloat *weights = gv_arena_alloc (lowering->arena, count * sizeof (gfloat));
+  GvPass pass = {lowering->loops->product->mix[count], 2 + count,
+      {gv_sweep_tile (lowering->sweep),
+          gv_sweep_fixed (lowering->sweep, weights)},
+      .kind = GV_PASS_MIX, .from = GV_TYPE_F32, .to = GV_TYPE_F32};
+
+  for (guint k = 0; k < count; k++) {
+    const GvOp *term = op_at (self, terms[count - 1 - k]);
+    GvNumber weight;
+
+    gv_plan_number (self->plan, op_at (self, term->args[1]), &weight);
+    gv_tile_write_number (lowering, &weights[k], GV_TYPE_F32, weight);
+    pass.places[2 + k] =
+        gv_tile_spread (lowering, value_as (self, term->args[0], GV_TYPE_F32))
+            .place;
+  }
+  gv_sweep_add (lowering->sweep, &pass);
+  return (GvTileValue){GV_TYPE_F32, .place = pass.places[0]};
+}
+
+/* Cheaper primitives with the same bits. */
+static GvOp
+simplify (const Translator *self, GvOp op)
+{
+  const GvOp *b = op_at (self, op.args[1]);
+
+  if (op.math == GV_MATH_POW && is_literal (self->plan, b, 2)) {
+    op.math = GV_MATH_MUL;
+    op.args[1] = op.args[0];
+  } else if (op.math == GV_MATH_ADD_SCALED && is_literal (self->plan, b, 1)) {
+    op.math = GV_MATH_ADD;
+    op.args[1] = op.args[0];
+    op.args[0] = op.args[2];
+  }
+  return op;
+}
+
+static GvTileValue
+make_math (Translator *self, guint index)
+{
+  const GvOp op = simplify (self, *op_at (self, index));
+  const gint passed_on = find_passed_on (self->plan, self->stage, &op);
+  GvType type = gv_op_domain (self->stage, &op);
+  GvTileValue args[GV_MAX_ARGS];
+  guint terms[GV_MAX_LANES];
+  const guint n_terms = find_mix (self, index, terms);
+
+  if (n_terms > 0)
+    return make_mix (self, terms, n_terms);
+  if (passed_on >= 0)
+    return value_of (self, (guint) passed_on);
+
+  if (type == GV_TYPE_I64) {
+    type = GV_TYPE_I16;
+    for (guint i = 0; i < gv_op_n_args (&op); i++)
+      type = MAX (
+          type, narrowest_type (op.bounds, op_at (self, op.args[i])->bounds));
+  }
+  for (guint i = 0; i < gv_op_n_args (&op); i++)
+    args[i] = value_as (self, op.args[i], type);
+  return gv_tile_math (self->lowering, op.math, args, op.bounds);
+}
+
+static void
+translate (Translator *self, guint index, const GvCursor *results)
+{
+  GvLowering *lowering = self->lowering;
+  const GvOp *op = op_at (self, index);
+  GvBundle *bundle = &self->nodes[op->leader].bundle;
+  Node *node = &self->nodes[index];
+
+  if (node->is_in_mix || adds_integer (self, op) ||
+      gv_access_is_pattern (lowering, op))
+    return;
+  switch (op->code) {
+    case GV_OP_LOAD:
+      node->value = gv_access_load (lowering, op, bundle);
+      break;
+    case GV_OP_LOOKUP:
+      node->value =
+          gv_access_look_up (lowering, op, value_of (self, op->args[0]));
+      break;
+    case GV_OP_COORD:
+      node->value = gv_access_coord (lowering, op);
+      break;
+    case GV_OP_RESULT:
+      node->value = (GvTileValue){
+          op->type, .place = gv_sweep_cursor (lowering->sweep, results)};
+      break;
+    case GV_OP_CAST:
+      node->value = make_cast (self, op);
+      break;
+    case GV_OP_MATH:
+      node->value = make_math (self, index);
+      break;
+    case GV_OP_STORE:
+      gv_access_store (
+          lowering, op, bundle, value_as (self, op->args[0], op->type));
+  }
+  node->is_made = TRUE;
+}
+
+static void
+survey (Translator *self)
+{
+  for (guint i = 0; i < self->stage->ops->len; i++) {
+    for (guint k = 0; k < gv_op_n_args (op_at (self, i)); k++)
+      self->nodes[op_at (self, i)->args[k]].n_readers++;
+  }
+  for (guint i = 0; i < self->stage->ops->len; i++) {
+    guint terms[GV_MAX_LANES];
+
+    for (guint k = find_mix (self, i, terms); k > 1; k--)
+      self->nodes[terms[k - 1]].is_in_mix = TRUE;
+  }
+}
+
+static guint
+count_lanes (const GvStage *stage)
+{
+  guint lanes = gv_stage_n_stores (stage);
+
+  for (guint i = 0; i < stage->ops->len; i++)
+    lanes = MAX (lanes, gv_stage_op (stage, i)->n_lanes);
+  return lanes;
+}
+
+GvSweep *
+gv_lower_stage (GvLowering *lowering, const GvCursor *results)
+{
+  const GvStage *stage = lowering->stage;
+  g_autofree Node *nodes = g_new0 (Node, stage->ops->len);
+  Translator self = {lowering, lowering->plan, stage, nodes};
+
+  lowering->sweep = gv_sweep_new (lowering->arena, count_lanes (stage));
+  survey (&self);
+  for (guint i = 0; i < stage->ops->len; i++)
+    translate (&self, i, results);
+  gv_sweep_finish (lowering->sweep, lowering->loops);
+  return lowering->sweep;
+}

@@ -1,0 +1,11 @@
+/* Translates a stage's ops into a sweep. Integers are computed in the narrowest
+ * type that is sure to give what 64 bits would. */
+#pragma once
+
+#include "backends/cpu/value.h"
+
+/* A product's results go round @results. */
+GvSweep *gv_lower_stage (GvLowering *self, const GvCursor *results);
+
+/* Whether a product's ops only store its results as they are. */
+gboolean gv_lower_is_idle (const GvPlan *plan, const GvStage *stage);

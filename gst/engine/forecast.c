@@ -1,0 +1,89 @@
+#include "engine/forecast.h"
+
+static GvLayout
+with_open_sides (const GvLayout *format)
+{
+  static const guint ranks[] = {[GV_MEDIA_VECTORS] = 1,
+      [GV_MEDIA_AUDIO] = 1,
+      [GV_MEDIA_VIDEO] = 3,
+      [GV_MEDIA_TENSOR] = GV_MAX_RANK};
+  GvLayout layout = *format;
+
+  layout.rank = ranks[format->media];
+  for (guint depth = format->media == GV_MEDIA_VIDEO; depth < layout.rank;
+       depth++)
+    layout.shape[layout.rank - 1 - depth] = GV_SIDE_OF_INPUT (depth);
+  return layout;
+}
+
+gboolean
+gv_chain_forecast (const GvChain *chain, const GvLayout *format, guint guesses,
+    GvForecast *forecast)
+{
+  const GvLayout input = with_open_sides (format);
+
+  *forecast = (GvForecast){input, .infers = TRUE, .suits_integers = TRUE,
+      .has_first_scale = TRUE, .guesses = guesses};
+  for (guint i = 0; i < chain->steps->len; i++) {
+    const GvStep *step = gv_chain_step (chain, i);
+
+    if (!step->info->shape (step, forecast, NULL))
+      return FALSE;
+    forecast->has_first_scale &=
+        (step->info->flags & GV_STEP_FUNCTION) || step->nodes->len > 0;
+  }
+  forecast->layout = gv_layout_leaving (&forecast->layout, &input);
+  return TRUE;
+}
+
+GvForecast
+gv_chain_forecast_for (const GvChain *chain, GvMedia media)
+{
+  GvForecast forecast;
+
+  gv_chain_forecast (chain, &(GvLayout){media, GV_TYPE_F32}, 0, &forecast);
+  return forecast;
+}
+
+gboolean
+gv_chain_suits_audio (const GvChain *chain, GvType type)
+{
+  const GvType cast = gv_chain_first_cast (chain);
+
+  if (type == GV_TYPE_F64)
+    return cast == GV_TYPE_F64;
+  return type == GV_TYPE_F32 || cast != GV_TYPE_NONE ||
+      !gv_chain_forecast_for (chain, GV_MEDIA_AUDIO).wants_unit_scale;
+}
+
+static GvType
+guess_type (const GvChain *chain, const GvForecast *forecast)
+{
+  if (gv_chain_step (chain, 0)->info->flags & GV_STEP_MULTIPLIES_VECTORS)
+    return GV_TYPE_F32;
+  return forecast->suits_integers ? GV_TYPE_I32 : GV_TYPE_NONE;
+}
+
+gboolean
+gv_chain_untyped_layout (const GvChain *chain, GvType type, gsize length,
+    GvLayout *layout, GError **error)
+{
+  const GvForecast forecast = gv_chain_forecast_for (chain, GV_MEDIA_VECTORS);
+
+  if (type == GV_TYPE_NONE &&
+      (type = guess_type (chain, &forecast)) == GV_TYPE_NONE)
+    return gv_fail (error, GV_ERROR_STREAM,
+        "the input has no type, and op does not imply one; set the `type` "
+        "property, as in type=f32");
+  if (length == 0)
+    length = forecast.input_length;
+  if (length == 0 && forecast.needs_length) {
+    gv_fail (error, GV_ERROR_STREAM,
+        "the raw file %s does not say how wide the matrix is; set the `length` "
+        "property",
+        gv_step_operand (forecast.needs_length, 0)->path);
+    return gv_step_blame (forecast.needs_length, error);
+  }
+  *layout = gv_layout_vectors (type, MAX (length, 1));
+  return TRUE;
+}

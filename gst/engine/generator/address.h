@@ -1,0 +1,9 @@
+/* Expressions for what a body's point reads and writes. Steps and sides are
+ * text; numbers, offsets and strides are arguments. */
+#pragma once
+
+#include "engine/generator/body.h"
+
+/* The value of a LOAD, LOOKUP or COORD. A number has its domain's type. */
+const gchar *gv_address_read (GvBody *body, const GvOp *op);
+void gv_address_write (GvBody *body, const GvOp *store, const gchar *value);

@@ -1,0 +1,181 @@
+#include "engine/plan/check.h"
+
+typedef struct {
+  const GvPlan *plan;
+  const GvStage *stage;
+  guint *tenants; /* for each home, the slot whose values it holds now */
+} Checker;
+
+static gboolean
+is_inside (GvBounds bounds, gsize count)
+{
+  return bounds.min >= 0 && bounds.max < (gint64) count;
+}
+
+static gboolean
+is_readable (const Checker *self, guint index)
+{
+  const GvSlot *slot = gv_plan_slot (self->plan, index);
+
+  if (slot->kind == GV_SLOT_CONSTANT)
+    return slot->count == slot->values->count;
+  if (slot->kind == GV_SLOT_STREAM)
+    return index != GV_SLOT_OUTPUT && slot->type != GV_TYPE_NONE;
+  return self->tenants[slot->home] == index;
+}
+
+static const gchar *
+check_address (const Checker *self, const GvOp *op)
+{
+  const GvGrid *grid = &self->stage->grid;
+  const GvSlot *slot = gv_plan_slot (self->plan, op->slot);
+  const gboolean has_items = slot->n_rows == 0 &&
+      (slot->kind == GV_SLOT_STREAM || slot->kind == GV_SLOT_SCRATCH);
+  GvBounds bounds = gv_index_bounds (&op->element, grid);
+
+  if (op->code == GV_OP_LOOKUP) {
+    const GvBounds key = gv_stage_op (self->stage, op->args[0])->bounds;
+
+    if (!gv_bounds_fit (key, GV_TYPE_I32) || !gv_index_is_fixed (&op->element))
+      return "a look-up has no bounds";
+    bounds.min += key.min * op->scale;
+    bounds.max += key.max * op->scale;
+  } else if (op->n_lanes > 0) {
+    bounds.min -= op->lane;
+    bounds.max += op->n_lanes - 1 - op->lane;
+  }
+
+  if (op->type != slot->type)
+    return "an access has another type than its slot";
+  if (op->element.steps[0] != (has_items ? (gint64) slot->count : 0) ||
+      op->row.steps[0] != 0 ||
+      (slot->n_rows > 0 && !gv_plan_is_framed (self->plan)))
+    return "an access loses step with the items";
+  if (!is_inside (bounds, slot->count) ||
+      !is_inside (gv_index_bounds (&op->row, grid), MAX (slot->n_rows, 1)))
+    return "an address is outside its slot";
+  return NULL;
+}
+
+static const gchar *
+check_arguments (const GvStage *stage, guint index)
+{
+  const GvOp *op = gv_stage_op (stage, index);
+
+  for (guint i = 0; i < gv_op_n_args (op); i++) {
+    if (op->args[i] >= index)
+      return "an op takes a later one";
+
+    const GvOp *arg = gv_stage_op (stage, op->args[i]);
+    const gboolean is_integer = gv_type_is_integer (arg->type);
+    if (arg->code == GV_OP_STORE ||
+        (op->code == GV_OP_STORE && arg->type != op->type) ||
+        (op->code == GV_OP_LOOKUP && !is_integer) ||
+        (op->code == GV_OP_MATH &&
+            ((is_integer ? GV_TYPE_I64 : arg->type) !=
+                    gv_op_domain (stage, op) ||
+                (is_integer && !gv_maths[op->math].integer_code))))
+      return "an op has an argument of the wrong type";
+  }
+  return NULL;
+}
+
+static const gchar *
+check_op (const Checker *self, guint index)
+{
+  const GvOp *op = gv_stage_op (self->stage, index);
+  const gchar *fault = check_arguments (self->stage, index);
+
+  if (fault)
+    return fault;
+  if (op->code == GV_OP_RESULT && self->stage->kind != GV_STAGE_PRODUCT)
+    return "a loop takes a product's result";
+  if (op->code == GV_OP_STORE &&
+      op->slot != gv_stage_written_slot (self->stage))
+    return "a stage writes two slots";
+  if (gv_op_reads (op) && !is_readable (self, op->slot))
+    return "a slot is read that holds nothing";
+  return gv_op_reads (op) || op->code == GV_OP_STORE ? check_address (self, op)
+                                                     : NULL;
+}
+
+static const gchar *
+check_sources (const Checker *self)
+{
+  const GvPlan *plan = self->plan;
+  const GvStage *stage = self->stage;
+
+  for (guint i = 0; i < stage->sources->len; i++) {
+    const guint source = gv_stage_source (stage, i);
+
+    if (!is_readable (self, source) || gv_plan_slot (plan, source)->n_rows > 0)
+      return "a source is not tight, or holds nothing";
+  }
+  if (stage->kind == GV_STAGE_PRODUCT &&
+      (gv_plan_slot (plan, gv_stage_source (stage, 0))->count * stage->rows !=
+              gv_grid_points (&stage->grid) * stage->columns ||
+          gv_plan_slot (plan, gv_stage_source (stage, 1))->count !=
+              stage->rows * stage->columns ||
+          !gv_plan_is_flat (plan, stage, gv_stage_last_store (stage))))
+    return "a product does not fit its slots";
+  return NULL;
+}
+
+static const gchar *
+check_stores (const Checker *self)
+{
+  const GvPlan *plan = self->plan;
+  const GvStage *stage = self->stage;
+  const GvSlot *slot = gv_plan_slot (plan, gv_stage_written_slot (stage));
+  const gsize padding = gv_plan_row_padding (plan, stage) *
+      plan->output.shape[0] / gv_types[slot->type].size;
+
+  if (slot->kind != GV_SLOT_STREAM &&
+      gv_plan_slot (plan, slot->home)->room <
+          slot->count * gv_types[slot->type].size)
+    return "a slot is larger than its memory";
+  if (stage->kind != GV_STAGE_KERNEL &&
+      gv_grid_points (&stage->grid) * gv_stage_n_stores (stage) + padding !=
+          slot->count)
+    return "a stage does not store all of its slot";
+  return NULL;
+}
+
+static const gchar *
+check_stage (Checker *self)
+{
+  const guint written = gv_stage_written_slot (self->stage);
+  const GvSlot *slot = gv_plan_slot (self->plan, written);
+  const gchar *fault = check_stores (self);
+
+  /* While a stage writes memory, it holds nothing that may be read. */
+  self->tenants[slot->home] = 0;
+  if (!fault)
+    fault = check_sources (self);
+  for (guint i = 0; !fault && i < self->stage->ops->len; i++)
+    fault = check_op (self, i);
+  self->tenants[slot->home] = written;
+  return fault;
+}
+
+gboolean
+gv_plan_check (const GvPlan *plan, GError **error)
+{
+  g_autofree guint *tenants = g_new0 (guint, plan->slots->len);
+
+  for (guint i = 0; i < plan->stages->len; i++) {
+    Checker checker = {plan, gv_plan_stage (plan, i), tenants};
+    const gboolean writes_output =
+        gv_stage_written_slot (checker.stage) == GV_SLOT_OUTPUT;
+    const gchar *fault = writes_output != (i + 1 == plan->stages->len)
+        ? "the output is not written last"
+        : check_stage (&checker);
+
+    if (fault)
+      return gv_fail (error, GV_ERROR_BUILD,
+          "stage %u of the plan is faulty: %s. That is a bug in gpuvecop; "
+          "report it with op and the caps, and try fuse=false",
+          i + 1, fault);
+  }
+  return TRUE;
+}

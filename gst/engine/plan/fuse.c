@@ -1,0 +1,226 @@
+#include "engine/plan/fuse.h"
+
+#include "engine/plan/substitute.h"
+
+/* What computing a value again may cost, for each time that it was stored. */
+#define MAX_REPEATED_COST 8
+
+static guint
+count_readers (const GvPlan *plan, guint slot)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < plan->stages->len; i++)
+    count += gv_stage_reads (gv_plan_stage (plan, i), slot);
+  return count;
+}
+
+static gboolean
+only_moves (const GvStage *stage)
+{
+  for (guint i = 0; i < stage->ops->len; i++) {
+    const GvOpCode code = gv_stage_op (stage, i)->code;
+
+    if (code != GV_OP_LOAD && code != GV_OP_STORE)
+      return FALSE;
+  }
+  return stage->kind == GV_STAGE_LOOP;
+}
+
+/* Whether it copies a slot as it is, or with a cast to @cast. */
+static gboolean
+is_copy (const GvPlan *plan, const GvStage *stage, GvType cast)
+{
+  const GvOp *ops = (const GvOp *) stage->ops->data;
+
+  return stage->kind == GV_STAGE_LOOP &&
+      (stage->ops->len == 2 ||
+          (stage->ops->len == 3 && ops[1].code == GV_OP_CAST &&
+              ops[1].type == cast)) &&
+      ops[0].code == GV_OP_LOAD && gv_plan_is_flat (plan, stage, &ops[0]) &&
+      gv_plan_is_flat (plan, stage, gv_stage_last_store (stage));
+}
+
+/* A product or kernel reads what the producer only copies. A product converts
+ * to f32 as it does so. */
+static GvStage *
+skip_copy (const GvPlan *plan, const GvStage *producer, const GvStage *reader)
+{
+  if (!is_copy (plan, producer,
+          reader->kind == GV_STAGE_PRODUCT ? GV_TYPE_F32 : GV_TYPE_NONE))
+    return NULL;
+
+  GvStage *stage = gv_stage_copy (reader);
+  for (guint i = 0; i < stage->sources->len; i++) {
+    if (gv_stage_source (stage, i) == gv_stage_written_slot (producer))
+      g_array_index (stage->sources, guint, i) =
+          gv_stage_op (producer, 0)->slot;
+  }
+  return stage;
+}
+
+/* A kernel writes where its reader only copies to. */
+static GvStage *
+join_kernel (const GvPlan *plan, const GvStage *producer, const GvStage *reader)
+{
+  if (!is_copy (plan, reader, GV_TYPE_NONE))
+    return NULL;
+
+  GvStage *stage = gv_stage_copy (producer);
+  stage->result = gv_stage_written_slot (reader);
+  return stage;
+}
+
+/* A product runs the ops of a reader that keeps its results in their order. */
+static GvStage *
+join_product (
+    const GvPlan *plan, const GvStage *producer, const GvStage *reader)
+{
+  gsize n_points;
+  g_autoptr (GvStage) joined = gv_stage_substitute (
+      reader, producer, gv_stage_written_slot (producer), &n_points);
+
+  if (!joined || gv_stage_n_stores (joined) != 1 ||
+      !gv_plan_is_flat (plan, joined, gv_stage_last_store (joined)) ||
+      gv_grid_points (&joined->grid) != gv_grid_points (&producer->grid))
+    return NULL;
+
+  const GvIndex flat = gv_index_flat (&joined->grid);
+  for (guint i = 0; i < joined->ops->len; i++) {
+    const GvOp *op = gv_stage_op (joined, i);
+
+    if (op->code == GV_OP_RESULT && !gv_index_equal (&op->element, &flat))
+      return NULL;
+  }
+
+  GvStage *stage = gv_stage_new_like (producer, &joined->grid);
+  g_array_append_vals (stage->ops, joined->ops->data, joined->ops->len);
+  return stage;
+}
+
+static GvStage *
+join_loop (const GvStage *producer, const GvStage *reader)
+{
+  const gsize own = gv_grid_points (&producer->grid);
+  gsize n_points;
+  g_autoptr (GvStage) stage = gv_stage_substitute (
+      reader, producer, gv_stage_written_slot (producer), &n_points);
+
+  if (stage && !only_moves (producer) && n_points > own &&
+      (n_points - own) * gv_stage_cost (producer) >
+          own * gv_stage_n_stores (producer) * MAX_REPEATED_COST)
+    return NULL;
+  return g_steal_pointer (&stage);
+}
+
+/* What @reader becomes if it does the producer's work too, or NULL. */
+static GvStage *
+join (const GvPlan *plan, const GvStage *producer, const GvStage *reader)
+{
+  const guint slot = gv_stage_written_slot (producer);
+
+  if (!only_moves (producer) && count_readers (plan, slot) > 1)
+    return NULL;
+  if (gv_stage_has_source (reader, slot))
+    return skip_copy (plan, producer, reader);
+  if (producer->kind == GV_STAGE_LOOP)
+    return join_loop (producer, reader);
+  if (reader->kind != GV_STAGE_LOOP)
+    return NULL;
+  return producer->kind == GV_STAGE_PRODUCT
+      ? join_product (plan, producer, reader)
+      : join_kernel (plan, producer, reader);
+}
+
+/* Lets the stage at @index take in its producers, and returns where it is then.
+ */
+static guint
+fuse_stage (GvPlan *plan, guint index, gboolean across_steps)
+{
+  for (guint earlier = index; earlier-- > 0;) {
+    const GvStage *producer = gv_plan_stage (plan, earlier);
+    GvStage *reader = gv_plan_stage (plan, index);
+    const guint slot = gv_stage_written_slot (producer);
+
+    if (!(across_steps || !producer->first_part || !reader->first_part ||
+            producer->last_part == reader->first_part) ||
+        !gv_stage_reads (reader, slot))
+      continue;
+
+    GvStage *joined = join (plan, producer, reader);
+    if (!joined)
+      continue;
+    joined->first_part =
+        producer->first_part ? producer->first_part : reader->first_part;
+    joined->last_part = MAX (producer->last_part, reader->last_part);
+    gv_stage_free (reader);
+    plan->stages->pdata[index] = joined;
+    if (count_readers (plan, slot) == 0) {
+      g_ptr_array_remove_index (plan->stages, earlier);
+      index--;
+    }
+  }
+  return index;
+}
+
+static void
+drop_unread_stages (GvPlan *plan)
+{
+  for (guint i = plan->stages->len - 1; i-- > 0;) {
+    if (count_readers (plan, gv_stage_written_slot (gv_plan_stage (plan, i))) ==
+        0)
+      g_ptr_array_remove_index (plan->stages, i);
+  }
+}
+
+/* Each point reads its own element of input 0, and then replaces it. */
+static gboolean
+allows_in_place (const GvPlan *plan)
+{
+  const GvStage *stage = gv_plan_stage (plan, 0);
+
+  if (plan->stages->len > 1 || stage->kind != GV_STAGE_LOOP ||
+      plan->inputs[0].media == GV_MEDIA_VIDEO ||
+      plan->item_size[0] != plan->item_size[GV_SLOT_OUTPUT])
+    return FALSE;
+  for (guint i = 0; i < stage->ops->len; i++) {
+    const GvOp *op = gv_stage_op (stage, i);
+
+    if ((op->code == GV_OP_STORE ||
+            (op->code == GV_OP_LOAD && op->slot == 0)) &&
+        !gv_plan_is_flat (plan, stage, op))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+sum_up (GvPlan *plan)
+{
+  for (guint i = 0; i < plan->stages->len; i++) {
+    const GvStage *stage = gv_plan_stage (plan, i);
+
+    for (guint op = 0; op < stage->ops->len; op++)
+      plan->needs_fp64 |= gv_stage_op (stage, op)->type == GV_TYPE_F64;
+    for (guint k = 0; k < stage->sources->len; k++) {
+      plan->needs_fp64 |=
+          gv_plan_slot (plan, gv_stage_source (stage, k))->type == GV_TYPE_F64;
+    }
+    plan->needs_fp64 |=
+        gv_plan_slot (plan, gv_stage_written_slot (stage))->type == GV_TYPE_F64;
+    plan->has_user_kernel |= stage->kind == GV_STAGE_KERNEL;
+  }
+  plan->allows_in_place = allows_in_place (plan);
+}
+
+void
+gv_plan_fuse (GvPlan *plan, gboolean across_steps)
+{
+  for (guint i = 0; i < plan->stages->len; i++)
+    gv_stage_simplify ((GvStage **) &plan->stages->pdata[i]);
+  drop_unread_stages (plan);
+  for (guint i = 0; i < plan->stages->len; i++)
+    i = fuse_stage (plan, i, across_steps);
+  drop_unread_stages (plan);
+  sum_up (plan);
+}

@@ -1,0 +1,105 @@
+#include "engine/plan/math.h"
+
+#include <math.h>
+
+const GvMathInfo gv_maths[GV_N_MATHS] = {
+#define MATH(id, name, n_args, cost, range, real) \
+  {name, n_args, cost, GV_RANGE_##range, #real},
+#define EXACT_MATH(id, name, n_args, cost, range, real, integer) \
+  {name, n_args, cost, GV_RANGE_##range, #real, #integer},
+#include "engine/plan/math.def"
+};
+
+#define divide(a, b) ((a) / (b))
+#define root sqrt
+#define multiply_add fma
+
+static gdouble
+evaluate (GvMath math, gdouble a, gdouble b, gdouble c)
+{
+  typedef gdouble T;
+
+  switch (math) {
+#define MATH(id, name, n_args, cost, range, real) \
+  case GV_MATH_##id: { \
+    real; \
+  }
+#define EXACT_MATH(id, name, n_args, cost, range, real, integer) \
+  MATH (id, name, n_args, cost, range, real)
+#include "engine/plan/math.def"
+    default:
+      return NAN;
+  }
+}
+
+void
+gv_interval_include (GvInterval *range, gdouble value)
+{
+  if (value < range->low || isnan (value))
+    range->low = value;
+  if (value > range->high || isnan (value))
+    range->high = value;
+}
+
+gdouble
+gv_interval_peak (GvInterval range)
+{
+  return MAX (fabs (range.low), fabs (range.high));
+}
+
+static GvInterval
+corners (GvMath math, const GvInterval *args)
+{
+  GvInterval result = {INFINITY, -INFINITY};
+  guint count = 1;
+
+  for (guint i = 0; i < gv_maths[math].n_args; i++)
+    count *= 3;
+  for (guint corner = 0; corner < count; corner++) {
+    gdouble at[GV_MAX_ARGS] = {0};
+
+    for (guint i = 0, rest = corner; i < gv_maths[math].n_args;
+         i++, rest /= 3) {
+      const GvInterval arg = args[i];
+
+      if (isnan (arg.low))
+        return arg;
+      at[i] = (gdouble[]){
+          arg.low, arg.high, CLAMP (0, arg.low, arg.high)}[rest % 3];
+    }
+    gv_interval_include (&result, evaluate (math, at[0], at[1], at[2]));
+  }
+  return result;
+}
+
+static GvInterval
+within (gdouble peak)
+{
+  return (GvInterval){-peak, peak};
+}
+
+GvInterval
+gv_math_range (
+    GvMath math, const GvInterval args[GV_MAX_ARGS], gboolean integers)
+{
+  GvInterval either = args[1];
+
+  switch (gv_maths[math].range) {
+    case GV_RANGE_TRUTH:
+      return (GvInterval){0, 1};
+    case GV_RANGE_CHOICE:
+      gv_interval_include (&either, args[2].low);
+      gv_interval_include (&either, args[2].high);
+      return either;
+    case GV_RANGE_REMAINDER:
+      return within (gv_interval_peak (args[1]));
+    case GV_RANGE_QUOTIENT:
+      if (integers)
+        return within (gv_interval_peak (args[0]));
+      if (args[1].low <= 0 && args[1].high >= 0)
+        return within (NAN);
+      G_GNUC_FALLTHROUGH;
+    default:
+      return corners (math, args);
+  }
+}

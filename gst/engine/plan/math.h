@@ -1,0 +1,50 @@
+/* The table of primitives, from math.def. */
+#pragma once
+
+#include <glib.h>
+
+#define GV_MAX_ARGS 3
+
+typedef enum {
+#define MATH(id, ...) GV_MATH_##id,
+#define EXACT_MATH MATH
+#include "engine/plan/math.def"
+  GV_N_MATHS,
+} GvMath;
+
+/* How a result's range follows from its arguments'. */
+typedef enum {
+  GV_RANGE_CORNERS, /* its extremes are at theirs, or at 0 */
+  GV_RANGE_BOUND, /* the same, and it cannot overflow */
+  GV_RANGE_WHOLE, /* the same, and it has no fraction */
+  GV_RANGE_QUOTIENT,
+  GV_RANGE_REMAINDER,
+  GV_RANGE_TRUTH, /* the integer 1 or 0, whatever the arguments' type */
+  GV_RANGE_CHOICE, /* b or c */
+} GvRangeRule;
+
+typedef struct {
+  const gchar *name;
+  guint n_args;
+  guint cost;
+  GvRangeRule range;
+  const gchar *float_code;
+  const gchar *integer_code; /* NULL if it needs floats */
+} GvMathInfo;
+
+extern const GvMathInfo gv_maths[GV_N_MATHS];
+
+/* NaN where nothing can be said. */
+typedef struct {
+  gdouble low, high;
+} GvInterval;
+
+/* Widens @range to hold @value. A NaN stays. */
+void gv_interval_include (GvInterval *range, gdouble value);
+/* The largest magnitude. */
+gdouble gv_interval_peak (GvInterval range);
+
+/* For @integers it holds every result, short of overflow. For floats it is an
+ * estimate. */
+GvInterval gv_math_range (
+    GvMath math, const GvInterval args[GV_MAX_ARGS], gboolean integers);

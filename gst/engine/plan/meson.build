@@ -1,0 +1,16 @@
+engine_sources += files(
+  'bounds.c',
+  'build.c',
+  'check.c',
+  'fuse.c',
+  'index.c',
+  'math.c',
+  'place.c',
+  'plan.c',
+  'print.c',
+  'reach.c',
+  'stage.c',
+  'substitute.c',
+  'tabulate.c',
+  'walk.c',
+)

@@ -1,0 +1,189 @@
+#include "engine/plan/place.h"
+
+#include "engine/plan/bounds.h"
+#include "engine/plan/tabulate.h"
+#include "engine/plan/walk.h"
+
+static gboolean
+has_index (const GvOp *op)
+{
+  return op->code == GV_OP_LOAD || op->code == GV_OP_STORE ||
+      op->code == GV_OP_COORD;
+}
+
+/* Whether @op moves badly along the last axis, unless @axis is unrolled. */
+static gboolean
+is_broken_by (const GvPlan *plan, const GvStage *stage, const GvOp *op,
+    guint axis, gboolean has_patterns)
+{
+  const guint last = stage->grid.rank - 1;
+  const GvWalk walk = gv_walk_of (plan, stage, op);
+  const gint64 step = ABS (op->element.steps[axis]);
+
+  if (has_patterns && op->code == GV_OP_LOAD &&
+      gv_plan_slot (plan, op->slot)->kind == GV_SLOT_CONSTANT &&
+      gv_walk_period (&walk) <= GV_MAX_PATTERN)
+    return FALSE;
+  if (axis == last)
+    return walk.n_legs > 1 && walk.legs[0].count == stage->grid.sides[last];
+  return step > 0 && step < walk.legs[0].step &&
+      walk.legs[0].step <= GV_MAX_LANES;
+}
+
+static guint
+find_axis_to_unroll (
+    const GvPlan *plan, const GvStage *stage, gboolean has_patterns)
+{
+  for (guint axis = stage->grid.rank; axis-- > 1;) {
+    if (!gv_stage_can_unroll (stage, axis))
+      continue;
+    for (guint i = 0; i < stage->ops->len; i++) {
+      const GvOp *op = gv_stage_op (stage, i);
+
+      if (has_index (op) && is_broken_by (plan, stage, op, axis, has_patterns))
+        return axis;
+    }
+  }
+  return 0;
+}
+
+static void
+unroll_short_axes (const GvPlan *plan, GvStage **stage, gboolean has_patterns)
+{
+  guint axis;
+
+  while ((axis = find_axis_to_unroll (plan, *stage, has_patterns))) {
+    gv_stage_unroll (stage, axis);
+    gv_stage_simplify (stage);
+  }
+}
+
+/* A list has to be numbers for a table to be made, so that is tried first. */
+static void
+shape_stage (
+    GvPlan *plan, GvStage **stage, GPtrArray *fillers, gboolean on_host)
+{
+  g_autoptr (GvStage) unrolled = gv_stage_copy (*stage);
+
+  unroll_short_axes (plan, &unrolled, FALSE);
+  if (gv_stage_tabulate (plan, &unrolled, fillers) || !on_host) {
+    gv_stage_free (*stage);
+    *stage = g_steal_pointer (&unrolled);
+  } else {
+    unroll_short_axes (plan, stage, TRUE);
+  }
+}
+
+static gboolean
+is_in_bundle_of (const GvOp *op, const GvOp *leader)
+{
+  GvIndex element = op->element;
+
+  element.first += (gint64) leader->lane - op->lane;
+  return op->code == leader->code && op->slot == leader->slot &&
+      gv_index_equal (&op->row, &leader->row) &&
+      gv_index_equal (&element, &leader->element);
+}
+
+static void
+find_lane (const GvPlan *plan, const GvStage *stage, GvOp *op)
+{
+  const GvLeg leg = gv_walk_of (plan, stage, op).legs[0];
+
+  if (leg.row_step != 0 || leg.step < 1 || leg.step > GV_MAX_LANES)
+    return;
+
+  const GvBounds bounds = gv_index_bounds (&op->element, &stage->grid);
+  const gint64 lane = op->element.first % leg.step;
+  if (bounds.min >= lane &&
+      bounds.max - lane + leg.step <=
+          (gint64) gv_plan_slot (plan, op->slot)->count) {
+    op->lane = (guint) lane;
+    op->n_lanes = (guint) leg.step;
+  }
+}
+
+static void
+find_bundles (const GvPlan *plan, GvStage *stage)
+{
+  g_autoptr (GArray) leaders = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_autofree guint *members = g_new0 (guint, stage->ops->len + 1);
+
+  for (guint i = 0; i < stage->ops->len; i++) {
+    GvOp *op = gv_stage_op (stage, i);
+
+    op->leader = i;
+    if (op->code == GV_OP_LOAD || op->code == GV_OP_STORE)
+      find_lane (plan, stage, op);
+    for (guint k = 0; op->n_lanes && k < leaders->len; k++) {
+      const guint leader = g_array_index (leaders, guint, k);
+
+      if (is_in_bundle_of (op, gv_stage_op (stage, leader)))
+        op->leader = leader;
+    }
+    if (op->n_lanes && op->leader == i)
+      g_array_append_val (leaders, i);
+    members[op->leader]++;
+  }
+
+  for (guint i = 0; i < stage->ops->len; i++) {
+    GvOp *op = gv_stage_op (stage, i);
+
+    if (op->code == GV_OP_STORE && members[op->leader] < op->n_lanes)
+      op->lane = op->n_lanes = 0;
+  }
+}
+
+static guint
+last_reader (const GvPlan *plan, guint slot)
+{
+  guint index = plan->stages->len - 1;
+
+  while (index > 0 && !gv_stage_reads (gv_plan_stage (plan, index), slot))
+    index--;
+  return index;
+}
+
+/* Scratch takes the memory of one that no stage from its writer on reads. */
+static void
+find_homes (GvPlan *plan)
+{
+  g_autofree guint *read_until = g_new0 (guint, plan->slots->len);
+
+  for (guint i = plan->n_table_stages; i + 1 < plan->stages->len; i++) {
+    const guint index = gv_stage_written_slot (gv_plan_stage (plan, i));
+    GvSlot *slot = gv_plan_slot (plan, index);
+
+    slot->home = index;
+    for (guint other = plan->slots->len; other-- > 0;) {
+      if (read_until[other] > 0 && read_until[other] < i)
+        slot->home = other;
+    }
+    read_until[slot->home] = last_reader (plan, index);
+
+    GvSlot *home = gv_plan_slot (plan, slot->home);
+    home->room = MAX (home->room, slot->count * gv_types[slot->type].size);
+  }
+}
+
+GvPlan *
+gv_plan_place (const GvPlan *fused, gboolean on_host)
+{
+  GvPlan *plan = gv_plan_copy (fused);
+  g_autoptr (GPtrArray) fillers = g_ptr_array_new ();
+
+  for (guint i = 0; i < plan->stages->len; i++) {
+    if (gv_plan_stage (plan, i)->kind == GV_STAGE_LOOP)
+      shape_stage (
+          plan, (GvStage **) &plan->stages->pdata[i], fillers, on_host);
+  }
+  for (guint i = 0; i < fillers->len; i++)
+    g_ptr_array_insert (plan->stages, (gint) i, fillers->pdata[i]);
+  plan->n_table_stages = fillers->len;
+
+  for (guint i = 0; i < plan->stages->len; i++)
+    find_bundles (plan, gv_plan_stage (plan, i));
+  find_homes (plan);
+  gv_plan_find_bounds (plan);
+  return plan;
+}

@@ -1,0 +1,128 @@
+#include "engine/plan/plan.h"
+
+static void
+clear_slot (gpointer data)
+{
+  GvSlot *slot = data;
+
+  g_clear_pointer (&slot->values, gv_array_unref);
+  g_free (slot->params);
+}
+
+GvPlan *
+gv_plan_new (void)
+{
+  GvPlan *plan = g_atomic_rc_box_new0 (GvPlan);
+
+  plan->slots = g_array_new (FALSE, TRUE, sizeof (GvSlot));
+  g_array_set_clear_func (plan->slots, clear_slot);
+  g_array_set_size (plan->slots, GV_N_STREAMS);
+  plan->stages =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gv_stage_free);
+  plan->parts = g_ptr_array_new_with_free_func (g_free);
+  return plan;
+}
+
+GvPlan *
+gv_plan_copy (const GvPlan *plan)
+{
+  GvPlan *copy = gv_plan_new ();
+  const GvPlan empty = *copy;
+
+  *copy = *plan;
+  copy->slots = g_array_set_size (empty.slots, 0);
+  copy->stages = empty.stages;
+  copy->parts = empty.parts;
+  for (guint i = 0; i < plan->parts->len; i++)
+    g_ptr_array_add (copy->parts, g_strdup (plan->parts->pdata[i]));
+  for (guint i = 0; i < plan->slots->len; i++) {
+    GvSlot slot = *gv_plan_slot (plan, i);
+
+    if (slot.values)
+      gv_array_ref (slot.values);
+    slot.params = g_memdup2 (slot.params, slot.count);
+    gv_plan_add_slot (copy, &slot);
+  }
+  for (guint i = 0; i < plan->stages->len; i++)
+    g_ptr_array_add (copy->stages, gv_stage_copy (gv_plan_stage (plan, i)));
+  return copy;
+}
+
+GvPlan *
+gv_plan_ref (GvPlan *plan)
+{
+  return g_atomic_rc_box_acquire (plan);
+}
+
+static void
+clear_plan (gpointer data)
+{
+  GvPlan *plan = data;
+
+  g_array_unref (plan->slots);
+  g_ptr_array_unref (plan->stages);
+  g_ptr_array_unref (plan->parts);
+}
+
+void
+gv_plan_unref (GvPlan *plan)
+{
+  g_atomic_rc_box_release_full (plan, clear_plan);
+}
+
+guint
+gv_plan_add_slot (GvPlan *plan, const GvSlot *slot)
+{
+  return g_array_append_vals (plan->slots, slot, 1)->len - 1;
+}
+
+gsize
+gv_plan_row_padding (const GvPlan *plan, const GvStage *stage)
+{
+  const GvLayout *output = &plan->output;
+
+  if (output->media != GV_MEDIA_VIDEO ||
+      gv_stage_written_slot (stage) != GV_SLOT_OUTPUT)
+    return 0;
+  return gv_layout_default_stride (output) - gv_layout_row_size (output);
+}
+
+gboolean
+gv_plan_is_flat (const GvPlan *plan, const GvStage *stage, const GvOp *op)
+{
+  const GvSlot *slot = gv_plan_slot (plan, op->slot);
+  const GvIndex flat = gv_index_flat (&stage->grid);
+
+  return slot->n_rows == 0 && slot->count == gv_grid_points (&stage->grid) &&
+      gv_index_equal (&op->element, &flat);
+}
+
+gboolean
+gv_plan_reads_params (const GvPlan *plan, const GvStage *stage)
+{
+  for (guint i = 0; i < stage->ops->len; i++) {
+    const GvOp *op = gv_stage_op (stage, i);
+
+    if (gv_op_reads (op) && gv_plan_slot (plan, op->slot)->params)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+gboolean
+gv_plan_number (const GvPlan *plan, const GvOp *op, GvNumber *number)
+{
+  const GvSlot *slot = gv_plan_slot (plan, op->slot);
+  const gboolean is_entry =
+      op->code == GV_OP_LOAD && slot->kind == GV_SLOT_CONSTANT;
+
+  if (!(is_entry || op->code == GV_OP_COORD) ||
+      !gv_index_is_fixed (&op->element))
+    return FALSE;
+  if (number) {
+    *number = is_entry
+        ? gv_array_entry (slot->values, slot->params, (gsize) op->element.first)
+        : gv_number_from_integer (op->element.first);
+  }
+  return TRUE;
+}

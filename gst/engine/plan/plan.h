@@ -1,0 +1,111 @@
+/* A chain bound to its streams: stages, and the slots that they read and write.
+ *
+ * Steps write it, the fuser merges its stages, and the placer makes a copy for
+ * a kind of device, which a back end only translates. It is reference counted,
+ * and does not change once it is shared. Each stage runs after the one before
+ * has finished. */
+#pragma once
+
+#include "engine/array.h"
+#include "engine/layout.h"
+#include "engine/plan/stage.h"
+
+/* The first slots are the streams': the inputs, and then the output. */
+#define GV_SLOT_OUTPUT GV_MAX_INPUTS
+#define GV_N_STREAMS (GV_SLOT_OUTPUT + 1)
+
+typedef enum {
+  GV_SLOT_STREAM,
+  GV_SLOT_SCRATCH, /* tight; one stage writes all of it, and later ones read */
+  GV_SLOT_CONSTANT,
+  GV_SLOT_TABLE, /* like scratch, but the same for all items and jobs */
+} GvSlotKind;
+
+typedef struct {
+  GvSlotKind kind;
+  GvType type; /* GV_TYPE_NONE for an input that is not used */
+  /* The elements of an item, or of a constant or table. Video input has @n_rows
+   * of that many. Video output counts its row padding, which no op stores: the
+   * back end fills it with zeros. */
+  gsize count, n_rows;
+
+  /* A constant's @values have its type; or if that is i64, any integer type,
+   * on which no kernel's text may depend. @params is for gv_array_entry (). */
+  GvArray *values;
+  guint8 *params;
+  gboolean is_number; /* written as one, not as a list or file */
+  GvType meets; /* the stream's type there, which hints at its values' size */
+
+  /* Set by the placer. Scratch shares the memory of slot @home, which has @room
+   * bytes for each item. A table is its own home, with that many in all. */
+  guint home;
+  gsize room;
+  GvBounds bounds; /* of integers */
+} GvSlot;
+
+typedef struct {
+  GArray *slots; /* of GvSlot */
+  GPtrArray *stages; /* of GvStage; the last writes the output */
+  guint n_table_stages; /* they come first, and run for one item */
+  GPtrArray
+      *parts; /* the text of each step, and NULL for a second part of it */
+
+  /* Unused inputs have GV_TYPE_NONE. */
+  GvLayout inputs[GV_MAX_INPUTS];
+  GvLayout output;
+  gsize item_size[GV_N_STREAMS]; /* in bytes; 0 if unused */
+  gboolean wrap; /* integer to integer wraps instead of saturating */
+  gboolean keeps_pixels; /* video leaves with each pixel where it was */
+  gboolean needs_fp64;
+  gboolean has_user_kernel;
+  /* The CPU may be given the same memory as input 0 and as the output. */
+  gboolean allows_in_place;
+} GvPlan;
+
+/* With the streams' slots, all unused. */
+GvPlan *gv_plan_new (void);
+GvPlan *gv_plan_copy (const GvPlan *plan);
+GvPlan *gv_plan_ref (GvPlan *plan);
+void gv_plan_unref (GvPlan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvPlan, gv_plan_unref)
+
+/* Takes the slot's values and params. Pointers to other slots become stale. */
+guint gv_plan_add_slot (GvPlan *plan, const GvSlot *slot);
+
+static inline GvSlot *
+gv_plan_slot (const GvPlan *plan, guint slot)
+{
+  return &g_array_index (plan->slots, GvSlot, slot);
+}
+
+/* The memory that a slot needs as a home, for a job of @items. */
+static inline gsize
+gv_slot_bytes (const GvSlot *slot, gsize items)
+{
+  return slot->kind == GV_SLOT_TABLE ? slot->room : slot->room * items;
+}
+
+static inline GvStage *
+gv_plan_stage (const GvPlan *plan, guint index)
+{
+  return plan->stages->pdata[index];
+}
+
+/* Whether a job holds exactly one item, since a buffer of the output does. */
+static inline gboolean
+gv_plan_is_framed (const GvPlan *plan)
+{
+  return gv_layout_is_framed (&plan->output);
+}
+
+/* The zeros after each row that @stage writes, in bytes. */
+gsize gv_plan_row_padding (const GvPlan *plan, const GvStage *stage);
+/* Whether a load or store goes through all of its slot, in the grid's order. */
+gboolean gv_plan_is_flat (
+    const GvPlan *plan, const GvStage *stage, const GvOp *op);
+
+gboolean gv_plan_reads_params (const GvPlan *plan, const GvStage *stage);
+
+/* Whether @op is the same at every point, and known before the job: a fixed
+ * entry of a constant, or a fixed coordinate. @number may be NULL. */
+gboolean gv_plan_number (const GvPlan *plan, const GvOp *op, GvNumber *number);

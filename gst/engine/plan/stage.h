@@ -1,0 +1,146 @@
+/* A stage: ops that run at every point of a grid. Each op is assigned once, and
+ * takes only earlier ones. */
+#pragma once
+
+#include "engine/plan/index.h"
+#include "engine/plan/math.h"
+
+/* An axis this short may be unrolled. */
+#define GV_MAX_LANES 8
+/* Fusing and unrolling stop short of this, which compilers still manage. */
+#define GV_MAX_STAGE_OPS 8192
+
+typedef enum {
+  GV_OP_LOAD, /* of a constant at a fixed address: a number */
+  GV_OP_LOOKUP, /* the entry at element.first + @scale * args[0] */
+  GV_OP_COORD, /* the value of @element */
+  GV_OP_RESULT, /* what the stage's product computed for this point */
+  GV_OP_CAST,
+  /* Its arguments are all f32, all f64, or integers, which it takes as i64. */
+  GV_OP_MATH,
+  GV_OP_STORE, /* args[0], which has the slot's type */
+} GvOpCode;
+
+typedef struct {
+  GvOpCode code;
+  GvType type;
+  guint args[GV_MAX_ARGS];
+  GvMath math;
+
+  /* @row is 0, unless the slot's rows have a stride that comes with the job. */
+  guint slot;
+  GvIndex row, element;
+  guint scale;
+
+  /* The rest is set by the placer. */
+  GvBounds bounds; /* of an integer */
+  /* A bundle is the loads, or the stores, that go through @n_lanes interleaved
+   * elements from point to point. @leader is its first op. All lanes are inside
+   * the slot, and a bundle of stores has them all. 0 lanes: it is in none. */
+  guint leader, lane, n_lanes;
+} GvOp;
+
+typedef enum {
+  GV_STAGE_LOOP,
+  /* These read whole tight slots, and have code of their own. */
+  GV_STAGE_PRODUCT, /* of the vectors and the f32 matrix, in that order */
+  GV_STAGE_KERNEL, /* takes its sources and then its result, and has no ops */
+} GvStageKind;
+
+/* Reference counted. */
+typedef struct {
+  gchar *path; /* for messages only */
+  gchar *text;
+  gchar *name; /* a C identifier */
+  gsize length; /* the macros; @width and @height are 0 unless it is a frame */
+  gsize width, height;
+  guint dims; /* 1: a work-item per output element; 2: (width, height) */
+  gsize local[2]; /* 0 if the user gave none; not yet checked against a grid */
+} GvUserKernel;
+
+typedef struct {
+  GvStageKind kind;
+  GvGrid grid;
+  GArray *ops; /* of GvOp */
+
+  GArray *sources; /* of slots; empty in a loop */
+  /* A product has one store. Its points, RESULT and store are all in order. */
+  gsize rows, columns;
+  GvUserKernel *kernel;
+  guint result;
+
+  /* The plan's parts that it covers, from 1; 0 if it is only implied. */
+  guint first_part, last_part;
+
+  GHashTable *known; /* private */
+} GvStage;
+
+GvStage *gv_stage_new (GvStageKind kind, const GvGrid *grid);
+/* Like @model, but without ops. */
+GvStage *gv_stage_new_like (const GvStage *model, const GvGrid *grid);
+GvStage *gv_stage_copy (const GvStage *stage);
+void gv_stage_free (GvStage *stage);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvStage, gv_stage_free)
+
+static inline GvOp *
+gv_stage_op (const GvStage *stage, guint index)
+{
+  return &g_array_index (stage->ops, GvOp, index);
+}
+
+static inline guint
+gv_stage_source (const GvStage *stage, guint index)
+{
+  return g_array_index (stage->sources, guint, index);
+}
+
+guint gv_op_n_args (const GvOp *op);
+gboolean gv_op_equal (const GvOp *a, const GvOp *b);
+/* What a MATH op computes in: i64, f32 or f64. */
+GvType gv_op_domain (const GvStage *stage, const GvOp *op);
+/* Roughly how much code and time it is, counting an addition as 1. */
+guint gv_op_cost (const GvOp *op);
+guint gv_stage_cost (const GvStage *stage);
+
+static inline gboolean
+gv_op_reads (const GvOp *op)
+{
+  return op->code == GV_OP_LOAD || op->code == GV_OP_LOOKUP;
+}
+
+guint gv_stage_n_stores (const GvStage *stage);
+gboolean gv_stage_has_source (const GvStage *stage, guint slot);
+gboolean gv_stage_reads (const GvStage *stage, guint slot);
+
+/* The ops of a finished stage end in a store, and all stores go to one slot. */
+static inline const GvOp *
+gv_stage_last_store (const GvStage *stage)
+{
+  return gv_stage_op (stage, stage->ops->len - 1);
+}
+
+static inline guint
+gv_stage_written_slot (const GvStage *stage)
+{
+  return stage->kind == GV_STAGE_KERNEL ? stage->result
+                                        : gv_stage_last_store (stage)->slot;
+}
+
+/* Returns the op's index, or that of an equal one. */
+guint gv_stage_add (GvStage *stage, const GvOp *op);
+/* Adds op @index of @from, whose point is @coords of @stage's, or if that is
+ * NULL the same. @copies has the index in @stage of each op of @from so far,
+ * and gets this one's. */
+void gv_stage_add_copy (GvStage *stage, const GvStage *from, guint index,
+    const GvIndex *coords, guint *copies);
+
+/* These replace *@stage by one that does the same. */
+
+/* Drops unused ops and axes of 1, and merges the axes that every index runs
+ * through without a gap. The points keep their order. */
+void gv_stage_simplify (GvStage **stage);
+/* Makes two axes of one, the second with the side @inner. */
+void gv_stage_split (GvStage **stage, guint axis, gsize inner);
+/* Repeats the ops for each coordinate of @axis, whose side becomes 1. */
+void gv_stage_unroll (GvStage **stage, guint axis);
+gboolean gv_stage_can_unroll (const GvStage *stage, guint axis);

@@ -1,0 +1,348 @@
+#include "engine/runtime/launch.h"
+
+#include "engine/generator/generator.h"
+#include "engine/generator/user.h"
+#include "engine/plan/print.h"
+#include "engine/runtime/batch.h"
+#include "engine/runtime/module.h"
+
+#include <string.h>
+
+/* A stage on the device. */
+typedef struct {
+  GvRoutine *routine;
+  GvModule *module;
+  GvBlock **constants; /* one for each of the routine's */
+  GvBlock *sums; /* between a product's launches */
+} Stage;
+
+struct GvLauncher {
+  GvDevice *device;
+  const GvPlan *plan;
+  GvCounters *counters;
+  Stage *stages;
+  GvBatch *batch;
+};
+
+/* Stream blocks are recycled and travel with the job, so that a property may
+ * change with every buffer without a driver allocation or a wait. */
+static GvBlock *
+upload (GvDevice *device, const GvConstant *constant, GError **error)
+{
+  gsize size;
+  gconstpointer bytes = gv_constant_bytes (constant, &size);
+
+  if (!gv_constant_varies (constant))
+    return gv_block_new_constant (device, bytes, size, error);
+
+  GvBlock *block = gv_block_new (device, size, GV_USE_STREAM, error);
+  if (block) {
+    /* The submit that follows reports a device that has failed. */
+    memcpy (gv_block_map (block, TRUE, NULL), bytes, size);
+    gv_block_unmap (block, TRUE);
+  }
+  return block;
+}
+
+static gboolean
+update_constants (
+    GvLauncher *self, Stage *stage, const gdouble *params, GError **error)
+{
+  for (guint i = 0; i < stage->routine->constants->len; i++) {
+    GvConstant *constant = stage->routine->constants->pdata[i];
+    GvBlock **block = &stage->constants[i];
+
+    if (gv_constant_update (constant, params))
+      g_clear_pointer (block, gv_block_free);
+    if (!*block && !(*block = upload (self->device, constant, error)))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* A kernel that needs many registers may allow a smaller group than its device
+ * does, which shows only once it is built. It is then written again to fit. */
+static gboolean
+compile (GvLauncher *self, guint index, GError **error)
+{
+  const GvStage *planned = gv_plan_stage (self->plan, index);
+  GvDeviceInfo info = *gv_device_info (self->device);
+
+  for (;;) {
+    g_autoptr (GvRoutine) routine =
+        gv_generate_routine (self->plan, planned, &info, error);
+
+    if (!routine)
+      return FALSE;
+
+    GvModule *module = gv_module_get (self->device,
+        &(GvUnit){routine->text->str, routine->kernels}, self->counters, error);
+    if (!module) {
+      g_autofree gchar *label = gv_stage_label (self->plan, planned);
+
+      if (planned->kernel)
+        gv_user_explain (routine, error);
+      else
+        g_prefix_error (error, "%s: ", label);
+      return FALSE;
+    }
+
+    const gsize limit = planned->kernel ? 0 : gv_module_group_limit (module);
+    if (limit == 0 || limit >= info.limits.max_group_size) {
+      GvBlock **constants = g_new0 (GvBlock *, routine->constants->len);
+
+      self->stages[index] =
+          (Stage){g_steal_pointer (&routine), module, constants};
+      return TRUE;
+    }
+    gv_module_release (module);
+    info.limits.max_group_size = limit;
+  }
+}
+
+static gboolean
+prepare_stage (GvLauncher *self, guint index, GError **error)
+{
+  static const gdouble unset[GV_N_PARAMS];
+
+  if (!compile (self, index, error))
+    return FALSE;
+  if (update_constants (self, &self->stages[index], unset, error))
+    return TRUE;
+
+  g_autofree gchar *label =
+      gv_stage_label (self->plan, gv_plan_stage (self->plan, index));
+  g_prefix_error (error, "An operand of %s: ", label);
+  return FALSE;
+}
+
+GvLauncher *
+gv_launcher_new (
+    GvDevice *device, const GvPlan *plan, GvCounters *counters, GError **error)
+{
+  GvLauncher *self = g_new (GvLauncher, 1);
+
+  *self = (GvLauncher){device, plan, counters,
+      g_new0 (Stage, plan->stages->len), gv_batch_new (device, plan)};
+  for (guint i = 0; i < plan->stages->len; i++) {
+    if (!prepare_stage (self, i, error)) {
+      gv_launcher_free (self);
+      return NULL;
+    }
+  }
+  return self;
+}
+
+void
+gv_launcher_free (GvLauncher *self)
+{
+  gv_batch_free (self->batch);
+  for (guint i = 0; i < self->plan->stages->len && self->stages[i].routine;
+       i++) {
+    Stage *stage = &self->stages[i];
+
+    for (guint k = 0; k < stage->routine->constants->len; k++)
+      g_clear_pointer (&stage->constants[k], gv_block_free);
+    g_free (stage->constants);
+    g_clear_pointer (&stage->sums, gv_block_free);
+    gv_routine_free (stage->routine);
+    gv_module_release (stage->module);
+  }
+  g_free (self->stages);
+  g_free (self);
+}
+
+static void
+add_arguments (GvBatch *batch, const Stage *stage)
+{
+  const GvRoutine *routine = stage->routine;
+  const guint written = gv_stage_written_slot (routine->stage);
+
+  for (guint i = 0; i < routine->bindings->len; i++) {
+    const GvBinding *binding = &g_array_index (routine->bindings, GvBinding, i);
+    GvNumber offset;
+
+    switch (binding->kind) {
+      case GV_BIND_NUMBER:
+        gv_batch_add_number (batch, &binding->number, binding->type);
+        break;
+      case GV_BIND_CONSTANT:
+        gv_batch_add_block (batch, stage->constants[binding->index], FALSE);
+        break;
+      case GV_BIND_BLOCK:
+        gv_batch_add_block (batch, gv_batch_view (batch, binding->index)->block,
+            binding->index == written);
+        break;
+      case GV_BIND_OFFSET:
+        offset = gv_number_from_integer (
+            (gint64) gv_batch_view (batch, binding->index)->offset);
+        gv_batch_add_number (batch, &offset, GV_TYPE_I64);
+        break;
+      case GV_BIND_STRIDE:
+        gv_batch_add_count (
+            batch, gv_batch_view (batch, binding->index)->stride);
+        break;
+    }
+  }
+}
+
+static gboolean
+is_aligned (const GvBatch *batch, const GvRoutine *routine, guint input)
+{
+  const GvView *view = gv_batch_view (batch, input);
+  const gboolean has_rows = gv_plan_slot (routine->plan, input)->n_rows > 0;
+
+  return routine->alignment[input] == 0 ||
+      (view->offset | (has_rows ? view->stride : 0)) %
+          routine->alignment[input] ==
+      0;
+}
+
+static gboolean
+align_inputs (GvBatch *batch, const GvRoutine *routine, GError **error)
+{
+  for (guint input = 0; input < GV_MAX_INPUTS; input++) {
+    if (!is_aligned (batch, routine, input) &&
+        !gv_batch_rebase (batch, input, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+launch_map (GvBatch *batch, const Stage *stage, gsize items)
+{
+  const GvRoutine *routine = stage->routine;
+  const gsize units = items * gv_grid_points (&routine->stage->grid);
+  const gsize group = routine->map.group;
+  const gsize groups = gv_divide_up (units, group * routine->map.run);
+  gboolean runs_allowed = routine->map.values_allow_runs;
+
+  for (guint input = 0; input < GV_MAX_INPUTS; input++)
+    runs_allowed &= is_aligned (batch, routine, input);
+
+  add_arguments (batch, stage);
+  gv_batch_add_count (batch, units);
+  gv_batch_add_count (batch, runs_allowed);
+  gv_batch_launch_in_parts (batch,
+      &(GvCommand){.code = gv_module_code (stage->module),
+          .dims = 1,
+          .global = {groups * group, 1, 1},
+          .local = {group, 1, 1}},
+      group * routine->map.run * routine->map.unit_cost);
+}
+
+typedef struct {
+  guint tiling;
+  gsize vectors, groups, span, spans;
+  gsize sums_size; /* 0 if the product's kernel stores the results itself */
+} Split;
+
+static Split
+split_product (const GvRoutine *routine, gsize items)
+{
+  const GvStage *stage = routine->stage;
+  Split split = {
+      .vectors = items * gv_grid_points (&stage->grid) / stage->rows};
+
+  split.tiling = gv_routine_tiling (routine, split.vectors);
+
+  const GvTiling *tiling = &routine->product.tilings[split.tiling];
+  split.groups = gv_tiling_groups (tiling, stage->rows, split.vectors);
+  split.span =
+      gv_tiling_span (tiling, &routine->info, stage->columns, split.groups);
+  split.spans = gv_divide_up (stage->columns, split.span);
+  if (split.spans > 1 || !routine->product.fused)
+    split.sums_size =
+        split.spans * split.vectors * stage->rows * sizeof (gfloat);
+  return split;
+}
+
+static void
+add_product_launch (GvBatch *batch, const Stage *stage, const Split *split,
+    GvCommand command, guint64 group_cost)
+{
+  add_arguments (batch, stage);
+  gv_batch_add_block (batch, stage->sums, TRUE);
+  gv_batch_add_count (batch, split->vectors);
+  gv_batch_add_count (batch, split->span);
+  gv_batch_add_count (batch, split->sums_size > 0);
+  command.code = gv_module_code (stage->module);
+  command.dims = 2;
+  gv_batch_launch_in_parts (batch, &command, group_cost);
+}
+
+static gboolean
+launch_product (GvBatch *batch, Stage *stage, gsize items, GError **error)
+{
+  const GvRoutine *routine = stage->routine;
+  const Split split = split_product (routine, items);
+  const GvTiling *tiling = &routine->product.tilings[split.tiling];
+  const guint64 result_cost = routine->product.result_cost;
+  const gsize results = split.vectors * routine->stage->rows;
+  const gsize group = gv_geometry_group (&routine->info);
+
+  if (!gv_batch_scratch (
+          batch, &stage->sums, MAX (split.sums_size, 1), error) ||
+      !align_inputs (batch, routine, error))
+    return FALSE;
+  add_product_launch (batch, stage, &split,
+      (GvCommand){.kernel = split.tiling,
+          .global = {split.groups * tiling->group, split.spans, 1},
+          .local = {tiling->group, 1, 1}},
+      MIN (split.span, routine->stage->columns) *
+              gv_tiling_column_cost (tiling) +
+          gv_tiling_sums (tiling) * result_cost);
+  if (split.sums_size > 0) {
+    add_product_launch (batch, stage, &split,
+        (GvCommand){.kernel = routine->product.n_tilings,
+            .global = {gv_divide_up (results, group) * group, 1, 1},
+            .local = {group, 1, 1}},
+        group * (split.spans * sizeof (gfloat) * GV_BYTE_COST + result_cost));
+  }
+  return TRUE;
+}
+
+static gboolean
+launch_user (GvBatch *batch, const Stage *stage, gsize items, GError **error)
+{
+  GvCommand command;
+
+  if (!gv_user_grid (stage->routine, items, &command, error) ||
+      !align_inputs (batch, stage->routine, error))
+    return FALSE;
+  command.code = gv_module_code (stage->module);
+  add_arguments (batch, stage);
+  gv_batch_launch (batch, &command);
+  return TRUE;
+}
+
+static gboolean
+launch (GvBatch *batch, Stage *stage, gsize items, GError **error)
+{
+  switch (stage->routine->stage->kind) {
+    case GV_STAGE_PRODUCT:
+      return launch_product (batch, stage, items, error);
+    case GV_STAGE_KERNEL:
+      return launch_user (batch, stage, items, error);
+    default:
+      launch_map (batch, stage, items);
+      return TRUE;
+  }
+}
+
+GvTicket
+gv_launcher_submit (
+    GvLauncher *self, const GvJob *job, guint first_stage, GError **error)
+{
+  if (!gv_batch_begin (self->batch, job, error))
+    return 0;
+  for (guint i = first_stage; i < self->plan->stages->len; i++) {
+    const gsize items = i < self->plan->n_table_stages ? 1 : job->items;
+
+    if (!update_constants (self, &self->stages[i], job->params, error) ||
+        !launch (self->batch, &self->stages[i], items, error))
+      return 0;
+  }
+  return gv_batch_submit (self->batch, self->counters, error);
+}

@@ -1,0 +1,111 @@
+#include "engine/steps/step.h"
+
+static void
+free_operand (gpointer data)
+{
+  GvOperand *operand = data;
+
+  g_clear_pointer (&operand->numbers, g_array_unref);
+  g_clear_pointer (&operand->array, gv_array_unref);
+  g_free (operand->path);
+  g_free (operand->text);
+  g_free (operand);
+}
+
+GvStep *
+gv_step_new (void)
+{
+  GvStep *step = g_new0 (GvStep, 1);
+
+  step->operands = g_ptr_array_new_with_free_func (free_operand);
+  step->nodes = g_array_new (FALSE, FALSE, sizeof (GvNode));
+  return step;
+}
+
+void
+gv_step_free (GvStep *step)
+{
+  g_ptr_array_unref (step->operands);
+  g_array_unref (step->nodes);
+  g_free (step->text);
+  g_free (step);
+}
+
+GvOperand *
+gv_step_add_operand (GvStep *step, guint parameter)
+{
+  GvOperand *operand = g_new0 (GvOperand, 1);
+
+  operand->parameter = parameter;
+  g_ptr_array_add (step->operands, operand);
+  return operand;
+}
+
+const GvOperand *
+gv_step_operand (const GvStep *step, guint parameter)
+{
+  static const GvOperand none;
+
+  for (guint i = 0; i < step->operands->len; i++) {
+    const GvOperand *operand = step->operands->pdata[i];
+
+    if (operand->parameter == parameter)
+      return operand;
+  }
+  return &none;
+}
+
+gint64
+gv_step_whole (const GvStep *step, guint parameter, gint64 otherwise)
+{
+  const GvOperand *operand = gv_step_operand (step, parameter);
+
+  return operand->numbers ? gv_operand_number (operand, 0).integer : otherwise;
+}
+
+guint
+gv_step_info_n_args (const GvStepInfo *info)
+{
+  guint count = 1;
+
+  while (info->parameters && info->parameters[count - 1].name)
+    count++;
+  return count;
+}
+
+gboolean
+gv_forecast_has_length (GvForecast *forecast, gsize length)
+{
+  const gsize own = gv_layout_length (&forecast->layout);
+
+  if (gv_side_is_known (own))
+    return own == length;
+
+  const gboolean guess = forecast->guesses & 1;
+  forecast->guesses >>= 1;
+  forecast->n_guesses++;
+  return guess;
+}
+
+void
+gv_forecast_imply_length (GvForecast *forecast, gsize length)
+{
+  if (forecast->infers)
+    forecast->input_length = length;
+  forecast->infers = FALSE;
+}
+
+void
+gv_forecast_set_length (GvForecast *forecast, gsize length)
+{
+  forecast->layout.shape[forecast->layout.rank - 1] = length;
+  forecast->infers = FALSE;
+  forecast->remixes = TRUE;
+}
+
+void
+gv_forecast_make_tensor (GvForecast *forecast)
+{
+  forecast->layout.media = GV_MEDIA_TENSOR;
+  forecast->layout.pixel_length = 0;
+}

@@ -1,0 +1,99 @@
+#include "engine/steps/table.h"
+
+extern const GvStepInfo gv_arithmetic_steps[];
+extern const GvStepInfo gv_lookup_steps[];
+extern const GvStepInfo gv_formula_steps[];
+extern const GvStepInfo gv_product_steps[];
+extern const GvStepInfo gv_shape_steps[];
+extern const GvStepInfo gv_video_steps[];
+extern const GvStepInfo gv_kernel_steps[];
+
+static const GvStepInfo *const families[] = {gv_arithmetic_steps,
+    gv_lookup_steps, gv_formula_steps, gv_product_steps, gv_shape_steps,
+    gv_video_steps, gv_kernel_steps};
+
+GPtrArray *
+gv_steps_list (gboolean for_formulas)
+{
+  GPtrArray *list = g_ptr_array_new ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (families); i++) {
+    for (const GvStepInfo *info = families[i]; info->name; info++) {
+      if (for_formulas ? info->flags & GV_STEP_FUNCTION
+                       : !(info->flags & GV_STEP_ONLY_IN_FORMULAS))
+        g_ptr_array_add (list, (gpointer) info);
+    }
+  }
+  return list;
+}
+
+const GvStepInfo *
+gv_steps_find (const gchar *name)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (families); i++) {
+    for (const GvStepInfo *info = families[i]; info->name; info++) {
+      if (g_str_equal (info->name, name))
+        return info;
+    }
+  }
+  g_return_val_if_reached (NULL);
+}
+
+static void
+append_parameters (GString *text, const GvParameter *parameter)
+{
+  static const gchar *const values[] = {[GV_TAKES_VALUE] = "OPERAND",
+      [GV_TAKES_NUMBER] = "N",
+      [GV_TAKES_WHOLE] = "N",
+      [GV_TAKES_SIDES] = "N[xM]",
+      [GV_TAKES_TYPE] = "TYPE"};
+
+  for (; parameter && parameter->name; parameter++) {
+    if (parameter->presence == GV_KEY) {
+      g_string_append_printf (
+          text, "[:%s=%s]", parameter->name, values[parameter->syntax]);
+    } else if (parameter->presence == GV_REQUIRED) {
+      g_string_append_printf (text, ":%s", parameter->name);
+    } else {
+      g_string_append_printf (text, "[:%s%s]", parameter->name,
+          parameter->presence == GV_REPEATED ? "..." : "");
+    }
+  }
+}
+
+gchar *
+gv_step_info_usage (const GvStepInfo *info)
+{
+  GString *text = g_string_new (info->name);
+
+  append_parameters (text, info->parameters);
+  return g_string_free (text, FALSE);
+}
+
+gchar *
+gv_steps_summary (void)
+{
+  g_autoptr (GPtrArray) steps = gv_steps_list (FALSE);
+  GString *text = g_string_new (NULL);
+
+  while (steps->len > 0) {
+    const GvParameter *parameters =
+        ((const GvStepInfo *) steps->pdata[0])->parameters;
+    guint count = 0;
+
+    g_string_append (text, text->len ? "; " : "");
+    for (guint i = 0; i < steps->len;) {
+      const GvStepInfo *info = steps->pdata[i];
+
+      if (info->parameters != parameters) {
+        i++;
+        continue;
+      }
+      g_string_append_printf (text, "%s%s", count++ ? " " : "", info->name);
+      g_ptr_array_remove_index (steps, i);
+    }
+    g_string_append (text, count > 1 && parameters ? " " : "");
+    append_parameters (text, parameters);
+  }
+  return g_string_free (text, FALSE);
+}
