@@ -28,6 +28,7 @@ static const Case cases[] = {
     {"add-u8", {8, 3}},
     {"gain-u8", {8, 3}},
     {"gamma", {8, 3}},
+    {"lut", {8, 3}},
 };
 
 static void

@@ -48,6 +48,7 @@ KIND_TITLES = {
     "add-u8": "add on RGB",
     "gain-u8": "gain on RGB",
     "gamma": "gamma on RGB",
+    "lut": "table of 256 on RGB",
 }
 
 # The sections that race, in the order of the docs.
@@ -207,6 +208,7 @@ def cpu_jobs() -> Iterator[Job]:
     yield job("add-u8", HD, Peer("c", (0.9,)))
     yield job("gain-u8", HD, Peer("opencv", (1,)))
     yield job("gamma", HD, Peer("table", (0.9,)))
+    yield job("lut", HD, Peer("opencv", (1,)))
     for kind, peer in (("addinc", "c"), ("pow", "opencv"),
                        ("square", "opencv"), ("sigmoid", "libmvec"),
                        ("tanh", "libmvec")):

@@ -29,6 +29,7 @@ class OpenCV:
         calls: dict[str, Callable[[], Any]] = {
             "gain-u8": lambda: cv2.convertScaleAbs(values, values, GAIN),
             "colour": lambda: cv2.transform(values, operands[0], out),
+            "lut": lambda: cv2.LUT(values, operands[0], values),
             "pow": lambda: cv2.pow(values, GAMMA, out),
             "square": lambda: cv2.pow(values, 2, values),
         }

@@ -80,6 +80,13 @@ expect_gamma (const GvWorkload *self, gsize i, gdouble *tolerance)
 }
 
 static gdouble
+expect_lut (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  return gv_array_real (
+      self->operands[0], (gsize) gv_array_integer (self->inputs[0], i));
+}
+
+static gdouble
 expect_add_u8 (const GvWorkload *self, gsize i, gdouble *tolerance)
 {
   gdouble value = gv_array_real (self->inputs[0], i) + GV_WORKLOAD_ADDEND;
@@ -314,6 +321,13 @@ define_planar (
   return made;
 }
 
+static gboolean
+define_lut (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+{
+  return add_video (self, type, sizes, error) &&
+      add_operand (self, type, SHAPE (256), 0, 256, error);
+}
+
 #define SGEMV "sgemv:@operand0.npy"
 #define GAIN "mul:" G_STRINGIFY (GV_WORKLOAD_GAIN)
 #define GAMMA G_STRINGIFY (GV_WORKLOAD_GAMMA)
@@ -351,6 +365,7 @@ static const struct {
     {"gain-u8", GV_TYPE_U8, 1, 2, add_video, expect_gain, GAIN},
     {"gamma", GV_TYPE_U8, 1, 2, add_video, expect_gamma,
         "mul:1/255,pow:1/" GAMMA ",mul:255"},
+    {"lut", GV_TYPE_U8, 1, 2, define_lut, expect_lut, "lut:@operand0.npy"},
 };
 
 static gchar *

@@ -42,6 +42,7 @@ struct GvWorkload {
  *   sgemv, channels (sgemv on audio)                   rows, columns, vectors
  *   gain-f32, gain-s16, sum (of two streams)           stereo frames
  *   flatfield, colour, planar, add-u8, gain-u8, gamma  width, height
+ *   lut                                                width, height
  */
 GvWorkload *gv_workload_new (
     const gchar *kind, const gsize sizes[GV_WORKLOAD_SIZES], GError **error);
