@@ -13,6 +13,11 @@ move_sized (void *const *at, gsize n, gsize size, gboolean gathers)
     count = n;
 
     guint8 *start = gv_cursor_find (cursor, u, &count);
+    if (step == (gint64) size) {
+      memcpy (gathers ? tile : start, gathers ? start : tile, count * size);
+      tile += count * size;
+      continue;
+    }
     for (gsize i = 0; i < count; i++, tile += size) {
       guint8 *element = start + (gint64) i * step;
 

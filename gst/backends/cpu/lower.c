@@ -252,27 +252,27 @@ make_mix (Translator *self, const guint *terms, guint count)
   return (GvTileValue){GV_TYPE_F32, .place = pass.places[0]};
 }
 
-/* Cheaper primitives with the same bits. */
-static GvOp
-simplify (const Translator *self, GvOp op)
+/* As a sum of its own, which the fused loop can join to a mix. */
+static GvTileValue
+make_scaled_sum (Translator *self, const GvOp *op)
 {
-  const GvOp *b = op_at (self, op.args[1]);
+  const GvNumber nothing = {GV_NUMBER_REAL, .real = -0.0};
+  GvTileValue terms[] = {value_as (self, op->args[2], op->type),
+      value_as (self, op->args[0], op->type)};
 
-  if (op.math == GV_MATH_POW && is_literal (self->plan, b, 2)) {
-    op.math = GV_MATH_MUL;
-    op.args[1] = op.args[0];
-  } else if (op.math == GV_MATH_ADD_SCALED && is_literal (self->plan, b, 1)) {
-    op.math = GV_MATH_ADD;
-    op.args[1] = op.args[0];
-    op.args[0] = op.args[2];
+  if (!is_literal (self->plan, op_at (self, op->args[1]), 1)) {
+    terms[1] = gv_tile_math (self->lowering, GV_MATH_ADD_SCALED,
+        (GvTileValue[]){terms[1], value_as (self, op->args[1], op->type),
+            gv_tile_number (self->lowering, nothing, op->type)},
+        op->bounds);
   }
-  return op;
+  return gv_tile_math (self->lowering, GV_MATH_ADD, terms, op->bounds);
 }
 
 static GvTileValue
 make_math (Translator *self, guint index)
 {
-  const GvOp op = simplify (self, *op_at (self, index));
+  GvOp op = *op_at (self, index);
   const gint passed_on = find_passed_on (self->plan, self->stage, &op);
   GvType type = gv_op_domain (self->stage, &op);
   GvTileValue args[GV_MAX_ARGS];
@@ -283,6 +283,13 @@ make_math (Translator *self, guint index)
     return make_mix (self, terms, n_terms);
   if (passed_on >= 0)
     return value_of (self, (guint) passed_on);
+  if (op.math == GV_MATH_ADD_SCALED)
+    return make_scaled_sum (self, &op);
+  if (op.math == GV_MATH_POW &&
+      is_literal (self->plan, op_at (self, op.args[1]), 2)) {
+    op.math = GV_MATH_MUL;
+    op.args[1] = op.args[0];
+  }
 
   if (type == GV_TYPE_I64) {
     type = GV_TYPE_I16;

@@ -21,9 +21,25 @@ typedef struct {
   guint first_filler;
 } Tabulator;
 
+/* A row of a small matrix stays whole, since a back end may round it as one. */
+static gboolean *
+find_row_starts (const GvStage *stage)
+{
+  gboolean *starts = g_new0 (gboolean, stage->ops->len);
+
+  for (guint i = 0; i < stage->ops->len; i++) {
+    const GvOp *op = gv_stage_op (stage, i);
+
+    if (op->code == GV_OP_MATH && op->math == GV_MATH_MULADD)
+      starts[op->args[2]] = TRUE;
+  }
+  return starts;
+}
+
 static gint *
 find_keys (const GvPlan *plan, const GvStage *stage)
 {
+  g_autofree gboolean *starts_row = find_row_starts (stage);
   gint *keys = g_new (gint, stage->ops->len);
 
   for (guint i = 0; i < stage->ops->len; i++) {
@@ -37,7 +53,7 @@ find_keys (const GvPlan *plan, const GvStage *stage)
       if (other != FIXED)
         key = key == FIXED || key == other ? other : MIXED;
     }
-    if (op->code == GV_OP_STORE)
+    if (op->code == GV_OP_STORE || starts_row[i])
       key = MIXED;
     else if (key == MIXED && gv_type_is_integer (op->type) &&
         gv_types[op->type].size <= 2)
