@@ -1,4 +1,5 @@
-/* What the planner fuses. The results are tested through the element. */
+/* What is fused, tabulated and checked. The results are tested through the
+ * element. */
 #include "gvtest.h"
 
 #include "engine/language/parser.h"
@@ -90,6 +91,107 @@ GST_START_TEST (unfused_steps_pass_exact_values)
 }
 GST_END_TEST;
 
+GST_START_TEST (moves_fuse_with_all_around_them)
+{
+  static const gchar *const ops[] = {
+      "slice:1:7:axis=-2,inc,transpose:1:0:2,sgemv,planar,slice:0:2:axis=-3",
+      "flatten,inc,reshape:-1:3,sgemv,reshape:2:9:3,video",
+      "expr:x[2];x[1];x[0],sgemv,expr:x*row,planar,transpose:1:2:0,video",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (ops); i++) {
+    g_autoptr (GvPlan) fused = plan (ops[i], rgba, 3, 3, TRUE);
+
+    fail_unless (fused->stages->len == 1, "%s", gv_plan_to_string (fused));
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (what_is_no_linear_function_stays_in_memory)
+{
+  assert_stages (plan ("inc,planar,flatten,slice:1:50,neg", rgba, 0, 0, TRUE),
+      "inc,planar>i64 | slice:1:50,neg>u8");
+}
+GST_END_TEST;
+
+GST_START_TEST (a_costly_value_is_not_computed_again_and_again)
+{
+  const GvLayout input = gv_layout_vectors (GV_TYPE_F32, 100);
+
+  assert_stages (plan ("tanh,expr:x/x[0]", input, 0, 0, TRUE),
+      "tanh>f32 | expr:x/x[0]>f32");
+  assert_stages (
+      plan ("neg,expr:x/x[0]", input, 0, 0, TRUE), "neg,expr:x/x[0]>f32");
+}
+GST_END_TEST;
+
+GST_START_TEST (costly_functions_of_few_bits_become_tables)
+{
+  const GvLayout samples = gv_layout_vectors (GV_TYPE_I16, 2);
+  const GvLayout frame = gv_layout_vectors (GV_TYPE_U8, 1024);
+
+  assert_stages (plan ("pow:0.5", rgba, 0, 0, TRUE), "table>u8 | pow:0.5>u8");
+  assert_stages (plan ("pow:0.5:0.4,cast:f16", samples, 0, 0, TRUE),
+      "table>f16 | table>f16 | pow:0.5:0.4,cast:f16>f16");
+  /* Each lane has one, however many rows use it. */
+  assert_stages (
+      plan ("pow:2.2,sgemv", rgba, 3, 3, TRUE), "table>f32 | pow:2.2,sgemv>u8");
+  assert_stages (plan ("pow:p0", frame, 0, 0, TRUE), "table>u8 | pow:p0>u8");
+  /* Too cheap, or perhaps filled again for every few samples. */
+  assert_stages (plan ("mul:0.5", rgba, 0, 0, TRUE), "mul:0.5>u8");
+  assert_stages (plan ("pow:p0", samples, 0, 0, TRUE), "pow:p0>i16");
+}
+GST_END_TEST;
+
+GST_START_TEST (scratch_memory_is_used_again)
+{
+  g_autoptr (GvPlan) fused = plan ("inc,neg,inc,neg,inc,neg",
+      gv_layout_vectors (GV_TYPE_U8, 5), 0, 0, FALSE);
+  g_autoptr (GvPlan) placed = gv_plan_place (fused, FALSE);
+  gsize room = 0;
+
+  for (guint i = 0; i < placed->slots->len; i++)
+    room += gv_plan_slot (placed, i)->room;
+  ck_assert_uint_eq (room, 2 * (5 * sizeof (gint64)));
+}
+GST_END_TEST;
+
+static GvOp *
+first_op (const GvStage *stage, GvOpCode code)
+{
+  GvOp *op = gv_stage_op (stage, 0);
+
+  while (op->code != code)
+    op++;
+  return op;
+}
+
+GST_START_TEST (the_checker_finds_planted_faults)
+{
+  g_autoptr (GvPlan) fused = plan ("pow:0.5,planar,neg", rgba, 0, 0, FALSE);
+
+  for (guint fault = 0; fault <= 8; fault++) {
+    g_autoptr (GvPlan) placed = gv_plan_place (fused, FALSE);
+    GvStage *first = gv_plan_stage (placed, 1),
+            *next = gv_plan_stage (placed, 2);
+    GvOp *load = first_op (first, GV_OP_LOAD);
+    GvSlot *scratch = gv_plan_slot (placed, gv_stage_written_slot (next));
+
+    load->row.first += fault == 1;
+    load->element.first += fault == 2 ? 4 : 0;
+    first_op (first, GV_OP_LOOKUP)->element.first -= fault == 3;
+    first_op (next, GV_OP_LOAD)->element.steps[0] += fault == 4;
+    first->grid.sides[1] -= fault == 5;
+    gv_plan_slot (placed, scratch->home)->room -= fault == 6;
+    if (fault == 7)
+      scratch->home = gv_stage_written_slot (first);
+    if (fault == 8)
+      load->type = GV_TYPE_U16;
+    fail_unless (gv_plan_check (placed, NULL) == (fault == 0), "%u", fault);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (only_f64_values_need_fp64)
 {
   const GvLayout floats = gv_layout_vectors (GV_TYPE_F32, 1);
@@ -111,6 +213,12 @@ planner_suite (void)
   tcase_add_test (all, a_large_matrix_fuses_with_a_cast_before_and_steps_after);
   tcase_add_test (all, a_frame_is_packed_in_its_own_type_for_a_large_matrix);
   tcase_add_test (all, unfused_steps_pass_exact_values);
+  tcase_add_test (all, moves_fuse_with_all_around_them);
+  tcase_add_test (all, what_is_no_linear_function_stays_in_memory);
+  tcase_add_test (all, a_costly_value_is_not_computed_again_and_again);
+  tcase_add_test (all, costly_functions_of_few_bits_become_tables);
+  tcase_add_test (all, scratch_memory_is_used_again);
+  tcase_add_test (all, the_checker_finds_planted_faults);
   tcase_add_test (all, only_f64_values_need_fp64);
   return suite;
 }

@@ -43,6 +43,28 @@ class Explain(unittest.TestCase):
         self.assertIn("type=(string)i32", plan)
         self.assertIn("/* Stage 2 */", source)
 
+    def test_ops_before_and_after_fusion(self):
+        plan, _ = self.parts("mul:3,expr:x[1];x[0]", "--caps", F32)
+        before, after = plan.split("Ops before fusion:")[1].split("Ops after")
+        self.assertRegex(before, r"scratch \d+ \[16n \+ a\] = v2")
+        self.assertEqual(after.count(" = mul "), 2)
+        self.assertIn("input 0 [16n + 1]", after)
+        self.assertNotIn("scratch", after)
+
+    def test_says_where_intermediates_live(self):
+        plan, _ = self.parts(
+            "pow:p0,inc,neg,abs", "--no-fuse", "--caps", RGB)
+        self.assertRegex(
+            plan.split("Intermediates:")[1],
+            r"table \d+, 256 of f32: in memory, filled when a pN changes\n"
+            r" +scratch (\d+), 9216 of f32: in memory, 36864 bytes.*\n.*\n"
+            r".*: in the memory of scratch \1\n")
+
+    def test_formula_text_reaches_no_kernel(self):
+        _, source = self.parts(
+            "expr:x*my_gain+12345:my_gain=0.4321", "--caps", F32)
+        self.assertNotRegex(source, "my_gain|12345|4321")
+
     def test_files_without_any_driver(self):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "a.f32").write_bytes(bytes(4 * 16 * 20))

@@ -47,6 +47,28 @@ static const Case maps[] = {
     {VECTORS (I16, 8), "inc,sgemv:{f32 8,8 4},cast:i16", {77}},
 };
 
+/* Coordinates, and integers that may or may not be computed in 32 bits. */
+static const Case moves[] = {
+    {VECTORS (I16, 6), "slice:1:4,floordiv:sink_1,mod:-7", {1, 67}},
+    {VECTORS (U8, 20), "slice:4:,expr:where(x>i*9,x*3000000000,-x),cast:i64",
+        {9}},
+    {VECTORS (F32, 2), "expr:x[1];x[0]-x[1];floor(x[0])", {1, 67}},
+    {VECTORS (I8, 3), "lut:{i16 40,3 900},cast:i16"},
+    {VECTORS (U16, 1), "lut:{i32 1100 30000},gt:0", {203}},
+    {VECTORS (U8, 1), "lut:{f32 9,11 5},cast:f16", {21}},
+    {COLOUR ("BGRx", 6, 13), "slice:1:9:axis=-2,expr:x+row*col"},
+    {COLOUR ("RGB", 4, 8), "transpose:1:0:2,inc,video"},
+    {GRAY (U16, 9, 12), "slice:2:-2:axis=-3,reshape:-1:5,video"},
+    {TENSOR (I16, 3, 4, 16), "transpose:1:2:0,cast:u8,video"},
+    {TENSOR (F32, 2, 10, 12), "transpose,square"},
+};
+
+/* Only exact steps, so that the CPU's table has the same bits. */
+static const Case tables[] = {
+    {VECTORS (I8, 3), "mul:1.5:2:3,mod:7.5,floordiv:0.25,cast:i16", {1, 203}},
+    {GRAY (U8, 32, 36), "floordiv:p2,cast:f16"},
+};
+
 static const Case products[] = {
     {VECTORS (F32, 20), "sgemv:{f32 68,20 4}:alpha=2:beta=p1:y={f32 68 4}",
         {1, 5, 33, 257}},
@@ -88,6 +110,17 @@ GST_START_TEST (test_maps)
 
   for (guint i = 0; i < G_N_ELEMENTS (maps); i++)
     ck_assert_msg (run_case (&maps[i], device) == 1, "%s", maps[i].op);
+}
+GST_END_TEST
+
+GST_START_TEST (test_moves)
+{
+  g_autoptr (GvDevice) device = rig_open (__i__);
+
+  for (guint i = 0; i < G_N_ELEMENTS (moves); i++)
+    ck_assert_msg (run_case (&moves[i], device) == 1, "%s", moves[i].op);
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    ck_assert_msg (run_case (&tables[i], device) > 1, "%s", tables[i].op);
 }
 GST_END_TEST
 
@@ -134,6 +167,9 @@ GST_START_TEST (test_text_ignores_values)
       {VECTORS (U8, 20), {"add:{u8 20 1}", "add:{i32 20 100000}"}},
       {VECTORS (F32, 9),
           {"mul:0.5,add:{f32 9 1}", "mul:p3,add:1:2:3:4:5:6:7:8:p0"}},
+      {VECTORS (U8, 3),
+          {"expr:x[0]*2+x[1]**0.5", "expr:x[0]*7000000000+x[1]**2"}},
+      {VECTORS (U8, 3), {"lut:{u8 2048 1}", "lut:{i64 2048 100000000}"}},
       {VECTORS (F32, 3), {"sgemv:{f32 3,3 0}", "sgemv:{i8 3,3 9}:alpha=p0"}},
       {VECTORS (F32, 9),
           {"sgemv:{f32 9,9 0}:y=1", "sgemv:{f64 9,9 9}:beta=p0:y=-2"}},
@@ -163,6 +199,7 @@ variants_suite (void)
   TCase *tests = gv_test_case (suite, "variants");
 
   tcase_add_loop_test (tests, test_maps, 0, N_PROFILES);
+  tcase_add_loop_test (tests, test_moves, 0, N_PROFILES);
   tcase_add_loop_test (tests, test_products, 0, N_PROFILES);
   tcase_add_test (tests, test_longest_chain);
   tcase_add_loop_test (tests, test_text_ignores_values, 0, N_PROFILES);
