@@ -2,6 +2,7 @@
 
 #include "engine/forecast.h"
 #include "engine/plan/fuse.h"
+#include "engine/plan/needs.h"
 #include "engine/steps/streams.h"
 
 static gboolean
@@ -102,7 +103,9 @@ gv_plan_chain (const GvChain *chain, const GvPlanSpec *spec, GError **error)
 {
   GvPlan *plan = gv_plan_write (chain, spec, error);
 
-  if (plan)
+  if (plan) {
     gv_plan_fuse (plan, spec->fuse);
+    gv_plan_find_needs (plan);
+  }
   return plan;
 }

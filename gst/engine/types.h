@@ -58,6 +58,12 @@ gv_bounds_fit (GvBounds bounds, GvType type)
   return bounds.min >= gv_types[type].min && bounds.max <= gv_types[type].max;
 }
 
+static inline GvBounds
+gv_bounds_join (GvBounds a, GvBounds b)
+{
+  return (GvBounds){MIN (a.min, b.min), MAX (a.max, b.max)};
+}
+
 /* Takes either name in any letter case; GV_TYPE_NONE if it is neither. */
 GvType gv_type_from_name (const gchar *name);
 

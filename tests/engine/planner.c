@@ -95,7 +95,7 @@ GST_START_TEST (moves_fuse_with_all_around_them)
 {
   static const gchar *const ops[] = {
       "slice:1:7:axis=-2,inc,transpose:1:0:2,sgemv,planar,slice:0:2:axis=-3",
-      "flatten,inc,reshape:-1:3,sgemv,reshape:2:9:3,video",
+      "flatten,inc,reshape:-1:3,sgemv,reshape:2:9:3,cast:u8,video",
       "expr:x[2];x[1];x[0],sgemv,expr:x*row,planar,transpose:1:2:0,video",
   };
 
@@ -168,7 +168,7 @@ first_op (const GvStage *stage, GvOpCode code)
 
 GST_START_TEST (the_checker_finds_planted_faults)
 {
-  g_autoptr (GvPlan) fused = plan ("pow:0.5,planar,neg", rgba, 0, 0, FALSE);
+  g_autoptr (GvPlan) fused = plan ("pow:0.5,planar,neg,abs", rgba, 0, 0, FALSE);
 
   for (guint fault = 0; fault <= 8; fault++) {
     g_autoptr (GvPlan) placed = gv_plan_place (fused, FALSE);

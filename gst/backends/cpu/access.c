@@ -153,7 +153,7 @@ gv_access_look_up (GvLowering *self, const GvOp *op, GvTileValue key)
           op->element.first * (gint64) gv_types[type].size,
       op->scale};
 
-  if (!gv_type_is_integer (key.type) || key.type > GV_TYPE_I32)
+  if (!self->loops->shuffle->look_up[key.type][0])
     key = gv_tile_convert (self, key, GV_TYPE_I32);
 
   const GvPass pass = {

@@ -65,13 +65,11 @@ gv_lower_is_idle (const GvPlan *plan, const GvStage *stage)
 }
 
 static GvType
-narrowest_type (GvBounds a, GvBounds b)
+narrowest_type (GvBounds bounds)
 {
-  const GvBounds both = {MIN (a.min, b.min), MAX (a.max, b.max)};
-
-  if (gv_bounds_fit (both, GV_TYPE_I16))
+  if (gv_bounds_fit (bounds, GV_TYPE_I16))
     return GV_TYPE_I16;
-  return gv_bounds_fit (both, GV_TYPE_I32) ? GV_TYPE_I32 : GV_TYPE_I64;
+  return gv_bounds_fit (bounds, GV_TYPE_I32) ? GV_TYPE_I32 : GV_TYPE_I64;
 }
 
 static gboolean
@@ -104,6 +102,13 @@ find_sum (const Translator *self, guint index)
   return (Sum){index, (gint64) total};
 }
 
+static GvBounds
+terms_bounds (const Translator *self, Sum sum)
+{
+  return gv_bounds_join (
+      op_at (self, sum.base)->bounds, (GvBounds){sum.addend, sum.addend});
+}
+
 static GvTileValue
 with_integer (Translator *self, GvMath math, GvTileValue value, gint64 number,
     GvBounds bounds)
@@ -132,8 +137,7 @@ make_sum (Translator *self, guint index)
   const GvBounds bounds = op_at (self, index)->bounds;
   const Sum sum = find_sum (self, index);
   const GvType type =
-      MAX (narrowest_type (op_at (self, sum.base)->bounds, bounds),
-          narrowest_type (bounds, (GvBounds){sum.addend, sum.addend}));
+      narrowest_type (gv_bounds_join (bounds, terms_bounds (self, sum)));
 
   self->nodes[index].value = with_integer (self, GV_MATH_ADD,
       plain_value_as (self, sum.base, type), sum.addend, bounds);
@@ -171,8 +175,7 @@ make_narrowed_sum (Translator *self, const GvOp *cast, GvTileValue *result)
 
   if (cast->type != GV_TYPE_I32 || sum.base == cast->args[0] ||
       gv_bounds_fit (op_at (self, cast->args[0])->bounds, GV_TYPE_I32) ||
-      narrowest_type (op_at (self, sum.base)->bounds,
-          (GvBounds){sum.addend, sum.addend}) == GV_TYPE_I64)
+      !gv_bounds_fit (terms_bounds (self, sum), GV_TYPE_I32))
     return FALSE;
 
   *result = plain_value_as (self, sum.base, GV_TYPE_I32);
@@ -292,10 +295,11 @@ make_math (Translator *self, guint index)
   }
 
   if (type == GV_TYPE_I64) {
-    type = GV_TYPE_I16;
+    GvBounds all = op.bounds;
+
     for (guint i = 0; i < gv_op_n_args (&op); i++)
-      type = MAX (
-          type, narrowest_type (op.bounds, op_at (self, op.args[i])->bounds));
+      all = gv_bounds_join (all, op_at (self, op.args[i])->bounds);
+    type = narrowest_type (all);
   }
   for (guint i = 0; i < gv_op_n_args (&op); i++)
     args[i] = value_as (self, op.args[i], type);

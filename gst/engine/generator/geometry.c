@@ -72,6 +72,13 @@ gv_geometry_run_elements (const GvDeviceInfo *info)
   return has_few_registers (info) ? 16 : 24;
 }
 
+/* More slows the compiler and gains nothing, or makes the kernel spill. */
+guint
+gv_geometry_run_cost (const GvDeviceInfo *info)
+{
+  return has_few_registers (info) ? 384 : 768;
+}
+
 static GvTiling
 blocks (const GvDeviceInfo *info, gsize rows, gsize columns, guint vectors)
 {

@@ -23,6 +23,8 @@ guint gv_geometry_group (const GvDeviceInfo *info);
 /* The most elements that its work-items should hold at once; 0 if the device
  * does better when it makes vectors of work-items itself. */
 guint gv_geometry_run_elements (const GvDeviceInfo *info);
+/* How much code they may unroll, as gv_stage_cost () counts it. */
+guint gv_geometry_run_cost (const GvDeviceInfo *info);
 
 /* A cost is a generous guess of a time, counted in multiply-adds. */
 #define GV_BYTE_COST 8 /* of a byte that is read or written */

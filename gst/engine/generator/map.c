@@ -4,8 +4,6 @@
 #include "engine/generator/sources.h"
 #include "engine/plan/walk.h"
 
-/* Unrolling more than this much code slows the compiler and gains nothing. */
-#define MAX_RUN_COST 768
 /* Each table or stream of a run takes registers from the start. */
 #define MAX_RUN_OPERANDS 4
 #define CACHE_LINE 64
@@ -77,7 +75,7 @@ choose_run (const GvRoutine *routine, const Traffic *traffic)
   const guint n_operands = MAX (traffic->n_read, 1) - 1;
   const guint most = MIN (gv_geometry_run_elements (&routine->info) /
           MAX (n_operands / 2, 1) / traffic->lanes,
-      MAX_RUN_COST / MAX (gv_ops_cost (routine), 1));
+      gv_geometry_run_cost (&routine->info) / MAX (gv_ops_cost (routine), 1));
   const gsize bytes =
       traffic->n_store_bundles > 1 ? traffic->stored : traffic->widest;
   gsize run = 16 / gv_power_dividing (bytes, 16);

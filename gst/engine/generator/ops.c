@@ -13,6 +13,7 @@ op_at (const GvBody *body, guint index)
   return gv_stage_op (body->routine->stage, index);
 }
 
+/* Only then are the two defined, so a miss here cannot compile. */
 static gboolean
 divides (const gchar *code)
 {
@@ -44,9 +45,8 @@ define_math (GvRoutine *routine, const GvOp *op, GvType type)
   for (guint i = 1; i < math->n_args; i++)
     g_string_append_printf (text, ", %s %c", t, 'a' + i);
   g_string_append (text, ")\n{\n");
-  if (strstr (code, "(T)") || strstr (code, " T "))
-    g_string_append_printf (text, "  typedef %s T;\n", t);
-  if (strstr (code, "(U)"))
+  g_string_append_printf (text, "  typedef %s T;\n", t);
+  if (gv_type_is_integer (type))
     g_string_append_printf (text, "  typedef u%s U;\n", t);
 
   if (is_corrected (routine, op))

@@ -78,8 +78,7 @@ bound_stage (GvPlan *plan, GvStage *stage)
       continue;
     op->bounds = op_bounds (plan, stage, op);
     if (op->code == GV_OP_STORE) {
-      stored.min = MIN (stored.min, op->bounds.min);
-      stored.max = MAX (stored.max, op->bounds.max);
+      stored = gv_bounds_join (stored, op->bounds);
       gv_plan_slot (plan, op->slot)->bounds = stored;
     }
   }

@@ -5,6 +5,7 @@ engine_sources += files(
   'fuse.c',
   'index.c',
   'math.c',
+  'needs.c',
   'place.c',
   'plan.c',
   'print.c',

@@ -7,6 +7,7 @@
 typedef struct {
   const GvStage *stage;
   const gint64 *steps;
+  GPtrArray *stores;
 } Producer;
 
 /* The producer's ops, at one function of the reader's point. */
@@ -34,13 +35,12 @@ solve (const Producer *producer, const GvOp *store, const GvOp *load,
   const GvGrid *own = &producer->stage->grid;
   gint64 digits[GV_MAX_AXES];
 
-  memset (coords, 0, GV_MAX_AXES * sizeof *coords);
-  coords[0] = gv_index_along (0);
   if (!find_digits (
           producer, load->element.first - store->element.first, digits))
     return FALSE;
+  coords[0] = gv_index_along (0);
   for (guint axis = 1; axis < own->rank; axis++)
-    coords[axis].first = digits[axis];
+    coords[axis] = (GvIndex){digits[axis]};
 
   for (guint along = 1; along < grid->rank; along++) {
     if (!find_digits (producer, load->element.steps[along], digits))
@@ -62,11 +62,9 @@ static const GvOp *
 find_store (const Producer *producer, const GvOp *load, const GvGrid *grid,
     GvIndex *coords)
 {
-  for (guint i = 0; i < producer->stage->ops->len; i++) {
-    const GvOp *op = gv_stage_op (producer->stage, i);
-
-    if (op->code == GV_OP_STORE && solve (producer, op, load, grid, coords))
-      return op;
+  for (guint i = 0; i < producer->stores->len; i++) {
+    if (solve (producer, producer->stores->pdata[i], load, grid, coords))
+      return producer->stores->pdata[i];
   }
   return NULL;
 }
@@ -210,12 +208,25 @@ replace_loads (const GvStage *reader, const Producer *producer, guint slot,
   return g_steal_pointer (&stage);
 }
 
+static GPtrArray *
+list_stores (const GvStage *stage)
+{
+  GPtrArray *stores = g_ptr_array_new ();
+
+  for (guint i = 0; i < stage->ops->len; i++) {
+    if (gv_stage_op (stage, i)->code == GV_OP_STORE)
+      g_ptr_array_add (stores, gv_stage_op (stage, i));
+  }
+  return stores;
+}
+
 GvStage *
 gv_stage_substitute (const GvStage *reader, const GvStage *producer_stage,
     guint slot, gsize *n_points)
 {
-  const Producer producer = {
-      producer_stage, gv_stage_last_store (producer_stage)->element.steps};
+  g_autoptr (GPtrArray) stores = list_stores (producer_stage);
+  const Producer producer = {producer_stage,
+      gv_stage_last_store (producer_stage)->element.steps, stores};
   g_autoptr (GvStage) adapted = gv_stage_copy (reader);
   const GvOp *unsolved;
 

@@ -7,6 +7,8 @@
 #define MIN_POINTS_PER_ENTRY 4
 /* Each takes a kernel argument, a compile and room in the cache. */
 #define MAX_TABLES 8
+/* Each try goes through the whole stage. */
+#define MAX_TRIES 32
 
 enum {
   FIXED = -1,
@@ -18,7 +20,7 @@ typedef struct {
   const GvStage *stage;
   gint *keys; /* for each op, the one that it is a function of, or the above */
   GPtrArray *fillers;
-  guint first_filler;
+  guint first_filler, n_tries;
 } Tabulator;
 
 /* A row of a small matrix stays whole, since a back end may round it as one. */
@@ -103,8 +105,13 @@ write_filler (const Tabulator *self, guint result)
           GV_OP_COORD, GV_TYPE_I32, .element = {gv_types[type].min, {0, 1}}});
 
   copies[key] = gv_stage_add (filler, &(GvOp){GV_OP_CAST, type, {entry}});
-  for (guint i = 0; i <= result; i++) {
-    if (i != key && (self->keys[i] == FIXED || self->keys[i] == (gint) key))
+  /* Numbers first, so that like lanes have their ops in one order. */
+  for (guint i = 0; i < result; i++) {
+    if (self->keys[i] == FIXED)
+      gv_stage_add_copy (filler, stage, i, NULL, copies);
+  }
+  for (guint i = key + 1; i <= result; i++) {
+    if (self->keys[i] == (gint) key)
       gv_stage_add_copy (filler, stage, i, NULL, copies);
   }
   gv_stage_add (filler,
@@ -144,8 +151,11 @@ static guint
 find_table (Tabulator *self, guint result)
 {
   GPtrArray *fillers = self->fillers;
-  g_autoptr (GvStage) filler = write_filler (self, result);
 
+  if (++self->n_tries > MAX_TRIES)
+    return 0;
+
+  g_autoptr (GvStage) filler = write_filler (self, result);
   if (!pays (self, filler))
     return 0;
   for (guint i = self->first_filler; i < fillers->len; i++) {

@@ -14,13 +14,13 @@ typedef struct {
   GvModule *module;
   GvBlock **constants; /* one for each of the routine's */
   GvBlock *sums; /* between a product's launches */
-} Stage;
+} CompiledStage;
 
 struct GvLauncher {
   GvDevice *device;
   const GvPlan *plan;
   GvCounters *counters;
-  Stage *stages;
+  CompiledStage *stages;
   GvBatch *batch;
 };
 
@@ -45,8 +45,8 @@ upload (GvDevice *device, const GvConstant *constant, GError **error)
 }
 
 static gboolean
-update_constants (
-    GvLauncher *self, Stage *stage, const gdouble *params, GError **error)
+update_constants (GvLauncher *self, CompiledStage *stage, const gdouble *params,
+    GError **error)
 {
   for (guint i = 0; i < stage->routine->constants->len; i++) {
     GvConstant *constant = stage->routine->constants->pdata[i];
@@ -92,7 +92,7 @@ compile (GvLauncher *self, guint index, GError **error)
       GvBlock **constants = g_new0 (GvBlock *, routine->constants->len);
 
       self->stages[index] =
-          (Stage){g_steal_pointer (&routine), module, constants};
+          (CompiledStage){g_steal_pointer (&routine), module, constants};
       return TRUE;
     }
     gv_module_release (module);
@@ -123,7 +123,7 @@ gv_launcher_new (
   GvLauncher *self = g_new (GvLauncher, 1);
 
   *self = (GvLauncher){device, plan, counters,
-      g_new0 (Stage, plan->stages->len), gv_batch_new (device, plan)};
+      g_new0 (CompiledStage, plan->stages->len), gv_batch_new (device, plan)};
   for (guint i = 0; i < plan->stages->len; i++) {
     if (!prepare_stage (self, i, error)) {
       gv_launcher_free (self);
@@ -139,7 +139,7 @@ gv_launcher_free (GvLauncher *self)
   gv_batch_free (self->batch);
   for (guint i = 0; i < self->plan->stages->len && self->stages[i].routine;
        i++) {
-    Stage *stage = &self->stages[i];
+    CompiledStage *stage = &self->stages[i];
 
     for (guint k = 0; k < stage->routine->constants->len; k++)
       g_clear_pointer (&stage->constants[k], gv_block_free);
@@ -153,7 +153,7 @@ gv_launcher_free (GvLauncher *self)
 }
 
 static void
-add_arguments (GvBatch *batch, const Stage *stage)
+add_arguments (GvBatch *batch, const CompiledStage *stage)
 {
   const GvRoutine *routine = stage->routine;
   const guint written = gv_stage_written_slot (routine->stage);
@@ -210,7 +210,7 @@ align_inputs (GvBatch *batch, const GvRoutine *routine, GError **error)
 }
 
 static void
-launch_map (GvBatch *batch, const Stage *stage, gsize items)
+launch_map (GvBatch *batch, const CompiledStage *stage, gsize items)
 {
   const GvRoutine *routine = stage->routine;
   const gsize units = items * gv_grid_points (&routine->stage->grid);
@@ -259,8 +259,8 @@ split_product (const GvRoutine *routine, gsize items)
 }
 
 static void
-add_product_launch (GvBatch *batch, const Stage *stage, const Split *split,
-    GvCommand command, guint64 group_cost)
+add_product_launch (GvBatch *batch, const CompiledStage *stage,
+    const Split *split, GvCommand command, guint64 group_cost)
 {
   add_arguments (batch, stage);
   gv_batch_add_block (batch, stage->sums, TRUE);
@@ -273,7 +273,8 @@ add_product_launch (GvBatch *batch, const Stage *stage, const Split *split,
 }
 
 static gboolean
-launch_product (GvBatch *batch, Stage *stage, gsize items, GError **error)
+launch_product (
+    GvBatch *batch, CompiledStage *stage, gsize items, GError **error)
 {
   const GvRoutine *routine = stage->routine;
   const Split split = split_product (routine, items);
@@ -304,7 +305,8 @@ launch_product (GvBatch *batch, Stage *stage, gsize items, GError **error)
 }
 
 static gboolean
-launch_user (GvBatch *batch, const Stage *stage, gsize items, GError **error)
+launch_user (
+    GvBatch *batch, const CompiledStage *stage, gsize items, GError **error)
 {
   GvCommand command;
 
@@ -318,7 +320,7 @@ launch_user (GvBatch *batch, const Stage *stage, gsize items, GError **error)
 }
 
 static gboolean
-launch (GvBatch *batch, Stage *stage, gsize items, GError **error)
+launch (GvBatch *batch, CompiledStage *stage, gsize items, GError **error)
 {
   switch (stage->routine->stage->kind) {
     case GV_STAGE_PRODUCT:

@@ -44,8 +44,9 @@ typedef struct {
   GvLoop split[GV_N_SIZES][GV_MAX_LANES + 1];
   GvLoop merge[GV_N_SIZES][GV_MAX_LANES + 1];
   GvLoop fill[GV_N_SIZES]; /* with the one element at @at[1] */
-  /* First by the type of the keys, up to i32. @at[2] is a GvLookup. */
-  GvLoop look_up[GV_TYPE_I32 + 1][GV_N_SIZES];
+  /* First by the type of the keys: i32, or a narrower one. @at[2] is a
+   * GvLookup. */
+  GvLoop look_up[GV_N_TYPES][GV_N_SIZES];
 } GvShuffleLoops;
 
 /* What the fused loop does to a value of 32 bits, which is an i32 or an f32.

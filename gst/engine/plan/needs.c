@@ -1,0 +1,41 @@
+#include "engine/plan/needs.h"
+
+/* Each point reads its own element of input 0, and then replaces it. */
+static gboolean
+allows_in_place (const GvPlan *plan)
+{
+  const GvStage *stage = gv_plan_stage (plan, 0);
+
+  if (plan->stages->len > 1 || stage->kind != GV_STAGE_LOOP ||
+      plan->inputs[0].media == GV_MEDIA_VIDEO ||
+      plan->item_size[0] != plan->item_size[GV_SLOT_OUTPUT])
+    return FALSE;
+  for (guint i = 0; i < stage->ops->len; i++) {
+    const GvOp *op = gv_stage_op (stage, i);
+
+    if ((op->code == GV_OP_STORE ||
+            (op->code == GV_OP_LOAD && op->slot == 0)) &&
+        !gv_plan_is_flat (plan, stage, op))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+void
+gv_plan_find_needs (GvPlan *plan)
+{
+  for (guint i = 0; i < plan->stages->len; i++) {
+    const GvStage *stage = gv_plan_stage (plan, i);
+
+    for (guint op = 0; op < stage->ops->len; op++)
+      plan->needs_fp64 |= gv_stage_op (stage, op)->type == GV_TYPE_F64;
+    for (guint k = 0; k < stage->sources->len; k++) {
+      plan->needs_fp64 |=
+          gv_plan_slot (plan, gv_stage_source (stage, k))->type == GV_TYPE_F64;
+    }
+    plan->needs_fp64 |=
+        gv_plan_slot (plan, gv_stage_written_slot (stage))->type == GV_TYPE_F64;
+    plan->has_user_kernel |= stage->kind == GV_STAGE_KERNEL;
+  }
+  plan->allows_in_place = allows_in_place (plan);
+}
