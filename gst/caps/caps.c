@@ -180,8 +180,23 @@ copy_field (GQuark field, const GValue *value, gpointer target)
   return TRUE;
 }
 
+/* Vectors and samples say nothing of frames, so downstream may. */
+static void
+set_framerate (GstStructure *to, const GstStructure *from, gboolean was_framed)
+{
+  if (!was_framed)
+    gst_structure_set (
+        to, "framerate", GST_TYPE_FRACTION_RANGE, 0, 1, G_MAXINT, 1, NULL);
+  else if (gst_structure_has_field (from, "framerate"))
+    gst_structure_set_value (
+        to, "framerate", gst_structure_get_value (from, "framerate"));
+  else
+    gst_structure_set (to, "framerate", GST_TYPE_FRACTION, 0, 1, NULL);
+}
+
 GstCaps *
-gst_gpuvec_caps_for_output (const GvLayout *output, const GstCaps *input)
+gst_gpuvec_caps_for_output (
+    const GvLayout *output, const GstCaps *input, gboolean is_new_picture)
 {
   const GstStructure *from = input ? gst_caps_get_structure (input, 0) : NULL;
   const GstGpuvecFormat *before = from ? gst_gpuvec_format_in (from) : NULL;
@@ -192,13 +207,9 @@ gst_gpuvec_caps_for_output (const GvLayout *output, const GstCaps *input)
   gsize length_before = 0;
 
   if (gv_layout_is_framed (output))
-    gst_structure_set (to, "framerate", GST_TYPE_FRACTION, 0, 1, NULL);
-  if (before && before->layout.media == output->media)
+    set_framerate (to, from, before && gv_layout_is_framed (&before->layout));
+  if (before && before->layout.media == output->media && !is_new_picture)
     gst_structure_foreach (from, copy_field, to);
-  else if (before && gv_layout_is_framed (output) &&
-      gst_structure_has_field (from, "framerate"))
-    gst_structure_set_value (
-        to, "framerate", gst_structure_get_value (from, "framerate"));
   gst_structure_set (to, gst_gpuvec_type_field (output->media), G_TYPE_STRING,
       format->name, NULL);
 
@@ -248,7 +259,7 @@ gst_gpuvec_caps_advise_on_mask (const GstCaps *caps)
 
   return get_mask (caps, &mask) && mask == 0
       ? "its channels have no positions; give them some with a channel-mask in "
-        "the caps before the element, or after it if op has an sgemv"
+        "the caps before the element, or after it if op makes new channels"
       : NULL;
 }
 
@@ -268,6 +279,22 @@ settle_channel_mask (GstStructure *structure)
       NULL);
 }
 
+static const gchar *
+advise_on_output (GstCaps *offer, GstCaps *accepted)
+{
+  g_autoptr (GstCaps) open = without_mask (offer);
+  g_autoptr (GstCaps) video = gst_caps_new_empty_simple ("video/x-raw");
+
+  if (gst_caps_can_intersect (open, accepted))
+    return gst_gpuvec_caps_advise_on_mask (offer);
+  if (gst_structure_has_name (
+          gst_caps_get_structure (offer, 0), "other/tensors") &&
+      gst_caps_can_intersect (video, accepted))
+    return "it is a tensor, and video is one or three u8 or one u16 to a "
+           "pixel; end op with cast:u8,video if the shape is right";
+  return NULL;
+}
+
 gboolean
 gst_gpuvec_caps_check_output (GstCaps *offer, GstCaps *accepted, GError **error)
 {
@@ -277,10 +304,7 @@ gst_gpuvec_caps_check_output (GstCaps *offer, GstCaps *accepted, GError **error)
   g_autoptr (GstCaps) own = gst_caps_fixate (gst_caps_ref (offer));
   g_autofree gchar *result = gst_caps_to_string (own);
   g_autofree gchar *takes = gst_caps_to_string (accepted);
-  g_autoptr (GstCaps) open = without_mask (offer);
-  const gchar *advice = gst_caps_can_intersect (open, accepted)
-      ? gst_gpuvec_caps_advise_on_mask (offer)
-      : NULL;
+  const gchar *advice = advise_on_output (offer, accepted);
 
   return gv_fail (error, GV_ERROR_STREAM,
       "the next element does not take the chain's result; %s.\nResult: %s\n"

@@ -20,11 +20,12 @@ gint gst_gpuvec_caps_rate (const GstCaps *caps);
 /* Reads a tensor's "dimensions" into @layout's shape. */
 gboolean gst_gpuvec_parse_dimensions (const gchar *text, GvLayout *layout);
 
-/* The ways to describe @output, best first, with what else @input says. */
+/* The ways to describe @output, best first, with what else @input says. Of
+ * that, a new picture has only the frame rate. */
 GstCaps *gst_gpuvec_caps_for_output (
-    const GvLayout *output, const GstCaps *input);
+    const GvLayout *output, const GstCaps *input, gboolean is_new_picture);
 
-/* A matrix's outputs are whatever downstream calls them: adds to @offer the
+/* New channels are whatever downstream calls them: adds to @offer the
  * same audio with the channel mask left open. */
 void gst_gpuvec_caps_offer_any_mask (GstCaps *offer);
 

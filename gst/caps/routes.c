@@ -21,6 +21,14 @@ set_side (GstStructure *structure, const gchar *field, gsize side)
         structure, field, G_TYPE_INT, (gint) MIN (side, G_MAXINT), NULL);
 }
 
+static void
+set_least_side (GstStructure *structure, const gchar *field, gsize side)
+{
+  if (field && side > 1)
+    gst_structure_set (structure, field, GST_TYPE_INT_RANGE,
+        (gint) MIN (side, G_MAXINT - 1), G_MAXINT, NULL);
+}
+
 static GstStructure *
 end_of (const Route *route, GstPadDirection direction)
 {
@@ -29,6 +37,9 @@ end_of (const Route *route, GstPadDirection direction)
   const GvMedia media = format->layout.media;
   GstStructure *structure = gst_gpuvec_format_structure (format, direction);
 
+  if (is_input)
+    set_least_side (structure, gst_gpuvec_length_field (media),
+        route->forecast.least_input_length);
   set_side (structure, gst_gpuvec_length_field (media),
       is_input ? route->in_length : route->out_length);
   for (guint depth = 1; !is_input && media == GV_MEDIA_VIDEO && depth <= 2;
@@ -133,7 +144,7 @@ follow (const Route *route, GstPadDirection direction,
 
   g_autoptr (GstStructure) to =
       end_of (route, forward ? GST_PAD_SRC : GST_PAD_SINK);
-  if (near == far)
+  if (near == far && !gv_forecast_makes_new_picture (&route->forecast))
     carry_the_rest (route, from, to);
   else if (gv_layout_is_framed (&route->in->layout))
     carry (from, "framerate", to, "framerate");

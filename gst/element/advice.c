@@ -87,12 +87,13 @@ advise_on_remixing (GstGpuvecReporter *reporter, GstPad *sinkpad,
 {
   const gint channels = (gint) gv_layout_length (&plan->inputs[0]);
 
-  if (!sinkpad || plan->inputs[0].media != GV_MEDIA_AUDIO ||
-      !gv_chain_forecast_for (chain, GV_MEDIA_AUDIO).input_length)
+  if (!sinkpad || plan->inputs[0].media != GV_MEDIA_AUDIO)
     return;
 
+  const GvForecast forecast = gv_chain_forecast_for (chain, GV_MEDIA_AUDIO);
   const gint before = other_channels_upstream (sinkpad, channels);
-  if (!before)
+  if (!before ||
+      (!forecast.input_length && (gsize) before >= forecast.least_input_length))
     return;
 
   g_autoptr (GstCaps) unmixed =
@@ -101,7 +102,7 @@ advise_on_remixing (GstGpuvecReporter *reporter, GstPad *sinkpad,
   if (!gst_caps_is_empty (possible))
     gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT,
         "a converter upstream remixes the source's %d channel%s to the %d that "
-        "op needs; write the matrix or operand for %d, or put "
+        "op needs; write op and its operands for %d, or put "
         "audio/x-raw,channels=%d before the element if that is meant",
         before, before == 1 ? "" : "s", channels, before, channels);
 }

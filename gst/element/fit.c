@@ -28,9 +28,8 @@ check_audio (const GvChain *chain, const GvLayout *layout, GError **error)
     return TRUE;
   return gv_fail (error, GV_ERROR_STREAM,
       "op is written for float audio, from -1 to 1, but the samples are %s and "
-      "are never "
-      "normalised; put audioconvert before the element, or start op with a "
-      "cast to work on the raw values",
+      "are never normalised; put audioconvert before the element, or start op "
+      "with a cast to work on the raw values",
       gv_types[layout->type].name);
 }
 
@@ -82,9 +81,12 @@ gst_gpuvec_fit (const GvChain *chain, const GstGpuvecFitSpec *given,
   if (!plan)
     return NULL;
 
-  g_autoptr (GstCaps) output =
-      gst_gpuvec_caps_for_output (&plan->output, inputs->caps[0]);
-  if (gv_chain_has (chain, 0, GV_STEP_MULTIPLIES_VECTORS))
+  GvForecast forecast;
+  gv_chain_forecast (chain, &plan->inputs[0], 0, &forecast);
+
+  g_autoptr (GstCaps) output = gst_gpuvec_caps_for_output (&plan->output,
+      inputs->caps[0], gv_forecast_makes_new_picture (&forecast));
+  if (forecast.remixes)
     gst_gpuvec_caps_offer_any_mask (output);
   if (!gst_gpuvec_caps_check_output (output, accepted, error))
     return NULL;

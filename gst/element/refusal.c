@@ -1,6 +1,7 @@
 #include "element/refusal.h"
 
 #include "caps/caps.h"
+#include "caps/routes.h"
 #include "engine/forecast.h"
 
 static const gchar *
@@ -100,6 +101,26 @@ gst_gpuvec_explain_format (
       all);
 }
 
+static gboolean
+suits_no_stream_of (const GvChain *chain, GstCaps *offered)
+{
+  g_autoptr (GstCaps) media = gst_caps_new_empty_simple (
+      gst_structure_get_name (gst_caps_get_structure (offered, 0)));
+  g_autoptr (GstCaps) results =
+      gst_gpuvec_routes_transform (chain, GST_PAD_SINK, media);
+
+  return gst_caps_is_empty (results);
+}
+
+static gint
+channels_needed (const GvChain *chain)
+{
+  const GvForecast forecast = gv_chain_forecast_for (chain, GV_MEDIA_AUDIO);
+
+  return (gint) MIN (
+      MAX (forecast.input_length, forecast.least_input_length), G_MAXINT);
+}
+
 /* Fixed caps to try the chain on, or NULL if what @offered leaves open could be
  * the cause. */
 static GstCaps *
@@ -113,16 +134,16 @@ choose_example (GstCaps *offered, const GvChain *chain)
       gst_caps_new_empty_simple (gst_structure_get_name (structure));
 
   if (gst_structure_has_field (structure, "channels"))
-    gst_structure_fixate_field_nearest_int (structure, "channels",
-        (gint) MIN (gv_chain_forecast_for (chain, GV_MEDIA_AUDIO).input_length,
-            G_MAXINT));
+    gst_structure_fixate_field_nearest_int (
+        structure, "channels", channels_needed (chain));
   gst_structure_fixate (structure);
   for (gsize i = 0; i < G_N_ELEMENTS (fields); i++) {
     if (gst_structure_has_field (structure, fields[i]))
       gst_caps_set_value (
           layout, fields[i], gst_structure_get_value (structure, fields[i]));
   }
-  return gst_caps_is_subset (offered, layout) &&
+  return (gst_caps_is_subset (offered, layout) ||
+             suits_no_stream_of (chain, offered)) &&
           gst_gpuvec_caps_to_layout (first, &(GvLayout){0}, NULL)
       ? g_steal_pointer (&first)
       : NULL;

@@ -105,6 +105,14 @@ type_by_name (const GstGpuvecSetup *self, guint slot)
       : GV_TYPE_NONE;
 }
 
+GvType
+gst_gpuvec_setup_untyped_type (GstGpuvecSetup *self)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  return self->options.type ? self->options.type : type_by_name (self, 0);
+}
+
 static GvPlan *
 fit (const GstGpuvecSetup *self, const GvChain *chain,
     const GstGpuvecInputCaps *inputs, GstCaps *accepted, GstCaps **offer,

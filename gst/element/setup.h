@@ -34,6 +34,8 @@ gboolean gst_gpuvec_setup_is_ready (GstGpuvecSetup *self);
 /* A new reference to the chain in force, which never changes; or NULL. */
 GvChain *gst_gpuvec_setup_chain (GstGpuvecSetup *self);
 GstGpuvecOptions gst_gpuvec_setup_options (GstGpuvecSetup *self);
+/* Of input 0, by `type` or its file's name; else GV_TYPE_NONE. */
+GvType gst_gpuvec_setup_untyped_type (GstGpuvecSetup *self);
 /* A bit for each input that the chain reads; 0 unless it is ready. */
 guint gst_gpuvec_setup_inputs_needed (GstGpuvecSetup *self);
 GstGpuvecScale gst_gpuvec_setup_scale (GstGpuvecSetup *self, guint slot);

@@ -46,6 +46,20 @@ gv_chain_forecast_for (const GvChain *chain, GvMedia media)
 }
 
 gboolean
+gv_forecast_keeps_pixels (const GvForecast *forecast)
+{
+  return gv_layout_side (&forecast->layout, 1) == GV_SIDE_OF_INPUT (1) &&
+      gv_layout_side (&forecast->layout, 2) == GV_SIDE_OF_INPUT (2);
+}
+
+gboolean
+gv_forecast_makes_new_picture (const GvForecast *forecast)
+{
+  return forecast->layout.media == GV_MEDIA_VIDEO && forecast->was_tensor &&
+      !gv_forecast_keeps_pixels (forecast);
+}
+
+gboolean
 gv_chain_suits_audio (const GvChain *chain, GvType type)
 {
   const GvType cast = gv_chain_first_cast (chain);

@@ -16,6 +16,12 @@ gboolean gv_chain_forecast (const GvChain *chain, const GvLayout *format,
 /* For what depends on the media alone. */
 GvForecast gv_chain_forecast_for (const GvChain *chain, GvMedia media);
 
+/* Whether each pixel of video input is where it was. */
+gboolean gv_forecast_keeps_pixels (const GvForecast *forecast);
+/* Whether video is made anew from a tensor, so that what the input's caps say
+ * of fields, views and the shape of pixels does not hold. */
+gboolean gv_forecast_makes_new_picture (const GvForecast *forecast);
+
 gboolean gv_chain_suits_audio (const GvChain *chain, GvType type);
 
 /* The layout of untyped input, from the `type` and `length` properties, which

@@ -70,8 +70,7 @@ keeps_pixels (const GvChain *chain, const GvLayout *input)
 
   return input->media == GV_MEDIA_VIDEO &&
       gv_chain_forecast (chain, input, 0, &forecast) &&
-      gv_layout_side (&forecast.layout, 1) == GV_SIDE_OF_INPUT (1) &&
-      gv_layout_side (&forecast.layout, 2) == GV_SIDE_OF_INPUT (2);
+      gv_forecast_keeps_pixels (&forecast);
 }
 
 GvPlan *

@@ -75,14 +75,14 @@ prefer_alike (GstCaps **answer, GstCaps *model)
   prefer_fields (answer, model, FIELDS ("format", "colorimetry"));
 }
 
-/* The inputs that the chain starts by adding to sink_0 or comparing with it,
- * which makes sense only at one scale. */
-static guint
-inputs_at_first_scale (GstGpuvecSetup *setup)
+/* For how the inputs meet. Every step takes tensors. */
+static GvForecast
+forecast_meetings (GstGpuvecSetup *setup)
 {
   g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (setup);
 
-  return chain ? gv_chain_forecast_for (chain, GV_MEDIA_TENSOR).peers : 0;
+  return chain ? gv_chain_forecast_for (chain, GV_MEDIA_TENSOR)
+               : (GvForecast){0};
 }
 
 /* What @pad has settled on, else what it could have. */
@@ -105,8 +105,10 @@ prefer_what_others_need (
   g_autoptr (GstCaps) floats =
       gst_caps_from_string ("audio/x-raw, format={F32LE, F64LE}");
   g_autoptr (GstCaps) audio = gst_caps_new_empty_simple ("audio/x-raw");
-  const guint same_scale = inputs_at_first_scale (self->parts.setup);
+  const GvForecast forecast = forecast_meetings (self->parts.setup);
 
+  if (forecast.multiplies_others)
+    prefer (answer, floats);
   for (guint slot = 1; slot < GV_MAX_INPUTS; slot++) {
     g_autoptr (GstCaps) offer =
         pads->pad[slot] ? offer_of (pads->pad[slot]) : NULL;
@@ -115,7 +117,8 @@ prefer_what_others_need (
       continue;
     if (gst_caps_is_subset (offer, floats))
       prefer (answer, floats);
-    else if ((same_scale & (1u << slot)) && gst_caps_is_subset (offer, audio))
+    else if ((forecast.peers & (1u << slot)) &&
+        gst_caps_is_subset (offer, audio))
       prefer_if_fixed (answer, offer, FIELDS ("format"));
     prefer_if_fixed (answer, offer, FIELDS ("rate"));
     prefer_if_fixed (answer, offer, FIELDS (SIZE_FIELDS));
@@ -189,8 +192,11 @@ prefer_shape_met (
       (!is_known && gv_layout_same_shape (&layout, &value)))
     return;
 
-  if (layout.media == GV_MEDIA_VIDEO)
-    prefer_length (answer, gv_layout_length (&value), layout.type);
+  if (layout.media == GV_MEDIA_VIDEO ||
+      (!gv_layout_is_framed (&layout) && gv_layout_is_framed (&value)))
+    prefer_length (answer, gv_layout_length (&value),
+        layout.rank ? layout.type
+                    : gst_gpuvec_setup_untyped_type (self->parts.setup));
   prefer_length (answer, gv_layout_length (&value), GV_TYPE_NONE);
   if (is_known && gv_layout_is_framed (&value)) {
     g_autoptr (GstCaps) size = gst_caps_new_simple ("video/x-raw", "width",

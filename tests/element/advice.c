@@ -39,6 +39,10 @@ GST_START_TEST (test_converter_that_remixes_unasked)
       {SURROUND "gpuvecop op=mul:1:2", {"8 channels", "the 2"}},
       {SURROUND "audio/x-raw,channels=6 ! " DOWNMIX},
       {SURROUND "gpuvecop op=mul:2"},
+      {SURROUND "gpuvecop op=expr:x;-x", {"8 channels", "the 1"}},
+      {SURROUND "gpuvecop op=expr:x[1];x[0]"},
+      {SOUND ("channels=1") "audioconvert ! gpuvecop op=expr:x[1];x[0]",
+          {"1 channel ", "the 2"}},
       {SOUND ("channels=6") "audioconvert ! " DOWNMIX " ! gpuvecop op=mul:1:2"},
   };
 
@@ -85,6 +89,9 @@ GST_START_TEST (test_fractions_that_are_rounded_away)
       {PICTURE (RGB) "gpuvecop op=mul:p0"},
       {PICTURE (RGB) "gpuvecop op=div:p0,planar p0=255", {"cast:f32"}},
       {PICTURE (RGB) "gpuvecop op=min:1,planar"},
+      {PICTURE (RGB) "gpuvecop op=expr:sin(x)", {"cast:f32"}},
+      {PICTURE (RGB) "gpuvecop op=gt:127.5"},
+      {PICTURE (RGB) "gpuvecop op=expr:floor(x/64)"},
   };
 
   check_doubts (doubts, G_N_ELEMENTS (doubts));

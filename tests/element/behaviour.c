@@ -8,6 +8,8 @@ behaviour_suite (void)
 
   add_reference_tests (suite);
   add_number_tests (suite);
+  add_formula_tests (suite);
+  add_shape_tests (suite);
   add_caps_tests (suite);
   add_untyped_tests (suite);
   add_buffer_tests (suite);

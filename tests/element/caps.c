@@ -55,9 +55,13 @@ check_with_downstream (
   gst_harness_teardown (harness);
 }
 
-GST_START_TEST (test_downstream_chooses_the_mask_and_the_spelling)
+GST_START_TEST (test_downstream_chooses_what_is_open)
 {
   check_with_downstream (AUDIO (S8, 2), TO_THREE, "audio/x-raw" MASK (0x7));
+  check_with_downstream (AUDIO (S8, 4) MASK (0xf),
+      "op=expr:x[3];x[2];x[1];x[0]", "audio/x-raw" MASK (0x33));
+  check_with_downstream (
+      VECTORS (u8, 4), "op=reshape:1:4,video", VIDEO (GRAY8, 4, 1));
   check_with_downstream (
       VIDEO (RGBx, 1, 1), "op=planar", TENSOR (uint8, "1:1:3"));
   check_with_downstream (
@@ -205,6 +209,21 @@ GST_START_TEST (test_sink_offers_what_suits_the_chain)
       {"op=inc,tanh", "audio/x-raw,format=S16LE", FALSE},
       {"op=cast:f32,tanh", "audio/x-raw,format=S16LE", TRUE},
       {"op=planar", "audio/x-raw", FALSE},
+      {"op=expr:x[1];x[0]", "audio/x-raw,channels=1", FALSE},
+      {"op=expr:x[1];x[0]", "audio/x-raw,channels=6", TRUE},
+      {"op=expr:x[-3]", "application/x-vectors,length=2", FALSE},
+      {"op=expr:x[-3]", "application/x-vectors,length=3", TRUE},
+      {"op=expr:x[1]", "video/x-raw,format=GRAY8", FALSE},
+      {"op=expr:x;-x", "audio/x-raw,channels=2", FALSE},
+      {"op=expr:x;x;0", "video/x-raw,format=RGB", FALSE},
+      {"op=expr:x*g:g=1:2", "audio/x-raw,channels=3", FALSE},
+      {"op=expr:x*row", "audio/x-raw", FALSE},
+      {"op=slice:2:", "audio/x-raw,channels=2", FALSE},
+      {"op=slice:2:9", "audio/x-raw,channels=3", TRUE},
+      {"op=slice:0:1,expr:x;x", "audio/x-raw,channels=2", TRUE},
+      {"op=reshape:2:3", "application/x-vectors,length=5", FALSE},
+      {"op=reshape:2:-1", "application/x-vectors,length=8", TRUE},
+      {"op=transpose", "application/x-vectors", FALSE},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (offers); i++) {
@@ -261,6 +280,13 @@ GST_START_TEST (test_converters_choose_well)
       {PICTURE, "op=cast:f32,planar",
           "other/tensors,dimensions=(string)8:6:3:1",
           "video/x-raw,width=8,height=6"},
+      {PICTURE, "op=transpose:1:0:2,video", "video/x-raw,width=8,height=6",
+          "video/x-raw,width=6,height=8"},
+      {PICTURE, "op=slice:0:8:axis=-2", "video/x-raw,width=8,height=6",
+          "video/x-raw,height=6"},
+      {PICTURE, "op=expr:x;x//2;0", "videoconvert", "video/x-raw,format=GRAY8"},
+      {"audiotestsrc num-buffers=2", "op=expr:x[1];x[0]", "wavenc",
+          "audio/x-raw,channels=2"},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (lines); i++) {
@@ -335,7 +361,7 @@ add_caps_tests (Suite *suite)
   TCase *tests = add_case (suite, "caps");
 
   tcase_add_test (tests, test_output_caps);
-  tcase_add_test (tests, test_downstream_chooses_the_mask_and_the_spelling);
+  tcase_add_test (tests, test_downstream_chooses_what_is_open);
   tcase_add_test (
       tests, test_square_matrix_takes_the_mask_that_downstream_needs);
   tcase_add_test (tests, test_repeated_queries_cost_nothing);

@@ -5,7 +5,7 @@ element_dep = declare_dependency(
 
 # What every back end must do. Other folders run it on their own beds.
 element_suite = executable('element',
-  'element.c', 'chains.c', 'faults.c', 'kernels.c', 'memory.c',
+  'element.c', 'chains.c', 'faults.c', 'kernels.c', 'memory.c', 'tables.c',
   dependencies: element_dep)
 bed_tests += {'program': element_suite}
 
@@ -13,8 +13,8 @@ bed_tests += {'program': element_suite}
 bed_tests += {
   'program': executable('behaviour',
     'behaviour.c', 'advice.c', 'buffers.c', 'caps.c', 'crop.c', 'errors.c',
-    'live.c', 'numbers.c', 'origins.c', 'properties.c', 'reference.c',
-    'refusals.c', 'untyped.c',
+    'formulas.c', 'live.c', 'numbers.c', 'origins.c', 'properties.c',
+    'reference.c', 'refusals.c', 'shapes.c', 'untyped.c',
     dependencies: [element_dep, dependency('gstreamer-controller-1.0')]),
   'beds': ['cpu'],
 }

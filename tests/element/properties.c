@@ -194,6 +194,28 @@ GST_START_TEST (test_restart_with_other_properties)
 }
 GST_END_TEST
 
+/* The error for an unknown step lists those that the parser takes. */
+GST_START_TEST (test_blurb_names_every_step)
+{
+  g_autoptr (GstElement) element = gv_test_parse ("gpuvecop");
+  g_autofree gchar *error = error_for (NULL, "op=unheard");
+  const gchar *blurb = g_param_spec_get_blurb (
+      g_object_class_find_property (G_OBJECT_GET_CLASS (element), "op"));
+
+  gv_assert_mentions (error, "There are: ", " floordiv ", " expr ", " video ");
+
+  const gchar *list = strstr (error, "There are: ") + strlen ("There are: ");
+  g_autofree gchar *line = g_strndup (list, strcspn (list, "\n"));
+  g_auto (GStrv) steps = g_strsplit (line, " ", -1);
+  g_auto (GStrv) words = g_strsplit_set (strstr (blurb, "Steps:"), " :;[.", -1);
+
+  for (GStrv step = steps; *step; step++)
+    fail_unless (g_str_equal (*step, "increment") ||
+            g_strv_contains ((const gchar *const *) words, *step),
+        "The blurb lacks %s", *step);
+}
+GST_END_TEST
+
 void
 add_property_tests (Suite *suite)
 {
@@ -208,4 +230,5 @@ add_property_tests (Suite *suite)
   tcase_add_test (tests, test_auto_says_why_it_ends_on_the_cpu);
   tcase_add_test (tests, test_device_by_index_kind_or_name);
   tcase_add_test (tests, test_restart_with_other_properties);
+  tcase_add_test (tests, test_blurb_names_every_step);
 }

@@ -102,6 +102,13 @@ static const Job jobs[] = {
         {{SOUND (F32) CONVERT, AUDIO (F32)},
             {SOUND (S16) CONVERT, AUDIO (F32)}}},
 
+    /* Either factor may be the gain, which only floats can hold. */
+    {"op=expr:x+sink_1*sink_2",
+        {{SOUND (S16) CONVERT, AUDIO (F32)}, {SOUND (S16) CONVERT, AUDIO (F32)},
+            {SOUND (F32) CONVERT, AUDIO (F32)}}},
+    {"op=expr:x*abs(sink_1)",
+        {{SOUND (S16), AUDIO (S16)}, {SOUND (F32) CONVERT, AUDIO (F32)}}},
+
     /* Our own elements may stand between. */
     {"op=add",
         {{SOUND (F32) RESAMPLE, AUDIO (F32)},
@@ -147,6 +154,10 @@ static const Job jobs[] = {
             {PICTURES (LARGER) RESCALE, VIDEO (GRAY)}}},
     {"op=sub,abs",
         {{PICTURES (GRAY) " ! gpuvecop op=tensor", "other/tensors"},
+            {PICTURES (LARGER) RESCALE, VIDEO (GRAY)}}},
+    {"type=u8 op=reshape:8:16,video,sub,abs",
+        {{"fakesrc num-buffers=2 sizetype=fixed sizemax=128 filltype=pattern",
+             "ANY"},
             {PICTURES (LARGER) RESCALE, VIDEO (GRAY)}}},
 };
 

@@ -115,6 +115,27 @@ GST_START_TEST (videos_differ_by_colour_whatever_their_formats)
 }
 GST_END_TEST;
 
+GST_START_TEST (a_formula_reads_streams_of_other_types)
+{
+  GstElement *rig =
+      RIG ("op=reshape:2:2,expr:where(sink_1,x*sink_2[0],i-col),cast:f32",
+          "application/x-vectors,type=i16,length=4",
+          "other/tensors,format=static,num_tensors=1,framerate=0/1,"
+          "types=uint8,dimensions=(string)2:2",
+          "other/tensors,format=static,num_tensors=1,framerate=0/1,"
+          "types=float32,dimensions=(string)2:2");
+
+  rig_push (rig, 0, RIG_UNTIMED, GV_VALUES (gint16, 1, 2, 3, 4, 5, 6, 7, 8));
+  rig_push (rig, 1, RIG_UNTIMED, GV_VALUES (guint8, 1, 0, 9, 1));
+  rig_push (rig, 1, RIG_UNTIMED, GV_VALUES (guint8, 0, 1, 0, 1));
+  rig_push (
+      rig, 2, RIG_UNTIMED, GV_VALUES (gfloat, 0.5F, 9, 2, 9, -1, 9, 10, 9));
+  gv_assert_bytes (
+      rig_output (rig), GV_VALUES (gfloat, 0.5F, 1, 6, 8, 0, -6, -1, 80));
+  gv_test_stop (rig);
+}
+GST_END_TEST;
+
 GST_START_TEST (a_textbook_kernel_adds_two_streams)
 {
   g_autofree gchar *props =
@@ -188,6 +209,7 @@ mix_jobs_suite (void)
   tcase_add_loop_test (all, audio_adds_as_audiomixer_does, 0, 2);
   tcase_add_loop_test (
       all, videos_differ_by_colour_whatever_their_formats, 0, 2);
+  tcase_add_test (all, a_formula_reads_streams_of_other_types);
   tcase_add_test (all, a_textbook_kernel_adds_two_streams);
   tcase_add_loop_test (all, three_inputs_come_from_one_tee, 0, 2);
   tcase_add_test (all, inputs_from_gpuvecop_are_not_copied);

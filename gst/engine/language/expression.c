@@ -407,16 +407,40 @@ parse_level (Parser *parser, Level level)
   return left;
 }
 
+/* The outermost that @text leaves open, or NULL. */
+static const gchar *
+find_open_bracket (const gchar *text)
+{
+  const gchar *opener = NULL;
+  gint depth = 0;
+
+  for (; *text; text++) {
+    if (strchr ("([", *text) && depth++ == 0)
+      opener = text;
+    depth -= depth > 0 && strchr (")]", *text);
+  }
+  return depth > 0 ? opener : NULL;
+}
+
 gboolean
 gv_expression_parse (
     GvStep *step, const gchar *const *arguments, guint column, GError **error)
 {
+  Parser parser = {step, NULL, arguments[0], arguments[0], column};
+  const gchar *opener = arguments[1] ? find_open_bracket (parser.text) : NULL;
+
+  /* It has swallowed the next step, whose arguments are no bindings. */
+  if (opener) {
+    fail (&parser, opener, "this bracket is not closed before the colon");
+    g_propagate_error (error, parser.error);
+    return FALSE;
+  }
+
   g_autoptr (GvBindings) bindings =
       gv_bindings_parse (step, arguments + 1, own_names, error);
-  Parser parser = {step, bindings, arguments[0], arguments[0], column};
-
   if (!bindings)
     return FALSE;
+  parser.bindings = bindings;
   for (;;) {
     const guint result = parse_level (&parser, LEVEL_OR);
 

@@ -67,6 +67,21 @@ imply_length (const GvNode *node, GvForecast *forecast)
   }
 }
 
+/* From the elements that the formulas name. */
+static void
+imply_input (const GvStep *step, guint components, GvForecast *forecast)
+{
+  for (guint i = 0; i < step->nodes->len; i++) {
+    const GvNode *node = node_at (step, i);
+
+    if (node->is_indexed)
+      gv_forecast_imply_element (forecast, node->element);
+    else if (components > 0 && follows_the_element (node))
+      gv_forecast_imply_length (forecast, 1);
+  }
+  forecast->infers &= components == 0;
+}
+
 static GvHint
 forecast_node (const GvStep *step, const GvNode *node, const GvHint *earlier,
     GvForecast *forecast)
@@ -94,7 +109,7 @@ shape_expr (const GvStep *step, GvForecast *forecast, GError **error)
   const guint components = count_components (step);
   g_autofree GvHint *hints = g_new0 (GvHint, step->nodes->len);
 
-  forecast->infers &= components == 0;
+  imply_input (step, components, forecast);
   for (guint i = 0; i < step->nodes->len; i++) {
     const GvNode *node = node_at (step, i);
 

@@ -83,6 +83,8 @@ gv_function_forecast (
               (has_plain_float || has_unit_bounds (flags, args))));
   if (result.inputs & 1)
     note_meeting (forecast, flags, others);
+  else if (flags & GV_STEP_SCALES)
+    forecast->multiplies_others |= args[0].inputs && args[1].inputs;
   return flags & GV_STEP_COMPARES ? (GvHint){0, TRUE} : result;
 }
 

@@ -115,8 +115,7 @@ gv_operand_bind_stream (
         gv_layout_is_framed (meets) ? GV_MEDIA_TENSOR : GV_MEDIA_VECTORS;
   }
   if (!gv_layout_same_shape (layout, meets) ||
-      (layout->media == GV_MEDIA_VIDEO &&
-          !gv_layout_is_framed (&builder->plan->inputs[0]))) {
+      (layout->media == GV_MEDIA_VIDEO && !gv_layout_is_framed (meets))) {
     g_autofree gchar *has = gv_layout_to_string (layout);
     g_autofree gchar *value = gv_layout_to_string (meets);
 

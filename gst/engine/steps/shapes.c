@@ -120,10 +120,12 @@ shape_reshape (const GvStep *step, GvForecast *forecast, GError **error)
     g_autofree gchar *has = gv_layout_to_string (&before);
 
     return gv_fail (error, GV_ERROR_STREAM,
-        "the %zu elements of %s do not make that shape; the sides must "
-        "multiply to as many",
-        count, has);
+        "%s has %zu element%s, and the sides must multiply to as many; change "
+        "them, or the input's caps or `length`",
+        has, count, count == 1 ? "" : "s");
   }
+  if (!open && given && before.media == GV_MEDIA_VECTORS)
+    gv_forecast_imply_length (forecast, given);
   if (open)
     *open = given ? count / given : GV_SIDE_UNKNOWN;
   gv_forecast_set_length (forecast, gv_layout_length (layout));
@@ -259,6 +261,9 @@ shape_slice (const GvStep *step, GvForecast *forecast, GError **error)
   const gint64 axis = gv_step_whole (step, AXIS, -1);
   GvLayout *layout = &forecast->layout;
 
+  if (axis == -1)
+    gv_forecast_imply_element (
+        forecast, MAX (gv_step_whole (step, FROM, 0), 0));
   forecast->infers = FALSE;
   if (!check_axis (axis, layout, error))
     return FALSE;
@@ -278,8 +283,7 @@ shape_slice (const GvStep *step, GvForecast *forecast, GError **error)
   if (length <= 0)
     return gv_fail (error, GV_ERROR_STREAM,
         "it leaves nothing of the %zu along axis %d; FROM counts from 0, and "
-        "TO "
-        "is the first that is left out",
+        "TO is the first that is left out",
         *side, (gint) axis);
   *side = (gsize) length;
   return TRUE;

@@ -96,6 +96,15 @@ gv_forecast_imply_length (GvForecast *forecast, gsize length)
 }
 
 void
+gv_forecast_imply_element (GvForecast *forecast, gint64 element)
+{
+  const gsize length = element < 0 ? -(gsize) element : (gsize) element + 1;
+
+  if (forecast->infers)
+    forecast->least_input_length = MAX (forecast->least_input_length, length);
+}
+
+void
 gv_forecast_set_length (GvForecast *forecast, gsize length)
 {
   forecast->layout.shape[forecast->layout.rank - 1] = length;
@@ -108,4 +117,5 @@ gv_forecast_make_tensor (GvForecast *forecast)
 {
   forecast->layout.media = GV_MEDIA_TENSOR;
   forecast->layout.pixel_length = 0;
+  forecast->was_tensor = TRUE;
 }

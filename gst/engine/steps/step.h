@@ -101,16 +101,19 @@ typedef struct {
   GvLayout layout; /* its type is the one that the chain would output here */
 
   gsize input_length; /* the only one that suits, or 0 */
+  gsize least_input_length; /* that has all the elements that are named */
   gboolean infers; /* an operand's length would still be the input's */
   const GvStep *needs_length; /* it cannot do without the input's being given */
   gboolean suits_integers; /* all was exact, and was not meant for fractions */
   gboolean wants_unit_scale; /* on audio it means samples from -1 to 1 */
   gboolean remixes; /* the vector's elements are not the input's channels */
+  gboolean was_tensor; /* at some step, whatever it is now */
 
   /* A bit for each other input, by how it first meets the value: as a factor,
    * or, before anything else has happened, as a signal of the same scale. */
   guint met, gains, peers;
   gboolean has_first_scale;
+  gboolean multiplies_others; /* by each other, so either may be the gain */
 
   /* Bit N answers the Nth question that an unknown side leaves open. */
   guint guesses, n_guesses;
@@ -144,8 +147,7 @@ typedef enum {
 
   GV_STEP_DEFAULTS_TO_ZERO = 1 << 12,
   GV_STEP_CASTS = 1 << 13,
-  /* Its result may have any channel mask, and untyped input to it is f32. */
-  GV_STEP_MULTIPLIES_VECTORS = 1 << 14,
+  GV_STEP_MULTIPLIES_VECTORS = 1 << 14, /* untyped input to it is f32 */
   GV_STEP_NEEDS_KERNELS = 1 << 15,
 } GvStepFlags;
 
@@ -193,6 +195,8 @@ guint gv_step_info_n_args (const GvStepInfo *info);
 gboolean gv_forecast_has_length (GvForecast *forecast, gsize length);
 /* Notes that the input suits only with @length, if that can still be told. */
 void gv_forecast_imply_length (GvForecast *forecast, gsize length);
+/* The same for a vector that must have @element, negative from the end. */
+void gv_forecast_imply_element (GvForecast *forecast, gint64 element);
 /* For a step that makes the vector anew. */
 void gv_forecast_set_length (GvForecast *forecast, gsize length);
 void gv_forecast_make_tensor (GvForecast *forecast);

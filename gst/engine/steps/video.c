@@ -53,6 +53,8 @@ shape_video (const GvStep *step, GvForecast *forecast, GError **error)
       {gv_layout_side (&old, across + 1), gv_layout_side (&old, across),
           MAX (components, 1)}};
   forecast->infers = FALSE;
+  /* No video has the i32 that untyped input would be taken for. */
+  forecast->suits_integers = FALSE;
   return TRUE;
 }
 
@@ -66,7 +68,7 @@ write_video (const GvStep *step, GvBuilder *builder)
 
   if (builder->is_last_step && output.media != GV_MEDIA_VIDEO) {
     gv_build_fail (builder,
-        "video is one or three u8 or one u16 to a pixel, and the result is a "
+        "video is one or three u8 or one u16 to a pixel, and the result is "
         "%s; put a cast before it",
         value);
   }
