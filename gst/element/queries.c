@@ -93,6 +93,8 @@ gst_gpuvec_query_input_caps (
 
   if (filter)
     gst_gpuvec_explain_offer (parts, sinkpad, filter, suitable, accepted);
+  else
+    gst_gpuvec_explain_dead_end (parts, sinkpad, suitable, accepted);
   gst_query_set_caps_result (query, result);
 }
 

@@ -206,6 +206,23 @@ gst_gpuvec_explain_offer (const GstGpuvecParts *parts, GstPad *sinkpad,
 }
 
 void
+gst_gpuvec_explain_dead_end (const GstGpuvecParts *parts, GstPad *sinkpad,
+    GstCaps *suitable, GstCaps *accepted)
+{
+  g_autoptr (GstPad) peer = gst_pad_get_peer (sinkpad);
+  g_autoptr (GstCaps) all = peer ? gst_pad_get_pad_template_caps (peer) : NULL;
+
+  if (!all || gst_caps_is_any (all) || gst_caps_can_intersect (all, suitable))
+    return;
+
+  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
+  g_autoptr (GstCaps) taken =
+      gst_caps_intersect_full (all, template, GST_CAPS_INTERSECT_FIRST);
+  if (!gst_caps_is_empty (taken))
+    explain_misfit (parts, taken, suitable, accepted);
+}
+
+void
 gst_gpuvec_explain_end (const GstGpuvecParts *parts, GstPad *sinkpad)
 {
   if (gst_gpuvec_properties_is_streaming (parts->properties) ||

@@ -14,6 +14,11 @@ void gst_gpuvec_explain_format (
 void gst_gpuvec_explain_offer (const GstGpuvecParts *parts, GstPad *sinkpad,
     GstCaps *offered, GstCaps *suitable, GstCaps *accepted);
 
+/* For a query without a filter, if nothing that the peer can ever give is
+ * @suitable. A converter then offers nothing, and decodebin fails to link. */
+void gst_gpuvec_explain_dead_end (const GstGpuvecParts *parts, GstPad *sinkpad,
+    GstCaps *suitable, GstCaps *accepted);
+
 /* For EOS on @sinkpad. If the stream never began because of a refusal, that is
  * now an error: gst-launch can lose a warning that comes just before upstream's
  * error, and some parsers end without one. */

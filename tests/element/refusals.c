@@ -85,6 +85,9 @@ GST_START_TEST (test_formats_that_do_not_suit_the_chain)
           {"from -1 to 1", "cast"}},
       {"audiotestsrc ! audio/x-raw,format={S16LE,S8} ! gpuvecop op=tanh",
           {"S16LE", "does not suit", "audioconvert"}},
+      {"audiotestsrc ! wavenc ! decodebin ! audioconvert ! gpuvecop "
+       "op=expr:x*row",
+          {"need video or tensors"}},
       {"audiotestsrc ! gpuvecop op=cast:u8 ! wavenc", {"next element", "op"}},
   };
 

@@ -106,8 +106,6 @@ static const Job jobs[] = {
     {"op=expr:x+sink_1*sink_2",
         {{SOUND (S16) CONVERT, AUDIO (F32)}, {SOUND (S16) CONVERT, AUDIO (F32)},
             {SOUND (F32) CONVERT, AUDIO (F32)}}},
-    {"op=expr:x*abs(sink_1)",
-        {{SOUND (S16), AUDIO (S16)}, {SOUND (F32) CONVERT, AUDIO (F32)}}},
 
     /* Our own elements may stand between. */
     {"op=add",
@@ -156,8 +154,9 @@ static const Job jobs[] = {
         {{PICTURES (GRAY) " ! gpuvecop op=tensor", "other/tensors"},
             {PICTURES (LARGER) RESCALE, VIDEO (GRAY)}}},
     {"type=u8 op=reshape:8:16,video,sub,abs",
-        {{"fakesrc num-buffers=2 sizetype=fixed sizemax=128 filltype=pattern",
-             "ANY"},
+        {{"fakesrc num-buffers=2 sizetype=fixed sizemax=128 filltype=pattern"
+          " ! application/octet-stream",
+             "application/octet-stream"},
             {PICTURES (LARGER) RESCALE, VIDEO (GRAY)}}},
 };
 
@@ -359,11 +358,12 @@ GST_END_TEST;
 GST_START_TEST (a_float_gain_keeps_its_scale)
 {
   GstElement *rig = gv_test_parse (
-      "gpuvecmix name=m op=mul ! " SINK
+      "gpuvecmix name=m op=%s ! " SINK
       " appsrc name=in0 format=time caps=" AUDIO (
           S16) ",layout=interleaved" CONVERT " ! m.sink_0"
                " appsrc name=in1 format=time caps=" AUDIO (
-                   F32) ",layout=interleaved" CONVERT " ! m.sink_1");
+                   F32) ",layout=interleaved" CONVERT " ! m.sink_1",
+      __i__ ? "expr:abs(sink_1)*x" : "mul");
 
   rig_push (rig, 0, 0, GV_VALUES (gint16, 100, -8));
   rig_push (rig, 1, 0, GV_VALUES (gfloat, 0.5F, 0.25F));
@@ -542,7 +542,7 @@ mix_arrival_suite (void)
   tcase_add_loop_test (all, a_demuxer_may_feed_both_converters, 0, 2);
   tcase_add_loop_test (all, two_mixers_may_wait_for_each_other, 0, 2);
   tcase_add_loop_test (all, a_wait_ends_at_a_flush_or_a_stop, 0, 2);
-  tcase_add_test (all, a_float_gain_keeps_its_scale);
+  tcase_add_loop_test (all, a_float_gain_keeps_its_scale, 0, 2);
   tcase_add_loop_test (all, an_application_may_feed_one_input_first, 0, 2);
   tcase_add_test (all, a_wait_ends_when_sink_0_is_empty);
   tcase_add_loop_test (
