@@ -1,15 +1,8 @@
 /* The parser, and the planner after it. An input is a byte that picks the
  * stream, one that picks the other inputs, one of flags, and then `op`, a NUL
- * and `operand`. Files are read from the current folder only. */
+ * and `operand`. */
 #include "fuzz.h"
-
-#include "engine/forecast.h"
-#include "engine/language/parser.h"
-#include "engine/plan/check.h"
-#include "engine/plan/place.h"
-#include "engine/plan/print.h"
-#include "engine/plan/reach.h"
-#include "engine/planner.h"
+#include "planning.h"
 
 #include <string.h>
 
@@ -20,116 +13,6 @@ enum {
   WITH_MATRIX = 8,
   HEADER_SIZE = 3
 };
-
-/* A rank of 0 is untyped. */
-static const GvLayout streams[] = {
-    {GV_MEDIA_VECTORS},
-    {GV_MEDIA_VECTORS, GV_TYPE_F32, 1, {3}},
-    {GV_MEDIA_AUDIO, GV_TYPE_I16, 1, {3}},
-    {GV_MEDIA_VIDEO, GV_TYPE_U8, 3, {4, 6, 3}, 4, {2, 1, 0, 3}},
-    {GV_MEDIA_VIDEO, GV_TYPE_U8, 3, {4, 6, 3}, 3, {0, 1, 2}},
-    {GV_MEDIA_VIDEO, GV_TYPE_U16, 3, {4, 6, 1}, 1},
-    {GV_MEDIA_TENSOR, GV_TYPE_F16, 3, {4, 6, 3}},
-    {GV_MEDIA_TENSOR, GV_TYPE_I64, 2, {4, 6}},
-    {GV_MEDIA_VECTORS, GV_TYPE_F64, 1, {72}},
-    {GV_MEDIA_VECTORS, GV_TYPE_U32, 1, {1}},
-    {GV_MEDIA_AUDIO, GV_TYPE_F32, 1, {2}},
-};
-
-static gboolean
-is_elsewhere (const gchar *path)
-{
-  return path && strchr (path, '/');
-}
-
-static gboolean
-reads_elsewhere (const GvChain *chain)
-{
-  gboolean found = FALSE;
-
-  for (guint i = 0; i < chain->steps->len; i++) {
-    const GPtrArray *operands = gv_chain_step (chain, i)->operands;
-
-    for (guint k = 0; k < operands->len; k++)
-      found |= is_elsewhere (((const GvOperand *) operands->pdata[k])->path);
-  }
-  return found;
-}
-
-/* Back ends index memory by what the checker proves. */
-static void
-check_placed (const GvPlan *fused, gboolean on_host)
-{
-  g_autoptr (GvPlan) plan = gv_plan_place (fused, on_host);
-  g_autoptr (GError) error = NULL;
-
-  gv_plan_check (plan, &error);
-  g_assert_no_error (error);
-  g_free (gv_plan_to_string (plan));
-  g_free (gv_plan_memory_to_string (plan));
-}
-
-static gboolean
-foretells (const GvLayout *forecast, const GvPlan *plan)
-{
-  gboolean agrees = forecast->media == plan->output.media &&
-      forecast->type == plan->output.type;
-
-  for (guint depth = 0; depth < forecast->rank; depth++) {
-    gsize side = gv_layout_side (forecast, depth);
-
-    if (side != GV_SIDE_UNKNOWN && !gv_side_is_known (side))
-      side = gv_layout_side (&plan->inputs[0], GV_SIDE_OF_INPUT (0) - side);
-    agrees &= side == GV_SIDE_UNKNOWN ||
-        side == gv_layout_side (&plan->output, depth);
-  }
-  return agrees;
-}
-
-/* Caps queries must offer what the planner makes. */
-static void
-check_forecast (const GvChain *chain, const GvPlan *plan)
-{
-  gboolean offered = FALSE;
-
-  for (guint guesses = 0; !offered && guesses < 1U << GV_MAX_GUESSES;
-       guesses++) {
-    GvForecast forecast;
-
-    offered =
-        (gv_chain_forecast (chain, &plan->inputs[0], guesses, &forecast) &&
-            foretells (&forecast.layout, plan)) ||
-        forecast.n_guesses > GV_MAX_GUESSES;
-  }
-  g_assert_true (offered);
-}
-
-static void
-plan_chain (const GvChain *chain, const uint8_t *header)
-{
-  g_autoptr (GError) error = NULL;
-  GvPlanSpec spec = {
-      .fuse = !(header[2] & UNFUSED), .wrap = !!(header[2] & WRAP)};
-
-  for (guint input = 0; input < GV_MAX_INPUTS; input++) {
-    if (chain->inputs & (1u << input))
-      spec.inputs[input] = streams[header[input > 0] % G_N_ELEMENTS (streams)];
-  }
-  if (spec.inputs[0].rank == 0 &&
-      !gv_chain_untyped_layout (
-          chain, (header[2] >> 4) % GV_N_TYPES, 0, &spec.inputs[0], NULL))
-    return;
-
-  g_autoptr (GvPlan) plan = gv_plan_chain (chain, &spec, &error);
-  fuzz_check_outcome (plan, error);
-  if (!plan)
-    return;
-  g_free (gv_plan_ops_to_string (plan));
-  gv_plan_reach (plan, (const gdouble[GV_N_PARAMS]){0});
-  check_placed (plan, TRUE);
-  check_placed (plan, FALSE);
-  check_forecast (chain, plan);
-}
 
 static GvArray *
 new_matrix (void)
@@ -152,17 +35,9 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   const gsize used = MIN (strlen (op) + 1, length);
   g_autofree gchar *operand = g_strndup (text + used, length - used);
   g_autoptr (GvArray) matrix = data[2] & WITH_MATRIX ? new_matrix () : NULL;
-  const GvChainSpec spec = {op, operand, matrix, data[2] & MIXING};
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GvChain) chain = gv_chain_parse (&spec, &error);
 
-  fuzz_check_outcome (chain, error);
-  if (!chain || reads_elsewhere (chain))
-    return 0;
-
-  const gboolean loaded = gv_chain_load (chain, FUZZ_MAX_VALUES, &error);
-  fuzz_check_outcome (loaded ? chain : NULL, error);
-  if (loaded)
-    plan_chain (chain, data);
+  fuzz_chain (&(GvChainSpec){op, operand, matrix, data[2] & MIXING},
+      (FuzzChoices){data[0], data[1], data[2] >> 4, !!(data[2] & UNFUSED),
+          !!(data[2] & WRAP)});
   return 0;
 }

@@ -5,8 +5,13 @@ fuzzed_engine = static_library('gvfuzzed', engine_sources,
   dependencies: glib_deps + engine_deps,
   build_by_default: false)
 
-foreach target : ['chain', 'npy', 'text']
-  executable('fuzz-' + target, target + '.c',
+foreach target, shared : {
+  'chain': ['planning.c'],
+  'formula': ['planning.c'],
+  'npy': [],
+  'text': [],
+}
+  executable('fuzz-' + target, target + '.c', shared,
     include_directories: source_root,
     dependencies: glib_deps,
     link_with: fuzzed_engine,

@@ -26,6 +26,27 @@ CHAINS = [
     'flatten,sgemv:@wide.npy:y=sink_1,tanh,sigmoid,exp,log,sqrt,pow:2',
     'sub,abs,neg,min:1:p7:3,max:sink_2,increment,sgemv',
     'kernel:@a%2Cb.cl:scale:p0:@vector.npy:type=u8:length=3:dims=2:local=2x2',
+    'floor,ceil,trunc,round,square,log2,log10,sin,cos,mul:-6dB',
+    'floordiv:3,mod:-7,truncdiv:@row.csv,gt:1,ge:2,lt:p0,le:1:2:3,eq,ne\0p1',
+    'lut:@row.csv,lut:@matrix.npy,cast:u8',
+    'slice:0:1,lut:@wide.npy,slice:-3:,cast:u8,video',
+    'expr:x[1];-x[0];k:k=2,expr:clamp(x*sink_1,0,i),neg',
+    'planar,transpose:1:2:0,slice:1:-1:axis=-2,cast:u8,video,transpose',
+    'reshape:-1:3,transpose,slice::2:axis=-2,cast:u16,video,add:sink_1',
+    'reshape:4:6:3,expr:x+row*col,cast:u8,video',
+]
+
+FORMULAS = [
+    '(x[0]-x[1])/max(x[0]+x[-1],1)',
+    'x[2]; x[1]//2; x[0]%3**-2',
+    'x*(1-((col-3)**2+(row-2)**2)/9e0)+i',
+    'where(0<x<=5&&!(x==2)||x!=p0,-6dB,+pi)',
+    '(x-d)*f+g[1]:d=@frame.npy:f=@vector.npy:g=1:2:p7',
+    'lut(x>=1,t)+atan2(sink_1,sink_2[0])-k:t=@row.csv:k=sink_3',
+    'sin(cos(log2(log10(exp(log(sqrt(tanh(sigmoid(x)))))))))',
+    'clamp(addinc(inc(x),abs(x)),truncdiv(x,0),square(neg(x)))',
+    'floor(x)+ceil(x*.5)+trunc(inf)+round(nan)+pow(x,2)',
+    'x*9223372036854775807-x//-1',
 ]
 
 
@@ -51,6 +72,9 @@ def seeds():
         # See chain.c for the bytes before the text.
         'chain': [bytes([stream, stream, flags(chain)]) + chain.encode()
                   for chain in CHAINS for stream in range(11)],
+        # The spaces change the hash, and so the stream.
+        'formula': [(formula + ' ' * spaces).encode()
+                    for formula in FORMULAS for spaces in range(11)],
     }
 
 

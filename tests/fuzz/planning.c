@@ -1,0 +1,141 @@
+#include "planning.h"
+
+#include "engine/forecast.h"
+#include "engine/plan/check.h"
+#include "engine/plan/place.h"
+#include "engine/plan/print.h"
+#include "engine/plan/reach.h"
+#include "engine/planner.h"
+#include "fuzz.h"
+
+#include <string.h>
+
+/* A rank of 0 is untyped. */
+static const GvLayout streams[] = {
+    {GV_MEDIA_VECTORS},
+    {GV_MEDIA_VECTORS, GV_TYPE_F32, 1, {3}},
+    {GV_MEDIA_AUDIO, GV_TYPE_I16, 1, {3}},
+    {GV_MEDIA_VIDEO, GV_TYPE_U8, 3, {4, 6, 3}, 4, {2, 1, 0, 3}},
+    {GV_MEDIA_VIDEO, GV_TYPE_U8, 3, {4, 6, 3}, 3, {0, 1, 2}},
+    {GV_MEDIA_VIDEO, GV_TYPE_U16, 3, {4, 6, 1}, 1},
+    {GV_MEDIA_TENSOR, GV_TYPE_F16, 3, {4, 6, 3}},
+    {GV_MEDIA_TENSOR, GV_TYPE_I64, 2, {4, 6}},
+    {GV_MEDIA_VECTORS, GV_TYPE_F64, 1, {72}},
+    {GV_MEDIA_VECTORS, GV_TYPE_U32, 1, {1}},
+    {GV_MEDIA_AUDIO, GV_TYPE_F32, 1, {2}},
+};
+
+static gboolean
+is_elsewhere (const gchar *path)
+{
+  return path && strchr (path, '/');
+}
+
+static gboolean
+reads_elsewhere (const GvChain *chain)
+{
+  gboolean found = FALSE;
+
+  for (guint i = 0; i < chain->steps->len; i++) {
+    const GPtrArray *operands = gv_chain_step (chain, i)->operands;
+
+    for (guint k = 0; k < operands->len; k++)
+      found |= is_elsewhere (((const GvOperand *) operands->pdata[k])->path);
+  }
+  return found;
+}
+
+/* Back ends index memory by what the checker proves. */
+static void
+check_placed (const GvPlan *fused, gboolean on_host)
+{
+  g_autoptr (GvPlan) plan = gv_plan_place (fused, on_host);
+  g_autoptr (GError) error = NULL;
+
+  gv_plan_check (plan, &error);
+  g_assert_no_error (error);
+  g_free (gv_plan_to_string (plan));
+  g_free (gv_plan_memory_to_string (plan));
+}
+
+static gboolean
+foretells (const GvForecast *forecast, const GvPlan *plan)
+{
+  const GvLayout *output = &forecast->layout;
+  const gsize length = gv_layout_length (&plan->inputs[0]);
+  gboolean agrees = output->media == plan->output.media &&
+      output->type == plan->output.type &&
+      length >= forecast->least_input_length &&
+      (!forecast->input_length || length == forecast->input_length);
+
+  for (guint depth = 0; depth < output->rank; depth++) {
+    gsize side = gv_layout_side (output, depth);
+
+    if (side != GV_SIDE_UNKNOWN && !gv_side_is_known (side))
+      side = gv_layout_side (&plan->inputs[0], GV_SIDE_OF_INPUT (0) - side);
+    agrees &= side == GV_SIDE_UNKNOWN ||
+        side == gv_layout_side (&plan->output, depth);
+  }
+  return agrees;
+}
+
+/* Caps queries must offer what the planner makes. */
+static void
+check_forecast (const GvChain *chain, const GvPlan *plan)
+{
+  gboolean offered = FALSE;
+
+  for (guint guesses = 0; !offered && guesses < 1U << GV_MAX_GUESSES;
+       guesses++) {
+    GvForecast forecast;
+
+    offered =
+        (gv_chain_forecast (chain, &plan->inputs[0], guesses, &forecast) &&
+            foretells (&forecast, plan)) ||
+        forecast.n_guesses > GV_MAX_GUESSES;
+  }
+  g_assert_true (offered);
+}
+
+static void
+plan_chain (const GvChain *chain, FuzzChoices choices)
+{
+  g_autoptr (GError) error = NULL;
+  GvPlanSpec spec = {.fuse = !choices.unfused, .wrap = choices.wrap};
+
+  for (guint input = 0; input < GV_MAX_INPUTS; input++) {
+    if (chain->inputs & (1u << input))
+      spec.inputs[input] = streams[(input ? choices.others : choices.first) %
+          G_N_ELEMENTS (streams)];
+  }
+  if (spec.inputs[0].rank == 0 &&
+      !gv_chain_untyped_layout (
+          chain, choices.untyped % GV_N_TYPES, 0, &spec.inputs[0], NULL))
+    return;
+
+  g_autoptr (GvPlan) plan = gv_plan_chain (chain, &spec, &error);
+  fuzz_check_outcome (plan, error);
+  if (!plan)
+    return;
+  g_free (gv_plan_ops_to_string (plan));
+  gv_plan_reach (plan, (const gdouble[GV_N_PARAMS]){0});
+  check_placed (plan, TRUE);
+  check_placed (plan, FALSE);
+  check_forecast (chain, plan);
+}
+
+void
+fuzz_chain (const GvChainSpec *spec, FuzzChoices choices)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GvChain) chain = gv_chain_parse (spec, &error);
+
+  fuzz_check_outcome (chain, error);
+  if (!chain || reads_elsewhere (chain))
+    return;
+
+  const gboolean loaded = gv_chain_load (chain, FUZZ_MAX_VALUES, &error);
+  fuzz_check_outcome (loaded ? chain : NULL, error);
+  if (loaded)
+    plan_chain (chain, choices);
+}
