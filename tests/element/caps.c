@@ -285,6 +285,10 @@ GST_START_TEST (test_converters_choose_well)
       {PICTURE, "op=slice:0:8:axis=-2", "video/x-raw,width=8,height=6",
           "video/x-raw,height=6"},
       {PICTURE, "op=expr:x;x//2;0", "videoconvert", "video/x-raw,format=GRAY8"},
+      {"fakesrc num-buffers=1 sizetype=fixed sizemax=2 filltype=zero "
+       "! " TENSOR (uint8, "1:2"),
+          "op=expr:x;x;x,video", "video/x-raw,format=GRAY8,width=3",
+          "other/tensors"},
       {"audiotestsrc num-buffers=2", "op=expr:x[1];x[0]", "wavenc",
           "audio/x-raw,channels=2"},
   };

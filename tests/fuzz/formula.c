@@ -10,6 +10,6 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   const guint hash = g_str_hash (op);
 
   fuzz_chain (&(GvChainSpec){op, .mixing = TRUE},
-      (FuzzChoices){hash, hash, hash >> 8, hash >> 4 & 1, hash >> 5 & 1});
+      (FuzzChoices){hash, hash, hash >> 8, !!(hash & 16), !!(hash & 32)});
   return 0;
 }

@@ -74,17 +74,21 @@ gv_step_info_n_args (const GvStepInfo *info)
 }
 
 gboolean
+gv_forecast_guess (GvForecast *forecast)
+{
+  const gboolean guess = (forecast->guesses & 1) != 0;
+
+  forecast->guesses >>= 1;
+  forecast->n_guesses++;
+  return guess;
+}
+
+gboolean
 gv_forecast_has_length (GvForecast *forecast, gsize length)
 {
   const gsize own = gv_layout_length (&forecast->layout);
 
-  if (gv_side_is_known (own))
-    return own == length;
-
-  const gboolean guess = forecast->guesses & 1;
-  forecast->guesses >>= 1;
-  forecast->n_guesses++;
-  return guess;
+  return gv_side_is_known (own) ? own == length : gv_forecast_guess (forecast);
 }
 
 void

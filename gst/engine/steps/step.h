@@ -191,6 +191,7 @@ gint64 gv_step_whole (const GvStep *step, guint parameter, gint64 otherwise);
 /* Its arguments in a formula, with the value. */
 guint gv_step_info_n_args (const GvStepInfo *info);
 
+gboolean gv_forecast_guess (GvForecast *forecast);
 /* Whether the vector has @length. If that is unknown, the next guess. */
 gboolean gv_forecast_has_length (GvForecast *forecast, gsize length);
 /* Notes that the input suits only with @length, if that can still be told. */

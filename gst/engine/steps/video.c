@@ -17,11 +17,25 @@ fits_rank (const GvLayout *layout, guint rank)
   return TRUE;
 }
 
+/* A forecast gives tensor input all the axes that it could have. Where the
+ * length is open too, the guesses about that cover both cases. */
+static gboolean
+has_three_axes (GvForecast *forecast)
+{
+  const GvLayout *layout = &forecast->layout;
+
+  if (layout->rank == GV_MAX_RANK &&
+      !gv_side_is_known (gv_layout_side (layout, 2)) &&
+      gv_side_is_known (gv_layout_length (layout)))
+    return !gv_forecast_guess (forecast);
+  return layout->rank >= 3;
+}
+
 /* 0 if the last axis is the width. */
 static gsize
 count_components (GvForecast *forecast)
 {
-  if (forecast->layout.rank < 3)
+  if (!has_three_axes (forecast))
     return 0;
   if (gv_forecast_has_length (forecast, 3))
     return 3;
