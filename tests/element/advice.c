@@ -77,6 +77,9 @@ GST_END_TEST
 GST_START_TEST (test_fractions_that_are_rounded_away)
 {
   static const Doubt doubts[] = {
+      {PICTURE (RGB) "gpuvecop op=\"expr:(x[0]-x[1])/max(x[0]+x[1],1)\"",
+          {"u8", "cast:f32"}},
+      {PICTURE (RGBA) "gpuvecop op=expr:x/255", {"u8", "cast:f32"}},
       {PICTURE (RGB) "gpuvecop op=div:255,planar", {"u8", "cast:f32"}},
       {PICTURE (RGB) "gpuvecop op=mul:1/255,sub:.485:.456:.406,"
                      "div:.229:.224:.225,tensor",

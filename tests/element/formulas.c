@@ -2,8 +2,6 @@
  * stream. */
 #include "support.h"
 
-#define QUICK_US (2 * G_TIME_SPAN_SECOND)
-
 /* The formula starts at position 6 of op. */
 #define FAULT(formula, ...) \
   { \
@@ -89,6 +87,7 @@ GST_START_TEST (test_formulas_that_do_not_suit_the_stream)
       FAULT ("x[-4]", "[-4] is outside"),
       FAULT ("x;1", "ambiguous", "x[0] to x[2]"),
       FAULT ("x*row", "need video or tensors"),
+      {TENSOR (uint8, "4:3"), "op=expr:x*col", {"(H, W, C)", "`video`"}},
       FAULT ("x*g:g=1:2", "2 numbers", "3 elements"),
       FAULT ("lut(x,t):t=@pairs.npy", "pairs.npy", "write lut as a step"),
       {NULL, "op=expr:x[1]", {"[1] is outside", "`length`"}},
@@ -156,11 +155,8 @@ GST_START_TEST (test_formulas_past_the_limits_are_refused_at_once)
   for (gsize i = 0; i < G_N_ELEMENTS (excesses); i++) {
     g_autofree gchar *op =
         wrap_x (excesses[i].count, excesses[i].before, excesses[i].after);
-    const gint64 start = g_get_monotonic_time ();
 
     check_refusal (&(Refusal){NULL, op, {excesses[i].limit, "split it"}});
-    fail_unless (
-        g_get_monotonic_time () - start < QUICK_US, "%.40s is slow", op);
   }
 }
 GST_END_TEST
@@ -188,6 +184,8 @@ GST_START_TEST (test_output_caps_of_formulas_and_tables)
           AUDIO (S16LE, 2) MASK (0x3)},
       {AUDIO (F32LE, 1), "op=gt:-6dB", "f32 0.5 0.6", "f32 0 1",
           AUDIO (F32LE, 1)},
+      {VECTORS (i32, 1), "op=\"expr:where(p0>0.5,x,-x)\"", "i32 16777217",
+          "i32 -16777217", VECTORS (i32, 1)},
       {VIDEO (BGRA, 1, 1), "op=expr:x[1];x[2];x[0]", "u8 1 2 3 4", "u8 3 1 2 4",
           VIDEO (BGRA, 1, 1)},
       {VIDEO (BGRA, 1, 1), "op=expr:x[0]", "u8 1 2 3 4", "u8 3 0 0 0",

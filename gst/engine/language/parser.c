@@ -225,7 +225,7 @@ parse_arguments (Parser *parser, GvStep *step, Arguments arguments,
         return FALSE;
       continue;
     }
-    if (next == n_placed)
+    if (!parameters || next == n_placed)
       return refuse_usage (step, error);
     if (parameters[next].syntax == GV_TAKES_FORMULAS)
       return gv_expression_parse (step, arguments, column, error);

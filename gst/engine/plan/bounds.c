@@ -22,7 +22,7 @@ math_bounds (const GvStage *stage, const GvOp *op)
   for (guint i = 0; i < gv_op_n_args (op); i++)
     args[i] = to_interval (gv_stage_op (stage, op->args[i])->bounds);
 
-  const GvInterval range = gv_math_range (op->math, args, TRUE);
+  const GvInterval range = gv_math_range (op->math, args);
   const gboolean has_min = fabs (range.low) <= EXACT_LIMIT;
   const gboolean has_max = fabs (range.high) <= EXACT_LIMIT;
 

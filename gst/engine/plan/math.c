@@ -14,10 +14,11 @@ const GvMathInfo gv_maths[GV_N_MATHS] = {
 #define root sqrt
 #define multiply_add fma
 
-static gdouble
-evaluate (GvMath math, gdouble a, gdouble b, gdouble c)
+gdouble
+gv_math_evaluate (GvMath math, const gdouble args[GV_MAX_ARGS])
 {
   typedef gdouble T;
+  const T a = args[0], b = args[1], c = args[2];
 
   switch (math) {
 #define MATH(id, name, n_args, cost, range, real) \
@@ -62,12 +63,10 @@ corners (GvMath math, const GvInterval *args)
          i++, rest /= 3) {
       const GvInterval arg = args[i];
 
-      if (isnan (arg.low))
-        return arg;
       at[i] = (gdouble[]){
           arg.low, arg.high, CLAMP (0, arg.low, arg.high)}[rest % 3];
     }
-    gv_interval_include (&result, evaluate (math, at[0], at[1], at[2]));
+    gv_interval_include (&result, gv_math_evaluate (math, at));
   }
   return result;
 }
@@ -79,8 +78,7 @@ within (gdouble peak)
 }
 
 GvInterval
-gv_math_range (
-    GvMath math, const GvInterval args[GV_MAX_ARGS], gboolean integers)
+gv_math_range (GvMath math, const GvInterval args[GV_MAX_ARGS])
 {
   GvInterval either = args[1];
 
@@ -94,11 +92,7 @@ gv_math_range (
     case GV_RANGE_REMAINDER:
       return within (gv_interval_peak (args[1]));
     case GV_RANGE_QUOTIENT:
-      if (integers)
-        return within (gv_interval_peak (args[0]));
-      if (args[1].low <= 0 && args[1].high >= 0)
-        return within (NAN);
-      G_GNUC_FALLTHROUGH;
+      return within (gv_interval_peak (args[0]));
     default:
       return corners (math, args);
   }

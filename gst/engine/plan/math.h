@@ -12,11 +12,11 @@ typedef enum {
   GV_N_MATHS,
 } GvMath;
 
-/* How a result's range follows from its arguments'. */
+/* How an integer result's range follows from its arguments'. */
 typedef enum {
   GV_RANGE_CORNERS, /* its extremes are at theirs, or at 0 */
   GV_RANGE_BOUND, /* the same, and it cannot overflow */
-  GV_RANGE_WHOLE, /* the same, and it has no fraction */
+  GV_RANGE_WHOLE, /* a rounding, which leaves an integer as it is */
   GV_RANGE_QUOTIENT,
   GV_RANGE_REMAINDER,
   GV_RANGE_TRUTH, /* the integer 1 or 0, whatever the arguments' type */
@@ -44,7 +44,7 @@ void gv_interval_include (GvInterval *range, gdouble value);
 /* The largest magnitude. */
 gdouble gv_interval_peak (GvInterval range);
 
-/* For @integers it holds every result, short of overflow. For floats it is an
- * estimate. */
-GvInterval gv_math_range (
-    GvMath math, const GvInterval args[GV_MAX_ARGS], gboolean integers);
+/* In doubles, whatever the types. */
+gdouble gv_math_evaluate (GvMath math, const gdouble args[GV_MAX_ARGS]);
+/* Holds every result for integers, short of overflow. */
+GvInterval gv_math_range (GvMath math, const GvInterval args[GV_MAX_ARGS]);

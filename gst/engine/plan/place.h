@@ -8,7 +8,7 @@
  */
 #define GV_MAX_PATTERN 4096
 
-/* A copy of @plan in which short axes are unrolled where that makes accesses
+/* A copy of @fused in which short axes are unrolled where that makes accesses
  * wide, costly functions of 8 or 16 bits are tables, scratch slots share
  * memory, and integers have their bounds. */
-GvPlan *gv_plan_place (const GvPlan *plan, gboolean on_host);
+GvPlan *gv_plan_place (const GvPlan *fused, gboolean on_host);

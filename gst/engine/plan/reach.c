@@ -2,12 +2,14 @@
 
 #include <math.h>
 
+#define N_SAMPLES 200
 #define EMPTY ((GvReach){{INFINITY, -INFINITY}})
 
 typedef struct {
   const GvPlan *plan;
   const gdouble *params;
   GvReach *slots;
+  GRand *dice;
 } Estimator;
 
 GvInterval
@@ -27,11 +29,15 @@ include (GvReach *reach, GvReach other)
 }
 
 static GvReach
+exactly (gdouble value)
+{
+  return (GvReach){{value, value}, value != floor (value)};
+}
+
+static GvReach
 number_reach (const Estimator *self, GvNumber number)
 {
-  const gdouble value = gv_number_real (&number, self->params);
-
-  return (GvReach){{value, value}, value != floor (value)};
+  return exactly (gv_number_real (&number, self->params));
 }
 
 static GvReach
@@ -64,40 +70,54 @@ product_reach (const Estimator *self, const GvStage *stage)
   return (GvReach){{x.low * gain, x.high * gain}, TRUE};
 }
 
+/* Of an op that has no arguments, or looks up. */
 static GvReach
-math_reach (const GvOp *op, const GvReach *earlier)
-{
-  const GvMathInfo *math = &gv_maths[op->math];
-  GvInterval args[GV_MAX_ARGS] = {{0}};
-  gboolean has_fractions = !math->integer_code;
-
-  for (guint i = 0; i < math->n_args; i++) {
-    args[i] = earlier[op->args[i]].range;
-    has_fractions |= earlier[op->args[i]].has_fractions;
-  }
-  return (GvReach){gv_math_range (op->math, args, FALSE),
-      has_fractions && math->range != GV_RANGE_WHOLE &&
-          math->range != GV_RANGE_TRUTH &&
-          !(math->range == GV_RANGE_QUOTIENT && math->integer_code)};
-}
-
-static GvReach
-op_reach (const Estimator *self, const GvStage *stage, const GvOp *op,
-    const GvReach *earlier)
+source_reach (const Estimator *self, const GvStage *stage, const GvOp *op)
 {
   const GvBounds place = gv_index_bounds (&op->element, &stage->grid);
   GvNumber number;
 
   if (gv_plan_number (self->plan, op, &number))
     return number_reach (self, number);
-  if (gv_op_reads (op))
-    return self->slots[op->slot];
   if (op->code == GV_OP_COORD)
     return (GvReach){{(gdouble) place.min, (gdouble) place.max}};
-  if (op->code == GV_OP_RESULT)
-    return product_reach (self, stage);
-  return op->code == GV_OP_MATH ? math_reach (op, earlier)
-                                : earlier[op->args[0]];
+  return op->code == GV_OP_RESULT ? product_reach (self, stage)
+                                  : self->slots[op->slot];
+}
+
+/* Mostly an end, since that is where results are at their extremes. */
+static gdouble
+draw (const Estimator *self, GvReach reach)
+{
+  const GvInterval range = reach.range;
+  const gdouble between =
+      g_rand_double_range (self->dice, range.low, range.high);
+  const gdouble choices[] = {range.low, range.low, range.high, range.high,
+      CLAMP (0, range.low, range.high),
+      reach.has_fractions ? between : rint (between)};
+
+  return choices[g_rand_int_range (self->dice, 0, G_N_ELEMENTS (choices))];
+}
+
+static gdouble
+compute (const GvOp *op, const gdouble *earlier)
+{
+  gdouble args[GV_MAX_ARGS] = {0};
+
+  for (guint i = 0; i < gv_op_n_args (op); i++)
+    args[i] = earlier[op->args[i]];
+  if (op->code != GV_OP_MATH)
+    return args[0];
+  /* Where a divisor can be 0, the scale says nothing. */
+  if (op->math == GV_MATH_DIV && args[1] == 0)
+    return NAN;
+  return gv_math_evaluate (op->math, args);
+}
+
+static gboolean
+is_source (const GvOp *op)
+{
+  return gv_op_n_args (op) == 0 || op->code == GV_OP_LOOKUP;
 }
 
 /* Alpha is only copied, and says nothing of the picture. */
@@ -110,20 +130,28 @@ stores_alpha (const GvPlan *plan, const GvOp *op)
       output->pixel_length == 4 && op->element.first % 4 == output->order[3];
 }
 
+/* By samples, since intervals cannot tell that (a - b) / (a + b) is small. */
 static GvReach
 stage_reach (const Estimator *self, const GvStage *stage)
 {
-  g_autofree GvReach *reaches = g_new0 (GvReach, stage->ops->len + 1);
+  const guint n_ops = stage->ops->len;
+  g_autofree GvReach *sources = g_new0 (GvReach, n_ops + 1);
+  g_autofree gdouble *values = g_new0 (gdouble, n_ops + 1);
   GvReach stored = EMPTY;
 
   if (stage->kind == GV_STAGE_KERNEL)
     return (GvReach){{NAN, NAN}};
-  for (guint i = 0; i < stage->ops->len; i++) {
-    const GvOp *op = gv_stage_op (stage, i);
+  for (guint sample = 0; sample < N_SAMPLES; sample++) {
+    for (guint i = 0; i < n_ops; i++) {
+      const GvOp *op = gv_stage_op (stage, i);
 
-    reaches[i] = op_reach (self, stage, op, reaches);
-    if (op->code == GV_OP_STORE && !stores_alpha (self->plan, op))
-      include (&stored, reaches[i]);
+      if (sample == 0 && is_source (op))
+        sources[i] = source_reach (self, stage, op);
+      values[i] =
+          is_source (op) ? draw (self, sources[i]) : compute (op, values);
+      if (op->code == GV_OP_STORE && !stores_alpha (self->plan, op))
+        include (&stored, exactly (values[i]));
+    }
   }
   return stored;
 }
@@ -132,7 +160,8 @@ GvReach
 gv_plan_reach (const GvPlan *plan, const gdouble *params)
 {
   g_autofree GvReach *slots = g_new0 (GvReach, plan->slots->len);
-  const Estimator self = {plan, params, slots};
+  g_autoptr (GRand) dice = g_rand_new_with_seed (0);
+  const Estimator self = {plan, params, slots, dice};
 
   for (guint i = 0; i < plan->slots->len; i++)
     slots[i] = slot_reach (&self, gv_plan_slot (plan, i));

@@ -9,8 +9,8 @@ typedef struct GvLauncher GvLauncher;
 /* All three outlive the result. */
 GvLauncher *gv_launcher_new (
     GvDevice *device, const GvPlan *plan, GvCounters *counters, GError **error);
-void gv_launcher_free (GvLauncher *launcher);
+void gv_launcher_free (GvLauncher *self);
 
 /* Starts the stages from @first_stage on. Returns 0 on failure. */
 GvTicket gv_launcher_submit (
-    GvLauncher *launcher, const GvJob *job, guint first_stage, GError **error);
+    GvLauncher *self, const GvJob *job, guint first_stage, GError **error);

@@ -8,7 +8,7 @@ typedef struct GvProgram GvProgram;
 /* Places a fused plan, compiles what is not cached, and puts the operands on
  * the device. */
 GvProgram *gv_program_new (
-    GvDevice *device, GvPlan *plan, GvCounters *counters, GError **error);
+    GvDevice *device, GvPlan *fused, GvCounters *counters, GError **error);
 /* May be called while its jobs are unfinished. */
 void gv_program_free (GvProgram *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvProgram, gv_program_free)

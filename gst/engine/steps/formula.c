@@ -36,10 +36,12 @@ check_node (const GvNode *node, const GvLayout *layout, guint components,
 {
   const gsize length = gv_layout_length (layout);
 
+  /* On (H, W), `col` would count the rows. */
   if ((node->kind == GV_NODE_ROW || node->kind == GV_NODE_COL) &&
-      !gv_layout_is_framed (layout))
+      layout->rank < 3)
     return gv_fail (error, GV_ERROR_STREAM,
-        "`row` and `col` need video or tensors; `i` is the index in a vector");
+        "`row` and `col` need video or tensors of (H, W, C); put `video` first "
+        "if the value is (H, W), or write `i` for the index in a vector");
   if (!gv_side_is_known (length))
     return TRUE;
   if (components > 0 && length > 1 && follows_the_element (node))
@@ -127,10 +129,8 @@ shape_expr (const GvStep *step, GvForecast *forecast, GError **error)
 static GvTerm
 coordinate (GvBuilder *builder, guint depth)
 {
-  const guint rank = builder->before.rank;
-
-  return (GvTerm){gv_build_coord (
-      builder, depth < rank ? gv_index_along (rank - depth) : (GvIndex){0})};
+  return (GvTerm){
+      gv_build_coord (builder, gv_index_along (builder->before.rank - depth))};
 }
 
 /* @component is the element of the result that the formula gives. */

@@ -133,11 +133,18 @@ GvType
 gv_terms_domain (
     GvBuilder *builder, const GvTerm *terms, guint count, gboolean exact)
 {
-  for (guint i = 0; i < count; i++)
-    exact = exact && gv_term_is_integer (builder, &terms[i]);
+  gboolean converts = FALSE;
+
+  for (guint i = 0; i < count; i++) {
+    const gboolean is_integer = gv_term_is_integer (builder, &terms[i]);
+
+    exact = exact && is_integer;
+    converts |= is_integer &&
+        (!terms[i].operand || terms[i].operand->kind == GV_OPERAND_STREAM);
+  }
   if (exact)
     return GV_TYPE_I64;
-  if (gv_value_is_wide (builder)) {
+  if (converts && gv_value_is_wide (builder)) {
     gv_build_fail (builder,
         "it computes in float, where %s values would lose digits; put cast:f32 "
         "or cast:f64 before it",

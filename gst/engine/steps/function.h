@@ -27,7 +27,8 @@ GvValue gv_term_bind (GvBuilder *builder, const GvTerm *term, GvType domain);
  * sample nor pixel. */
 gboolean gv_value_is_wide (const GvBuilder *builder);
 /* i64 if @exact and all @count @terms are integers. Else the float type, which
- * is a failure if the value is wide. */
+ * is a failure if the value is wide, and a term is an integer but no constant.
+ */
 GvType gv_terms_domain (
     GvBuilder *builder, const GvTerm *terms, guint count, gboolean exact);
 

@@ -9,24 +9,11 @@ typedef struct {
   GvValue entry; /* of the point */
 } Table;
 
-/* Integers take less of the cache in the narrowest type that holds them. */
-static guint
-bind_integers (GvBuilder *builder, GvArray *array)
-{
-  const GvBounds bounds = gv_array_bounds (array);
-  GvType type = GV_TYPE_I8;
-
-  while (!gv_bounds_fit (bounds, type))
-    type++;
-  return gv_build_constant (
-      builder, gv_array_convert (array, type, gv_build_error (builder)), NULL);
-}
-
 static guint
 bind_entries (GvBuilder *builder, const GvOperand *operand, const GvTerm *index)
 {
   if (gv_term_is_integer (builder, index) && gv_operand_is_integer (operand))
-    return bind_integers (builder, operand->array);
+    return gv_operand_bind_constant (builder, operand, GV_TYPE_I64);
   if (gv_value_is_wide (builder) && !builder->cast_follows) {
     gv_build_fail (builder,
         "%s has floats, which would be rounded to the input's type, %s; put "

@@ -126,6 +126,20 @@ gv_operand_bind_stream (
   return gv_streams_unpack (builder, operand->input);
 }
 
+static GvType
+narrowest_type (const GvArray *integers)
+{
+  static const GvType types[] = {GV_TYPE_U8, GV_TYPE_I8, GV_TYPE_U16,
+      GV_TYPE_I16, GV_TYPE_I32, GV_TYPE_U32};
+  const GvBounds bounds = gv_array_bounds (integers);
+
+  for (guint i = 0; i < G_N_ELEMENTS (types); i++) {
+    if (gv_bounds_fit (bounds, types[i]))
+      return types[i];
+  }
+  return GV_TYPE_I64;
+}
+
 guint
 gv_operand_bind_constant (
     GvBuilder *builder, const GvOperand *operand, GvType domain)
@@ -142,7 +156,7 @@ gv_operand_bind_constant (
   } else {
     slot = gv_build_constant (builder,
         gv_array_convert (operand->array,
-            domain == GV_TYPE_I64 ? operand->array->type : domain,
+            domain == GV_TYPE_I64 ? narrowest_type (operand->array) : domain,
             gv_build_error (builder)),
         NULL);
   }

@@ -14,7 +14,8 @@ guint gv_operand_own_shape (const GvOperand *operand, gsize shape[GV_MAX_RANK]);
 /* The slot that has a stream tight, once its shape is known to be @meets'. */
 guint gv_operand_bind_stream (
     GvBuilder *builder, const GvOperand *operand, const GvLayout *meets);
-/* The slot that has numbers or a file in @domain. */
+/* The slot that has numbers or a file in @domain. A file's integers are kept in
+ * the narrowest type that holds them, which takes less of the cache. */
 guint gv_operand_bind_constant (
     GvBuilder *builder, const GvOperand *operand, GvType domain);
 
