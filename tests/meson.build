@@ -22,6 +22,7 @@ user_env = {
 user_depends = [plugin, gpuvec]
 if get_option('b_sanitize') == 'none'
   subdir('compat')
+  subdir('steps')
   subdir('pipelines')
   subdir('docs')
 endif

@@ -19,6 +19,16 @@ rounds (guint usual)
   return gv_test_long () ? 20 * usual : usual;
 }
 
+/* A dull case costs no compile here. */
+static RefRecipe
+draw_recipe (guint index)
+{
+  RefRecipe recipe = ref_recipe_covering (seed (), index, &device);
+
+  recipe.picky = FALSE;
+  return recipe;
+}
+
 static void
 check (const RefRecipe *recipe)
 {
@@ -32,8 +42,8 @@ check (const RefRecipe *recipe)
 
 GST_START_TEST (test_chains)
 {
-  for (guint i = 0; i < rounds (8 * REF_COVERING_CASES); i++) {
-    RefRecipe recipe = ref_recipe_covering (seed (), i, &device);
+  for (guint i = 0; i < rounds (6 * REF_COVERING_CASES); i++) {
+    RefRecipe recipe = draw_recipe (i);
 
     recipe.max_elements = i % 3 ? 30000 : 600;
     check (&recipe);
@@ -101,8 +111,8 @@ GST_START_TEST (test_frames)
       {REF_MUL, REF_SGEMV, REF_PLANAR},
   };
 
-  for (guint i = 0; i < rounds (5 * REF_COVERING_CASES); i++) {
-    RefRecipe recipe = ref_recipe_covering (seed (), i, &device);
+  for (guint i = 0; i < rounds (4 * REF_COVERING_CASES); i++) {
+    RefRecipe recipe = draw_recipe (i);
 
     if (recipe.media != REF_VIDEO)
       recipe.media = REF_TENSORS;
@@ -110,6 +120,59 @@ GST_START_TEST (test_frames)
     memcpy (recipe.ops, chains[i % G_N_ELEMENTS (chains)], sizeof chains[0]);
     recipe.flavour = REF_PLAIN_VALUES;
     recipe.max_elements = 60000;
+    check (&recipe);
+  }
+}
+GST_END_TEST;
+
+/* Random streams, with chains of nothing but @ops. */
+static void
+check_chains_of (const RefOp *ops, guint n_ops, guint longest, guint count)
+{
+  g_autoptr (GRand) dice = g_rand_new_with_seed (seed ());
+
+  for (guint i = 0; i < rounds (count); i++) {
+    RefRecipe recipe = draw_recipe (i);
+
+    recipe.style = REF_ANY_STYLE;
+    recipe.n_ops = 1 + ref_draw_below (dice, longest);
+    for (guint j = 0; j < recipe.n_ops; j++)
+      recipe.ops[j] = ops[ref_draw_below (dice, n_ops)];
+    recipe.max_elements = i % 8 ? 600 : 20000;
+    check (&recipe);
+  }
+}
+
+GST_START_TEST (test_moves)
+{
+  static const RefOp ops[] = {REF_SLICE, REF_SLICE, REF_TRANSPOSE,
+      REF_TRANSPOSE, REF_RESHAPE, REF_FLATTEN, REF_PLANAR, REF_VIDEO_STEP,
+      REF_ADD, REF_LUT, REF_EXPR, REF_SGEMV, REF_CAST};
+
+  check_chains_of (ops, G_N_ELEMENTS (ops), 6, 400);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_formulas)
+{
+  static const RefOp ops[] = {REF_EXPR, REF_EXPR, REF_EXPR, REF_CAST};
+
+  check_chains_of (ops, G_N_ELEMENTS (ops), 2, 400);
+}
+GST_END_TEST;
+
+/* With fewer samples than a table has entries, and with more. */
+GST_START_TEST (test_curves)
+{
+  static const RefType types[] = {REF_U8, REF_I8, REF_U16, REF_I16};
+  g_autoptr (GRand) dice = g_rand_new_with_seed (seed ());
+
+  for (guint i = 0; i < rounds (20); i++) {
+    RefRecipe recipe = ref_recipe_for_curve (
+        g_rand_int (dice), types[i % G_N_ELEMENTS (types)]);
+    gsize entries = (gsize) 1 << (8 * ref_types[recipe.type].size);
+
+    recipe.max_elements = i % 5 ? 2 * entries + 9000 : 200;
     check (&recipe);
   }
 }
@@ -126,6 +189,9 @@ cases_suite (void)
   tcase_add_test (tests, test_large_matrices);
   tcase_add_test (tests, test_long_buffers);
   tcase_add_test (tests, test_frames);
+  tcase_add_test (tests, test_moves);
+  tcase_add_test (tests, test_formulas);
+  tcase_add_test (tests, test_curves);
   return suite;
 }
 

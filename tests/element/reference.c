@@ -1,12 +1,17 @@
 /* The reference itself: it must be able to say no. */
 #include "support.h"
 
+#include "reference/arithmetic.h"
+
+#define BIT(op) (G_GUINT64_CONSTANT (1) << (op))
+
 static const RefDevice strict;
 
 static gboolean
 allows (RefOp op, gfloat x, gfloat b, const RefDevice *device, gfloat result)
 {
-  RefRange range = ref_range_apply (op, REF_F32, ref_range_of (x), b, device);
+  RefRange range = ref_range_apply (
+      op, REF_F32, (RefRange[]){ref_range_of (x), ref_range_of (b)}, device);
 
   return ref_range_contains (&range, result);
 }
@@ -30,6 +35,95 @@ GST_START_TEST (test_reference_tolerances)
   fail_if (allows (REF_NEG, 0, 0, &loose, 0));
   fail_if (allows (REF_MIN, NAN, 1, &loose, NAN));
   fail_if (allows (REF_SQRT, -1, 0, &loose, 0));
+
+  fail_unless (allows (REF_LOG2, 8, 0, &strict, 3 + 3 * ulp));
+  fail_if (allows (REF_LOG2, 8, 0, &strict, 3 + 4 * ulp));
+  fail_if (allows (REF_POW, 1.5F, 2, &strict, 2.25F + ulp));
+  fail_if (allows (REF_FLOORDIV, 1, 0.1F, &strict, 10));
+  fail_if (allows (REF_MOD, 4, -2, &strict, 0));
+}
+GST_END_TEST
+
+static gboolean
+gives (RefOp op, RefRange x, RefNumber b, RefNumber low, RefNumber high)
+{
+  RefRange range =
+      ref_range_apply (op, REF_F32, (RefRange[]){x, ref_range_of (b)}, &strict);
+
+  return range.low == low && range.high == high && !range.nan;
+}
+
+GST_START_TEST (test_doubt_stays_small_away_from_a_jump)
+{
+  const RefRange x = {2.25, 2.75};
+  const RefOperand table = {
+      ref_shape (1, (gsize[]){5}), TRUE, (RefNumber[]){90, 80, 20, 30, 70}};
+  RefRange entries = ref_range_look_up (x, &table, 0, REF_F32);
+
+  fail_unless (gives (REF_FLOOR, x, 0, 2, 2) && gives (REF_ROUND, x, 0, 2, 3));
+  fail_unless (gives (REF_GT, x, 2, 1, 1) && gives (REF_GT, x, 2.5, 0, 1));
+  fail_unless (gives (REF_EQ, x, 2, 0, 0) && gives (REF_EQ, x, 2.5, 0, 1));
+  fail_unless (gives (REF_MOD, x, 2, 0.25, 0.75));
+  fail_unless (gives (REF_MOD, x, 2.5, 0, 2.5));
+  fail_unless (gives (REF_FLOORDIV, x, -2, -2, -2));
+  fail_unless (entries.low == 20 && entries.high == 30);
+}
+GST_END_TEST
+
+/* From @value outwards: by nothing, by a few ulp, or to any other value. */
+static RefRange
+draw_range_around (GRand *rand, RefType type, RefNumber value)
+{
+  RefRange range = ref_range_of (value);
+
+  for (guint i = ref_draw_below (rand, 3); i > 0; i--) {
+    RefNumber step =
+        ref_is_float (type) && isfinite (value) ? ref_ulp (type, value) : 1;
+
+    ref_range_include (&range,
+        g_rand_boolean (rand)
+            ? ref_round (type, value + step * g_rand_int_range (rand, -9, 10))
+            : ref_draw_operand (rand, type, REF_EDGE_VALUES));
+  }
+  return range;
+}
+
+/* Bounds in ulp jump at powers of two, so only the middle is compared. */
+static gboolean
+holds_middle (const RefRange *outer, const RefRange *inner)
+{
+  RefNumber middle =
+      inner->low == inner->high ? inner->low : (inner->low + inner->high) / 2;
+
+  return (outer->nan || !inner->nan) &&
+      (!ref_range_has_numbers (inner) || ref_range_contains (outer, middle));
+}
+
+GST_START_TEST (test_a_range_gives_what_its_members_do)
+{
+  static const RefType types[] = {REF_I64, REF_F32, REF_F64};
+  g_autoptr (GRand) rand =
+      g_rand_new_with_seed (gv_test_setting ("GPUVEC_TEST_SEED", 1));
+
+  for (guint i = 0; i < (gv_test_long () ? 3000000 : 100000); i++) {
+    RefOp op = i % (REF_CAST + 1) == REF_CAST ? REF_ATAN2 : i % (REF_CAST + 1);
+    RefType type =
+        ref_op_is_always_float (op) ? REF_F32 : REF_PICK (rand, types);
+    RefRange members[REF_MAX_ARGUMENTS], ranges[REF_MAX_ARGUMENTS], one, all;
+
+    for (guint j = 0; j < REF_MAX_ARGUMENTS; j++) {
+      RefNumber value = ref_draw_sample (rand, type, REF_EDGE_VALUES);
+
+      members[j] = ref_range_of (value);
+      ranges[j] = draw_range_around (rand, type, value);
+    }
+    one = ref_range_apply (op, type, members, &strict);
+    all = ref_range_apply (op, type, ranges, &strict);
+    if (!holds_middle (&all, &one))
+      fail ("%s of %La in %La to %La and %La in %La to %La", ref_op_names[op],
+          members[0].low, ranges[0].low, ranges[0].high, members[1].low,
+          ranges[1].low, ranges[1].high);
+  }
 }
 GST_END_TEST
 
@@ -87,9 +181,45 @@ share_that_shows (RefCase *test, guint index)
   return (gdouble) shown / (gdouble) count;
 }
 
+/* Steps, and operations in formulas. */
+static guint64
+find_ops (const RefCase *test)
+{
+  guint64 ops = 0;
+
+  for (guint i = 0; i < test->steps->len; i++) {
+    const RefStep *step = &g_array_index (test->steps, RefStep, i);
+
+    ops |= BIT (step->op);
+    for (RefOp op = 0; step->formulas && op < REF_N_OPS; op++)
+      ops |= ref_formulas_use (step->formulas, op) ? BIT (op) : 0;
+  }
+  return ops;
+}
+
+/* The least share of the vectors in which an element is not as in the one
+ * before. */
+static gdouble
+share_that_varies (const RefCase *test)
+{
+  RefValues values = ref_case_expect (test);
+  gsize length = values.stream.shape.axes[0], least = G_MAXSIZE;
+  gsize count = values.items * ref_shape_count (&values.stream.shape);
+
+  for (gsize component = 0; component < length; component++) {
+    gsize changes = 0;
+
+    for (gsize i = component + length; i < count; i += length)
+      changes += values.ranges[i].low != values.ranges[i - length].low;
+    least = MIN (least, changes);
+  }
+  g_free (values.ranges);
+  return (gdouble) (least * length) / (gdouble) count;
+}
+
 GST_START_TEST (test_groups_show_every_step)
 {
-  guint ops = 0;
+  guint64 ops = 0;
 
   for (guint i = 0; i < REF_STEP_GROUPS; i++) {
     RefRecipe recipe = ref_recipe_for_group (i);
@@ -98,21 +228,23 @@ GST_START_TEST (test_groups_show_every_step)
     for (guint j = 0; j < test->steps->len; j++) {
       RefOp op = g_array_index (test->steps, RefStep, j).op;
 
-      ops |= 1U << op;
       fail_unless (op > REF_CAST || share_that_shows (test, j) > 0.1,
-          "A fault in %s could hide", ref_op_names[op]);
+          "A fault in %s could hide in group %u", ref_op_names[op], i);
     }
+    fail_unless (share_that_varies (test) > 0.1, "Group %u is flat", i);
+    ops |= find_ops (test);
   }
-  fail_unless_equals_int_hex (ops, (1U << REF_N_OPS) - 1);
+  fail_unless_equals_uint64_hex (ops, BIT (REF_N_OPS) - 1);
 }
 GST_END_TEST
 
+/* Without the first round, whose large curves would outweigh the rest. */
 GST_START_TEST (test_random_cases_leave_little_freedom)
 {
   gsize total = 0, exact = 0, vague = 0;
 
   for (guint i = 0; i < 500; i++) {
-    RefRecipe recipe = ref_recipe_covering (1, i, &strict);
+    RefRecipe recipe = ref_recipe_covering (1, REF_COVERING_CASES + i, &strict);
     g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
     RefValues values = ref_case_expect (test);
     gsize count = values.items * ref_shape_count (&values.stream.shape);
@@ -133,19 +265,19 @@ GST_END_TEST
 
 GST_START_TEST (test_covering_cases_cover)
 {
-  guint ops = 0, types = 0, media = 0;
+  guint types = 0, media = 0;
+  guint64 ops = 0;
 
   for (guint i = 0; i < REF_COVERING_CASES; i++) {
     RefRecipe recipe = ref_recipe_covering (
         gv_test_setting ("GPUVEC_TEST_SEED", 1), i, &strict);
     g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
 
-    for (guint j = 0; j < test->steps->len; j++)
-      ops |= 1U << g_array_index (test->steps, RefStep, j).op;
+    ops |= find_ops (test);
     types |= 1U << test->input.type;
     media |= 1U << test->input.media;
   }
-  fail_unless_equals_int_hex (ops, (1U << REF_N_OPS) - 1);
+  fail_unless_equals_uint64_hex (ops, BIT (REF_N_OPS) - 1);
   fail_unless_equals_int_hex (types, (1U << REF_N_TYPES) - 1);
   fail_unless_equals_int_hex (media, (2U << REF_TENSORS) - 1);
 }
@@ -157,6 +289,8 @@ add_reference_tests (Suite *suite)
   TCase *tests = add_case (suite, "reference");
 
   tcase_add_test (tests, test_reference_tolerances);
+  tcase_add_test (tests, test_doubt_stays_small_away_from_a_jump);
+  tcase_add_test (tests, test_a_range_gives_what_its_members_do);
   tcase_add_test (tests, test_reference_halves);
   tcase_add_test (tests, test_reference_rejects_an_element_that_does_nothing);
   tcase_add_test (tests, test_groups_show_every_step);

@@ -211,6 +211,12 @@ run_recipe (RefRecipe recipe, const RefDevice *device)
   assert_no_spills (what, "");
 }
 
+GST_START_TEST (step_groups_do_not_spill)
+{
+  run_recipe (ref_recipe_for_group (__i__), &n100);
+}
+GST_END_TEST;
+
 GST_START_TEST (matrix_shapes_do_not_spill)
 {
   run_recipe (ref_recipe_for_sgemv (1, __i__), &n100);
@@ -236,6 +242,9 @@ capture_suite (void)
       test_case, jobs_run_and_do_not_spill, 0, G_N_ELEMENTS (jobs));
   tcase_add_test (test_case, a_spill_would_be_seen);
   tcase_add_test (test_case, every_mode_is_accepted);
+  /* The last group is a user's kernel. */
+  tcase_add_loop_test (test_case, step_groups_do_not_spill,
+      gv_test_long () ? 0 : REF_FIRST_HEAVY_GROUP, REF_STEP_GROUPS - 1);
   if (gv_test_long ()) {
     tcase_add_loop_test (
         test_case, matrix_shapes_do_not_spill, 0, REF_SGEMV_SHAPES);

@@ -11,7 +11,7 @@
 #define SEED 1
 #define MIXED_CHAINS 3
 /* Steps through the covering cases, so that the few chains differ in media. */
-#define MIXED_STRIDE 8
+#define MIXED_STRIDE 15
 /* On a device that hangs, each case would wait for its deadline. */
 #define MAX_FAILURES 3
 
@@ -52,6 +52,9 @@ list_trials (const RefDevice *device)
       g_strlcat (
           trial.name, ref_op_names[trial.recipe.ops[step]], sizeof trial.name);
     }
+    if (trial.recipe.style == REF_SURVEY)
+      g_snprintf (trial.name, sizeof trial.name, "expr, each operation on %s",
+          ref_types[trial.recipe.type].name);
     g_array_append_val (trials, trial);
   }
   for (guint i = 1; i < REF_SMALL_SGEMV_SHAPES; i++) {
@@ -109,7 +112,7 @@ run_trials (const Report *report, const GvDeviceInfo *info, guint index)
   while (done < trials->len && failures < MAX_FAILURES) {
     const Trial *trial = &g_array_index (trials, Trial, done++);
 
-    say (report, "  %2u/%u %-26s", done, trials->len, trial->name);
+    say (report, "  %2u/%u %-36s", done, trials->len, trial->name);
     failures += !run_trial (report, trial, &device, index);
   }
   say (report, "  %u right, %u wrong%s\n", done - failures, failures,

@@ -10,8 +10,18 @@
 #define REF_MAX_STEPS 8
 
 /* This many recipes in a row from ref_recipe_covering () have every step, every
- * type, and every audio and video format. */
-#define REF_COVERING_CASES 29
+ * type, every audio and video format, and the chains that are hard to fuse. */
+#define REF_COVERING_CASES 39
+
+typedef enum {
+  REF_ANY_STYLE,
+  /* On 8 or 16 bits, and of nothing but the sample and its channel, so that a
+   * table can stand for the chain. The stream has all of max_elements. */
+  REF_CURVE,
+  /* An expr has a formula for each operation that rounds, divides, compares,
+   * chooses or has an angle, so that none hides another. */
+  REF_SURVEY,
+} RefStyle;
 
 /* What a case is about. The seed chooses the rest, and whatever is 0 here. */
 typedef struct {
@@ -20,21 +30,31 @@ typedef struct {
   RefType type; /* unless it is video */
   GstVideoFormat video;
   RefFlavour flavour;
-  RefOp ops[REF_MAX_STEPS]; /* the casts that the rules ask for are added */
+  RefOp ops[REF_MAX_STEPS]; /* casts and reshapes are added as needed */
   guint n_ops;
   gsize length; /* of a vector */
   gsize rows; /* of a matrix */
   gsize items; /* which then come in one buffer */
   gsize max_elements; /* roughly, for the sizes that the seed chooses */
   gboolean unfused;
+  RefStyle style;
+  /* Tries further seeds while the result is nearly the same everywhere. That is
+   * worth its time where a case costs a compile. */
+  gboolean picky;
 } RefRecipe;
 
 RefRecipe ref_recipe_covering (
     guint32 seed, guint index, const RefDevice *device);
 
+/* A costly element-wise chain on a type of 8 or 16 bits. */
+RefRecipe ref_recipe_for_curve (guint32 seed, RefType type);
+
 /* Every step, in a few chains, since each chain costs a compile. Their seeds
  * are such that no step hides another. The last one is a kernel. */
-#define REF_STEP_GROUPS 9
+#define REF_STEP_GROUPS 15
+/* From here on they have tables, formulas and moves, which need the most
+ * registers. */
+#define REF_FIRST_HEAVY_GROUP 10
 RefRecipe ref_recipe_for_group (guint group);
 
 /* One shape for each way to multiply: one vector, few long rows, many vectors

@@ -1,5 +1,7 @@
 #include "evaluate.h"
 
+#include "arithmetic.h"
+
 /* f32 holds every integer below this. */
 #define EXACT_INTEGERS 16777216.0
 
@@ -26,41 +28,20 @@ convert (Machine *machine, RefType type)
   values->stream.working = type;
 }
 
-static RefNumber
-read_as (RefType type, RefNumber value)
-{
-  return type == REF_I64 ? value : ref_round (type, (gdouble) value);
-}
-
-/* The value of @operand that meets element @index of @stream. */
-static RefNumber
-broadcast (const RefOperand *operand, const RefStream *stream, gsize index)
-{
-  RefShape shape = operand->shape;
-  gsize offset = 0, stride = 1;
-
-  if (stream->media == REF_VIDEO && shape.rank == 2)
-    shape = ref_shape (3, (gsize[]){1, shape.axes[0], shape.axes[1]});
-  for (guint axis = 0; axis < shape.rank; axis++) {
-    if (shape.axes[axis] > 1)
-      offset += index % stream->shape.axes[axis] * stride;
-    index /= stream->shape.axes[axis];
-    stride *= shape.axes[axis];
-  }
-  return operand->values[offset];
-}
-
 static void
-apply (Machine *machine, RefOp op, const RefOperand *operand)
+apply (Machine *machine, RefOp op, const RefStep *step)
 {
+  const RefOperand *operands[] = {&step->operand, &step->second};
   RefValues *values = &machine->values;
   RefType type = values->stream.working;
 
   for (gsize i = 0; i < count_elements (values); i++) {
-    RefNumber b = operand->values ? broadcast (operand, &values->stream, i) : 0;
+    RefRange arguments[REF_MAX_ARGUMENTS] = {values->ranges[i]};
 
-    values->ranges[i] = ref_range_apply (
-        op, type, values->ranges[i], read_as (type, b), machine->device);
+    for (gsize j = 0; j < G_N_ELEMENTS (operands) && operands[j]->values; j++)
+      arguments[j + 1] = ref_range_of (
+          ref_read_as (type, ref_operand_at (operands[j], &values->stream, i)));
+    values->ranges[i] = ref_range_apply (op, type, arguments, machine->device);
   }
 }
 
@@ -115,97 +96,118 @@ sgemv (Machine *machine, const RefStep *step, const RefStream *next)
   RefValues *values = &machine->values;
   gsize columns = values->stream.shape.axes[0], rows = next->shape.axes[0];
   gsize count = count_elements (values) / columns * rows;
-  gdouble alpha = (gdouble) read_as (REF_F32, step->alpha);
-  gdouble beta = (gdouble) read_as (REF_F32, step->beta);
+  gdouble alpha = (gdouble) ref_read_as (REF_F32, step->alpha);
+  gdouble beta = (gdouble) ref_read_as (REF_F32, step->beta);
   g_autofree gdouble *matrix = g_new0 (gdouble, rows * columns);
   RefRange *results = g_new0 (RefRange, count);
 
   for (gsize i = 0; i < rows * columns; i++)
-    matrix[i] = (gdouble) read_as (REF_F32, step->operand.values[i]);
+    matrix[i] = (gdouble) ref_read_as (REF_F32, step->operand.values[i]);
   convert (machine, REF_F32);
 
   for (gsize i = 0; i < count; i++) {
-    RefNumber y = beta == 0 ? 0 : broadcast (&step->second, next, i);
+    RefNumber y = beta == 0 ? 0 : ref_operand_at (&step->second, next, i);
 
     results[i] = dot_product (&values->ranges[i / rows * columns],
         &matrix[i % rows * columns], columns, alpha,
-        beta * (gdouble) read_as (REF_F32, y));
+        beta * (gdouble) ref_read_as (REF_F32, y));
   }
   g_free (values->ranges);
   values->ranges = results;
 }
 
-static void
-make_planar (RefValues *values)
+/* Where element @index of a slice, a transpose or planar comes from. */
+static gsize
+find_source (const RefStep *step, const RefShape *input, const RefShape *output,
+    gsize index)
 {
-  gsize components = values->stream.shape.axes[0];
-  gsize item = ref_shape_count (&values->stream.shape);
-  gsize pixels = item / components;
-  g_autofree RefRange *old = values->ranges;
+  gsize place[REF_MAX_RANK] = {0};
 
-  values->ranges = g_new0 (RefRange, count_elements (values));
-  for (gsize i = 0; i < count_elements (values); i++) {
-    gsize pixel = i % item / components, component = i % components;
+  for (guint axis = 0; axis < REF_MAX_RANK; axis++) {
+    place[axis < step->order.rank ? step->order.axes[axis] : axis] =
+        index % output->axes[axis];
+    index /= output->axes[axis];
+  }
+  place[step->axis] += step->from;
+  for (guint axis = REF_MAX_RANK; axis-- > 0;)
+    index = index * input->axes[axis] + place[axis];
+  return index;
+}
 
-    values->ranges[i / item * item + component * pixels + pixel] = old[i];
+static RefRange
+gather_element (const Machine *machine, const RefStep *step,
+    const RefStream *next, gsize index)
+{
+  const RefStream *stream = &machine->values.stream;
+  const RefRange *x = machine->values.ranges;
+  const RefShape *table = &step->operand.shape;
+  gsize length = stream->shape.axes[0];
+  gsize width = table->rank == 2 ? table->axes[0] : 1;
+
+  switch (step->op) {
+    case REF_EXPR:
+      return ref_formulas_evaluate (
+          step->formulas, stream, x, next, index, machine->device);
+    case REF_LUT:
+      return ref_range_look_up (
+          x[index / width], &step->operand, index % width, next->working);
+    case REF_KERNEL:
+      return x[index / length * length + length - 1 - index % length];
+    default:
+      return x[find_source (step, &stream->shape, &next->shape, index)];
   }
 }
 
+/* For the steps whose results come from other places than their own. */
 static void
-reverse_vectors (RefValues *values)
+gather (Machine *machine, const RefStep *step, const RefStream *next)
 {
-  gsize length = values->stream.shape.axes[0];
-  g_autofree RefRange *old = values->ranges;
+  gsize count = machine->values.items * ref_shape_count (&next->shape);
+  RefRange *results = g_new0 (RefRange, count);
 
-  values->ranges = g_new0 (RefRange, count_elements (values));
-  for (gsize i = 0; i < count_elements (values); i++)
-    values->ranges[i] = old[i / length * length + length - 1 - i % length];
+  for (gsize i = 0; i < count; i++)
+    results[i] = gather_element (machine, step, next, i);
+  g_free (machine->values.ranges);
+  machine->values.ranges = results;
 }
 
 static void
 run_step (Machine *machine, const RefStep *step)
 {
-  RefStream next = ref_stream_after (&machine->values.stream, step);
-  RefNumber one = 1;
-  const RefOperand increment = {.values = &one};
-
-  if (ref_step_needs_floats (step))
-    convert (machine, next.working);
+  const RefStream *stream = &machine->values.stream;
+  RefStream next = ref_stream_after (stream, step);
 
   switch (step->op) {
-    case REF_INC:
-      apply (machine, REF_ADD, &increment);
-      break;
-    case REF_ADDINC:
-      apply (machine, REF_ADD, &step->operand);
-      apply (machine, REF_ADD, &increment);
-      break;
-    case REF_CLAMP:
-      apply (machine, REF_MAX, &step->operand);
-      apply (machine, REF_MIN, &step->second);
-      break;
     case REF_CAST:
       convert (machine, step->type);
       break;
     case REF_SGEMV:
       sgemv (machine, step, &next);
       break;
+    case REF_LUT:
+    case REF_EXPR:
+    case REF_SLICE:
     case REF_PLANAR:
-      make_planar (&machine->values);
+    case REF_TRANSPOSE:
+      gather (machine, step, &next);
       break;
+    case REF_RESHAPE:
     case REF_TENSOR:
     case REF_FLATTEN:
+    case REF_VIDEO_STEP:
       break;
     case REF_KERNEL:
-      convert (machine, machine->values.stream.type);
-      reverse_vectors (&machine->values);
+      convert (machine, stream->type);
+      gather (machine, step, &next);
       if (step->operand.values) {
         convert (machine, REF_F32);
-        apply (machine, REF_MUL, &step->operand);
+        apply (machine, REF_MUL, step);
       }
       break;
     default:
-      apply (machine, step->op, &step->operand);
+      if (ref_step_needs_floats (step))
+        convert (machine, ref_stream_float_type (stream));
+      apply (machine, step->op, step);
   }
   machine->values.stream = next;
 }

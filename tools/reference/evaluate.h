@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "ranges.h"
+#include "chain.h"
 
 typedef struct {
   RefStream stream;

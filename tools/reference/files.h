@@ -1,7 +1,7 @@
 /* Operands as the text and files that users write. */
 #pragma once
 
-#include "chain.h"
+#include "stream.h"
 
 /* Reads back as the same finite value, and as an integer only if @integer. */
 void ref_append_number (GString *text, RefNumber value, gboolean integer);

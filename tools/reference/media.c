@@ -1,6 +1,7 @@
 #include "media.h"
 
 #define PADDING_BYTE 0xa5
+#define MAX_TENSORS 70
 #define DEFAULT_MAX_ELEMENTS 3000
 
 static RefShape
@@ -8,6 +9,7 @@ draw_shape (GRand *rand, const RefRecipe *recipe, gsize budget)
 {
   gsize axes[REF_MAX_RANK] = {recipe->length};
   guint rank = 1;
+  RefShape shape;
 
   if (recipe->media == REF_VIDEO) {
     axes[0] = MIN (gst_video_format_get_info (recipe->video)->n_components, 3);
@@ -25,7 +27,33 @@ draw_shape (GRand *rand, const RefRecipe *recipe, gsize budget)
       axes[i] = ref_draw_size (rand, MIN (limit, budget));
     budget = MAX (budget / axes[i], 1);
   }
-  return ref_shape (rank, axes);
+  if (recipe->style == REF_CURVE && rank > 1)
+    axes[rank - 1] *= budget;
+  shape = ref_shape (rank, axes);
+  return recipe->media == REF_VIDEO ? shape
+                                    : ref_shape_without_leading_ones (&shape);
+}
+
+/* Each tensor is a buffer, even if it came as one of many vectors. */
+static gsize
+limit_vectors (const RefRecipe *recipe, gsize limit)
+{
+  for (guint i = 0; i < recipe->n_ops; i++)
+    if (recipe->ops[i] == REF_RESHAPE || ref_op_needs_frames (recipe->ops[i]))
+      return MIN (limit, MAX_TENSORS);
+  return limit;
+}
+
+static gsize
+draw_items (GRand *rand, const RefRecipe *recipe, gsize fitting)
+{
+  if (recipe->items > 0)
+    return recipe->items;
+  if (recipe->media >= REF_VIDEO)
+    return ref_draw_size (rand, 3);
+  if (recipe->style != REF_ANY_STYLE)
+    return fitting;
+  return ref_draw_size (rand, limit_vectors (recipe, fitting));
 }
 
 void
@@ -40,36 +68,34 @@ ref_draw_input (RefCase *self)
   if (recipe->media == REF_VIDEO)
     type = recipe->video == GST_VIDEO_FORMAT_GRAY16_LE ? REF_U16 : REF_U8;
   self->input.media = recipe->media;
+  self->input.was_tensor = recipe->media == REF_TENSORS;
   self->input.shape = draw_shape (self->rand, recipe, budget);
   ref_stream_set_type (&self->input, type);
 
   item = ref_shape_count (&self->input.shape);
-  self->items = recipe->items;
-  if (self->items == 0)
-    self->items = ref_draw_size (
-        self->rand, recipe->media >= REF_VIDEO ? 3 : MAX (budget / item, 2));
+  self->items = draw_items (self->rand, recipe, MAX (budget / item, 2));
 
   self->samples = g_new0 (RefNumber, self->items * item);
   for (gsize i = 0; i < self->items * item; i++)
     self->samples[i] = ref_draw_sample (self->rand, type, recipe->flavour);
 }
 
-/* The byte of a pixel that is no colour. */
-static gsize
-alpha_offset (const GstVideoFormatInfo *format)
+gsize
+ref_alpha_offset (const GstVideoFormatInfo *format)
 {
   return 6 - format->poffset[0] - format->poffset[1] - format->poffset[2];
 }
 
-static guint8
-alpha_of (gsize pixel)
+guint8
+ref_alpha_of (gsize pixel)
 {
   return (guint8) (pixel * 37 + 11);
 }
 
 static gchar *
-stream_caps (const RefStream *stream, GstVideoFormat video)
+stream_caps (const RefCase *self, const RefStream *stream, GstVideoFormat video)
 {
+  const gchar *rate = self->input.media >= REF_VIDEO ? ",framerate=25/1" : "";
   const RefTypeInfo *type = &ref_types[stream->type];
   const gsize *axes = stream->shape.axes;
 
@@ -81,19 +107,18 @@ stream_caps (const RefStream *stream, GstVideoFormat video)
     return g_strdup_printf (
         "application/x-vectors,type=%s,length=%zu", type->name, axes[0]);
   if (video != GST_VIDEO_FORMAT_UNKNOWN)
-    return g_strdup_printf (
-        "video/x-raw,format=%s,width=%zu,height=%zu,framerate=25/1",
-        gst_video_format_to_string (video), axes[1], axes[2]);
+    return g_strdup_printf ("video/x-raw,format=%s,width=%zu,height=%zu%s",
+        gst_video_format_to_string (video), axes[1], axes[2], rate);
   return g_strdup_printf ("other/tensors,format=static,num_tensors=1,types=%s,"
-                          "dimensions=(string)%zu:%zu:%zu:%zu,framerate=25/1",
-      type->long_name, axes[0], axes[1], axes[2], axes[3]);
+                          "dimensions=(string)%zu:%zu:%zu:%zu%s",
+      type->long_name, axes[0], axes[1], axes[2], axes[3], rate);
 }
 
 gchar *
 ref_input_caps (const RefCase *self)
 {
   const RefStream *input = &self->input;
-  g_autofree gchar *caps = stream_caps (input, self->recipe.video);
+  g_autofree gchar *caps = stream_caps (self, input, self->recipe.video);
 
   if (input->media == REF_UNTYPED)
     return self->recipe.seed % 2 ? g_strdup ("application/octet-stream") : NULL;
@@ -149,7 +174,7 @@ new_frame (RefCase *self, GstAllocator *allocator, gsize index)
       ref_store (self->input.type, self->samples[number * axes[0] + c],
           pixel + format->poffset[c]);
     if (pixel_size == 4)
-      pixel[alpha_offset (format)] = alpha_of (number);
+      pixel[ref_alpha_offset (format)] = ref_alpha_of (number);
   }
 
   buffer = new_buffer (self->rand, allocator, data, size);
@@ -199,14 +224,14 @@ ref_input_buffers (RefCase *self, GstAllocator *allocator)
   return buffers;
 }
 
-static GstVideoFormat
-output_video_format (const RefCase *self, const RefStream *output)
+GstVideoFormat
+ref_output_video_format (const RefCase *self, const RefStream *output)
 {
   gsize components = output->shape.axes[0];
 
   if (output->media != REF_VIDEO)
     return GST_VIDEO_FORMAT_UNKNOWN;
-  if (output->type == self->input.type &&
+  if (!output->was_tensor && output->type == self->input.type &&
       components == self->input.shape.axes[0])
     return self->recipe.video;
   if (output->type == REF_U8 && components == 3)
@@ -221,115 +246,5 @@ output_video_format (const RefCase *self, const RefStream *output)
 gchar *
 ref_output_caps (const RefCase *self, const RefStream *output)
 {
-  return stream_caps (output, output_video_format (self, output));
-}
-
-static gchar *
-compare_element (const RefValues *expected, gsize index, const guint8 *bytes)
-{
-  const RefRange *range = &expected->ranges[index];
-  RefNumber value = ref_load (expected->stream.type, bytes);
-
-  if (ref_range_contains (range, value))
-    return NULL;
-  if (range->low >= range->high)
-    return g_strdup_printf ("element %zu is %.19Lg instead of %.19Lg", index,
-        value, range->low == range->high ? range->low : NAN);
-  return g_strdup_printf ("element %zu is %.19Lg, outside %.19Lg to %.19Lg",
-      index, value, range->low, range->high);
-}
-
-static gchar *
-compare_frame (
-    const RefValues *expected, const GstVideoFrame *frame, gsize index)
-{
-  const gsize *axes = expected->stream.shape.axes;
-  const GstVideoFormatInfo *format = frame->info.finfo;
-  gsize pixel_size = format->pixel_stride[0], pixels = axes[1] * axes[2];
-  gchar *problem = NULL;
-
-  for (gsize i = 0; i < pixels && !problem; i++) {
-    const guint8 *pixel = (const guint8 *) frame->data[0] +
-        i / axes[1] * frame->info.stride[0] + i % axes[1] * pixel_size;
-    gsize number = index * pixels + i;
-
-    if (pixel_size == 4 && pixel[alpha_offset (format)] != alpha_of (number))
-      return g_strdup_printf ("pixel %zu has lost its fourth byte", number);
-    for (gsize c = 0; c < axes[0] && !problem; c++)
-      problem = compare_element (
-          expected, number * axes[0] + c, pixel + format->poffset[c]);
-  }
-  return problem;
-}
-
-static gchar *
-compare_frames (
-    const RefValues *expected, GstCaps *caps, const GPtrArray *buffers)
-{
-  gchar *problem = NULL;
-  GstVideoInfo info;
-
-  if (buffers->len != expected->items)
-    return g_strdup_printf (
-        "%u frames instead of %zu", buffers->len, expected->items);
-  for (guint i = 0; i < buffers->len && !problem; i++) {
-    GstVideoFrame frame;
-
-    if (!gst_video_info_from_caps (&info, caps) ||
-        !gst_video_frame_map (&frame, &info, buffers->pdata[i], GST_MAP_READ))
-      return g_strdup_printf ("frame %u cannot be read", i);
-    problem = compare_frame (expected, &frame, i);
-    gst_video_frame_unmap (&frame);
-  }
-  return problem;
-}
-
-static gchar *
-compare_packed (const RefValues *expected, const GPtrArray *buffers)
-{
-  gsize element_size = ref_types[expected->stream.type].size;
-  gsize item = ref_shape_count (&expected->stream.shape);
-  gsize count = expected->items * item, done = 0;
-  gboolean tensors = expected->stream.media >= REF_VIDEO;
-  gchar *problem = NULL;
-
-  for (guint i = 0; i < buffers->len && !problem; i++) {
-    gsize size = gst_buffer_get_size (buffers->pdata[i]);
-    GstMapInfo map;
-
-    if (size % (item * element_size) != 0 ||
-        done + size / element_size > count ||
-        (tensors && size != item * element_size))
-      return g_strdup_printf ("buffer %u has the wrong size, %zu", i, size);
-    if (!gst_buffer_map (buffers->pdata[i], &map, GST_MAP_READ))
-      return g_strdup_printf ("buffer %u cannot be read", i);
-    for (gsize at = 0; at < size && !problem; at += element_size)
-      problem = compare_element (expected, done++, map.data + at);
-    gst_buffer_unmap (buffers->pdata[i], &map);
-  }
-  if (!problem && done != count)
-    return g_strdup_printf ("%zu elements instead of %zu", done, count);
-  return problem;
-}
-
-gchar *
-ref_compare_output (
-    const RefCase *self, GstCaps *caps, const GPtrArray *buffers)
-{
-  RefValues expected = ref_case_expect (self);
-  GstVideoFormat video = output_video_format (self, &expected.stream);
-  g_autofree gchar *wanted_text = ref_output_caps (self, &expected.stream);
-  g_autoptr (GstCaps) wanted = gst_caps_from_string (wanted_text);
-  g_autofree gchar *text = gst_caps_to_string (caps);
-  gchar *problem;
-
-  if (!caps || !gst_caps_is_subset (caps, wanted))
-    problem =
-        g_strdup_printf ("the caps are %s instead of %s", text, wanted_text);
-  else if (video != GST_VIDEO_FORMAT_UNKNOWN)
-    problem = compare_frames (&expected, caps, buffers);
-  else
-    problem = compare_packed (&expected, buffers);
-  g_free (expected.ranges);
-  return problem;
+  return stream_caps (self, output, ref_output_video_format (self, output));
 }

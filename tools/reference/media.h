@@ -14,6 +14,10 @@ GPtrArray *ref_input_buffers (RefCase *self, GstAllocator *allocator);
 /* The fields that the caps of @output must have. */
 gchar *ref_output_caps (const RefCase *self, const RefStream *output);
 
-/* Returns NULL if the output is right, else the first thing that is wrong. */
-gchar *ref_compare_output (
-    const RefCase *self, GstCaps *caps, const GPtrArray *buffers);
+/* Unknown if @output does not leave as video. */
+GstVideoFormat ref_output_video_format (
+    const RefCase *self, const RefStream *output);
+
+/* The byte of a pixel that is no colour, and what the input has there. */
+gsize ref_alpha_offset (const GstVideoFormatInfo *format);
+guint8 ref_alpha_of (gsize pixel);

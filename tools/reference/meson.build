@@ -1,9 +1,13 @@
 # It has no include path into gst/, so it cannot share code with the engine.
 reference_dep = declare_dependency(
   link_with: static_library('gvreference',
-    'numbers.c', 'ranges.c', 'chain.c', 'evaluate.c',
-    'draw.c', 'files.c', 'operands.c', 'case.c', 'recipe.c',
-    'media.c', 'run.c',
+    # What a chain gives.
+    'numbers.c', 'ops.c', 'stream.c', 'ranges.c', 'scalars.c', 'arithmetic.c',
+    'formula.c', 'chain.c', 'evaluate.c',
+    # Random cases, and their runs through the element.
+    'draw.c', 'files.c', 'operands.c', 'spelling.c', 'trees.c', 'layouts.c',
+    'refusals.c', 'builder.c', 'case.c', 'recipe.c', 'groups.c', 'media.c',
+    'compare.c', 'run.c',
     dependencies: glib_deps + gst_deps),
   include_directories: include_directories('..'),
   dependencies: glib_deps + gst_deps)

@@ -4,6 +4,7 @@
 
 #define N_PARAMETERS 8
 #define MAX_LIST 70
+#define MAX_TABLE_ROWS 300
 #define MAX_TEXT_CELLS 5000
 
 typedef enum {
@@ -64,6 +65,18 @@ draw_parameter (RefCase *self, GString *text)
 }
 
 static RefNumber
+draw_decibels (GRand *rand, GString *text)
+{
+  static const gchar *const units[] = {"dB", "dB", "db", "DB"};
+  gboolean whole = g_rand_boolean (rand);
+  gdouble level = g_rand_int_range (rand, -30, 21) / (whole ? 1.0 : 4.0);
+
+  ref_append_number (text, level, whole);
+  g_string_append (text, REF_PICK (rand, units));
+  return pow (10, level / 20);
+}
+
+static RefNumber
 draw_scalar (RefCase *self, gboolean integer, GString *text)
 {
   RefNumber value;
@@ -71,6 +84,8 @@ draw_scalar (RefCase *self, gboolean integer, GString *text)
   if (!integer && self->recipe.flavour != REF_SMALL_INTEGERS) {
     if (ref_draw_chance (self->rand, 5))
       return draw_parameter (self, text);
+    if (ref_draw_chance (self->rand, 10))
+      return draw_decibels (self->rand, text);
     if (ref_draw_chance (self->rand, 5)) {
       gint above = g_rand_int_range (self->rand, -20, 21);
       gint below = g_rand_int_range (self->rand, 1, 256);
@@ -100,6 +115,36 @@ ref_draw_number (RefCase *self, gboolean integer, GString *text)
   RefOperand operand = new_operand (ref_shape (0, NULL), integer);
 
   operand.values[0] = draw_scalar (self, integer, text);
+  return operand;
+}
+
+RefOperand
+ref_spell_number (gdouble value, GString *text)
+{
+  RefOperand operand = new_operand (ref_shape (0, NULL), FALSE);
+
+  operand.values[0] = value;
+  ref_append_number (text, value, FALSE);
+  return operand;
+}
+
+RefOperand
+ref_draw_literal (RefCase *self, gboolean integer, GString *text)
+{
+  RefOperand operand = new_operand (ref_shape (0, NULL), integer);
+  gsize start = text->len;
+
+  if (!integer && ref_draw_chance (self->rand, 12)) {
+    operand.values[0] = G_PI;
+    g_string_append (text, "pi");
+    return operand;
+  }
+  /* A slash and a minus are operators there, and 2^63 is no integer. */
+  do
+    operand.values[0] =
+        draw_scalar (self, integer, g_string_truncate (text, start));
+  while (strchr (text->str + start, '/') ||
+      (integer && operand.values[0] == G_MININT64));
   return operand;
 }
 
@@ -150,7 +195,11 @@ write_file (RefCase *self, const RefOperand *operand, RefType type,
 static RefShape
 draw_file_shape (GRand *rand, const RefStream *stream)
 {
-  guint rank = 1 + ref_draw_below (rand, stream->shape.rank);
+  /* A tensor has as many leading 1s as a file needs. */
+  guint rank = 1 +
+      ref_draw_below (rand,
+          MIN (stream->shape.rank + (stream->media == REF_TENSORS),
+              REF_MAX_RANK));
   gboolean per_pixel = stream->media == REF_VIDEO && rank == 2;
   RefShape shape = ref_shape (rank, stream->shape.axes + (per_pixel ? 1 : 0));
 
@@ -161,10 +210,8 @@ draw_file_shape (GRand *rand, const RefStream *stream)
 }
 
 static RefOperand
-draw_file (
-    RefCase *self, const RefStream *stream, gboolean integer, GString *text)
+draw_file (RefCase *self, RefShape shape, gboolean integer, GString *text)
 {
-  RefShape shape = draw_file_shape (self->rand, stream);
   RefOperand operand = new_operand (shape, integer);
   RefType type = draw_file_type (self->rand, integer);
   FileForm form = AS_NPY;
@@ -189,10 +236,13 @@ ref_draw_broadcast (RefCase *self, const RefStream *stream, gboolean integer,
     gboolean lists, GString *text)
 {
   gsize length = stream->shape.axes[0];
+  gboolean curve = self->recipe.style == REF_CURVE;
 
-  if (ref_draw_chance (self->rand, 3))
-    return draw_file (self, stream, integer, text);
-  if (lists && length <= MAX_LIST && ref_draw_chance (self->rand, 3))
+  if (!curve && ref_draw_chance (self->rand, 3))
+    return draw_file (
+        self, draw_file_shape (self->rand, stream), integer, text);
+  if (lists && length <= MAX_LIST &&
+      ref_draw_chance (self->rand, curve ? 2 : 3))
     return draw_list (self, length, integer, text);
   return ref_draw_number (self, integer, text);
 }
@@ -226,4 +276,16 @@ ref_draw_matrix (RefCase *self, gsize rows, gsize columns, GString *text)
         ref_draw_below (self->rand, small ? AS_TEXT + 1 : AS_TEXT), text);
   }
   return matrix;
+}
+
+RefOperand
+ref_draw_table (RefCase *self, gsize width, gboolean integer, GString *text)
+{
+  gsize rows = ref_draw_chance (self->rand, 4)
+      ? G_MAXUINT8 + 1
+      : ref_draw_size (self->rand, MAX_TABLE_ROWS);
+
+  return draw_file (self,
+      width > 0 ? ref_shape (2, (gsize[]){width, rows}) : ref_shape (1, &rows),
+      integer, text);
 }

@@ -4,7 +4,11 @@
 
 #include "case.h"
 
-/* A literal, a fraction or a pN. */
+/* @value itself, as a float. */
+RefOperand ref_spell_number (gdouble value, GString *text);
+/* What a formula reads as one number: a literal, decibels, a pN or pi. */
+RefOperand ref_draw_literal (RefCase *self, gboolean integer, GString *text);
+/* A literal, decibels, a fraction or a pN. */
 RefOperand ref_draw_number (RefCase *self, gboolean integer, GString *text);
 /* A number, a list (if @lists) or a file that suits @stream. */
 RefOperand ref_draw_broadcast (RefCase *self, const RefStream *stream,
@@ -12,6 +16,9 @@ RefOperand ref_draw_broadcast (RefCase *self, const RefStream *stream,
 /* A file; or the `matrix` property, which appends nothing. */
 RefOperand ref_draw_matrix (
     RefCase *self, gsize rows, gsize columns, GString *text);
+/* A file for lut: (N, @width), or (N) if that is 0. */
+RefOperand ref_draw_table (
+    RefCase *self, gsize width, gboolean integer, GString *text);
 
 /* Takes @contents, and appends "@PATH". */
 void ref_add_file (

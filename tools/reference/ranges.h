@@ -1,10 +1,10 @@
-/* Arithmetic on the set of values that a correct device may hold.
+/* The set of values that a correct device may hold.
  *
  * A set is one number until a step leaves the device a choice. Later steps map
  * the whole set, so no tolerance is ever guessed at the end of a chain. */
 #pragma once
 
-#include "chain.h"
+#include "stream.h"
 
 /* What a device is excused from. All FALSE is the strictest. */
 typedef struct {
@@ -24,13 +24,24 @@ typedef struct {
 
 RefRange ref_range_of (RefNumber value);
 void ref_range_include (RefRange *range, RefNumber value);
+void ref_range_join (RefRange *range, RefRange other);
+void ref_range_include_zeros (RefRange *range);
 gboolean ref_range_contains (const RefRange *range, RefNumber value);
+gboolean ref_range_has_numbers (const RefRange *range);
+/* Whether it is just one number, or just NaN. */
+gboolean ref_range_is_certain (const RefRange *range);
+
+RefRange ref_range_of_type (RefType integer_type);
+/* The floats of @type that are at most @ulps from @exact. */
+RefRange ref_range_within (RefType type, RefNumber exact, gdouble ulps);
+RefRange ref_range_allow_flush (
+    RefRange x, RefType type, const RefDevice *device);
 
 /* Converts values that are in @from. @wrap is for integer to integer. */
 RefRange ref_range_convert (RefRange x, RefType from, RefType to, gboolean wrap,
     const RefDevice *device);
 
-/* One operation in i64, f32 or f64, other than inc, addinc and clamp. @x and @b
- * are already in that type. */
-RefRange ref_range_apply (
-    RefOp op, RefType type, RefRange x, RefNumber b, const RefDevice *device);
+/* The entries of @table that @x may choose, in @type. @column is 0 unless the
+ * table has two axes. */
+RefRange ref_range_look_up (
+    RefRange x, const RefOperand *table, gsize column, RefType type);

@@ -1,4 +1,5 @@
 /* Streams a case through the element, between two bare pads. */
+#include "compare.h"
 #include "media.h"
 
 #include <glib/gstdio.h>

@@ -1,0 +1,13 @@
+step_beds = ['cpu']
+if '-DGV_HAVE_OPENCL' in engine_args
+  step_beds += 'pocl'
+endif
+
+bed_tests += {
+  'name': 'steps',
+  'program': test_python.full_path(),
+  'args': ['-B', '-m', 'unittest', 'discover', meson.current_source_dir()],
+  'beds': step_beds,
+  'env': user_env,
+  'depends': user_depends,
+}

@@ -1,0 +1,10 @@
+/* Element-wise operations on the sets of values that a device may hold. */
+#pragma once
+
+#include "ops.h"
+#include "ranges.h"
+
+/* Any arithmetic step, or atan2, in i64, f32 or f64. @arguments start with the
+ * value, and are already in that type. A comparison gives integers. */
+RefRange ref_range_apply (
+    RefOp op, RefType type, const RefRange *arguments, const RefDevice *device);

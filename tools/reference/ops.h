@@ -1,0 +1,97 @@
+/* The steps, and the operations that only formulas have. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+  REF_ADD,
+  REF_SUB,
+  REF_MUL,
+  REF_MIN,
+  REF_MAX,
+  REF_INC,
+  REF_ADDINC,
+  REF_NEG,
+  REF_ABS,
+  REF_CLAMP,
+  REF_FLOOR,
+  REF_CEIL,
+  REF_TRUNC,
+  REF_ROUND,
+  REF_SQUARE,
+  REF_FLOORDIV,
+  REF_MOD,
+  REF_TRUNCDIV,
+  REF_GT,
+  REF_GE,
+  REF_LT,
+  REF_LE,
+  REF_EQ,
+  REF_NE,
+  REF_DIV, /* from here to sigmoid, never in integers */
+  REF_POW,
+  REF_SQRT,
+  REF_EXP,
+  REF_LOG,
+  REF_LOG2,
+  REF_LOG10,
+  REF_SIN,
+  REF_COS,
+  REF_TANH,
+  REF_SIGMOID,
+  REF_CAST,
+  REF_SGEMV,
+  REF_LUT,
+  REF_EXPR,
+  REF_RESHAPE, /* from here to video, values only move */
+  REF_SLICE,
+  REF_TENSOR, /* from here to video, only on frames and tensors */
+  REF_PLANAR,
+  REF_FLATTEN,
+  REF_TRANSPOSE,
+  REF_VIDEO_STEP,
+  REF_KERNEL, /* reverses each vector; with an operand, also scales to f32 */
+  REF_N_STEPS,
+
+  REF_ATAN2 = REF_N_STEPS,
+  REF_WHERE,
+  REF_AND,
+  REF_OR,
+  REF_NOT,
+  REF_N_OPS,
+} RefOp;
+
+extern const gchar *const ref_op_names[REF_N_OPS];
+
+static inline gboolean
+ref_op_is_arithmetic (RefOp op)
+{
+  return op <= REF_SIGMOID;
+}
+
+static inline gboolean
+ref_op_compares (RefOp op)
+{
+  return op >= REF_GT && op <= REF_NE;
+}
+
+static inline gboolean
+ref_op_is_logic (RefOp op)
+{
+  return op >= REF_AND && op <= REF_NOT;
+}
+
+static inline gboolean
+ref_op_is_always_float (RefOp op)
+{
+  return (op >= REF_DIV && op <= REF_SIGMOID) || op == REF_ATAN2;
+}
+
+static inline gboolean
+ref_op_needs_frames (RefOp op)
+{
+  return op >= REF_TENSOR && op <= REF_VIDEO_STEP;
+}
+
+/* As a function in a formula, so with the value. */
+guint ref_op_count_arguments (RefOp op);
