@@ -118,7 +118,7 @@ GST_END_TEST;
 GST_START_TEST (a_formula_reads_streams_of_other_types)
 {
   GstElement *rig =
-      RIG ("op=reshape:2:2,expr:where(sink_1,x*sink_2[0],i-col),cast:f32",
+      RIG ("op=reshape:1:2:2,expr:where(sink_1,x*sink_2[0],i-col),cast:f32",
           "application/x-vectors,type=i16,length=4",
           "other/tensors,format=static,num_tensors=1,framerate=0/1,"
           "types=uint8,dimensions=(string)2:2",
