@@ -152,8 +152,8 @@ static const Job long_jobs[] = {
     /* Even one work-group would take too long for all the columns. */
     {VECTORS (U8, 1 << 21), "sgemv:{i8 32,2097152 0}", 0, 384, 0x3p33},
     /* A power is a logarithm and an exponential, of ten operations or more. */
-    {VECTORS (U8, 1), "pow:1.5", 255, 1 << 29, 0x1p29 * 256 * 20},
-    {GRAY (U8, 16384, 16384), "tanh", 99, 1, 0x1p28 * 100 * 10},
+    {VECTORS (F16, 1), "pow:1.5", 255, 1 << 29, 0x1p29 * 256 * 20},
+    {TENSOR (F16, 1, 16384, 16384), "tanh", 99, 1, 0x1p28 * 100 * 10},
     /* Short enough alone, but not in a long queue. */
     {VECTORS (F32, 1024), "sgemv:{i8 1024,1024 0}", 0, 2048, 0x1p31},
 };
