@@ -1,7 +1,5 @@
 #include "backends/cpu/access.h"
 
-#include "engine/plan/place.h"
-
 #include <string.h>
 
 /* A tile ends with its stretch of memory. Shorter ones are gathered. */
@@ -43,12 +41,8 @@ gv_access_ring (GvLowering *self, gpointer data, GvType type, gsize count)
 gboolean
 gv_access_is_pattern (const GvLowering *self, const GvOp *op)
 {
-  if (op->code != GV_OP_LOAD ||
-      gv_plan_slot (self->plan, op->slot)->kind != GV_SLOT_CONSTANT)
-    return gv_plan_number (self->plan, op, NULL);
-
-  const GvWalk walk = gv_walk_of (self->plan, self->stage, op);
-  return gv_walk_period (&walk) <= GV_MAX_PATTERN;
+  return gv_plan_number (self->plan, op, NULL) ||
+      gv_walk_is_pattern (self->plan, self->stage, op);
 }
 
 GvTileValue

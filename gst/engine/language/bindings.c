@@ -58,12 +58,6 @@ bind (GvBindings *bindings, const gchar *name, const gchar *const *tokens,
   return binding;
 }
 
-static gboolean
-starts_binding (const gchar *argument)
-{
-  return argument[0] != '@' && strchr (argument, '=');
-}
-
 /* The first of @count @arguments has the name; more than one make a list. */
 static gboolean
 parse_binding (GvBindings *bindings, const gchar *const *arguments, guint count,
@@ -72,7 +66,7 @@ parse_binding (GvBindings *bindings, const gchar *const *arguments, guint count,
   g_auto (GStrv) sides = g_strsplit (arguments[0], "=", 2);
   g_autofree gchar *quoted = gv_token_quote (arguments[0]);
 
-  if (!starts_binding (arguments[0]) ||
+  if (!gv_token_is_key (arguments[0]) ||
       !gv_token_is_name (g_strstrip (sides[0])))
     return gv_fail (error, GV_ERROR_SETTINGS,
         "`%s` is not NAME=OPERAND; a colon ends the formula, and a choice is "
@@ -102,7 +96,7 @@ gv_bindings_parse (GvStep *step, const gchar *const *arguments,
           g_hash_table_new (g_str_hash, g_str_equal)};
   for (guint count; *arguments; arguments += count) {
     count = 1;
-    while (arguments[count] && !starts_binding (arguments[count]))
+    while (arguments[count] && !gv_token_is_key (arguments[count]))
       count++;
     if (!parse_binding (bindings, arguments, count, error))
       return NULL;

@@ -159,12 +159,6 @@ find_keys (const GvParameter *parameters)
 }
 
 static gboolean
-is_key (const gchar *argument)
-{
-  return argument[0] != '@' && strchr (argument, '=');
-}
-
-static gboolean
 parse_key (GvStep *step, const gchar *argument, GError **error)
 {
   const GvParameter *parameters = step->info->parameters;
@@ -220,7 +214,8 @@ parse_arguments (Parser *parser, GvStep *step, Arguments arguments,
   guint next = 0;
 
   for (; *arguments; arguments++) {
-    if (parameters && parameters[n_placed].name && is_key (*arguments)) {
+    if (parameters && parameters[n_placed].name &&
+        gv_token_is_key (*arguments)) {
       if (!parse_key (step, *arguments, error))
         return FALSE;
       continue;

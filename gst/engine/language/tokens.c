@@ -146,6 +146,12 @@ gv_token_whole (
 }
 
 gboolean
+gv_token_is_key (const gchar *token)
+{
+  return token[0] != '@' && strchr (token, '=');
+}
+
+gboolean
 gv_token_is_name (const gchar *token)
 {
   return *token && !g_ascii_isdigit (*token) &&

@@ -12,6 +12,8 @@ gboolean gv_token_number (const gchar *token, GvNumber *number, GError **error);
 gboolean gv_token_is_level (const gchar *token);
 gboolean gv_token_whole (
     const gchar *token, gint64 min, gint64 max, gint64 *whole, GError **error);
+/* Whether it is NAME=..., and not a file with = in its name. */
+gboolean gv_token_is_key (const gchar *token);
 /* Whether it is a C identifier. */
 gboolean gv_token_is_name (const gchar *token);
 gboolean gv_token_type (const gchar *token, GvType *type, GError **error);

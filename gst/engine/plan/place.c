@@ -20,9 +20,7 @@ is_broken_by (const GvPlan *plan, const GvStage *stage, const GvOp *op,
   const GvWalk walk = gv_walk_of (plan, stage, op);
   const gint64 step = ABS (op->element.steps[axis]);
 
-  if (has_patterns && op->code == GV_OP_LOAD &&
-      gv_plan_slot (plan, op->slot)->kind == GV_SLOT_CONSTANT &&
-      gv_walk_period (&walk) <= GV_MAX_PATTERN)
+  if (has_patterns && gv_walk_is_pattern (plan, stage, op))
     return FALSE;
   if (axis == last)
     return walk.n_legs > 1 && walk.legs[0].count == stage->grid.sides[last];

@@ -4,10 +4,6 @@
 
 #include "engine/plan/plan.h"
 
-/* The CPU writes out in advance a constant that repeats within so many points.
- */
-#define GV_MAX_PATTERN 4096
-
 /* A copy of @fused in which short axes are unrolled where that makes accesses
  * wide, costly functions of 8 or 16 bits are tables, scratch slots share
  * memory, and integers have their bounds. */

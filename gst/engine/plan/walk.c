@@ -1,5 +1,7 @@
 #include "engine/plan/walk.h"
 
+#define MAX_PATTERN 4096
+
 GvWalk
 gv_walk_of (const GvPlan *plan, const GvStage *stage, const GvOp *op)
 {
@@ -28,4 +30,15 @@ gv_walk_period (const GvWalk *walk)
   const GvLeg *last = &walk->legs[walk->n_legs - 1];
 
   return last->step == 0 ? last->period : last->period * last->count;
+}
+
+gboolean
+gv_walk_is_pattern (const GvPlan *plan, const GvStage *stage, const GvOp *op)
+{
+  if (op->code != GV_OP_LOAD ||
+      gv_plan_slot (plan, op->slot)->kind != GV_SLOT_CONSTANT)
+    return FALSE;
+
+  const GvWalk walk = gv_walk_of (plan, stage, op);
+  return gv_walk_period (&walk) <= MAX_PATTERN;
 }

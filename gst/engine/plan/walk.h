@@ -38,3 +38,7 @@ gv_walk_offset (const GvWalk *walk, gsize u, gint64 size, gint64 stride)
 
 /* After how many points a constant's entries repeat. */
 gsize gv_walk_period (const GvWalk *walk);
+/* Whether @op loads a constant that repeats so soon that the CPU writes it out
+ * in advance. */
+gboolean gv_walk_is_pattern (
+    const GvPlan *plan, const GvStage *stage, const GvOp *op);
