@@ -163,8 +163,8 @@ typedef struct {
 
 typedef struct {
   gsize items; /* from 1 to gv_program_max_items() */
-  GvView views[GV_N_STREAMS]; /* by slot */
-  gdouble params[GV_N_PARAMS];
+  GvView views[GV_N_PLANE_SLOTS]; /* by slot; the plan says how many count */
+  gdouble params[GV_N_JOB_PARAMS];
   gboolean read_back; /* the host will read the output */
   const gint *interrupt; /* as for gv_device_wait(); may be NULL */
 } GvJob;

@@ -14,6 +14,47 @@ typedef enum {
   GV_MEDIA_TENSOR,
 } GvMedia;
 
+#define GV_MAX_PLANES 3
+/* Of a frame that a colour or geometry step reads or makes. */
+#define GV_MAX_FRAME_SIDE 32768
+
+typedef enum {
+  GV_PIXELS_PACKED, /* gray or RGB, which any step can read */
+  GV_PIXELS_BAYER, /* lies like gray */
+  GV_PIXELS_PLANAR, /* R, G and B */
+  GV_PIXELS_YUV,
+} GvPixels;
+
+typedef enum {
+  GV_FIELDS_NEVER,
+  GV_FIELDS_ALWAYS,
+  GV_FIELDS_SOMETIMES, /* each job says; see GV_PARAM_HAS_FIELDS */
+} GvFields;
+
+/* For pixel (y, x) it is element @first + @step * (x >> @x_shift) of row
+ * y >> @y_shift of its plane. */
+typedef struct {
+  guint plane, first, step, x_shift, y_shift;
+} GvComponent;
+
+/* Video that only a colour step can read. It is all zeros for any other, and
+ * what does not bear on a format's numbers is zero too. */
+typedef struct {
+  GvPixels pixels;
+  /* In bytes, for a buffer that has no video meta. */
+  gsize size, offsets[GV_MAX_PLANES], strides[GV_MAX_PLANES];
+
+  gchar pattern[5]; /* Bayer: such as "rggb" */
+  gboolean is_big_endian; /* Bayer */
+
+  GvComponent components[3]; /* planar and YUV */
+  guint shift; /* the low bits of an element that are not used */
+  gdouble kr, kb; /* YUV: the weights of red and blue in Y */
+  gboolean is_full_range;
+  gboolean is_cosited_x, is_cosited_y; /* else chroma lies between its pixels */
+  GvFields fields; /* for 4:2:0 */
+} GvEncoding;
+
 typedef struct {
   GvMedia media;
   GvType type;
@@ -21,13 +62,26 @@ typedef struct {
   /* Outermost first; the last axis is the vector. Video is (H, W, C), where C
    * is 1 or 3. */
   gsize shape[GV_MAX_RANK];
+  guint bits; /* of the full scale, if that is less than the type's; else 0 */
 
   /* Video only. Component c of pixel (y, x) is element
    * x * pixel_length + order[c] of row y. If pixel_length is 4, order[3] places
-   * the alpha or filler byte. The row stride comes with each buffer. */
+   * the alpha or filler byte. Planar and YUV video have a pixel_length of 0.
+   * The row strides come with each buffer. */
   guint pixel_length;
   guint8 order[4];
+  gboolean has_alpha; /* and not filler; equal layouts may differ in this */
+  GvEncoding encoding;
+
+  /* Of a chain's value alone. */
+  gboolean is_bgr; /* three components are B, G, R */
+  gboolean is_unit; /* full scale is 1, and audio or video is scaled back */
 } GvLayout;
+
+/* One plane of a frame, in bytes, at the default offset and stride. */
+typedef struct {
+  gsize offset, stride, row_size, n_rows;
+} GvPlane;
 
 GvLayout gv_layout_vectors (GvType type, gsize length);
 
@@ -58,10 +112,17 @@ gv_layout_is_plain_data (const GvLayout *layout)
  * something else in between has a pixel_length of 0. */
 GvLayout gv_layout_leaving (const GvLayout *value, const GvLayout *input);
 
+/* Of the full scale of its integers. */
+guint gv_layout_bits (const GvLayout *layout);
+
 /* The elements of one item, without alpha and filler. */
 gsize gv_layout_elements (const GvLayout *layout);
 
-/* Video: the bytes of a row's pixels, and GStreamer's default stride. */
+/* 1 for all but video. */
+guint gv_layout_n_planes (const GvLayout *layout);
+GvPlane gv_layout_plane (const GvLayout *video, guint plane);
+
+/* Of the first plane: the bytes of a row's pixels, and the default stride. */
 gsize gv_layout_row_size (const GvLayout *layout);
 gsize gv_layout_default_stride (const GvLayout *layout);
 

@@ -11,6 +11,10 @@ typedef struct {
   GvLayout inputs[GV_MAX_INPUTS];
   gboolean fuse;
   gboolean wrap;
+  /* If it has a rank, the RGB order, NV12 or I420 to leave in. That needs a
+   * plan that may_convert: one with a colour step, which gives three u8 of
+   * video. */
+  GvLayout output;
 } GvPlanSpec;
 
 /* @chain is loaded. The plan shares its arrays, but does not need it. */

@@ -6,6 +6,10 @@
 #define GV_MAX_RANK 16
 #define GV_MAX_INPUTS 8
 #define GV_N_PARAMS 8
+/* What comes with each job: pN, and then for each input 1 if its frame has two
+ * fields, else 0. */
+#define GV_PARAM_HAS_FIELDS(input) (GV_N_PARAMS + (input))
+#define GV_N_JOB_PARAMS (GV_N_PARAMS + GV_MAX_INPUTS)
 #define GV_MAX_VECTOR_LENGTH ((gsize) 1 << 28)
 /* No job has more elements in any stream, so kernels may index in 32 bits. */
 #define GV_MAX_JOB_ELEMENTS ((gsize) 1 << 30)
@@ -72,7 +76,7 @@ gfloat gv_half_to_float (guint16 bits);
 typedef enum {
   GV_NUMBER_INTEGER, /* both @integer and @real hold it */
   GV_NUMBER_REAL,
-  GV_NUMBER_PARAM, /* the property p<@param>, sampled for each job */
+  GV_NUMBER_PARAM, /* comes with each job */
 } GvNumberKind;
 
 typedef struct {
@@ -89,7 +93,7 @@ gv_number_from_integer (gint64 value)
 }
 
 static inline gdouble
-gv_number_real (const GvNumber *number, const gdouble params[GV_N_PARAMS])
+gv_number_real (const GvNumber *number, const gdouble *params)
 {
   return number->kind == GV_NUMBER_PARAM ? params[number->param] : number->real;
 }

@@ -231,7 +231,7 @@ cpu_run (
   const GvPlan *plan = code->plan;
 
   set_params (code, job->params);
-  memcpy (code->views, job->views, sizeof job->views);
+  memcpy (code->views, job->views, plan->n_stream_slots * sizeof (GvView));
   for (guint i = first_stage; i < plan->n_table_stages; i++)
     gv_host_stage_run (code->stages->pdata[i], 1);
 

@@ -81,7 +81,7 @@ gsize
 gv_constant_append_number (
     GvConstant *constant, const GvNumber *number, GvType type)
 {
-  static const gdouble unset[GV_N_PARAMS];
+  static const gdouble unset[GV_N_JOB_PARAMS];
   const Patch place = {align (constant, gv_types[type].size), type, *number};
   guint8 bytes[8];
   const gsize size = gv_number_write (number, type, unset, bytes);

@@ -4,6 +4,7 @@ engine_sources += files(
   'check.c',
   'fuse.c',
   'index.c',
+  'mapping.c',
   'math.c',
   'needs.c',
   'place.c',

@@ -16,6 +16,7 @@ gv_plan_new (void)
 
   plan->slots = g_array_new (FALSE, TRUE, sizeof (GvSlot));
   g_array_set_clear_func (plan->slots, clear_slot);
+  plan->n_stream_slots = GV_N_STREAMS;
   g_array_set_size (plan->slots, GV_N_STREAMS);
   plan->stages =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gv_stage_free);

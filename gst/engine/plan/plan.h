@@ -8,11 +8,20 @@
 
 #include "engine/array.h"
 #include "engine/layout.h"
+#include "engine/plan/mapping.h"
 #include "engine/plan/stage.h"
 
-/* The first slots are the streams': the inputs, and then the output. */
+/* The first slots are the streams': the inputs, and then the output, which is
+ * all one. The inputs' second and third planes follow, if any has them. */
 #define GV_SLOT_OUTPUT GV_MAX_INPUTS
 #define GV_N_STREAMS (GV_SLOT_OUTPUT + 1)
+#define GV_N_PLANE_SLOTS (GV_N_STREAMS + GV_MAX_INPUTS * (GV_MAX_PLANES - 1))
+
+static inline guint
+gv_plane_slot (guint input, guint plane)
+{
+  return plane ? GV_N_STREAMS + input * (GV_MAX_PLANES - 1) + plane - 1 : input;
+}
 
 typedef enum {
   GV_SLOT_STREAM,
@@ -45,6 +54,7 @@ typedef struct {
 
 typedef struct {
   GArray *slots; /* of GvSlot */
+  guint n_stream_slots; /* a job has a view for each */
   GPtrArray *stages; /* of GvStage; the last writes the output */
   guint n_table_stages; /* they come first, and run for one item */
   GPtrArray
@@ -56,6 +66,9 @@ typedef struct {
   gsize item_size[GV_N_STREAMS]; /* in bytes; 0 if unused */
   gboolean wrap; /* integer to integer wraps instead of saturating */
   gboolean keeps_pixels; /* video leaves with each pixel where it was */
+  GvMapping mapping;
+  gboolean may_convert; /* see GvPlanSpec */
+  gboolean fuses; /* across steps */
   gboolean needs_fp64;
   gboolean has_user_kernel;
   /* The CPU may be given the same memory as input 0 and as the output. */

@@ -37,7 +37,8 @@ exactly (gdouble value)
 static GvReach
 number_reach (const Estimator *self, GvNumber number)
 {
-  return exactly (gv_number_real (&number, self->params));
+  return exactly (
+      number.param < GV_N_PARAMS ? gv_number_real (&number, self->params) : 0);
 }
 
 static GvReach

@@ -67,7 +67,7 @@ gv_batch_free (GvBatch *batch)
 const GvView *
 gv_batch_view (const GvBatch *batch, guint slot)
 {
-  return &batch->views[slot < GV_N_STREAMS
+  return &batch->views[slot < batch->plan->n_stream_slots
           ? slot
           : gv_plan_slot (batch->plan, slot)->home];
 }
@@ -101,7 +101,8 @@ gv_batch_begin (GvBatch *batch, const GvJob *job, GError **error)
   g_array_set_size (batch->arguments, 0);
   g_array_set_size (batch->accesses, 0);
 
-  memcpy (batch->views, job->views, sizeof job->views);
+  memcpy (
+      batch->views, job->views, batch->plan->n_stream_slots * sizeof (GvView));
   for (guint i = 0; i < batch->homes->len; i++) {
     const guint home = g_array_index (batch->homes, guint, i);
 

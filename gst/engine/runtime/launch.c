@@ -103,7 +103,7 @@ compile (GvLauncher *self, guint index, GError **error)
 static gboolean
 prepare_stage (GvLauncher *self, guint index, GError **error)
 {
-  static const gdouble unset[GV_N_PARAMS];
+  static const gdouble unset[GV_N_JOB_PARAMS];
 
   if (!compile (self, index, error))
     return FALSE;

@@ -19,7 +19,7 @@ struct GvProgram {
   GvLauncher *launcher;
 
   gboolean tables_read_params, has_tables;
-  gdouble table_params[GV_N_PARAMS]; /* that they were filled for */
+  gdouble table_params[GV_N_JOB_PARAMS]; /* that they were filled for */
 };
 
 static gsize

@@ -108,6 +108,8 @@ typedef struct {
   gboolean wants_unit_scale; /* on audio it means samples from -1 to 1 */
   gboolean remixes; /* the vector's elements are not the input's channels */
   gboolean was_tensor; /* at some step, whatever it is now */
+  gboolean moves_pixels; /* by a geometry step */
+  gsize least_input_sides[3]; /* by depth, from 1: that hold all crops */
 
   /* A bit for each other input, by how it first meets the value: as a factor,
    * or, before anything else has happened, as a signal of the same scale. */
@@ -149,6 +151,15 @@ typedef enum {
   GV_STEP_CASTS = 1 << 13,
   GV_STEP_MULTIPLIES_VECTORS = 1 << 14, /* untyped input to it is f32 */
   GV_STEP_NEEDS_KERNELS = 1 << 15,
+
+  GV_STEP_READS_COLOUR =
+      1 << 16, /* as the first step it takes YUV and planes */
+  GV_STEP_DEMOSAICS = 1 << 17,
+  GV_STEP_NORMALISES = 1 << 18,
+  GV_STEP_MOVES_PIXELS =
+      1 << 19, /* and so can work on Y, U and V as they are */
+  GV_STEP_CONVERTS_COLOUR = GV_STEP_READS_COLOUR | GV_STEP_DEMOSAICS,
+  GV_STEP_ON_ALL_INPUTS = GV_STEP_CONVERTS_COLOUR | GV_STEP_NORMALISES,
 } GvStepFlags;
 
 struct GvStepInfo {
