@@ -3,11 +3,13 @@
 #include "gstgpuvecop.h"
 #include "mix/gstgpuvecmix.h"
 #include "stream/debug.h"
+#include "stream/geometry.h"
 
 gboolean
 gst_gpuvec_register (GstPlugin *plugin)
 {
   gst_gpuvec_debug_init ();
+  gst_gpuvec_geometry_register ();
   return gst_element_register (
              plugin, "gpuvecop", GST_RANK_NONE, gst_gpuvec_op_get_type ()) &&
       gst_element_register (

@@ -320,10 +320,13 @@ static GstCaps *
 fixate_caps (GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
     GstCaps *other)
 {
-  GstCaps *fixed = gst_gpuvec_caps_fixate_output (
-      gst_gpuvec_setup_offer (SELF (base)->parts.setup), base->srcpad, NULL);
+  const GstGpuvecParts *parts = &SELF (base)->parts;
+  g_autoptr (GError) error = NULL;
+  GstCaps *fixed = gst_gpuvec_changes_choose_output (parts->changes, &error);
 
   gst_caps_unref (other);
+  if (!fixed && gst_gpuvec_runner_plan (parts->runner)->may_convert)
+    gst_gpuvec_reporter_fail (parts->reporter, error);
   return fixed ? fixed : gst_caps_new_empty ();
 }
 

@@ -2,6 +2,8 @@
 
 #include <gst/audio/audio.h>
 
+#include "caps/encoding.h"
+
 #define USUAL_TENSOR_RANK 4
 
 static gboolean
@@ -109,14 +111,15 @@ gst_gpuvec_caps_to_layout (
     if (format)
       *layout = format->layout;
     if (format && read_shape (structure, layout))
-      return TRUE;
+      return layout->encoding.pixels == GV_PIXELS_PACKED ||
+          gst_gpuvec_encoding_read (structure, layout, error);
   }
 
   g_autofree gchar *text = gst_caps_to_string (caps);
   return gv_fail (error, GV_ERROR_STREAM,
       "the caps %s are incomplete or not supported; give vectors with a type "
-      "and length, interleaved audio, gray or RGB video, or one static tensor "
-      "with its dimensions",
+      "and length, interleaved audio, video with a format and size, or one "
+      "static tensor with its dimensions",
       text);
 }
 
@@ -279,6 +282,20 @@ settle_channel_mask (GstStructure *structure)
       NULL);
 }
 
+const gchar *
+gst_gpuvec_caps_advise_on_yuv (GstCaps *accepted)
+{
+  g_autoptr (GstCaps) packed =
+      gst_gpuvec_caps_of_kinds (GST_PAD_SRC, GST_GPUVEC_PACKED_KINDS);
+  g_autoptr (GstCaps) all = gst_gpuvec_template_caps (GST_PAD_SRC);
+
+  return gst_caps_can_intersect (accepted, all) &&
+          !gst_caps_can_intersect (accepted, packed)
+      ? "only three u8 components after a step such as rgb can leave as NV12 "
+        "or I420, with chroma-site=jpeg; change op, or add videoconvert"
+      : NULL;
+}
+
 static const gchar *
 advise_on_output (GstCaps *offer, GstCaps *accepted)
 {
@@ -292,7 +309,9 @@ advise_on_output (GstCaps *offer, GstCaps *accepted)
       gst_caps_can_intersect (video, accepted))
     return "it is a tensor, and video is one or three u8 or one u16 to a "
            "pixel; end op with cast:u8,video if the shape is right";
-  return NULL;
+  return gst_caps_can_intersect (video, offer)
+      ? gst_gpuvec_caps_advise_on_yuv (accepted)
+      : NULL;
 }
 
 gboolean
@@ -312,22 +331,35 @@ gst_gpuvec_caps_check_output (GstCaps *offer, GstCaps *accepted, GError **error)
       advice ? advice : "change op, or add a converter", result, takes);
 }
 
-GstCaps *
-gst_gpuvec_caps_fixate_output (GstCaps *offer, GstPad *srcpad, GError **error)
+/* Whether the first of @offer is better than what downstream likes best.
+ * Channels keep their positions if they can, and a converter then remixes. */
+static gboolean
+has_own_order (const GstCaps *offer)
 {
-  g_autoptr (GstCaps) wanted =
-      srcpad ? gst_pad_peer_query_caps (srcpad, offer) : gst_caps_ref (offer);
+  guint64 mask;
+
+  return gst_structure_has_name (
+             gst_caps_get_structure (offer, 0), "video/x-raw") ||
+      (get_mask (offer, &mask) && mask);
+}
+
+GstCaps *
+gst_gpuvec_caps_fixate_output (GstCaps *offer, GstCaps *wanted, GError **error)
+{
+  g_autoptr (GstCaps) best = NULL;
 
   if (!gst_gpuvec_caps_check_output (offer, wanted, error))
     return NULL;
-
-  /* Positions stay if they can, and a converter downstream remixes. */
-  g_autoptr (GstCaps) best = gst_caps_copy_nth (offer, 0);
-  guint64 mask;
-  if (get_mask (best, &mask) && mask && gst_caps_can_intersect (best, wanted))
+  for (guint i = 0; has_own_order (offer) && !best; i++) {
+    best = gst_caps_copy_nth (offer, i);
+    if (!gst_caps_can_intersect (best, wanted))
+      gst_clear_caps (&best);
+  }
+  if (best)
     offer = best;
 
-  GstCaps *caps = gst_caps_new_empty ();
+  GstCaps *caps =
+      gst_caps_is_any (wanted) ? gst_caps_ref (offer) : gst_caps_new_empty ();
   /* Downstream's order of structures, but ours within a list. */
   for (guint i = 0; i < gst_caps_get_size (wanted); i++) {
     g_autoptr (GstCaps) one = gst_caps_copy_nth (wanted, i);

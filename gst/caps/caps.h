@@ -32,11 +32,13 @@ void gst_gpuvec_caps_offer_any_mask (GstCaps *offer);
 /* What to do about @caps that were refused, if they are unpositioned audio. */
 const gchar *gst_gpuvec_caps_advise_on_mask (const GstCaps *caps);
 
+/* What to do if the next element takes YUV alone; else NULL. */
+const gchar *gst_gpuvec_caps_advise_on_yuv (GstCaps *accepted);
+
 /* Fails if the next element, which takes @accepted, takes none of @offer. */
 gboolean gst_gpuvec_caps_check_output (
     GstCaps *offer, GstCaps *accepted, GError **error);
 
-/* Fixes @offer as the peer of @srcpad prefers, or by itself if @srcpad is NULL.
- * Fails if the peer takes none of it. */
+/* Fixes @offer for a next element that takes @wanted, if it takes any. */
 GstCaps *gst_gpuvec_caps_fixate_output (
-    GstCaps *offer, GstPad *srcpad, GError **error);
+    GstCaps *offer, GstCaps *wanted, GError **error);

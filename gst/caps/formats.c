@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "caps/encoding.h"
+
 static const gchar *const media_names[] = {
     [GV_MEDIA_VECTORS] = "application/x-vectors",
     [GV_MEDIA_AUDIO] = "audio/x-raw",
@@ -33,13 +35,14 @@ static const struct {
   GvType type;
   guint pixel_length;
   guint8 order[4];
+  gboolean has_alpha;
 } video_formats[] = {
     {"RGB", GV_TYPE_U8, 3, {0, 1, 2}},
     {"BGR", GV_TYPE_U8, 3, {2, 1, 0}},
-    {"RGBA", GV_TYPE_U8, 4, {0, 1, 2, 3}},
-    {"BGRA", GV_TYPE_U8, 4, {2, 1, 0, 3}},
-    {"ARGB", GV_TYPE_U8, 4, {1, 2, 3, 0}},
-    {"ABGR", GV_TYPE_U8, 4, {3, 2, 1, 0}},
+    {"RGBA", GV_TYPE_U8, 4, {0, 1, 2, 3}, TRUE},
+    {"BGRA", GV_TYPE_U8, 4, {2, 1, 0, 3}, TRUE},
+    {"ARGB", GV_TYPE_U8, 4, {1, 2, 3, 0}, TRUE},
+    {"ABGR", GV_TYPE_U8, 4, {3, 2, 1, 0}, TRUE},
     {"RGBx", GV_TYPE_U8, 4, {0, 1, 2, 3}},
     {"BGRx", GV_TYPE_U8, 4, {2, 1, 0, 3}},
     {"xRGB", GV_TYPE_U8, 4, {1, 2, 3, 0}},
@@ -47,6 +50,15 @@ static const struct {
     {"GRAY16_LE", GV_TYPE_U16, 1, {0}},
     {"GRAY8", GV_TYPE_U8, 1, {0}},
 };
+
+static const GstVideoFormat planar_formats[] = {GST_VIDEO_FORMAT_NV12,
+    GST_VIDEO_FORMAT_I420, GST_VIDEO_FORMAT_NV21, GST_VIDEO_FORMAT_YV12,
+    GST_VIDEO_FORMAT_Y42B, GST_VIDEO_FORMAT_Y444, GST_VIDEO_FORMAT_YUY2,
+    GST_VIDEO_FORMAT_UYVY, GST_VIDEO_FORMAT_P010_10LE,
+    GST_VIDEO_FORMAT_I420_10LE, GST_VIDEO_FORMAT_GBR, GST_VIDEO_FORMAT_RGBP,
+    GST_VIDEO_FORMAT_BGRP};
+
+static const gchar *const bayer_patterns[] = {"rggb", "bggr", "grbg", "gbrg"};
 
 static GvLayout
 plain_format (GvMedia media, GvType type)
@@ -61,7 +73,8 @@ video_format (guint index)
       .type = video_formats[index].type,
       .rank = 3,
       .shape = {1, 1, MIN (video_formats[index].pixel_length, 3)},
-      .pixel_length = video_formats[index].pixel_length};
+      .pixel_length = video_formats[index].pixel_length,
+      .has_alpha = video_formats[index].has_alpha};
 
   memcpy (layout.order, video_formats[index].order, sizeof layout.order);
   return layout;
@@ -71,10 +84,26 @@ static void
 add_format (GArray *formats, GvLayout layout, const gchar *name)
 {
   const GstGpuvecFormat format = {layout, name,
-      layout.media == GV_MEDIA_VECTORS ? gv_types[layout.type].long_name
-                                       : NULL};
+      layout.media == GV_MEDIA_VECTORS ? gv_types[layout.type].long_name : NULL,
+      layout.encoding.pixels == GV_PIXELS_PACKED ||
+          g_str_equal (name, "NV12") || g_str_equal (name, "I420")};
 
   g_array_append_val (formats, format);
+}
+
+static void
+add_bayer_formats (GArray *formats, guint bits, const gchar *byte_order)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (bayer_patterns); i++) {
+    g_autofree gchar *name = byte_order
+        ? g_strdup_printf ("%s%u%s", bayer_patterns[i], bits, byte_order)
+        : g_strdup (bayer_patterns[i]);
+
+    add_format (formats,
+        gst_gpuvec_bayer_layout (
+            bayer_patterns[i], bits, g_strcmp0 (byte_order, "be") == 0),
+        g_intern_string (name));
+  }
 }
 
 static GArray *
@@ -93,6 +122,14 @@ list_formats (void)
   for (GvType type = GV_TYPE_I8; type < GV_N_TYPES; type++)
     add_format (formats, plain_format (GV_MEDIA_TENSOR, type),
         gv_types[type].long_name);
+  for (guint i = 0; i < G_N_ELEMENTS (planar_formats); i++)
+    add_format (formats, gst_gpuvec_planar_layout (planar_formats[i]),
+        gst_video_format_to_string (planar_formats[i]));
+  add_bayer_formats (formats, 8, NULL);
+  for (guint bits = 10; bits <= 16; bits += 2) {
+    add_bayer_formats (formats, bits, "le");
+    add_bayer_formats (formats, bits, "be");
+  }
   return formats;
 }
 
@@ -105,6 +142,30 @@ gst_gpuvec_formats (guint *count)
     g_once_init_leave (&formats, list_formats ());
   *count = formats->len;
   return &g_array_index (formats, GstGpuvecFormat, 0);
+}
+
+GstGpuvecKinds
+gst_gpuvec_kinds_of (const GvChain *chain, GstPadDirection direction)
+{
+  GstGpuvecKinds kinds = GST_GPUVEC_PACKED_KINDS;
+
+  if (direction == GST_PAD_SRC)
+    return gv_chain_has (chain, 0, GV_STEP_CONVERTS_COLOUR)
+        ? kinds | 1u << GV_PIXELS_YUV
+        : kinds;
+  if (gv_chain_step (chain, 0)->info->flags & GV_STEP_READS_COLOUR)
+    kinds |= 1u << GV_PIXELS_PLANAR | 1u << GV_PIXELS_YUV;
+  if (gv_chain_has (chain, 0, GV_STEP_DEMOSAICS))
+    kinds |= 1u << GV_PIXELS_BAYER;
+  return kinds;
+}
+
+static const gchar *
+media_name (const GstGpuvecFormat *format)
+{
+  return format->layout.encoding.pixels == GV_PIXELS_BAYER
+      ? GST_GPUVEC_BAYER
+      : media_names[format->layout.media];
 }
 
 static gboolean
@@ -165,7 +226,7 @@ gst_gpuvec_format_structure (
     const GstGpuvecFormat *format, GstPadDirection direction)
 {
   const GvMedia media = format->layout.media;
-  GstStructure *structure = gst_structure_new (media_names[media],
+  GstStructure *structure = gst_structure_new (media_name (format),
       type_fields[media], G_TYPE_STRING, format->name, NULL);
 
   if (format->alias && direction == GST_PAD_SINK) {
@@ -227,7 +288,7 @@ gst_gpuvec_caps_add (GstCaps *caps, GstStructure *structure, GvMedia media)
 }
 
 static GstCaps *
-make_template (GstPadDirection direction)
+make_template (GstPadDirection direction, GstGpuvecKinds kinds)
 {
   GstCaps *caps = direction == GST_PAD_SINK
       ? gst_caps_new_empty_simple (GST_GPUVEC_UNTYPED)
@@ -235,23 +296,32 @@ make_template (GstPadDirection direction)
   guint count;
   const GstGpuvecFormat *formats = gst_gpuvec_formats (&count);
 
-  for (guint i = 0; i < count; i++)
-    gst_gpuvec_caps_add (caps,
-        gst_gpuvec_format_structure (&formats[i], direction),
-        formats[i].layout.media);
+  for (guint i = 0; i < count; i++) {
+    if (gst_gpuvec_format_is_among (&formats[i], kinds) &&
+        (direction == GST_PAD_SINK || formats[i].is_output))
+      gst_gpuvec_caps_add (caps,
+          gst_gpuvec_format_structure (&formats[i], direction),
+          formats[i].layout.media);
+  }
   GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
   return caps;
 }
 
 GstCaps *
-gst_gpuvec_template_caps (GstPadDirection direction)
+gst_gpuvec_caps_of_kinds (GstPadDirection direction, GstGpuvecKinds kinds)
 {
-  static GstCaps *templates[2];
-  GstCaps **template = &templates[direction == GST_PAD_SINK];
+  static GstCaps *templates[2][GST_GPUVEC_ALL_KINDS + 1];
+  GstCaps **template = &templates[direction == GST_PAD_SINK][kinds];
 
   if (g_once_init_enter (template))
-    g_once_init_leave (template, make_template (direction));
+    g_once_init_leave (template, make_template (direction, kinds));
   return gst_caps_ref (*template);
+}
+
+GstCaps *
+gst_gpuvec_template_caps (GstPadDirection direction)
+{
+  return gst_gpuvec_caps_of_kinds (direction, GST_GPUVEC_ALL_KINDS);
 }
 
 const GstGpuvecFormat *
@@ -265,7 +335,7 @@ gst_gpuvec_format_in (const GstStructure *structure)
     const gchar *name =
         gst_structure_get_string (structure, type_fields[media]);
 
-    if (name && gst_structure_has_name (structure, media_names[media]) &&
+    if (name && gst_structure_has_name (structure, media_name (&formats[i])) &&
         (g_str_equal (name, formats[i].name) ||
             g_strcmp0 (name, formats[i].alias) == 0))
       return &formats[i];

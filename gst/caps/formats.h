@@ -3,15 +3,33 @@
 
 #include <gst/gst.h>
 
-#include "engine/layout.h"
+#include "engine/language/chain.h"
 
 #define GST_GPUVEC_UNTYPED "application/octet-stream"
+#define GST_GPUVEC_BAYER "video/x-bayer"
 
 typedef struct {
   GvLayout layout; /* with sides of 1, but for a pixel's components */
   const gchar *name; /* the value of its media's type field */
   const gchar *alias; /* another that input may have, or NULL */
+  gboolean is_output; /* as well as input */
 } GstGpuvecFormat;
+
+/* A set of formats: a bit for each GvPixels. All but video count as packed. */
+typedef guint GstGpuvecKinds;
+
+#define GST_GPUVEC_PACKED_KINDS (1u << GV_PIXELS_PACKED)
+#define GST_GPUVEC_ALL_KINDS ((2u << GV_PIXELS_YUV) - 1)
+
+/* Those that @chain can have on a pad of @direction. It need not be loaded. */
+GstGpuvecKinds gst_gpuvec_kinds_of (
+    const GvChain *chain, GstPadDirection direction);
+
+static inline gboolean
+gst_gpuvec_format_is_among (const GstGpuvecFormat *format, GstGpuvecKinds kinds)
+{
+  return (kinds >> format->layout.encoding.pixels) & 1;
+}
 
 /* All of them, in the order of preference. */
 const GstGpuvecFormat *gst_gpuvec_formats (guint *count);
@@ -36,3 +54,6 @@ void gst_gpuvec_caps_add (
     GstCaps *caps, GstStructure *structure, GvMedia media);
 
 GstCaps *gst_gpuvec_template_caps (GstPadDirection direction);
+/* The part of that which is of @kinds. */
+GstCaps *gst_gpuvec_caps_of_kinds (
+    GstPadDirection direction, GstGpuvecKinds kinds);

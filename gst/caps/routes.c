@@ -1,12 +1,14 @@
 #include "caps/routes.h"
 
 #include "caps/caps.h"
+#include "caps/picture.h"
 #include "engine/forecast.h"
 
 /* One input format's way through the chain. */
 typedef struct {
   const GstGpuvecFormat *in, *out;
   gsize in_length, out_length; /* if they are known */
+  gboolean converts; /* to other formats than @out, if need be */
   GvForecast forecast;
 } Route;
 
@@ -42,11 +44,21 @@ end_of (const Route *route, GstPadDirection direction)
         route->forecast.least_input_length);
   set_side (structure, gst_gpuvec_length_field (media),
       is_input ? route->in_length : route->out_length);
-  for (guint depth = 1; !is_input && media == GV_MEDIA_VIDEO && depth <= 2;
-       depth++) {
-    set_side (structure, size_fields[depth],
-        gv_layout_side (&route->forecast.layout, depth));
+  if (media != GV_MEDIA_VIDEO)
+    return structure;
+
+  for (guint depth = 1; depth <= 2; depth++) {
+    if (is_input)
+      set_least_side (structure, size_fields[depth],
+          route->forecast.least_input_sides[depth]);
+    else
+      set_side (structure, size_fields[depth],
+          gv_layout_side (&route->forecast.layout, depth));
   }
+  if (!is_input && route->converts)
+    gst_gpuvec_picture_set_formats (structure, format);
+  if (!is_input && route->forecast.moves_pixels)
+    gst_gpuvec_picture_set_progressive (structure);
   return structure;
 }
 
@@ -67,12 +79,17 @@ carry_the_rest (const Route *route, const GstStructure *from, GstStructure *to)
   const gchar *const always[] = {gst_gpuvec_type_field (media), "length",
       "channels", "dimensions", "num_tensors", "width", "height", NULL};
   const gchar *const with_format[] = {"colorimetry", "chroma-site", NULL};
+  const gchar *const with_geometry[] = {
+      "pixel-aspect-ratio", "interlace-mode", "field-order", NULL};
 
   for (gint i = 0; i < gst_structure_n_fields (from); i++) {
     const gchar *field = gst_structure_nth_field_name (from, i);
 
     if (g_strv_contains (always, field) ||
-        (route->in != route->out && g_strv_contains (with_format, field)) ||
+        ((route->in != route->out || route->converts) &&
+            g_strv_contains (with_format, field)) ||
+        (route->forecast.moves_pixels &&
+            g_strv_contains (with_geometry, field)) ||
         (route->forecast.remixes && g_str_equal (field, "channel-mask")))
       continue;
     carry (from, field, to, field);
@@ -92,16 +109,32 @@ input_field_of (const Route *route, guint depth)
   return NULL;
 }
 
-static void
+/* A crop may have narrowed the side already. */
+static gboolean
+narrow_side (GstStructure *structure, const gchar *field, const GValue *side)
+{
+  GValue both = G_VALUE_INIT;
+
+  if (!gst_value_intersect (
+          &both, side, gst_structure_get_value (structure, field)))
+    return FALSE;
+  gst_structure_take_value (structure, field, &both);
+  return TRUE;
+}
+
+static gboolean
 carry_frame_size (const Route *route, gboolean forward,
     const GstStructure *from, GstStructure *to)
 {
   for (guint depth = 1; depth <= 2; depth++) {
     const gchar *in = input_field_of (route, depth), *out = size_fields[depth];
 
-    if (in)
-      carry (from, forward ? in : out, to, forward ? out : in);
+    if (in &&
+        !narrow_side (to, forward ? out : in,
+            gst_structure_get_value (from, forward ? in : out)))
+      return FALSE;
   }
+  return TRUE;
 }
 
 /* Lets a scaler make the frame that a network asks for, and a converter its
@@ -148,8 +181,9 @@ follow (const Route *route, GstPadDirection direction,
     carry_the_rest (route, from, to);
   else if (gv_layout_is_framed (&route->in->layout))
     carry (from, "framerate", to, "framerate");
-  if (near == GV_MEDIA_VIDEO && far == GV_MEDIA_VIDEO)
-    carry_frame_size (route, forward, from, to);
+  if (near == GV_MEDIA_VIDEO && far == GV_MEDIA_VIDEO &&
+      !carry_frame_size (route, forward, from, to))
+    return;
   if (gst_gpuvec_length_field (near) && gst_gpuvec_length_field (far) &&
       gv_layout_length (&route->forecast.layout) == GV_SIDE_OF_INPUT (0))
     carry (from, gst_gpuvec_length_field (near), to,
@@ -161,7 +195,7 @@ follow (const Route *route, GstPadDirection direction,
 }
 
 static void
-add_route (GArray *routes, Route route)
+add_route (GArray *routes, const GvChain *chain, Route route)
 {
   const GvLayout *input = &route.in->layout;
 
@@ -174,6 +208,8 @@ add_route (GArray *routes, Route route)
   route.out_length = gv_layout_length (&route.forecast.layout);
   if (route.out_length == GV_SIDE_OF_INPUT (0))
     route.out_length = route.in_length;
+  route.converts = route.out->layout.media == GV_MEDIA_VIDEO &&
+      route.out_length == 3 && gv_chain_has (chain, 0, GV_STEP_CONVERTS_COLOUR);
   g_array_append_val (routes, route);
 }
 
@@ -192,7 +228,7 @@ add_routes_from (
     Route route = {format};
 
     if (gv_chain_forecast (chain, input, guesses, &route.forecast))
-      add_route (routes, route);
+      add_route (routes, chain, route);
     n_guesses = CLAMP (route.forecast.n_guesses, n_guesses, GV_MAX_GUESSES);
   }
 }
@@ -240,15 +276,19 @@ gst_gpuvec_routes_transform (
     const GvChain *chain, GstPadDirection direction, const GstCaps *caps)
 {
   g_autoptr (GArray) routes = g_array_new (FALSE, FALSE, sizeof (Route));
-  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (direction);
+  g_autoptr (GstCaps) template = gst_gpuvec_caps_of_kinds (
+      direction, gst_gpuvec_kinds_of (chain, direction));
   g_autoptr (GstCaps) usable = gst_caps_intersect_full (
       (GstCaps *) caps, template, GST_CAPS_INTERSECT_FIRST);
   GstCaps *result = gst_caps_new_empty ();
+  const GstGpuvecKinds kinds = gst_gpuvec_kinds_of (chain, GST_PAD_SINK);
   guint count;
   const GstGpuvecFormat *formats = gst_gpuvec_formats (&count);
 
-  for (guint i = 0; i < count; i++)
-    add_routes_from (routes, chain, &formats[i]);
+  for (guint i = 0; i < count; i++) {
+    if (gst_gpuvec_format_is_among (&formats[i], kinds))
+      add_routes_from (routes, chain, &formats[i]);
+  }
 
   for (guint i = 0; i < gst_caps_get_size (usable); i++) {
     const GstStructure *given = gst_caps_get_structure (usable, i);

@@ -10,12 +10,28 @@
 #define FEW_LEVELS 6
 #define LONGEST_WALK 64
 
+/* The index of the chain's last `unit`, or -1. */
+static gint
+find_unit (const GvChain *chain)
+{
+  gint index = (gint) chain->steps->len - 1;
+
+  while (index >= 0 &&
+      !(gv_chain_step (chain, (guint) index)->info->flags & GV_STEP_NORMALISES))
+    index--;
+  return index;
+}
+
 /* Audio that changes its type, and is nearer to its old scale than its new. */
 static void
-advise_on_sample_scale (
-    GstGpuvecReporter *reporter, const GvPlan *plan, const gdouble *params)
+advise_on_sample_scale (GstGpuvecReporter *reporter, const GvChain *chain,
+    const GvPlan *plan, const gdouble *params)
 {
-  const GvType from = plan->inputs[0].type, to = plan->output.type;
+  const gint unit = find_unit (chain);
+  const gboolean is_normalised =
+      unit >= 0 && gv_chain_has (chain, (guint) unit, GV_STEP_CASTS);
+  const GvType from = is_normalised ? GV_TYPE_F32 : plan->inputs[0].type;
+  const GvType to = plan->output.type;
   const gdouble old_scale = gv_interval_peak (gv_full_scale (from));
   const gdouble new_scale = gv_interval_peak (gv_full_scale (to));
   const gboolean grows = new_scale > old_scale;
@@ -29,10 +45,12 @@ advise_on_sample_scale (
   if (grows ? peak > 0 && peak < halfway : peak > halfway)
     gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT,
         "%s samples leave as %s on their old scale, since a cast never "
-        "rescales, and will %s; put %s:%.0f %s the cast, or leave the "
+        "rescales, and will %s; %sput %s:%.0f %s the cast, or leave the "
         "conversion to audioconvert",
         gv_types[from].name, gv_types[to].name,
-        grows ? "be all but silent" : "clip downstream", grows ? "mul" : "div",
+        grows ? "be all but silent" : "clip downstream",
+        gv_type_is_integer (to) ? "" : "start op with unit, ",
+        grows ? "mul" : "div",
         grows ? new_scale / old_scale : old_scale / new_scale,
         gv_type_is_integer (to) ? "before" : "after");
 }
@@ -53,8 +71,11 @@ advise_on_rounding (GstGpuvecReporter *reporter, const GvChain *chain,
     gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT,
         "the result is rounded to the input's type, %s, which leaves only a "
         "few levels; add cast:f32 to keep its fractions, or cast:%s if that is "
-        "meant",
-        gv_types[plan->output.type].name, gv_types[plan->output.type].name);
+        "meant%s",
+        gv_types[plan->output.type].name, gv_types[plan->output.type].name,
+        find_unit (chain) < 0
+            ? "; or write unit for a division by the full scale"
+            : "");
 }
 
 /* The count of the nearest audio before @sinkpad that has not @channels. */
@@ -114,7 +135,7 @@ gst_gpuvec_advise (GstGpuvecReporter *reporter, GstPad *sinkpad,
   for (guint i = 0; i < chain->warnings->len; i++)
     gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT, "%s",
         (const gchar *) chain->warnings->pdata[i]);
-  advise_on_sample_scale (reporter, plan, params);
+  advise_on_sample_scale (reporter, chain, plan, params);
   advise_on_rounding (reporter, chain, plan, params);
   advise_on_remixing (reporter, sinkpad, chain, plan);
 }

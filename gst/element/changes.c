@@ -193,12 +193,32 @@ gst_gpuvec_changes_configure (
   return TRUE;
 }
 
+GstCaps *
+gst_gpuvec_changes_choose_output (GstGpuvecChanges *self, GError **error)
+{
+  const GvPlan *plan = gst_gpuvec_runner_plan (self->runner);
+  GstCaps *offer = gst_gpuvec_setup_offer (self->setup);
+  g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (self->srcpad, offer);
+  g_autoptr (GstCaps) caps =
+      gst_gpuvec_caps_fixate_output (offer, wanted, error);
+  GvLayout layout;
+
+  if (caps && plan->may_convert &&
+      !(gst_gpuvec_caps_to_layout (caps, &layout, NULL) &&
+          gst_gpuvec_fit_gives (plan, &layout)) &&
+      !gst_gpuvec_setup_configure (
+          self->setup, gst_gpuvec_setup_inputs (self->setup), caps, error))
+    return NULL;
+  return g_steal_pointer (&caps);
+}
+
 static GstGpuvecChanged
 apply_change (GstGpuvecChanges *self)
 {
   GstGpuvecSetup *setup = self->setup;
   g_autoptr (GstCaps) accepted = gst_pad_peer_query_caps (self->srcpad, NULL);
   g_autoptr (GstCaps) before = gst_caps_ref (gst_gpuvec_setup_offer (setup));
+  const GvLayout output = gst_gpuvec_runner_plan (self->runner)->output;
   g_autoptr (GvChain) chain = NULL;
   g_autoptr (GError) error = NULL;
 
@@ -210,7 +230,8 @@ apply_change (GstGpuvecChanges *self)
     return GST_GPUVEC_CHANGED_NOTHING;
   }
   advise (self);
-  return gst_caps_is_strictly_equal (before, gst_gpuvec_setup_offer (setup))
+  return gst_caps_is_strictly_equal (before, gst_gpuvec_setup_offer (setup)) &&
+          gst_gpuvec_fit_gives (gst_gpuvec_runner_plan (self->runner), &output)
       ? GST_GPUVEC_CHANGED_PLAN
       : GST_GPUVEC_CHANGED_OUTPUT;
 }

@@ -27,6 +27,11 @@ void gst_gpuvec_changes_free (GstGpuvecChanges *self);
 gboolean gst_gpuvec_changes_configure (
     GstGpuvecChanges *self, const GstGpuvecInputCaps *inputs);
 
+/* Needs a plan. Fixes the output's caps as the next element prefers, and plans
+ * again if they are in another format. */
+GstCaps *gst_gpuvec_changes_choose_output (
+    GstGpuvecChanges *self, GError **error);
+
 /* Once for each input buffer; needs a plan. Samples pN at its @pts, and applies
  * live changes. */
 GstGpuvecChanged gst_gpuvec_changes_update (

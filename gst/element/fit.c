@@ -1,6 +1,8 @@
 #include "element/fit.h"
 
 #include "caps/caps.h"
+#include "caps/encoding.h"
+#include "caps/picture.h"
 #include "engine/forecast.h"
 
 static gboolean
@@ -28,8 +30,8 @@ check_audio (const GvChain *chain, const GvLayout *layout, GError **error)
     return TRUE;
   return gv_fail (error, GV_ERROR_STREAM,
       "op is written for float audio, from -1 to 1, but the samples are %s and "
-      "are never normalised; put audioconvert before the element, or start op "
-      "with a cast to work on the raw values",
+      "are not normalised; start op with unit, or put audioconvert before the "
+      "element; or start op with a cast to work on the raw values",
       gv_types[layout->type].name);
 }
 
@@ -46,6 +48,12 @@ describe_inputs (const GvChain *chain, const GstGpuvecFitSpec *given,
     const gint other_rate = gst_gpuvec_caps_rate (inputs->caps[i]);
 
     if (!gst_gpuvec_caps_to_layout (inputs->caps[i], &spec->inputs[i], error))
+      return FALSE;
+    if (spec->inputs[i].media == GV_MEDIA_VIDEO &&
+        gv_chain_has (
+            chain, 0, GV_STEP_CONVERTS_COLOUR | GV_STEP_MOVES_PIXELS) &&
+        !gst_gpuvec_check_interlacing (
+            gst_caps_get_structure (inputs->caps[i], 0), error))
       return FALSE;
     if (rate && other_rate && other_rate != rate)
       return gv_fail (error, GV_ERROR_STREAM,
@@ -67,6 +75,50 @@ describe_inputs (const GvChain *chain, const GstGpuvecFitSpec *given,
       first->type ? first->type : options->type, options->length, first, error);
 }
 
+static GstCaps *
+make_offer (const GvChain *chain, const GvPlan *plan, const GstCaps *input)
+{
+  GvForecast forecast;
+
+  gv_chain_forecast (chain, &plan->inputs[0], 0, &forecast);
+
+  GstCaps *offer = gst_gpuvec_caps_for_output (
+      &plan->output, input, gv_forecast_makes_new_picture (&forecast));
+  if (forecast.remixes)
+    gst_gpuvec_caps_offer_any_mask (offer);
+  return plan->output.media == GV_MEDIA_VIDEO
+      ? gst_gpuvec_picture_offer (offer, plan, input)
+      : offer;
+}
+
+gboolean
+gst_gpuvec_fit_gives (const GvPlan *plan, const GvLayout *output)
+{
+  return gv_layout_equal (&plan->output, output) &&
+      plan->output.has_alpha == output->has_alpha;
+}
+
+/* Replaces *@plan if what the next element takes is in another format. */
+static gboolean
+convert_output (const GvChain *chain, GvPlanSpec *spec, GstCaps *offer,
+    GstCaps *accepted, GvPlan **plan, GError **error)
+{
+  g_autoptr (GstCaps) chosen =
+      gst_gpuvec_caps_fixate_output (offer, accepted, error);
+
+  if (!chosen)
+    return FALSE;
+  if (!gst_gpuvec_caps_to_layout (chosen, &spec->output, error)) {
+    g_prefix_error (error, "for the output, ");
+    return FALSE;
+  }
+  if (gst_gpuvec_fit_gives (*plan, &spec->output))
+    return TRUE;
+  gv_plan_unref (*plan);
+  *plan = gv_plan_chain (chain, spec, error);
+  return *plan != NULL;
+}
+
 GvPlan *
 gst_gpuvec_fit (const GvChain *chain, const GstGpuvecFitSpec *given,
     GstCaps *accepted, GstCaps **offer, GError **error)
@@ -81,14 +133,10 @@ gst_gpuvec_fit (const GvChain *chain, const GstGpuvecFitSpec *given,
   if (!plan)
     return NULL;
 
-  GvForecast forecast;
-  gv_chain_forecast (chain, &plan->inputs[0], 0, &forecast);
-
-  g_autoptr (GstCaps) output = gst_gpuvec_caps_for_output (&plan->output,
-      inputs->caps[0], gv_forecast_makes_new_picture (&forecast));
-  if (forecast.remixes)
-    gst_gpuvec_caps_offer_any_mask (output);
-  if (!gst_gpuvec_caps_check_output (output, accepted, error))
+  g_autoptr (GstCaps) output = make_offer (chain, plan, inputs->caps[0]);
+  if (plan->may_convert
+          ? !convert_output (chain, &spec, output, accepted, &plan, error)
+          : !gst_gpuvec_caps_check_output (output, accepted, error))
     return NULL;
   *offer = g_steal_pointer (&output);
   return g_steal_pointer (&plan);

@@ -21,6 +21,12 @@ typedef struct {
 
 /* The plan, and in *@offer what its output may be called; or why there is none.
  * @accepted is what the next element takes. An input that the chain reads and
- * that has no caps is untyped. It compiles nothing and changes nothing. */
+ * that has no caps is untyped. It compiles nothing and changes nothing.
+ *
+ * If the plan may_convert, the offer has all that the chain can give, and the
+ * plan is for the part of it that suits @accepted best. */
 GvPlan *gst_gpuvec_fit (const GvChain *chain, const GstGpuvecFitSpec *given,
     GstCaps *accepted, GstCaps **offer, GError **error);
+
+/* Whether @plan writes @output, with filler and alpha told apart. */
+gboolean gst_gpuvec_fit_gives (const GvPlan *plan, const GvLayout *output);

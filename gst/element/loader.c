@@ -155,6 +155,15 @@ gst_gpuvec_loader_read (
   return &self->reading;
 }
 
+GvChain *
+gst_gpuvec_loader_peek (GstGpuvecLoader *self)
+{
+  g_auto (GstGpuvecSettings) settings;
+
+  gst_gpuvec_properties_copy (self->properties, &settings);
+  return parse_chain (self, &settings, NULL);
+}
+
 void
 gst_gpuvec_loader_reset (GstGpuvecLoader *self)
 {

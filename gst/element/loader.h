@@ -27,5 +27,8 @@ void gst_gpuvec_loader_free (GstGpuvecLoader *self);
 const GstGpuvecReading *gst_gpuvec_loader_read (
     GstGpuvecLoader *self, gboolean chain_only, GError **error);
 
+/* The chain of the properties, without its files; NULL if they make none. */
+GvChain *gst_gpuvec_loader_peek (GstGpuvecLoader *self);
+
 /* Lets go of chain and device. */
 void gst_gpuvec_loader_reset (GstGpuvecLoader *self);

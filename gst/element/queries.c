@@ -4,7 +4,9 @@
 #include "element/context.h"
 #include "element/refusal.h"
 
-/* Until the element has started, since refusing a link could not say why. */
+/* Until the element has started, since refusing a link could not say why. But a
+ * stream that is already flowing must not choose YUV for a chain without a
+ * colour step. Unlike a link, it asks with a filter. */
 static gboolean
 answer_with_template (
     GstGpuvecSetup *setup, GstPadDirection direction, GstQuery *query)
@@ -16,7 +18,11 @@ answer_with_template (
   gst_query_parse_caps (query, &filter);
 
   g_autoptr (GstCaps) template = gst_gpuvec_template_caps (direction);
-  g_autoptr (GstCaps) result = gst_gpuvec_caps_narrow (template, filter);
+  g_autoptr (GstCaps) formats =
+      filter ? gst_gpuvec_setup_formats (setup, direction) : NULL;
+  g_autoptr (GstCaps) result = gst_gpuvec_caps_narrow (
+      formats && gst_caps_can_intersect (formats, filter) ? formats : template,
+      filter);
   gst_query_set_caps_result (query, result);
   return TRUE;
 }
@@ -99,15 +105,39 @@ gst_gpuvec_query_input_caps (
 }
 
 void
+gst_gpuvec_query_operand_caps (
+    const GstGpuvecParts *parts, GstPad *sinkpad, GstQuery *query)
+{
+  if (answer_with_template (parts->setup, GST_PAD_SINK, query))
+    return;
+
+  GstCaps *filter;
+  gst_query_parse_caps (query, &filter);
+
+  g_autoptr (GstCaps) formats =
+      gst_gpuvec_setup_formats (parts->setup, GST_PAD_SINK);
+  g_autoptr (GstCaps) result = gst_gpuvec_caps_narrow (formats, filter);
+
+  gst_query_set_caps_result (query, result);
+  if (filter)
+    gst_gpuvec_explain_offer (parts, sinkpad, filter, formats, GST_CAPS_ANY);
+}
+
+void
 gst_gpuvec_query_accept_caps (
     const GstGpuvecParts *parts, GstPad *sinkpad, GstQuery *query)
 {
-  g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (sinkpad);
+  g_autoptr (GstCaps) formats =
+      gst_gpuvec_caps_of_kinds (GST_PAD_SINK, GST_GPUVEC_PACKED_KINDS);
   GstCaps *caps;
 
+  /* Only the rest has to wait for a set-up that is compiling. */
   gst_query_parse_accept_caps (query, &caps);
+  if (!gst_caps_can_intersect (caps, formats))
+    gst_caps_take (
+        &formats, gst_gpuvec_setup_formats (parts->setup, GST_PAD_SINK));
 
-  const gboolean accepted = gst_caps_can_intersect (caps, template);
+  const gboolean accepted = gst_caps_can_intersect (caps, formats);
   gst_query_set_accept_caps_result (query, accepted);
   if (!accepted)
     gst_gpuvec_explain_format (parts, sinkpad, caps);

@@ -7,8 +7,13 @@
 void gst_gpuvec_query_input_caps (
     const GstGpuvecParts *parts, GstPad *sinkpad, GstQuery *query);
 
+/* The same on another input of gpuvecmix. */
+void gst_gpuvec_query_operand_caps (
+    const GstGpuvecParts *parts, GstPad *sinkpad, GstQuery *query);
+
 /* Accepts all that the template has, so that caps that do not suit the chain
- * arrive, and get an error that says why. */
+ * arrive, and get an error that says why; but YUV, planes and Bayer only for a
+ * chain that reads them. */
 void gst_gpuvec_query_accept_caps (
     const GstGpuvecParts *parts, GstPad *sinkpad, GstQuery *query);
 

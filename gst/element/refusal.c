@@ -10,7 +10,7 @@ advise_on_media (const gchar *media)
   static const gchar *const advice[][2] = {
       {"video/x-raw", "put videoconvert before the element"},
       {"audio/x-raw", "put audioconvert before the element"},
-      {"video/x-bayer", "put bayer2rgb before the element"},
+      {GST_GPUVEC_BAYER, "put bayer2rgb before the element"},
       {"other/tensor",
           "give the element one static tensor in other/tensors: tensor_demux "
           "picks one "
@@ -33,6 +33,20 @@ is_among (const GstStructure *structure, const GstCaps *allowed)
       gst_caps_new_full (gst_structure_copy (structure), NULL);
 
   return gst_caps_can_intersect (caps, allowed);
+}
+
+/* For a format that the chain does not take. */
+static const gchar *
+advise_on_format (const GstStructure *structure)
+{
+  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
+
+  if (!is_among (structure, template))
+    return advise_on_media (gst_structure_get_name (structure));
+  return gst_structure_has_name (structure, GST_GPUVEC_BAYER)
+      ? "put demosaic into op, or bayer2rgb before the element"
+      : "start op with rgb, bgr or luma, or put videoconvert before the "
+        "element";
 }
 
 /* Its name, and each field that by itself keeps it out of @allowed. */
@@ -85,19 +99,20 @@ gst_gpuvec_explain_format (
   if (!gst_pad_is_active (sinkpad) || gst_caps_get_size (offered) == 0)
     return;
 
-  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
+  g_autoptr (GstCaps) formats =
+      gst_gpuvec_setup_formats (parts->setup, GST_PAD_SINK);
   const gint plain = find_plain (offered);
   const GstStructure *first = gst_caps_get_structure (offered, MAX (plain, 0));
   g_autofree gchar *all = gst_caps_to_string (offered);
   g_autofree gchar *format = plain < 0
       ? gst_caps_features_to_string (gst_caps_get_features (offered, 0))
-      : name_format (first, template);
+      : name_format (first, formats);
 
   gst_gpuvec_reporter_refuse (parts->reporter,
       "%s is not supported for %s; %s.\nOn offer: %.1000s", format,
       parts->mixing ? GST_PAD_NAME (sinkpad) : "the input",
       plain < 0 ? "download the data to system memory first"
-                : advise_on_media (gst_structure_get_name (first)),
+                : advise_on_format (first),
       all);
 }
 
@@ -166,10 +181,12 @@ explain_misfit (const GstGpuvecParts *parts, GstCaps *offered,
         parts->reporter, "%s\nOn offer: %.1000s", error->message, has);
   } else if (gst_caps_is_empty (suitable)) {
     g_autofree gchar *takes = gst_caps_to_string (accepted);
+    const gchar *advice = gst_gpuvec_caps_advise_on_yuv (accepted);
 
     gst_gpuvec_reporter_refuse (parts->reporter,
-        "the next element takes nothing that op can give; change op, or add a "
-        "converter after the element.\nIt takes: %.1000s",
+        "the next element takes nothing that op can give; %s.\n"
+        "It takes: %.1000s",
+        advice ? advice : "change op, or add a converter after the element",
         takes);
   } else {
     const GstStructure *first = gst_caps_get_structure (offered, 0);
@@ -196,9 +213,10 @@ gst_gpuvec_explain_offer (const GstGpuvecParts *parts, GstPad *sinkpad,
   if (gst_caps_can_intersect (offered, suitable) || find_plain (offered) < 0)
     return;
 
-  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
+  g_autoptr (GstCaps) formats =
+      gst_gpuvec_setup_formats (parts->setup, GST_PAD_SINK);
   g_autoptr (GstCaps) taken =
-      gst_caps_intersect_full (offered, template, GST_CAPS_INTERSECT_FIRST);
+      gst_caps_intersect_full (offered, formats, GST_CAPS_INTERSECT_FIRST);
   if (gst_caps_is_empty (taken))
     gst_gpuvec_explain_format (parts, sinkpad, offered);
   else
@@ -215,9 +233,10 @@ gst_gpuvec_explain_dead_end (const GstGpuvecParts *parts, GstPad *sinkpad,
   if (!all || gst_caps_is_any (all) || gst_caps_can_intersect (all, suitable))
     return;
 
-  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (GST_PAD_SINK);
+  g_autoptr (GstCaps) formats =
+      gst_gpuvec_setup_formats (parts->setup, GST_PAD_SINK);
   g_autoptr (GstCaps) taken =
-      gst_caps_intersect_full (all, template, GST_CAPS_INTERSECT_FIRST);
+      gst_caps_intersect_full (all, formats, GST_CAPS_INTERSECT_FIRST);
   if (!gst_caps_is_empty (taken))
     explain_misfit (parts, taken, suitable, accepted);
 }

@@ -5,7 +5,7 @@
 
 #include "element/parts.h"
 
-/* For @offered caps that the template of @sinkpad does not have. */
+/* For @offered caps in none of the formats that are for the chain. */
 void gst_gpuvec_explain_format (
     const GstGpuvecParts *parts, GstPad *sinkpad, GstCaps *offered);
 

@@ -224,6 +224,27 @@ gst_gpuvec_setup_scale (GstGpuvecSetup *self, guint slot)
       self->options.partial == GST_GPUVEC_PARTIAL_PAD};
 }
 
+static GstGpuvecKinds
+kinds_of (const GvChain *chain, GstPadDirection direction)
+{
+  return chain ? gst_gpuvec_kinds_of (chain, direction)
+               : GST_GPUVEC_PACKED_KINDS;
+}
+
+GstCaps *
+gst_gpuvec_setup_formats (GstGpuvecSetup *self, GstPadDirection direction)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  if (gst_gpuvec_setup_is_ready (self))
+    return gst_gpuvec_caps_of_kinds (direction,
+        kinds_of (self->chain, direction) |
+            kinds_of (read_properties (self, NULL)->chain, direction));
+
+  g_autoptr (GvChain) chain = gst_gpuvec_loader_peek (self->loader);
+  return gst_gpuvec_caps_of_kinds (direction, kinds_of (chain, direction));
+}
+
 GstCaps *
 gst_gpuvec_setup_route_caps (
     GstGpuvecSetup *self, GstPadDirection direction, GstCaps *caps)
@@ -280,8 +301,13 @@ gst_gpuvec_setup_propose_allocation (GstGpuvecSetup *self, GstQuery *query)
 
   if (!gst_gpuvec_setup_is_ready (self))
     return FALSE;
+
+  /* The CPU is done with a frame at once, but gpuvecmix queues and holds some.
+   */
+  const gboolean holds_none = !self->mixing &&
+      gv_device_is_host (gst_gpuvec_allocator_device (self->allocator));
   gst_gpuvec_allocator_propose (
-      self->allocator, query, self->options.max_in_flight);
+      self->allocator, query, holds_none ? 0 : self->options.max_in_flight);
   return TRUE;
 }
 

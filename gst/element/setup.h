@@ -8,6 +8,7 @@
  * for any. It posts no errors. */
 #pragma once
 
+#include "caps/formats.h"
 #include "element/fit.h"
 #include "element/properties.h"
 #include "stream/bytes.h"
@@ -39,6 +40,11 @@ GvType gst_gpuvec_setup_untyped_type (GstGpuvecSetup *self);
 /* A bit for each input that the chain reads; 0 unless it is ready. */
 guint gst_gpuvec_setup_inputs_needed (GstGpuvecSetup *self);
 GstGpuvecScale gst_gpuvec_setup_scale (GstGpuvecSetup *self, guint slot);
+
+/* The part of the template that is for the chain, or for the one that is to
+ * follow it. Before the start that is the one which the properties describe. */
+GstCaps *gst_gpuvec_setup_formats (
+    GstGpuvecSetup *self, GstPadDirection direction);
 
 /* What can be on the other side of the chain, or of the one that is to follow
  * it, given @caps on the pad of @direction. The template unless it is ready. */

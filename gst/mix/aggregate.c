@@ -16,8 +16,8 @@ send_caps (GstGpuvecMix *self)
 {
   GstPad *srcpad = self->parent.srcpad;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GstCaps) caps = gst_gpuvec_caps_fixate_output (
-      gst_gpuvec_setup_offer (self->parts.setup), srcpad, &error);
+  g_autoptr (GstCaps) caps =
+      gst_gpuvec_changes_choose_output (self->parts.changes, &error);
 
   if (!caps)
     return gst_gpuvec_reporter_fail (self->parts.reporter, error);

@@ -1,5 +1,6 @@
 #include "mix/pairing.h"
 
+#include "caps/formats.h"
 #include "stream/debug.h"
 
 #define LARGEST_SILENCE ((gsize) 1 << 20)
@@ -12,9 +13,15 @@ carries (const GstCaps *caps, const gchar *media)
 }
 
 static gboolean
+carries_video (const GstCaps *caps)
+{
+  return carries (caps, "video/x-raw") || carries (caps, GST_GPUVEC_BAYER);
+}
+
+static gboolean
 carries_frames (const GstCaps *caps)
 {
-  return carries (caps, "video/x-raw") || carries (caps, "other/tensors");
+  return carries_video (caps) || carries (caps, "other/tensors");
 }
 
 static gboolean
@@ -36,7 +43,7 @@ gst_gpuvec_pairing_of_caps (
     return GST_GPUVEC_PAIR_ITEMS;
 
   /* Tensors at a rate of 0 are a sequence, and may have no times at all. */
-  if ((carries (first, "video/x-raw") && carries (other, "video/x-raw")) ||
+  if ((carries_video (first) && carries_video (other)) ||
       (has_own_rate (first, other) &&
           (carries (other, "other/tensors") ||
               gst_gpuvec_frame_rate (first).frames)))

@@ -2,7 +2,6 @@
 
 #include "caps/caps.h"
 #include "element/queries.h"
-#include "element/refusal.h"
 #include "engine/forecast.h"
 #include "mix/arrival.h"
 #include "mix/scales.h"
@@ -65,14 +64,28 @@ prefer_if_fixed (GstCaps **answer, GstCaps *model, const gchar *const *fields)
 
 /* One by one, since an input's converters may change only some. */
 static void
-prefer_alike (GstCaps **answer, GstCaps *model)
+prefer_alike (GstCaps **answer, GstCaps *model, gboolean in_format)
 {
-  prefer_fields (answer, model, FIELDS (TYPE_FIELDS));
+  if (in_format)
+    prefer_fields (answer, model, FIELDS (TYPE_FIELDS));
   prefer_fields (answer, model, FIELDS ("rate"));
   prefer_fields (answer, model, FIELDS (LENGTH_FIELDS));
   prefer_fields (answer, model, FIELDS (SIZE_FIELDS, "pixel-aspect-ratio"));
   prefer_fields (answer, model, FIELDS (SIZE_FIELDS));
-  prefer_fields (answer, model, FIELDS ("format", "colorimetry"));
+  if (in_format)
+    prefer_fields (answer, model, FIELDS ("format", "colorimetry"));
+}
+
+/* Whether the chain brings @pad's input to the value's scale and colours, so
+ * that a converter could only lose. @caps are those of either. */
+static gboolean
+keeps_own_format (GstGpuvecMix *self, GstGpuvecMixPad *pad, GstCaps *caps)
+{
+  g_autoptr (GstCaps) audio = gst_caps_new_empty_simple ("audio/x-raw");
+
+  return gst_gpuvec_mix_shared_steps (self, pad) &
+      (gst_caps_is_subset (caps, audio) ? GV_STEP_NORMALISES
+                                        : GV_STEP_READS_COLOUR);
 }
 
 /* For how the inputs meet. Every step takes tensors. */
@@ -97,7 +110,7 @@ offer_of (GstGpuvecMixPad *pad)
 }
 
 /* sink_0 gives way to inputs that cannot, but keeps its channels and colours.
- * Samples are never normalised, so float operands are meant for float audio. */
+ * Without `unit`, float operands are meant for float audio. */
 static void
 prefer_what_others_need (
     GstGpuvecMix *self, const GstGpuvecMixPads *pads, GstCaps **answer)
@@ -115,9 +128,11 @@ prefer_what_others_need (
 
     if (!offer)
       continue;
-    if (gst_caps_is_subset (offer, floats))
+
+    const gboolean binds = !keeps_own_format (self, pads->pad[slot], offer);
+    if (binds && gst_caps_is_subset (offer, floats))
       prefer (answer, floats);
-    else if ((forecast.peers & (1u << slot)) &&
+    else if (binds && (forecast.peers & (1u << slot)) &&
         gst_caps_is_subset (offer, audio))
       prefer_if_fixed (answer, offer, FIELDS ("format"));
     prefer_if_fixed (answer, offer, FIELDS ("rate"));
@@ -163,7 +178,7 @@ prefer_length (GstCaps **answer, gsize length, GvType pixel_type)
     const gchar *field = gst_gpuvec_length_field (layout->media);
 
     if (layout->media == GV_MEDIA_VIDEO &&
-        (gv_layout_length (layout) != length ||
+        (layout->pixel_length == 0 || gv_layout_length (layout) != length ||
             (pixel_type != GV_TYPE_NONE && layout->type != pixel_type)))
       continue;
 
@@ -176,11 +191,23 @@ prefer_length (GstCaps **answer, gsize length, GvType pixel_type)
   prefer (answer, preferred);
 }
 
+static void
+prefer_size (GstCaps **answer, const GvLayout *value)
+{
+  g_autoptr (GstCaps) size =
+      gst_caps_from_string ("video/x-raw;" GST_GPUVEC_BAYER);
+
+  gst_caps_set_simple (size, "width", G_TYPE_INT,
+      (gint) gv_layout_side (value, 1), "height", G_TYPE_INT,
+      (gint) gv_layout_side (value, 2), NULL);
+  prefer (answer, size);
+}
+
 /* @first is NULL if sink_0 is untyped, and may be open if it has yet to come.
  */
 static void
 prefer_shape_met (
-    GstGpuvecMix *self, GstCaps *first, guint slot, GstCaps **answer)
+    GstGpuvecMix *self, GstCaps *first, GstGpuvecMixPad *pad, GstCaps **answer)
 {
   const gboolean is_known = !first || gst_caps_is_fixed (first);
   g_autoptr (GstCaps) example =
@@ -188,23 +215,21 @@ prefer_shape_met (
   GvLayout layout, value;
 
   if (!gst_gpuvec_caps_to_layout (example, &layout, NULL) ||
-      !plan_meeting (self->parts.setup, &layout, slot, &value) ||
+      !plan_meeting (self->parts.setup, &layout, pad->slot, &value) ||
       (!is_known && gv_layout_same_shape (&layout, &value)))
     return;
 
-  if (layout.media == GV_MEDIA_VIDEO ||
-      (!gv_layout_is_framed (&layout) && gv_layout_is_framed (&value)))
-    prefer_length (answer, gv_layout_length (&value),
-        layout.rank ? layout.type
-                    : gst_gpuvec_setup_untyped_type (self->parts.setup));
-  prefer_length (answer, gv_layout_length (&value), GV_TYPE_NONE);
-  if (is_known && gv_layout_is_framed (&value)) {
-    g_autoptr (GstCaps) size = gst_caps_new_simple ("video/x-raw", "width",
-        G_TYPE_INT, (gint) gv_layout_side (&value, 1), "height", G_TYPE_INT,
-        (gint) gv_layout_side (&value, 2), NULL);
-
-    prefer (answer, size);
+  /* A colour step sets the number of components itself. */
+  if (!(gst_gpuvec_mix_shared_steps (self, pad) & GV_STEP_CONVERTS_COLOUR)) {
+    if (layout.media == GV_MEDIA_VIDEO ||
+        (!gv_layout_is_framed (&layout) && gv_layout_is_framed (&value)))
+      prefer_length (answer, gv_layout_length (&value),
+          layout.rank ? layout.type
+                      : gst_gpuvec_setup_untyped_type (self->parts.setup));
+    prefer_length (answer, gv_layout_length (&value), GV_TYPE_NONE);
   }
+  if (is_known && gv_layout_is_framed (&value))
+    prefer_size (answer, &value);
 }
 
 static GstCaps *
@@ -245,6 +270,19 @@ or_float (GstCaps *caps)
   return both;
 }
 
+/* `luma` leaves GRAY16 on its own scale, so both inputs have that or neither.
+ */
+static void
+prefer_same_depth_of_gray (GstCaps **answer, GstCaps *first)
+{
+  g_autoptr (GstCaps) deep =
+      gst_caps_from_string ("video/x-raw, format=GRAY16_LE");
+  g_autoptr (GstCaps) all = gst_gpuvec_template_caps (GST_PAD_SINK);
+  g_autoptr (GstCaps) rest = gst_caps_subtract (all, deep);
+
+  prefer (answer, gst_caps_is_subset (first, deep) ? deep : rest);
+}
+
 static void
 prefer_what_first_has (GstGpuvecMix *self, GstGpuvecMixPad *first,
     GstGpuvecMixPad *pad, GstCaps **answer)
@@ -263,11 +301,14 @@ prefer_what_first_has (GstGpuvecMix *self, GstGpuvecMixPad *first,
     if (gst_caps_is_empty (caps))
       return;
   }
-  prefer_shape_met (self, caps, pad->slot, answer);
+  prefer_shape_met (self, caps, pad, answer);
   if (caps && gst_gpuvec_mix_is_gain (self, pad))
     gst_caps_take (&caps, or_float (caps));
-  if (caps)
-    prefer_alike (answer, caps);
+  if (!caps)
+    return;
+  if (gst_gpuvec_mix_shared_steps (self, pad) == GV_STEP_READS_COLOUR)
+    prefer_same_depth_of_gray (answer, caps);
+  prefer_alike (answer, caps, !keeps_own_format (self, pad, caps));
 }
 
 /* Without a filter there is no telling: to ask upstream from inside its own
@@ -304,7 +345,7 @@ narrow (GstGpuvecMix *self, GstGpuvecMixPad *pad, GstCaps **answer)
       : NULL;
 
   if (flows && current && !shared)
-    prefer_alike (answer, current);
+    prefer_alike (answer, current, TRUE);
   else if (pad->slot == 0)
     prefer_what_others_need (self, &pads, answer);
   else
@@ -318,18 +359,10 @@ gst_gpuvec_mix_answer_caps (
   GstCaps *filter, *possible;
 
   gst_query_parse_caps (query, &filter);
-  if (pad->slot == 0) {
+  if (pad->slot == 0)
     gst_gpuvec_query_input_caps (&self->parts, GST_PAD (pad), query);
-  } else {
-    g_autoptr (GstCaps) template =
-        gst_pad_get_pad_template_caps (GST_PAD (pad));
-    g_autoptr (GstCaps) result = gst_gpuvec_caps_narrow (template, filter);
-
-    gst_query_set_caps_result (query, result);
-    if (filter)
-      gst_gpuvec_explain_offer (
-          &self->parts, GST_PAD (pad), filter, template, GST_CAPS_ANY);
-  }
+  else
+    gst_gpuvec_query_operand_caps (&self->parts, GST_PAD (pad), query);
   if (!has_choice (pad, filter))
     return;
 

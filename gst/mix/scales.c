@@ -24,6 +24,31 @@ gst_gpuvec_mix_is_gain (GstGpuvecMix *self, const GstGpuvecMixPad *pad)
           (1u << pad->slot));
 }
 
+static gboolean
+reads_input (const GvStep *step, guint slot)
+{
+  for (guint i = 0; i < step->operands->len; i++) {
+    const GvOperand *operand = step->operands->pdata[i];
+
+    if (operand->kind == GV_OPERAND_STREAM && operand->input == slot)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+GvStepFlags
+gst_gpuvec_mix_shared_steps (GstGpuvecMix *self, const GstGpuvecMixPad *pad)
+{
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (self->parts.setup);
+  GvStepFlags flags = 0;
+
+  for (guint i = 0; chain && i < chain->steps->len &&
+       !reads_input (gv_chain_step (chain, i), pad->slot);
+       i++)
+    flags |= gv_chain_step (chain, i)->info->flags;
+  return flags & GV_STEP_ON_ALL_INPUTS;
+}
+
 static const gchar *
 format_in (const GstCaps *caps)
 {
@@ -38,6 +63,15 @@ scales_differ (const GvLayout *first, const GvLayout *other)
       (first->media == GV_MEDIA_AUDIO ||
           (first->media == GV_MEDIA_VIDEO &&
               gv_layout_same_shape (first, other)));
+}
+
+/* Three components of more than 8 bits only ever meet a colour step. */
+static gboolean
+chain_evens_out (
+    GstGpuvecMix *self, const GstGpuvecMixPad *pad, const GvLayout *layout)
+{
+  return (gst_gpuvec_mix_shared_steps (self, pad) & GV_STEP_NORMALISES) ||
+      (layout->media == GV_MEDIA_VIDEO && gv_layout_length (layout) == 3);
 }
 
 static gboolean
@@ -57,7 +91,9 @@ gst_gpuvec_mix_match_scale (
   gst_clear_caps (&other->converted_caps);
   if (!gst_gpuvec_caps_to_layout (first->caps, &wanted, NULL) ||
       !gst_gpuvec_caps_to_layout (other->caps, &layout, NULL) ||
-      !scales_differ (&wanted, &layout) || starts_with_cast (self->parts.setup))
+      !scales_differ (&wanted, &layout) ||
+      starts_with_cast (self->parts.setup) ||
+      chain_evens_out (self, other, &layout))
     return;
 
   g_autoptr (GstCaps) alike = gst_caps_copy (other->caps);
@@ -76,8 +112,8 @@ gst_gpuvec_mix_match_scale (
     self->warned_of_scale = TRUE;
     gst_gpuvec_warn (GST_ELEMENT (self),
         "sink_0 is %s and sink_%u is %s, which have different scales and are "
-        "never normalised; put %s before each input, or start op with a cast "
-        "to work on the raw values",
+        "not normalised; start op with unit, or put %s before each input; or "
+        "start op with a cast to work on the raw values",
         format_in (first->caps), other->slot, format_in (other->caps),
         is_audio ? "audioconvert" : "videoconvert and a capsfilter");
   }

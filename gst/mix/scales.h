@@ -8,6 +8,11 @@
 gboolean gst_gpuvec_mix_is_gain (
     GstGpuvecMix *self, const GstGpuvecMixPad *pad);
 
+/* The kinds of step that @pad's input goes through before it meets the value.
+ */
+GvStepFlags gst_gpuvec_mix_shared_steps (
+    GstGpuvecMix *self, const GstGpuvecMixPad *pad);
+
 /* Sets @other's converted_caps, or warns. For the aggregator's thread. */
 void gst_gpuvec_mix_match_scale (
     GstGpuvecMix *self, const GstGpuvecMixPad *first, GstGpuvecMixPad *other);

@@ -3,6 +3,7 @@
 #include <gst/video/video.h>
 #include <string.h>
 
+#include "caps/formats.h"
 #include "stream/debug.h"
 
 /* Beside those in flight, upstream fills one buffer and one is being bound. */
@@ -207,9 +208,14 @@ propose_video_pool (GstGpuvecAllocator *self, GstQuery *query, guint minimum)
   GstVideoInfo info;
 
   gst_query_parse_allocation (query, &caps, &needs_pool);
-  if (!caps || !gst_caps_is_fixed (caps) ||
-      !gst_structure_has_name (
-          gst_caps_get_structure (caps, 0), "video/x-raw") ||
+  if (!caps || !gst_caps_is_fixed (caps))
+    return;
+
+  /* A camera's padded rows need no copy, but no video pool knows Bayer. */
+  const GstStructure *structure = gst_caps_get_structure (caps, 0);
+  if (gst_structure_has_name (structure, GST_GPUVEC_BAYER))
+    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  if (!gst_structure_has_name (structure, "video/x-raw") ||
       !gst_video_info_from_caps (&info, caps) || info.size > G_MAXUINT)
     return;
 

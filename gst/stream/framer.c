@@ -2,6 +2,7 @@
 
 #include "caps/caps.h"
 #include "stream/debug.h"
+#include "stream/frame.h"
 #include "stream/origin.h"
 
 static GstBuffer *
@@ -57,7 +58,7 @@ set_whole (GstGpuvecFramer *framer, GstBuffer *buffer, gsize size)
 {
   framer->whole = (GstGpuvecSlice){buffer};
   if (framer->layout.media == GV_MEDIA_VIDEO)
-    framer->whole.stride = (gssize) gv_layout_default_stride (&framer->layout);
+    gst_gpuvec_frame_set_defaults (&framer->layout, &framer->whole);
   framer->size = size;
   framer->items = size / framer->item_size;
 }
@@ -211,77 +212,15 @@ push_bytes (
   return used == size || carry (framer, buffer, size, used, error);
 }
 
-gboolean
-gst_gpuvec_crop_places_frame (
-    const GstVideoCropMeta *crop, const GvLayout *layout)
-{
-  return crop->width == layout->shape[1] && crop->height == layout->shape[0];
-}
-
-/* Where the caps' frame starts in the picture that @buffer holds. */
-static gboolean
-find_corner (const GstGpuvecFramer *framer, GstBuffer *buffer, gsize *x,
-    gsize *y, GError **error)
-{
-  const GvLayout *layout = &framer->layout;
-  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
-  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
-  const gsize width = layout->shape[1], height = layout->shape[0];
-  const gsize full_width = meta ? meta->width : width;
-  const gsize full_height = meta ? meta->height : height;
-  const gboolean placed = crop && gst_gpuvec_crop_places_frame (crop, layout);
-
-  *x = placed ? crop->x : 0;
-  *y = placed ? crop->y : 0;
-  if (*x + width > full_width || *y + height > full_height)
-    return gv_fail (error, GV_ERROR_STREAM,
-        "a buffer of %s holds a picture of %zu x %zu, in which the caps' frame "
-        "of %zu x %zu at %zu, %zu does not lie; mend the caps or the buffer's "
-        "video and crop metas",
-        framer->spec.name, full_width, full_height, width, height, *x, *y);
-  if (crop && !placed &&
-      ((gsize) crop->x + crop->width > width ||
-          (gsize) crop->y + crop->height > height))
-    return gv_fail (error, GV_ERROR_STREAM,
-        "a buffer of %s has a crop meta of %u x %u at %u, %u, which is neither "
-        "the caps' frame of %zu x %zu nor a part of it; mend the caps or the "
-        "meta",
-        framer->spec.name, crop->width, crop->height, crop->x, crop->y, width,
-        height);
-  return TRUE;
-}
-
 static gboolean
 push_frame (
     GstGpuvecFramer *framer, GstBuffer *buffer, gsize size, GError **error)
 {
-  const GvLayout *layout = &framer->layout;
-  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
-  const gsize row_size = gv_layout_row_size (layout);
-  const gssize stride =
-      meta ? meta->stride[0] : (gssize) gv_layout_default_stride (layout);
-  const gsize rows_size = (gsize) ABS (stride) * (layout->shape[0] - 1);
-  gsize x, y;
-
-  if (!find_corner (framer, buffer, &x, &y, error))
-    return FALSE;
-
-  const gsize offset = (meta ? meta->offset[0] : 0) + y * (gsize) stride +
-      x * (row_size / layout->shape[1]);
-  if ((gsize) ABS (stride) < row_size || offset > size ||
-      (stride < 0 && rows_size > offset) ||
-      (stride < 0 ? 0 : rows_size) + row_size > size - offset)
-    return gv_fail (error, GV_ERROR_STREAM,
-        "a buffer of %s has %zu bytes, too few for a frame of %zu x %zu with "
-        "offset %zu and stride %zd; put rawvideoparse before the element, or "
-        "mend the caps",
-        framer->spec.name, size, layout->shape[1], layout->shape[0], offset,
-        stride);
-
-  framer->whole = (GstGpuvecSlice){gst_buffer_ref (buffer), offset, stride};
+  framer->whole = (GstGpuvecSlice){gst_buffer_ref (buffer)};
   framer->size = 0;
   framer->items = 1;
-  return TRUE;
+  return gst_gpuvec_frame_locate (
+      &framer->layout, framer->spec.name, size, &framer->whole, error);
 }
 
 /* A frame's buffer may have bytes to spare, but not for a whole other frame. */

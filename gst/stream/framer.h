@@ -3,8 +3,6 @@
  * a bounded pool. For the streaming thread; failures are posted on the bus. */
 #pragma once
 
-#include <gst/video/video.h>
-
 #include "stream/job.h"
 #include "stream/reporter.h"
 
@@ -46,11 +44,6 @@ typedef struct {
   guint64 offset, offset_end;
   guint flags;
 } GstGpuvecStamp;
-
-/* Whether @crop says where in a larger picture a frame of @layout lies. One of
- * another size is about that frame, and is for a later element. */
-gboolean gst_gpuvec_crop_places_frame (
-    const GstVideoCropMeta *crop, const GvLayout *layout);
 
 /* @layout is what the plan makes of @caps. Bytes that are still here are cut
  * anew. */

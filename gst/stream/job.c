@@ -1,23 +1,30 @@
 #include "stream/job.h"
 
+#include <gst/video/video.h>
 #include <string.h>
 
 #include "stream/debug.h"
 
-/* What holds one slot's memory while a job is submitted. */
+/* One stream slot's bytes, and what holds them while a job is submitted. */
 typedef struct {
+  guint input;
+  GvView *view;
+  GstBuffer *buffer;
+  gsize offset;
+  gssize stride;
+  GvPlane tight; /* how a copy would lie; all but video are one row */
+
   GstBuffer *staged;
-  GstBuffer *mapped;
-  GstMapInfo map;
   GvBlock *claimed;
+  GstMapInfo map; /* if its memory is not NULL */
 } Binding;
 
 typedef struct {
   const GstGpuvecSupply *supply;
   const GvPlan *plan;
   GvJob *job;
-  guint bound; /* a bit for each binding in use */
-  Binding bindings[GV_N_STREAMS];
+  guint count;
+  Binding bindings[GV_N_PLANE_SLOTS];
 } Run;
 
 GstBuffer *
@@ -43,184 +50,227 @@ fail_to_map (GError **error)
       "a buffer cannot be mapped; give the element buffers in system memory");
 }
 
-static gboolean
-is_video (const Run *run, guint slot)
-{
-  return run->plan->inputs[slot].media == GV_MEDIA_VIDEO;
-}
-
-/* Of the job's items of input @slot, at the default stride. */
-static gsize
-tight_size (const Run *run, guint slot)
-{
-  return run->job->items * run->plan->item_size[slot];
-}
-
+/* The rest is left as it is, since small jobs would pay for clearing it. */
 static Binding *
-binding_of (Run *run, guint slot)
+add_binding (Run *run, guint slot, GstBuffer *buffer)
 {
-  if (!(run->bound & (1u << slot))) {
-    run->bindings[slot].staged = run->bindings[slot].mapped = NULL;
-    run->bindings[slot].claimed = NULL;
-    run->bound |= 1u << slot;
-  }
-  return &run->bindings[slot];
+  Binding *binding = &run->bindings[run->count++];
+
+  binding->view = &run->job->views[slot];
+  binding->buffer = buffer;
+  binding->staged = NULL;
+  binding->claimed = NULL;
+  binding->map.memory = NULL;
+  return binding;
 }
 
-/* The index of the one memory that holds all of the slice, or -1. */
-static gint
-find_memory (
-    const Run *run, guint slot, const GstGpuvecSlice *slice, gsize *skip)
+static void
+add_rows (Run *run, guint input, guint plane, const GstGpuvecSlice *slice,
+    GstGpuvecRows rows, GvPlane tight)
 {
-  const GvLayout *layout = &run->plan->inputs[slot];
-  gsize span = tight_size (run, slot);
+  Binding *binding =
+      add_binding (run, gv_plane_slot (input, plane), slice->buffer);
+
+  binding->input = input;
+  binding->offset = slice->offset + rows.offset;
+  binding->stride = rows.stride;
+  binding->tight = tight;
+}
+
+static void
+add_input (Run *run, guint input, const GstGpuvecSlice *slice)
+{
+  const GvPlan *plan = run->plan;
+  const GvLayout *layout = &plan->inputs[input];
+
+  if (layout->media != GV_MEDIA_VIDEO) {
+    add_rows (run, input, 0, slice, (GstGpuvecRows){0},
+        (GvPlane){
+            .row_size = run->job->items * plan->item_size[input], .n_rows = 1});
+    return;
+  }
+
+  run->job->params[GV_PARAM_HAS_FIELDS (input)] =
+      GST_BUFFER_FLAG_IS_SET (slice->buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
+  for (guint plane = 0; plane < gv_layout_n_planes (layout); plane++) {
+    const guint slot = gv_plane_slot (input, plane);
+
+    if (slot < plan->n_stream_slots &&
+        gv_plan_slot (plan, slot)->type != GV_TYPE_NONE)
+      add_rows (run, input, plane, slice, slice->planes[plane],
+          gv_layout_plane (layout, plane));
+  }
+}
+
+static gsize
+element_size (const Run *run, const Binding *binding)
+{
+  return gv_types[run->plan->inputs[binding->input].type].size;
+}
+
+/* From the first row's start to the last one's. */
+static gssize
+last_row (const Binding *binding)
+{
+  return binding->stride * (gssize) (binding->tight.n_rows - 1);
+}
+
+/* The index of the one memory that holds all rows in rising order, or -1. */
+static gint
+find_memory (const Run *run, const Binding *binding, gsize *skip)
+{
+  const gsize span = (gsize) last_row (binding) + binding->tight.row_size;
   guint index, count;
 
-  if (is_video (run, slot)) {
-    if (slice->stride < 0)
-      return -1;
-    span = slice->stride * (layout->shape[0] - 1) + gv_layout_row_size (layout);
-    if (span / gv_types[layout->type].size > 2 * GV_MAX_JOB_ELEMENTS - 1)
-      return -1;
-  }
+  if (binding->stride < 0 ||
+      (binding->stride &&
+          span / element_size (run, binding) > 2 * GV_MAX_JOB_ELEMENTS - 1))
+    return -1;
   return gst_buffer_find_memory (
-             slice->buffer, slice->offset, span, &index, &count, skip) &&
+             binding->buffer, binding->offset, span, &index, &count, skip) &&
           count == 1
       ? (gint) index
       : -1;
 }
 
 static gboolean
-copy_rows (const GvLayout *layout, const GstGpuvecSlice *slice, guint8 *to)
+copy_rows (const Binding *binding, guint8 *to)
 {
-  const gsize row_size = gv_layout_row_size (layout);
-  const gsize stride = gv_layout_default_stride (layout);
+  const GvPlane *tight = &binding->tight;
+  const gsize before = (gsize) MAX (-last_row (binding), 0);
+  /* A buffer with one owner would swap its memories for their merged copy,
+   * while other planes are bound to them. */
+  g_autoptr (GstBuffer) buffer = gst_buffer_ref (binding->buffer);
+  guint index, count;
   GstMapInfo map;
+  gsize skip;
 
-  if (!gst_buffer_map (slice->buffer, &map, GST_MAP_READ))
+  if (!gst_buffer_find_memory (buffer, binding->offset - before,
+          (gsize) ABS (last_row (binding)) + tight->row_size, &index, &count,
+          &skip) ||
+      !gst_buffer_map_range (buffer, index, (gint) count, &map, GST_MAP_READ))
     return FALSE;
-  for (gsize y = 0; y < layout->shape[0]; y++)
-    memcpy (to + y * stride,
-        map.data + slice->offset + (gssize) y * slice->stride, row_size);
-  gst_buffer_unmap (slice->buffer, &map);
+  for (gsize y = 0; y < tight->n_rows; y++)
+    memcpy (to + y * tight->stride,
+        map.data + skip + before + (gssize) y * binding->stride,
+        tight->row_size);
+  gst_buffer_unmap (buffer, &map);
   return TRUE;
 }
 
-/* Points @slice at a copy that any back end can bind. */
+/* Points @binding at a copy that any back end can bind. */
 static gboolean
-stage (Run *run, guint slot, GstGpuvecSlice *slice, GError **error)
+stage (Run *run, Binding *binding, GError **error)
 {
-  const GvLayout *layout = &run->plan->inputs[slot];
-  const gsize size = tight_size (run, slot);
+  const GvPlane *tight = &binding->tight;
+  const gsize size = MAX (tight->stride, tight->row_size) * tight->n_rows;
   GstBuffer *copy = gst_gpuvec_job_new_buffer (run->supply, size, error);
   GstMapInfo map;
 
   if (!copy)
     return FALSE;
-  binding_of (run, slot)->staged = copy;
+  binding->staged = copy;
   if (!gst_buffer_map (copy, &map, GST_MAP_WRITE))
     return fail_to_map (error);
 
-  const gboolean copied = is_video (run, slot)
-      ? copy_rows (layout, slice, map.data)
-      : gst_buffer_extract (slice->buffer, slice->offset, map.data, size) ==
+  const gboolean copied = binding->stride
+      ? copy_rows (binding, map.data)
+      : gst_buffer_extract (binding->buffer, binding->offset, map.data, size) ==
           size;
   gst_buffer_unmap (copy, &map);
 
   gv_counters_add (run->supply->counters, GV_COUNT_STAGED, size);
   GST_CAT_DEBUG_OBJECT (gst_gpuvec_debug_memory, run->supply->element,
-      "staged %zu bytes of input %u", size, slot);
-  *slice = (GstGpuvecSlice){copy, 0,
-      is_video (run, slot) ? (gssize) gv_layout_default_stride (layout) : 0};
+      "staged %zu bytes of input %u", size, binding->input);
+  binding->buffer = copy;
+  binding->offset = 0;
+  binding->stride = (gssize) tight->stride;
   return copied || fail_to_map (error);
 }
 
 static gboolean
-map_slot (Run *run, guint slot, GstBuffer *buffer, guint index, gsize skip,
-    GstMapFlags flags, GError **error)
+map_memory (Binding *binding, guint index, gsize skip, GstMapFlags flags,
+    GError **error)
 {
-  Binding *binding = binding_of (run, slot);
-
-  if (!gst_buffer_map_range (buffer, index, 1, &binding->map, flags))
+  if (!gst_buffer_map_range (binding->buffer, index, 1, &binding->map, flags)) {
+    binding->map.memory = NULL;
     return fail_to_map (error);
-  binding->mapped = buffer;
-  run->job->views[slot].data = binding->map.data + skip;
+  }
+  binding->view->data = binding->map.data + skip;
   return TRUE;
 }
 
 static gboolean
-bind_on_host (Run *run, guint slot, GstGpuvecSlice slice, GstMapFlags flags,
-    GError **error)
+bind_on_host (Run *run, Binding *binding, GstMapFlags flags, GError **error)
 {
   gsize skip = 0;
-  gint index = find_memory (run, slot, &slice, &skip);
+  gint index = find_memory (run, binding, &skip);
 
   if (index < 0) {
-    if (!stage (run, slot, &slice, error))
+    if (!stage (run, binding, error))
       return FALSE;
     index = 0;
     skip = 0;
   }
-  run->job->views[slot].stride = (gsize) slice.stride;
-  return map_slot (run, slot, slice.buffer, (guint) index, skip, flags, error);
+  binding->view->stride = (gsize) binding->stride;
+  return map_memory (binding, (guint) index, skip, flags, error);
 }
 
 static gboolean
-view_block (Run *run, guint slot, const GstGpuvecSlice *slice)
+view_block (Run *run, Binding *binding)
 {
-  const gsize element_size = gv_types[run->plan->inputs[slot].type].size;
-  GvView *view = &run->job->views[slot];
+  const gsize size = element_size (run, binding);
+  GvView *view = binding->view;
   gsize skip;
-  const gint index = find_memory (run, slot, slice, &skip);
+  const gint index = find_memory (run, binding, &skip);
 
   if (index < 0)
     return FALSE;
 
-  GstMemory *memory = gst_buffer_peek_memory (slice->buffer, (guint) index);
+  GstMemory *memory = gst_buffer_peek_memory (binding->buffer, (guint) index);
   view->block = gst_gpuvec_allocator_block_of (run->supply->allocator, memory);
   view->offset = memory->offset + skip;
-  view->stride = (gsize) slice->stride;
-  return view->block && view->offset % element_size == 0 &&
-      view->stride % element_size == 0 && view->offset <= G_MAXINT32;
+  view->stride = (gsize) binding->stride;
+  return view->block && view->offset % size == 0 && view->stride % size == 0 &&
+      view->offset <= G_MAXINT32;
 }
 
 static void
 unclaim_all (Run *run)
 {
-  for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
-    if (run->bound & (1u << slot))
-      g_clear_pointer (&run->bindings[slot].claimed, gv_block_unclaim);
-  }
+  for (guint i = 0; i < run->count; i++)
+    g_clear_pointer (&run->bindings[i].claimed, gv_block_unclaim);
 }
 
 static gboolean
-stage_block (Run *run, guint slot, GstGpuvecSlice slice, GError **error)
+stage_block (Run *run, Binding *binding, GError **error)
 {
-  return stage (run, slot, &slice, error) && view_block (run, slot, &slice);
+  return stage (run, binding, error) && view_block (run, binding);
 }
 
-/* Staging maps a block, which waits for claims on it: two inputs may share one.
+/* Staging maps a block, which waits for claims on it: two slots may share one.
  * So no claim is held while anything is staged. */
 static gboolean
-bind_on_device (Run *run, const GstGpuvecSlice *inputs, GError **error)
+bind_on_device (Run *run, GError **error)
 {
-  for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
-    if (run->plan->item_size[slot] && !view_block (run, slot, &inputs[slot]) &&
-        !stage_block (run, slot, inputs[slot], error))
+  for (guint i = 0; i < run->count; i++) {
+    if (!view_block (run, &run->bindings[i]) &&
+        !stage_block (run, &run->bindings[i], error))
       return FALSE;
   }
 
-  for (guint slot = 0; slot < GV_MAX_INPUTS;) {
-    GvBlock *block = run->job->views[slot].block;
+  for (guint i = 0; i < run->count;) {
+    Binding *binding = &run->bindings[i];
 
-    if (!block || gv_block_claim (block)) {
-      binding_of (run, slot++)->claimed = block;
+    if (gv_block_claim (binding->view->block)) {
+      binding->claimed = binding->view->block;
+      i++;
       continue;
     }
     unclaim_all (run);
-    if (!stage_block (run, slot, inputs[slot], error))
+    if (!stage_block (run, binding, error))
       return FALSE;
-    slot = 0;
+    i = 0;
   }
   return TRUE;
 }
@@ -228,15 +278,13 @@ bind_on_device (Run *run, const GstGpuvecSlice *inputs, GError **error)
 static void
 unbind (Run *run)
 {
-  for (guint slot = 0; run->bound >> slot; slot++) {
-    Binding *binding = &run->bindings[slot];
+  for (guint i = 0; i < run->count; i++) {
+    Binding *binding = &run->bindings[i];
 
-    if (!(run->bound & (1u << slot)))
-      continue;
     if (binding->claimed)
       gv_block_unclaim (binding->claimed);
-    if (binding->mapped)
-      gst_buffer_unmap (binding->mapped, &binding->map);
+    if (binding->map.memory)
+      gst_buffer_unmap (binding->buffer, &binding->map);
     if (binding->staged)
       gst_buffer_unref (binding->staged);
   }
@@ -253,7 +301,7 @@ can_overwrite (const Run *run, const GstGpuvecSlice *input)
     return FALSE;
 
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
-  return memory->size == tight_size (run, 0) &&
+  return memory->size == run->job->items * run->plan->item_size[0] &&
       gst_memory_is_writable (memory) && !GST_MEMORY_IS_READONLY (memory);
 }
 
@@ -274,10 +322,9 @@ bind_all_on_host (Run *run, GstGpuvecSlice *inputs, gboolean may_overwrite,
 {
   const gboolean in_place = may_overwrite && can_overwrite (run, &inputs[0]);
 
-  for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
-    if (run->plan->item_size[slot] &&
-        !bind_on_host (run, slot, inputs[slot],
-            slot == 0 && in_place ? GST_MAP_READWRITE : GST_MAP_READ, error))
+  for (guint i = 0; i < run->count; i++) {
+    if (!bind_on_host (run, &run->bindings[i],
+            i == 0 && in_place ? GST_MAP_READWRITE : GST_MAP_READ, error))
       return FALSE;
   }
   if (in_place) {
@@ -286,18 +333,18 @@ bind_all_on_host (Run *run, GstGpuvecSlice *inputs, gboolean may_overwrite,
     return TRUE;
   }
   return (*output = new_output (run, error)) &&
-      map_slot (run, GV_SLOT_OUTPUT, *output, 0, 0, GST_MAP_WRITE, error);
+      map_memory (add_binding (run, GV_SLOT_OUTPUT, *output), 0, 0,
+          GST_MAP_WRITE, error);
 }
 
 static gboolean
-bind_all_on_device (
-    Run *run, const GstGpuvecSlice *inputs, GstBuffer **output, GError **error)
+bind_all_on_device (Run *run, GstBuffer **output, GError **error)
 {
   if (!(*output = new_output (run, error)))
     return FALSE;
   run->job->views[GV_SLOT_OUTPUT].block = gst_gpuvec_allocator_block_of (
       run->supply->allocator, gst_buffer_peek_memory (*output, 0));
-  return bind_on_device (run, inputs, error);
+  return bind_on_device (run, error);
 }
 
 gboolean
@@ -310,13 +357,17 @@ gst_gpuvec_job_submit (const GstGpuvecSupply *supply, GvProgram *program,
   run.supply = supply;
   run.plan = gv_program_plan (program);
   run.job = job;
-  run.bound = 0;
-  memset (job->views, 0, sizeof job->views);
+  run.count = 0;
+  memset (job->views, 0, run.plan->n_stream_slots * sizeof (GvView));
+  for (guint input = 0; input < GV_MAX_INPUTS; input++) {
+    if (run.plan->item_size[input])
+      add_input (&run, input, &inputs[input]);
+  }
 
   *output = NULL;
   gboolean done = supply->is_host
       ? bind_all_on_host (&run, inputs, may_overwrite, output, error)
-      : bind_all_on_device (&run, inputs, output, error);
+      : bind_all_on_device (&run, output, error);
   done = done && gv_program_submit (program, job, ticket, error);
   unbind (&run);
   return done;

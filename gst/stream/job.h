@@ -4,11 +4,16 @@
 #include "engine/runtime/program.h"
 #include "stream/allocator.h"
 
+typedef struct {
+  gsize offset; /* of the first, from the slice's */
+  gssize stride;
+} GstGpuvecRows;
+
 /* Whole items somewhere in a buffer. */
 typedef struct {
   GstBuffer *buffer;
   gsize offset;
-  gssize stride; /* of video rows */
+  GstGpuvecRows planes[GV_MAX_PLANES]; /* of video */
 } GstGpuvecSlice;
 
 /* Where an element's buffers come from, and who is charged for copies. */
@@ -24,7 +29,8 @@ typedef struct {
 GstBuffer *gst_gpuvec_job_new_buffer (
     const GstGpuvecSupply *supply, gsize size, GError **error);
 
-/* Fills @job's views from each input that the plan has, and starts it.
+/* Fills @job's views and field flags from each input that the plan has, and
+ * starts it.
  * *@output is the caller's, also after a failure. It has no metadata; but if
  * @may_overwrite, it may be input 0's buffer, whose reference it then takes. */
 gboolean gst_gpuvec_job_submit (const GstGpuvecSupply *supply,

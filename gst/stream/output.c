@@ -3,10 +3,23 @@
 #include <gst/audio/audio.h>
 #include <gst/video/video.h>
 
+#include "stream/frame.h"
+#include "stream/geometry.h"
+
 /* Silence plus one is not silence. */
 #define FLAGS_NOT_KEPT \
   (GST_BUFFER_FLAG_GAP | GST_BUFFER_FLAG_TAG_MEMORY | \
       (GST_MINI_OBJECT_FLAG_LAST - 1))
+
+#define FLAGS_OF_FIELDS \
+  (GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF | \
+      GST_VIDEO_BUFFER_FLAG_RFF | GST_VIDEO_BUFFER_FLAG_ONEFIELD)
+
+static gboolean
+has_geometry (const GvPlan *plan)
+{
+  return plan->mapping.kind != GV_MAPPING_NONE;
+}
 
 static gboolean
 tag_still_holds (const GvPlan *plan, const gchar *tag)
@@ -16,6 +29,8 @@ tag_still_holds (const GvPlan *plan, const gchar *tag)
   static const gchar *const of_samples[] = {
       GST_META_TAG_AUDIO_STR, GST_META_TAG_AUDIO_RATE_STR, NULL};
 
+  if (plan->output.media == GV_MEDIA_VIDEO && has_geometry (plan))
+    return g_str_equal (tag, GST_META_TAG_VIDEO_STR);
   if (plan->output.media == GV_MEDIA_VIDEO)
     return plan->keeps_pixels && g_strv_contains (of_frames, tag);
   if (plan->output.media != GV_MEDIA_AUDIO)
@@ -32,6 +47,11 @@ meta_still_holds (const GvPlan *plan, const GstMeta *meta)
 
   if (api == GST_AUDIO_LEVEL_META_API_TYPE || api == GST_AUDIO_META_API_TYPE ||
       api == GST_VIDEO_META_API_TYPE || api == GST_PARENT_BUFFER_META_API_TYPE)
+    return FALSE;
+  if (gst_gpuvec_geometry_is_meta (meta))
+    return gst_gpuvec_geometry_passes (plan);
+  /* It has no tags, although it has coordinates. */
+  if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE && has_geometry (plan))
     return FALSE;
   if (api == GST_VIDEO_CROP_META_API_TYPE &&
       gst_gpuvec_crop_places_frame (
@@ -93,13 +113,21 @@ gst_gpuvec_output_make (GstGpuvecRunner *runner, GstGpuvecFramer *framer,
   GstGpuvecStamp stamp;
 
   slices[0] = gst_gpuvec_framer_take (framer, items, &stamp);
+  if (has_geometry (plan))
+    stamp.flags &= ~(guint) FLAGS_OF_FIELDS;
 
   const GstFlowReturn flow = gst_gpuvec_runner_run (runner, slices, items,
-      plan->allows_in_place && all_metas_hold (plan, slices[0].buffer), output);
+      plan->allows_in_place && !has_geometry (plan) &&
+          all_metas_hold (plan, slices[0].buffer),
+      output);
   if (flow == GST_FLOW_OK) {
     apply_stamp (*output, &stamp);
-    if (slices[0].buffer)
+    if (slices[0].buffer) {
       copy_metas (plan, slices[0].buffer, *output);
+      if (gv_layout_is_framed (&plan->output))
+        gst_gpuvec_geometry_add (
+            plan, gst_gpuvec_runner_params (runner), slices[0].buffer, *output);
+    }
   }
   gst_clear_buffer (&slices[0].buffer);
   return flow;

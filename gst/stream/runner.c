@@ -109,7 +109,13 @@ void
 gst_gpuvec_runner_set_params (
     GstGpuvecRunner *self, const gdouble params[GV_N_PARAMS])
 {
-  memcpy (self->next.params, params, sizeof self->next.params);
+  memcpy (self->next.params, params, GV_N_PARAMS * sizeof *params);
+}
+
+const gdouble *
+gst_gpuvec_runner_params (const GstGpuvecRunner *self)
+{
+  return self->next.params;
 }
 
 void

@@ -47,6 +47,7 @@ gsize gst_gpuvec_runner_max_items (const GstGpuvecRunner *self);
 /* The values of pN for the jobs to come. */
 void gst_gpuvec_runner_set_params (
     GstGpuvecRunner *self, const gdouble params[GV_N_PARAMS]);
+const gdouble *gst_gpuvec_runner_params (const GstGpuvecRunner *self);
 /* Takes note of downstream's answer to an allocation query. */
 void gst_gpuvec_runner_note_allocation (GstGpuvecRunner *self, GstQuery *query);
 

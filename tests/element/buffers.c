@@ -197,7 +197,7 @@ GST_START_TEST (test_video_gets_an_unbounded_pool_and_the_meta)
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL));
   gst_query_parse_nth_allocation_pool (query, 0, NULL, &size, &least, &most);
   fail_unless_equals_int (size, 24);
-  fail_unless_equals_int (least, 5);
+  fail_unless_equals_int (least, gv_test_on_cpu () ? 2 : 5);
   fail_unless_equals_int (most, 0);
 }
 GST_END_TEST

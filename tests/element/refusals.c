@@ -40,7 +40,8 @@ check_failures (const Failure *failures, gsize count)
 GST_START_TEST (test_formats_that_are_not_taken)
 {
   static const Failure failures[] = {
-      {LATE (VIDEO (I420, 4, 4)) "gpuvecop", {"format=I420", "videoconvert"}},
+      {LATE (VIDEO (I420, 4, 4)) "gpuvecop",
+          {"format=I420", "rgb", "videoconvert"}},
       {LATE (VIDEO (NV12, 4, 4)) "queue ! gpuvecop",
           {"format=NV12", "videoconvert"}},
       {WAV (S24LE) "gpuvecop", {"format=S24LE", "audioconvert"}},
@@ -54,7 +55,8 @@ GST_START_TEST (test_formats_that_are_not_taken)
       {LATE ("other/tensors,format=flexible") "gpuvecop",
           {"format=flexible", "tensor_converter"}},
       {LATE (VECTORS (float, 2)) "gpuvecop", {"type=float", "type=f32"}},
-      {LATE ("video/x-bayer,format=rggb") "gpuvecop", {"x-bayer", "bayer2rgb"}},
+      {LATE ("video/x-bayer,format=rggb") "gpuvecop",
+          {"x-bayer", "demosaic", "bayer2rgb"}},
       {LATE ("video/x-raw(memory:GLMemory),format=RGBA") "gpuvecop",
           {"memory:GLMemory", "system memory"}},
       {"gpuvecmix name=m ! fakesink audiotestsrc ! m.sink_0 " WAV (

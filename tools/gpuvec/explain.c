@@ -40,6 +40,18 @@ parse_caps (const gchar *text, GError **error)
   return NULL;
 }
 
+static GstCaps *
+parse_output_caps (const gchar *text, GError **error)
+{
+  GstCaps *caps = gst_caps_from_string (text);
+
+  if (!caps)
+    gv_fail (error, GV_ERROR_SETTINGS,
+        "--output-caps must be caps, such as video/x-raw,format=NV12, not '%s'",
+        text);
+  return caps;
+}
+
 static GvChain *
 load_chain (const gchar *op, GError **error)
 {
@@ -67,11 +79,10 @@ print_files (const GvChain *chain)
 }
 
 static GvPlan *
-make_plan (GvChain *chain, GstCaps *caps, gboolean fuse, GstCaps **offer,
-    GError **error)
+make_plan (GvChain *chain, GstCaps *caps, GstCaps *accepted, gboolean fuse,
+    GstCaps **offer, GError **error)
 {
   const GstGpuvecFitSpec spec = {{1, {caps}}, {.fuse = fuse}};
-  g_autoptr (GstCaps) any = gst_caps_new_any ();
 
   if (gst_gpuvec_caps_are_untyped (caps) &&
       !gv_chain_untyped_layout (
@@ -80,7 +91,7 @@ make_plan (GvChain *chain, GstCaps *caps, gboolean fuse, GstCaps **offer,
         "give --caps, such as application/x-vectors,type=f32,length=1: ");
     return NULL;
   }
-  return gst_gpuvec_fit (chain, &spec, any, offer, error);
+  return gst_gpuvec_fit (chain, &spec, accepted, offer, error);
 }
 
 /* Takes @text. */
@@ -97,6 +108,8 @@ print_ops (const GvChain *chain, const GvPlan *placed)
   GvPlanSpec spec = {.wrap = placed->wrap};
 
   memcpy (spec.inputs, placed->inputs, sizeof spec.inputs);
+  if (placed->may_convert)
+    spec.output = placed->output;
 
   g_autoptr (GvPlan) written = gv_plan_write (chain, &spec, NULL);
   if (written)
@@ -121,12 +134,15 @@ find_device (
 }
 
 static gboolean
-explain (const gchar *op, const gchar *caps_text, const gchar *device,
-    gboolean fuse, GError **error)
+explain (const gchar *op, const gchar *caps_text, const gchar *accepted_text,
+    const gchar *device, gboolean fuse, GError **error)
 {
   g_autoptr (GstCaps) caps =
       parse_caps (caps_text ? caps_text : GST_GPUVEC_UNTYPED, error);
-  g_autoptr (GvChain) chain = caps ? load_chain (op, error) : NULL;
+  g_autoptr (GstCaps) accepted = caps
+      ? parse_output_caps (accepted_text ? accepted_text : "ANY", error)
+      : NULL;
+  g_autoptr (GvChain) chain = accepted ? load_chain (op, error) : NULL;
   GvDeviceInfo info;
 
   if (!chain)
@@ -134,13 +150,14 @@ explain (const gchar *op, const gchar *caps_text, const gchar *device,
   print_files (chain);
 
   g_autoptr (GstCaps) offer = NULL;
-  g_autoptr (GvPlan) fused = make_plan (chain, caps, fuse, &offer, error);
+  g_autoptr (GvPlan) fused =
+      make_plan (chain, caps, accepted, fuse, &offer, error);
   if (!fused || !find_device (fused, device, &info, error))
     return FALSE;
 
   g_autoptr (GvPlan) plan = gv_plan_place (fused, FALSE);
   g_autoptr (GstCaps) output =
-      gst_gpuvec_caps_fixate_output (offer, NULL, error);
+      gst_gpuvec_caps_fixate_output (offer, accepted, error);
   if (!output || !gv_plan_check (plan, error))
     return FALSE;
 
@@ -157,6 +174,7 @@ int
 gpuvec_explain (int argc, char **argv)
 {
   g_autofree gchar *caps = NULL;
+  g_autofree gchar *accepted = NULL;
   g_autofree gchar *device = NULL;
   g_auto (GStrv) ops = NULL;
   g_autoptr (GError) error = NULL;
@@ -165,6 +183,8 @@ gpuvec_explain (int argc, char **argv)
   const GOptionEntry entries[] = {
       {"caps", 0, 0, G_OPTION_ARG_FILENAME, &caps,
           "The input's caps (default: untyped)", "CAPS"},
+      {"output-caps", 0, 0, G_OPTION_ARG_FILENAME, &accepted,
+          "What the next element takes (default: anything)", "CAPS"},
       {"device", 0, 0, G_OPTION_ARG_FILENAME, &device,
           "Write kernels for this device, as the property names it", "DEVICE"},
       {"no-fuse", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &fuse,
@@ -185,7 +205,7 @@ gpuvec_explain (int argc, char **argv)
 
   gst_init (NULL, NULL);
   gst_gpuvec_debug_init ();
-  if (!explain (ops[0], caps, device, fuse, &error)) {
+  if (!explain (ops[0], caps, accepted, device, fuse, &error)) {
     g_printerr ("%s: %s\n", g_get_prgname (), error->message);
     return EXIT_FAILURE;
   }
