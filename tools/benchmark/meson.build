@@ -20,7 +20,7 @@ worker_loops = []
 if host_machine.cpu_family() == 'x86_64'
   worker_args += ['-DGV_WORKER_HAS_LOOPS',
     '-DGV_WORKER_COMPILER="@0@ @1@"'.format(cc.get_id(), cc.version())]
-  worker_sources += files('worker/plainc.c')
+  worker_sources += files('worker/libyuv.c', 'worker/plainc.c')
   worker_loops = static_library('gvpeerloops', 'worker/loops.c',
     c_args: ['-O3', '-mavx2', '-mfma'],
     dependencies: measure_dep.partial_dependency(

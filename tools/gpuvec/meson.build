@@ -6,6 +6,7 @@ measure_dep = declare_dependency(
     'measure/element.c',
     'measure/kinds.c',
     'measure/limits.c',
+    'measure/pictures.c',
     'measure/pipeline.c',
     'measure/race.c',
     'measure/resident.c',

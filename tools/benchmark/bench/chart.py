@@ -7,8 +7,8 @@ from .jobs import SECTION_TITLES
 from .results import Comparison, Results, comparisons
 from .tables import format_ratio
 
-WIDTH, ROW, MARGIN = 900, 18, 12
-PLOT_LEFT, PLOT_RIGHT = 440, 830
+WIDTH, ROW, MARGIN = 940, 18, 12
+PLOT_LEFT, PLOT_RIGHT = 480, 870
 LOWEST, HIGHEST = 0.25, 256
 TICKS = (0.25, 1, 4, 16, 64, 256)
 COLOURS = {"met": "#2b7bba", "missed": "#d9730d"}

@@ -4,7 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Iterator
 
 KIB, MIB, GIB = 1 << 10, 1 << 20, 1 << 30
-HD, UHD8K = (1920, 1080), (7680, 4320)
+HD, UHD4K, UHD8K = (1920, 1080), (3840, 2160), (7680, 4320)
+# A camera's size that shrinks by 3.6. From HD the linear filter only picks.
+THREE_MEGAPIXELS = (2304, 1296)
+DETECTOR_SIDE, CLASSIFIER_SIDE = 640, 224
+LETTERBOX_PADDING = 114
+TINY_RESIZE = (112, 56, 32)
 
 # Rows, columns and vectors. Only the first two lists have targets.
 ONE_VECTOR = [(1024, 1024, 1), (4096, 4096, 1), (16384, 16384, 1),
@@ -21,6 +26,11 @@ PEER_TITLES = {
     "pinned": "pinned write, run, read",
     "clblast": "CLBlast",
     "cublas": "cuBLAS",
+    "torch": "PyTorch",
+    "torch-compile": "torch.compile",
+    "torch-tuned": "torch.compile, tuned",
+    "videoconvertscale": "videoconvertscale ! gpuvecop",
+    "pillow": "Pillow",
     "openblas": "OpenBLAS",
     "c": "C loop",
     "table": "C table",
@@ -49,18 +59,26 @@ KIND_TITLES = {
     "gain-u8": "gain on RGB",
     "gamma": "gamma on RGB",
     "lut": "table of 256 on RGB",
+    "letterbox": "NV12 to letterbox",
+    "antialias": "antialiased resize",
+    "nv12": "NV12 to RGB",
+    "demosaic": "Bayer to RGB",
+    "blur": "5 × 5 blur of RGB",
+    "blur-gray": "5 × 5 blur of gray",
 }
 
 # The sections that race, in the order of the docs.
 SECTION_TITLES = {
     "device": "Element-wise chains on the device",
+    "video": "Colour, geometry and filters on the device",
     "bus": "Host to host",
     "sgemv": "sgemv on the device",
     "sweep": "From which buffer size a GPU pays",
     "cpu": "The CPU back end, one thread",
+    "cpu-video": "Colour, geometry and filters on the CPU, one thread",
     "pocl": "sgemv on an OpenCL CPU device",
 }
-GPU_SECTIONS = ("device", "bus", "sgemv", "sweep")
+GPU_SECTIONS = ("device", "video", "bus", "sgemv", "sweep")
 
 
 def format_bytes(size: int) -> str:
@@ -103,6 +121,11 @@ class Job:
                              "square")
 
     @property
+    def resizes(self) -> bool:
+        """Its sizes are a frame's, and the side of a square output."""
+        return self.kind in ("letterbox", "antialias")
+
+    @property
     def input_bytes(self) -> int:
         """Of a job on vectors."""
         if self.counts_bytes:
@@ -124,6 +147,8 @@ class Job:
             amount = format_bytes(last)
         elif self.kind == "sgemv":
             amount = f"{last} vectors" if last > 1 else "1 vector"
+        elif self.resizes:
+            amount = f"{self.sizes[0]} × {self.sizes[1]} to {last}²"
         elif len(self.sizes) == 2:
             amount = f"{self.sizes[0]} × {last}"
         else:
@@ -134,7 +159,8 @@ class Job:
         """The same job, too small and short to mean anything."""
         most = 4 * KIB if self.counts_bytes else 64
         sizes = tuple(min(size, most) for size in self.sizes)
-        return replace(self, sizes=sizes, seconds=0.001)
+        return replace(self, sizes=TINY_RESIZE if self.resizes else sizes,
+                       seconds=0.001)
 
 
 def device_jobs() -> Iterator[Job]:
@@ -148,6 +174,25 @@ def device_jobs() -> Iterator[Job]:
         for kind in ("flatfield", "colour", "planar"):
             yield job(kind, frame, 0.8)
         yield job("gamma", frame)
+
+
+def video_jobs() -> Iterator[Job]:
+    def job(kind: str, sizes: tuple[int, ...], *peers: Peer) -> Job:
+        return Job("video", kind, sizes, "resident", peers)
+
+    def pytorch(target: float) -> tuple[Peer, Peer]:
+        """The target is against the faster, and so against both."""
+        return Peer("torch", (target,)), Peer("torch-compile", (target,))
+
+    for frame in (HD, UHD4K):
+        yield job("letterbox", (*frame, DETECTOR_SIDE), *pytorch(5),
+                  Peer("torch-tuned"))
+    yield job("antialias", (*HD, CLASSIFIER_SIDE), *pytorch(2))
+    yield job("blur-gray", UHD8K, *pytorch(15), Peer("torch-tuned"),
+              Peer("copy"))
+    for kind in ("nv12", "demosaic"):
+        for frame in (HD, UHD8K):
+            yield job(kind, frame, Peer("copy"))
 
 
 def bus_jobs() -> Iterator[Job]:
@@ -215,6 +260,21 @@ def cpu_jobs() -> Iterator[Job]:
         yield job(kind, (4 * MIB,), Peer(peer, (0.9,)))
 
 
+def cpu_video_jobs() -> Iterator[Job]:
+    def job(kind: str, sizes: tuple[int, ...], *peers: Peer) -> Job:
+        return Job("cpu-video", kind, sizes, "call", peers, 0.3)
+
+    for frame in (HD, THREE_MEGAPIXELS, UHD4K):
+        yield job("letterbox", (*frame, DETECTOR_SIDE),
+                  Peer("videoconvertscale", (4,)), Peer("opencv", (1,)),
+                  Peer("libyuv"))
+    yield job("nv12", HD, Peer("opencv", (1,)), Peer("videoconvert"),
+              Peer("libyuv"))
+    yield job("demosaic", HD, Peer("opencv", (0.7,)), Peer("bayer2rgb"))
+    yield job("blur", HD, Peer("opencv", (1,)))
+    yield job("antialias", (*HD, CLASSIFIER_SIDE), Peer("pillow"))
+
+
 def pocl_jobs() -> Iterator[Job]:
     for shape in ((1024, 1024, 1), (4096, 4096, 1), (256, 65536, 1),
                   (65536, 256, 1), (1024, 1024, 256), (64, 64, 65536),
@@ -223,5 +283,5 @@ def pocl_jobs() -> Iterator[Job]:
                   (Peer("clblast", (1,)),), 0.3)
 
 
-JOBS = [*device_jobs(), *bus_jobs(), *sgemv_jobs(), *sweep_jobs(),
-        *cpu_jobs(), *pocl_jobs()]
+JOBS = [*device_jobs(), *video_jobs(), *bus_jobs(), *sgemv_jobs(),
+        *sweep_jobs(), *cpu_jobs(), *cpu_video_jobs(), *pocl_jobs()]

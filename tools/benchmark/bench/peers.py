@@ -1,57 +1,24 @@
-"""The peers that run after the worker's: cuBLAS, NumPy and FFmpeg.
+"""The peers that run after the worker's: PyTorch, NumPy, Pillow and FFmpeg.
 
 Each reads the worker's data from its folder, and leaves its result there for
 the worker to check. It returns None if it is not installed.
 """
 
-import importlib
 import re
 import shutil
 import statistics
 import subprocess
-import time
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Callable, Optional
 
 from .jobs import Job
+from .outcomes import (MIN_SAMPLES, Outcome, optional_module, read_arrays,
+                       time_calls)
+from .pytorch import pytorch
 from .worker import Failure, Record, Worker
 
 MEANS, DEVIATIONS = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-MIN_SAMPLES = 5
-
-
-@dataclass
-class Outcome:
-    samples: list[float]
-    result: Any  # a NumPy array
-    version: str
-    slack: float = 0
-
-
-def optional_module(name: str) -> Any:
-    try:
-        return importlib.import_module(name)
-    except ImportError:
-        return None
-
-
-def read_arrays(folder: Path) -> list[Any]:
-    """The input, then the operands."""
-    numpy = optional_module("numpy")
-    return [numpy.load(path) for path in sorted(folder.glob("*.npy"))]
-
-
-def time_calls(call: Callable[[], object], seconds: float) -> list[float]:
-    samples: list[float] = []
-    for _ in range(3):
-        call()
-    end = time.perf_counter() + seconds
-    while len(samples) < MIN_SAMPLES or time.perf_counter() < end:
-        start = time.perf_counter()
-        call()
-        samples.append(time.perf_counter() - start)
-    return samples
 
 
 def cublas(job: Job, folder: Path) -> Optional[Outcome]:
@@ -134,6 +101,18 @@ def numpy_tuned(job: Job, folder: Path) -> Optional[Outcome]:
                    f"NumPy {np.__version__}")
 
 
+def pillow(job: Job, folder: Path) -> Optional[Outcome]:
+    """Only the resize, which rounds after each axis."""
+    np, images = optional_module("numpy"), optional_module("PIL.Image")
+    if not images:
+        return None
+    image = images.fromarray(read_arrays(folder)[0])
+    resize = partial(image.resize, (job.sizes[2],) * 2, images.BILINEAR)
+    return Outcome(time_calls(resize, job.seconds),
+                   np.asarray(resize(), np.float32).transpose(2, 0, 1),
+                   f"Pillow {images.__version__}", 1)
+
+
 def run_ffmpeg(job: Job, folder: Path, pixels: str, frames: list[Any],
                graph: str, slack: float) -> Outcome:
     """Times `graph` alone, by FFmpeg's bench filter, on a frame in memory."""
@@ -191,6 +170,10 @@ def ffmpeg(job: Job, folder: Path) -> Optional[Outcome]:
 
 PEERS: dict[str, Callable[[Job, Path], Optional[Outcome]]] = {
     "cublas": cublas,
+    "torch": pytorch,
+    "torch-compile": partial(pytorch, compiled=True),
+    "torch-tuned": partial(pytorch, compiled=True, tuned=True),
+    "pillow": pillow,
     "numpy": numpy_plain,
     "numpy-tuned": numpy_tuned,
     "ffmpeg": ffmpeg,
@@ -221,6 +204,8 @@ def race_outside(worker: Worker, job: Job, folder: Path,
             outcome = PEERS[name](job, folder)
             if outcome:
                 timings[name] = judge(worker, folder, outcome)
-        except Failure as failure:
-            timings[name] = {"error": str(failure)}
+        except Exception as failure:
+            # A peer's compiler can fail in any way, and at any length.
+            words = f"{type(failure).__name__}: {failure}".split()
+            timings[name] = {"error": " ".join(words)[:600]}
     return timings

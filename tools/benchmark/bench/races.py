@@ -4,7 +4,8 @@ from pathlib import Path
 
 from .jobs import GPU_SECTIONS, Job
 from .opencv import OpenCV
-from .peers import PEERS, judge, optional_module, race_outside
+from .outcomes import optional_module
+from .peers import PEERS, judge, race_outside
 from .worker import Record, Worker
 
 

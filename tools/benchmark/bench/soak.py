@@ -14,7 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
-from .jobs import KIB, MIB, format_bytes
+from .jobs import (DETECTOR_SIDE, KIB, MIB, TINY_RESIZE, UHD8K,
+                   format_bytes)
 from .worker import PLUGIN, Failure, Record, Worker
 
 BACKENDS = ("cpu", "opencl", "level-zero")
@@ -24,6 +25,7 @@ MOST_GROWTH_MB = 2
 # About ten: caches and page tables may add half as much again.
 MOST_FOR_TEN_TIMES = 15
 MOST_FOOTPRINT_MB = 10
+MOST_BEYOND_BUFFERS_MIB = 16
 # In step with the count: a quadratic cost would give four.
 MOST_FOR_TWICE = 2.5
 MOST_BESIDE_VOLUME = 2
@@ -34,6 +36,12 @@ class Bed:
     program: Path
     backend: str
     tiny: bool
+
+    @property
+    def load_plugin(self) -> str:
+        """The option of gst-launch that loads the worker's build of it."""
+        build = self.program.parent.parent.parent
+        return f"--gst-plugin-load={build / PLUGIN}"
 
     def soak(self, size: int, count: int, contender: str) -> Record:
         with closing(Worker(self.program, self.backend)) as worker:
@@ -81,14 +89,15 @@ def scaling(bed: Bed) -> Record:
         figure(f"memory, {sizes}", memory, MOST_FOR_TEN_TIMES, " ×"))
 
 
-def launch(element: list[str], data: Path, *options: str) -> tuple[int, bytes]:
+def launch(element: list[str], data: Path, output_size: int, *options: str,
+           block: int = 64 * KIB) -> tuple[int, bytes]:
     """The peak memory and the output of gst-launch with that element."""
     command = ["gst-launch-1.0", "-q", *options, "filesrc", f"location={data}",
-               f"blocksize={64 * KIB}", "!", *element, "!", "fdsink"]
+               f"blocksize={block}", "!", *element, "!", "fdsink"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout
         # The rest does not fit the pipe, so the process is still there.
-        output = process.stdout.read(data.stat().st_size * 3 // 4)
+        output = process.stdout.read(output_size * 3 // 4)
         peak = re.search(r"VmHWM:\s*(\d+)",
                          Path(f"/proc/{process.pid}/status").read_text())
         output += process.stdout.read()
@@ -99,7 +108,6 @@ def launch(element: list[str], data: Path, *options: str) -> tuple[int, bytes]:
 
 def footprint(bed: Bed) -> Record:
     """With the real plugin, so that its code and libraries count."""
-    plugin = bed.program.parent.parent.parent / PLUGIN
     size = 8 * MIB
     with closing(Worker(bed.program, bed.backend)) as worker:
         workload = worker.ask("load", "addinc", size)
@@ -107,10 +115,10 @@ def footprint(bed: Bed) -> Record:
         data = Path(workload["folder"], "data.raw")
         data.write_bytes(data.with_name("input0.npy").read_bytes()[-size:])
         # The first run may have to scan the plugins.
-        without = min(launch(["identity"], data)[0] for _ in range(2))
+        without = min(launch(["identity"], data, size)[0] for _ in range(2))
         peak, output = launch(
             ["gpuvecop", f"backend={bed.backend}", f"op={workload['op']}"],
-            data, f"--gst-plugin-load={plugin}")
+            data, size, bed.load_plugin)
         data.write_bytes(output)
         run = {"backend": bed.backend, **worker.device,
                **worker.ask("check", data, 0)}
@@ -119,9 +127,41 @@ def footprint(bed: Bed) -> Record:
         (peak - without) / 1e6, MOST_FOOTPRINT_MB, " MB"))
 
 
-def run_row(element: str, count: int, samples: Path, plugin: Path) -> float:
+def letterbox_memory(bed: Bed) -> Record:
+    """Over that of a process which has the device open, and small buffers."""
+    width, height, side = TINY_RESIZE if bed.tiny else (*UHD8K, DETECTOR_SIDE)
+    frame_size, tensor_size = width * height * 3 // 2, 3 * side * side * 2
+    # Enough that the last quarter of the output does not fit a pipe.
+    count = max(4, MIB // tensor_size)
+    element = ["gpuvecop", f"backend={bed.backend}"]
+    with closing(Worker(bed.program, bed.backend)) as worker:
+        workload = worker.ask("load", "letterbox-f16", width, height, side)
+        worker.ask("save")
+        data = Path(workload["folder"], "data.raw")
+        data.write_bytes(bytes(MIB))
+        # The first run may have to scan the plugins, and to compile.
+        without = min(launch([*element, "op=addinc:1"], data, MIB,
+                             bed.load_plugin)[0] for _ in range(2))
+        data.write_bytes(
+            data.with_name("input0.npy").read_bytes()[-frame_size:] * count)
+        peak, output = min(launch(
+            [workload["caps"], "!", *element, f"op={workload['op']}"], data,
+            count * tensor_size, bed.load_plugin, block=frame_size)
+            for _ in range(2))
+        if output != output[:tensor_size] * count:
+            raise Failure("equal frames did not give as many equal tensors")
+        data.write_bytes(output[:tensor_size])
+        run = {"backend": bed.backend, **worker.device,
+               **worker.ask("check", data, 0)}
+    return summarise(run, figure(
+        f"peak memory of a letterbox from {width} × {height}, beyond its "
+        "input and output", (peak - without - frame_size - tensor_size) / MIB,
+        MOST_BEYOND_BUFFERS_MIB, " MiB"))
+
+
+def run_row(element: str, count: int, samples: Path, bed: Bed) -> float:
     """The least time for a row of elements that in sum change nothing."""
-    command = ["gst-launch-1.0", "-q", f"--gst-plugin-load={plugin}",
+    command = ["gst-launch-1.0", "-q", bed.load_plugin,
                "filesrc", f"location={samples}", "!", "rawaudioparse",
                "pcm-format=f32le", *f"! {element}".split() * count,
                "!", "fdsink"]
@@ -136,7 +176,6 @@ def run_row(element: str, count: int, samples: Path, plugin: Path) -> float:
 
 
 def start_up(bed: Bed) -> Record:
-    plugin = bed.program.parent.parent.parent / PLUGIN
     count = 2 if bed.tiny else 100
     ours = f"gpuvecop backend={bed.backend} op=neg"
     values = array("f", (random.uniform(-1, 1) for _ in range(KIB)))
@@ -144,7 +183,7 @@ def start_up(bed: Bed) -> Record:
         samples = Path(worker.ask("load", "addinc", KIB)["folder"], "in.raw")
         samples.write_bytes(values.tobytes())
         stock, short, long = (
-            run_row(element, length, samples, plugin) for element, length
+            run_row(element, length, samples, bed) for element, length
             in [("volume", count), (ours, count), (ours, 2 * count)])
         run = {"backend": bed.backend, **worker.device, "checked": len(values)}
     return summarise(
@@ -158,6 +197,8 @@ def start_up(bed: Bed) -> Record:
 SOAKS: dict[str, tuple[str, Callable[[Bed], Record]]] = {
     "soak/footprint-cpu": ("cpu", footprint),
     "soak/start-up-cpu": ("cpu", start_up),
+    **{f"soak/letterbox-memory-{backend}": (backend, letterbox_memory)
+       for backend in ("cpu", "opencl")},
     **{f"soak/{measure.__name__.replace('_', '-')}-{backend}":
        (backend, measure)
        for backend in BACKENDS for measure in (long_run, scaling)},

@@ -29,7 +29,7 @@ def format_rate(job: Job, record: Record) -> str:
     time = seconds(record, job.product)
     if time is None:
         return "–"
-    if len(job.sizes) == 3 and job.sizes[2] > 1:
+    if job.kind in ("sgemv", "channels") and job.sizes[2] > 1:
         flops = 2 * job.sizes[0] * job.sizes[1] * job.sizes[2]
         return f"{flops / time / 1e9:.0f} GFLOP/s"
     size = job.input_bytes if job.section == "bus" else record["traffic"]

@@ -81,3 +81,77 @@ gv_audiomixer_new (
   return stock_new (workload,
       (GvPipelineParams){.element = element, .overlaps = TRUE}, error);
 }
+
+/* NULL if an element is not installed. */
+static GstElement *
+parse_bin (const gchar *description)
+{
+  return gst_parse_bin_from_description_full (
+      description, TRUE, NULL, GST_PARSE_FLAG_FATAL_ERRORS, NULL);
+}
+
+static gsize
+check_black_borders (const GvWorkload *workload, gconstpointer output,
+    gsize size, gdouble slack, GError **error)
+{
+  GvWorkload black = *workload;
+
+  black.picture.padding = 0;
+  return gv_workload_check (&black, output, size, slack, error);
+}
+
+GvContender *
+gv_videoconvertscale_new (
+    const GvTrack *track, const GvWorkload *workload, GError **error)
+{
+  const gsize side = workload->picture.side;
+  g_autofree gchar *description = g_strdup_printf (
+      "videoconvertscale add-borders=true ! "
+      "video/x-raw,format=RGB,width=%zu,height=%zu,pixel-aspect-ratio=1/1 ! "
+      "gpuvecop backend=cpu op=cast:f32,div:255,planar",
+      side, side);
+
+  return stock_new (workload,
+      (GvPipelineParams){.element = parse_bin (description),
+          .slack = GV_PEER_SITING_SLACK / 255,
+          .check = check_black_borders},
+      error);
+}
+
+GvContender *
+gv_videoconvert_new (
+    const GvTrack *track, const GvWorkload *workload, GError **error)
+{
+  return stock_new (workload,
+      (GvPipelineParams){
+          .element = gst_element_factory_make ("videoconvert", NULL),
+          .output_caps = "video/x-raw,format=RGB",
+          .slack = GV_PEER_SITING_SLACK},
+      error);
+}
+
+static gsize
+check_without_filler (const GvWorkload *workload, gconstpointer output,
+    gsize size, gdouble slack, GError **error)
+{
+  const gsize count = size / 4 * 3;
+  g_autofree guint8 *rgb = g_malloc (count);
+
+  for (gsize i = 0; i < count; i++)
+    rgb[i] = ((const guint8 *) output)[i / 3 * 4 + i % 3];
+  return gv_workload_check (workload, rgb, count, slack, error);
+}
+
+GvContender *
+gv_bayer2rgb_new (
+    const GvTrack *track, const GvWorkload *workload, GError **error)
+{
+  /* It has no output of three bytes. */
+  return stock_new (workload,
+      (GvPipelineParams){
+          .element = gst_element_factory_make ("bayer2rgb", NULL),
+          .output_caps = "video/x-raw,format=RGBx",
+          .slack = GV_PEER_SITING_SLACK,
+          .check = check_without_filler},
+      error);
+}

@@ -1,5 +1,5 @@
-/* Nothing is contracted here, so all but the downmix and libmvec's functions
- * give the product's bits. */
+/* Nothing is contracted here, so all but the downmix, the letterbox and
+ * libmvec's functions give the product's bits. */
 #include "loops.h"
 
 #include <math.h>
@@ -96,7 +96,18 @@ gv_loop_planar (const GvLoopData *data)
   }
 }
 
-/* gcc vectorises this only if the restricted pointers are parameters. */
+/* gcc vectorises these two only if the restricted pointers are parameters. */
+static void
+split_to_unit (const guint8 *restrict rgb, gfloat *restrict red,
+    gfloat *restrict green, gfloat *restrict blue, gsize pixels)
+{
+  for (gsize i = 0; i < pixels; i++) {
+    red[i] = (gfloat) rgb[3 * i] * (1 / 255.0f);
+    green[i] = (gfloat) rgb[3 * i + 1] * (1 / 255.0f);
+    blue[i] = (gfloat) rgb[3 * i + 2] * (1 / 255.0f);
+  }
+}
+
 static void
 downmix (const gfloat *restrict input, const gfloat *restrict matrix,
     gfloat *restrict output, gsize frames)
@@ -110,6 +121,26 @@ downmix (const gfloat *restrict input, const gfloat *restrict matrix,
       output[2 * i + row] = sum;
     }
   }
+}
+
+void
+gv_loop_padded_planes (const GvLoopData *data)
+{
+  const GvPicture *picture = &data->workload->picture;
+  const gsize area = picture->side * picture->side;
+  const gsize first = picture->top * picture->side;
+  const gsize pixels = picture->rows * picture->side;
+  const gfloat padding = (gfloat) picture->padding / 255;
+  gfloat *planes = data->output;
+
+  for (gsize c = 0; c < 3; c++) {
+    for (gsize i = 0; i < first; i++)
+      planes[c * area + i] = padding;
+    for (gsize i = first + pixels; i < area; i++)
+      planes[c * area + i] = padding;
+  }
+  split_to_unit (data->values, planes + first, planes + area + first,
+      planes + 2 * area + first, pixels);
 }
 
 void

@@ -22,5 +22,7 @@ void gv_loop_sigmoid (const GvLoopData *data);
 void gv_loop_tanh (const GvLoopData *data);
 
 void gv_loop_planar (const GvLoopData *data);
+/* The end of a letterbox: @values are the RGB pixels of its picture. */
+void gv_loop_padded_planes (const GvLoopData *data);
 /* Six channels to two. */
 void gv_loop_downmix (const GvLoopData *data);

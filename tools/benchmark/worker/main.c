@@ -77,10 +77,14 @@ static const struct {
     {"audioconvert", gv_audioconvert_new, "channels"},
     {"volume", gv_volume_new, "gain-f32 gain-s16"},
     {"audiomixer", gv_audiomixer_new, "sum"},
+    {"videoconvertscale", gv_videoconvertscale_new, "letterbox"},
+    {"videoconvert", gv_videoconvert_new, "nv12"},
+    {"bayer2rgb", gv_bayer2rgb_new, "demosaic"},
     {"openblas", gv_openblas_new, "sgemv channels"},
     {"c", IF_LOOPS (gv_plain_c_new), "addinc add-u8 flatfield planar channels"},
     {"table", IF_LOOPS (gv_plain_c_new), "gamma"},
     {"libmvec", IF_LOOPS (gv_plain_c_new), "sigmoid tanh"},
+    {"libyuv", IF_LOOPS (gv_libyuv_new), "letterbox nv12"},
     {"clblast", IF_OPENCL (gv_clblast_new), "sgemv channels"},
     {"copy", IF_OPENCL (gv_raw_copy_new)},
     {"bus", IF_OPENCL (gv_raw_bus_new), "addinc mix"},
@@ -121,6 +125,7 @@ load (Worker *worker, gchar **words, GvJson *reply, GError **error)
     return FALSE;
   gv_json_string (reply, "folder", worker->workload->folder);
   gv_json_string (reply, "op", worker->workload->op);
+  gv_json_string (reply, "caps", worker->workload->caps);
   gv_json_integer (reply, "traffic", gv_workload_traffic (worker->workload));
   return TRUE;
 }

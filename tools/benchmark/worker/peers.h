@@ -7,15 +7,28 @@
   GvContender *name ( \
       const GvTrack *track, const GvWorkload *workload, GError **error)
 
+/* In levels, for a peer that takes chroma or an edge from other pixels than the
+ * product does. The noise and the slopes of measure/pictures.c bound it. */
+#define GV_PEER_SITING_SLACK 24.0
+
 /* GStreamer's stock elements. */
 GV_DECLARE_PEER (gv_audiomixmatrix_new);
 GV_DECLARE_PEER (gv_audioconvert_new);
 GV_DECLARE_PEER (gv_volume_new);
 GV_DECLARE_PEER (gv_audiomixer_new);
+/* With gpuvecop after it, for the planes of floats. */
+GV_DECLARE_PEER (gv_videoconvertscale_new);
+GV_DECLARE_PEER (gv_videoconvert_new);
+GV_DECLARE_PEER (gv_bayer2rgb_new);
 
 GV_DECLARE_PEER (gv_openblas_new);
-/* A C loop, which for some workloads calls libmvec. Only on x86-64. */
+
+/* These have C loops, and are only on x86-64. */
+
+gboolean gv_plain_c_is_supported (GError **error);
+/* For some workloads it calls libmvec. */
 GV_DECLARE_PEER (gv_plain_c_new);
+GV_DECLARE_PEER (gv_libyuv_new);
 
 /* The rest call OpenCL directly, on the track's device. */
 

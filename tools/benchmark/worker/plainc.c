@@ -111,6 +111,13 @@ allocate (gsize size)
   return g_aligned_alloc0 (size / GV_ALIGNMENT + 1, GV_ALIGNMENT, GV_ALIGNMENT);
 }
 
+gboolean
+gv_plain_c_is_supported (GError **error)
+{
+  return (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma")) ||
+      gv_fail (error, GV_ERROR_NO_DEVICE, "the processor lacks AVX2 or FMA");
+}
+
 GvContender *
 gv_plain_c_new (
     const GvTrack *track, const GvWorkload *workload, GError **error)
@@ -122,10 +129,8 @@ gv_plain_c_new (
         workload->kind);
     return NULL;
   }
-  if (!__builtin_cpu_supports ("avx2") || !__builtin_cpu_supports ("fma")) {
-    gv_fail (error, GV_ERROR_NO_DEVICE, "the processor lacks AVX2 or FMA");
+  if (!gv_plain_c_is_supported (error))
     return NULL;
-  }
 
   PlainC *self = g_new0 (PlainC, 1);
   g_autoptr (GvContender) contender = &self->contender;

@@ -1,11 +1,11 @@
 #include "kinds.h"
 
 #include "data.h"
+#include "pictures.h"
 
 #include <math.h>
 
 #define AUDIO_RATE 48000
-#define VIDEO_RATE 30
 #define SHAPE(...) ((const gsize[]){__VA_ARGS__, 0})
 #define I32(array) ((const gint32 *) (array)->data)
 #define F32(array) ((const gfloat *) (array)->data)
@@ -242,7 +242,7 @@ add_video (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
     return gv_fail (error, GV_ERROR_SETTINGS,
         "the width must be a multiple of 4, so that rows have no padding");
   self->items = 1;
-  self->rate = VIDEO_RATE;
+  self->rate = GV_WORKLOAD_FRAME_RATE;
   self->caps = g_strdup_printf (
       "video/x-raw,format=%s,width=%zu,height=%zu,framerate=%u/1",
       rgb ? "RGB" : "GRAY16_LE", sizes[0], sizes[1], self->rate);
@@ -366,6 +366,18 @@ static const struct {
     {"gamma", GV_TYPE_U8, 1, 2, add_video, expect_gamma,
         "mul:1/255,pow:1/" GAMMA ",mul:255"},
     {"lut", GV_TYPE_U8, 1, 2, define_lut, expect_lut, "lut:@operand0.npy"},
+    {"letterbox", GV_TYPE_F32, 1, 3, gv_define_letterbox, gv_expect_letterbox,
+        "rgb,letterbox:SQUARE,div:255,cast:f32,planar"},
+    {"letterbox-f16", GV_TYPE_F16, 1, 3, gv_define_letterbox,
+        gv_expect_letterbox, "rgb,letterbox:SQUARE,div:255,cast:f16,planar"},
+    {"nv12", GV_TYPE_U8, 1, 2, gv_define_nv12, gv_expect_nv12, "rgb"},
+    {"demosaic", GV_TYPE_U8, 1, 2, gv_define_demosaic, gv_expect_demosaic,
+        "demosaic"},
+    {"antialias", GV_TYPE_F32, 1, 3, gv_define_antialias, gv_expect_antialias,
+        "resize:SQUARE:filter=pil-linear,cast:f32,planar"},
+    {"blur", GV_TYPE_U8, 1, 2, gv_define_blur, gv_expect_blur, "blur:5"},
+    {"blur-gray", GV_TYPE_U8, 1, 2, gv_define_blur_gray, gv_expect_blur,
+        "blur:5"},
 };
 
 static gchar *

@@ -18,6 +18,8 @@ typedef struct {
   GvContender contender;
   const GvWorkload *workload;
   gdouble slack;
+  gsize (*check) (const GvWorkload *workload, gconstpointer output, gsize size,
+      gdouble slack, GError **error);
   GstElement *pipeline;
   Feed feeds[GV_WORKLOAD_STREAMS];
   GstPad *sink;
@@ -221,8 +223,8 @@ check (GvContender *contender, GError **error)
   if (!gst_buffer_map (self->last, &map, GST_MAP_READ))
     return gv_fail (error, GV_ERROR_DEVICE, "the result cannot be mapped");
 
-  gsize checked = gv_workload_check (
-      self->workload, map.data, map.size, self->slack, error);
+  gsize checked =
+      self->check (self->workload, map.data, map.size, self->slack, error);
 
   gst_buffer_unmap (self->last, &map);
   return checked;
@@ -351,6 +353,7 @@ gv_pipeline_new (
   };
   self->workload = workload;
   self->slack = params->slack;
+  self->check = params->check ? params->check : gv_workload_check;
   self->pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
   g_mutex_init (&self->lock);
   g_cond_init (&self->arrived);

@@ -11,6 +11,9 @@ typedef struct {
   GstElement *element;
   const gchar *output_caps; /* NULL leaves them to the element */
   gdouble slack; /* as in gv_workload_check() */
+  /* Stands in for gv_workload_check(), if the result has a form of its own. */
+  gsize (*check) (const GvWorkload *workload, gconstpointer output, gsize size,
+      gdouble slack, GError **error);
 
   /* FALSE times one push of a buffer that was just filled and is writable. TRUE
    * times a stream, in which a few filled buffers go round. */

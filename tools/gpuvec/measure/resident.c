@@ -86,6 +86,24 @@ add_view (Resident *self, guint slot, const GvLayout *layout,
   return TRUE;
 }
 
+/* They lie in the block of the first. */
+static void
+add_later_planes (Resident *self, guint input, const GvLayout *layout)
+{
+  const GvView *first = &self->job.views[input];
+
+  for (guint index = 1; index < gv_layout_n_planes (layout); index++) {
+    const GvPlane plane = gv_layout_plane (layout, index);
+
+    self->job.views[gv_plane_slot (input, index)] = (GvView){
+        .block = first->block,
+        .offset = plane.offset,
+        .data = first->data ? first->data + plane.offset : NULL,
+        .stride = plane.stride,
+    };
+  }
+}
+
 static gboolean
 set_up (Resident *self, GError **error)
 {
@@ -105,6 +123,7 @@ set_up (Resident *self, GError **error)
   for (guint i = 0; i < workload->n_inputs; i++) {
     if (!add_view (self, i, &plan->inputs[i], workload->inputs[i], error))
       return FALSE;
+    add_later_planes (self, i, &plan->inputs[i]);
   }
   return add_view (self, GV_SLOT_OUTPUT, &plan->output, NULL, error);
 }

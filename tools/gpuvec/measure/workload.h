@@ -7,6 +7,7 @@
 #define GV_WORKLOAD_STREAMS 2
 #define GV_WORKLOAD_OPERANDS 2
 #define GV_WORKLOAD_SIZES 3
+#define GV_WORKLOAD_FRAME_RATE 30
 
 /* What contenders that do not read @op need to know of it. */
 #define GV_WORKLOAD_ADDEND 100
@@ -14,6 +15,14 @@
 #define GV_WORKLOAD_GAMMA 2.2
 static const gfloat gv_workload_means[] = {0.485f, 0.456f, 0.406f};
 static const gfloat gv_workload_deviations[] = {0.229f, 0.224f, 0.225f};
+
+/* Of the kinds in pictures.h. */
+typedef struct {
+  gsize width, height; /* of the input */
+  gsize side; /* of a square output, or 0 */
+  gsize top, rows; /* what a letterbox's picture covers */
+  guint8 padding;
+} GvPicture;
 
 typedef struct GvWorkload GvWorkload;
 
@@ -27,6 +36,7 @@ struct GvWorkload {
   GvArray *inputs[GV_WORKLOAD_STREAMS];
   GvArray *operands[GV_WORKLOAD_OPERANDS];
   const GvArray *matrix; /* the operand of sgemv, or NULL */
+  GvPicture picture;
   gchar *folder; /* holds operand0.npy and so on, and goes with the workload */
 
   GvType output_type;
@@ -42,7 +52,8 @@ struct GvWorkload {
  *   sgemv, channels (sgemv on audio)                   rows, columns, vectors
  *   gain-f32, gain-s16, sum (of two streams)           stereo frames
  *   flatfield, colour, planar, add-u8, gain-u8, gamma  width, height
- *   lut                                                width, height
+ *   lut, nv12, demosaic, blur, blur-gray               width, height
+ *   letterbox, letterbox-f16, antialias                width, height, side
  */
 GvWorkload *gv_workload_new (
     const gchar *kind, const gsize sizes[GV_WORKLOAD_SIZES], GError **error);
