@@ -17,6 +17,25 @@ with_open_sides (const GvLayout *format)
 }
 
 gboolean
+gv_chain_takes (const GvChain *chain, const GvLayout *input, GError **error)
+{
+  const GvPixels pixels = input->encoding.pixels;
+
+  if (pixels == GV_PIXELS_PACKED)
+    return TRUE;
+  if (pixels == GV_PIXELS_BAYER)
+    return gv_chain_has (chain, 0, GV_STEP_DEMOSAICS) ||
+        gv_fail (error, GV_ERROR_STREAM,
+            "the input is Bayer video; add demosaic to op, or put bayer2rgb "
+            "before the element");
+  return gv_chain_step (chain, 0)->info->flags & GV_STEP_READS_COLOUR ||
+      gv_fail (error, GV_ERROR_STREAM,
+          "the input is %s video; start op with rgb, bgr or luma, or put "
+          "videoconvert before the element",
+          pixels == GV_PIXELS_YUV ? "YUV" : "planar");
+}
+
+gboolean
 gv_chain_forecast (const GvChain *chain, const GvLayout *format, guint guesses,
     GvForecast *forecast)
 {
@@ -24,6 +43,8 @@ gv_chain_forecast (const GvChain *chain, const GvLayout *format, guint guesses,
 
   *forecast = (GvForecast){input, .infers = TRUE, .suits_integers = TRUE,
       .has_first_scale = TRUE, .guesses = guesses};
+  if (!gv_chain_takes (chain, format, NULL))
+    return FALSE;
   for (guint i = 0; i < chain->steps->len; i++) {
     const GvStep *step = gv_chain_step (chain, i);
 
@@ -48,7 +69,8 @@ gv_chain_forecast_for (const GvChain *chain, GvMedia media)
 gboolean
 gv_forecast_keeps_pixels (const GvForecast *forecast)
 {
-  return gv_layout_side (&forecast->layout, 1) == GV_SIDE_OF_INPUT (1) &&
+  return !forecast->moves_pixels &&
+      gv_layout_side (&forecast->layout, 1) == GV_SIDE_OF_INPUT (1) &&
       gv_layout_side (&forecast->layout, 2) == GV_SIDE_OF_INPUT (2);
 }
 
@@ -64,6 +86,8 @@ gv_chain_suits_audio (const GvChain *chain, GvType type)
 {
   const GvType cast = gv_chain_first_cast (chain);
 
+  if (gv_chain_step (chain, 0)->info->flags & GV_STEP_NORMALISES)
+    return TRUE;
   if (type == GV_TYPE_F64)
     return cast == GV_TYPE_F64;
   return type == GV_TYPE_F32 || cast != GV_TYPE_NONE ||

@@ -7,6 +7,10 @@
 /* More open questions than this are all answered with no. */
 #define GV_MAX_GUESSES 4
 
+/* Fails for video that only a step which the chain lacks could read. */
+gboolean gv_chain_takes (
+    const GvChain *chain, const GvLayout *input, GError **error);
+
 /* For any stream of @format's media and type, and for video of its pixels. The
  * forecast's layout is the output's. FALSE if no such stream suits; the
  * forecast then holds up to the step that says so. */

@@ -1,5 +1,6 @@
 #include "engine/layout.h"
 
+#include <math.h>
 #include <string.h>
 
 GvLayout
@@ -72,6 +73,42 @@ guint
 gv_layout_bits (const GvLayout *layout)
 {
   return layout->bits ? layout->bits : 8 * (guint) gv_types[layout->type].size;
+}
+
+gdouble
+gv_layout_full_scale (const GvLayout *layout)
+{
+  const gdouble count = ldexp (1, (gint) gv_layout_bits (layout));
+
+  return gv_types[layout->type].min < 0 ? count / 2 : count - 1;
+}
+
+void
+gv_layout_extend (GvLayout *layout, guint rank)
+{
+  for (; layout->rank < rank; layout->rank++) {
+    memmove (layout->shape + 1, layout->shape, layout->rank * sizeof (gsize));
+    layout->shape[0] = 1;
+  }
+}
+
+gboolean
+gv_layout_check_size (const GvLayout *layout, GError **error)
+{
+  gsize elements = 1;
+
+  if (gv_layout_length (layout) > GV_MAX_VECTOR_LENGTH)
+    return gv_fail (error, GV_ERROR_STREAM,
+        "a vector of %zu elements is over the limit of 2^28; use a shorter "
+        "length",
+        gv_layout_length (layout));
+  for (guint axis = 0; axis < layout->rank; axis++) {
+    if (!g_size_checked_mul (&elements, elements, layout->shape[axis]) ||
+        elements > GV_MAX_JOB_ELEMENTS)
+      return gv_fail (error, GV_ERROR_STREAM,
+          "a frame or tensor has more than 2^30 elements; use smaller ones");
+  }
+  return TRUE;
 }
 
 gsize

@@ -5,6 +5,7 @@
  * video are tight: element e of item i is at index i * elements + e. */
 #pragma once
 
+#include "engine/error.h"
 #include "engine/types.h"
 
 typedef enum {
@@ -75,6 +76,7 @@ typedef struct {
 
   /* Of a chain's value alone. */
   gboolean is_bgr; /* three components are B, G, R */
+  gboolean is_cast; /* the type is not the stream's own */
   gboolean is_unit; /* full scale is 1, and audio or video is scaled back */
 } GvLayout;
 
@@ -114,6 +116,13 @@ GvLayout gv_layout_leaving (const GvLayout *value, const GvLayout *input);
 
 /* Of the full scale of its integers. */
 guint gv_layout_bits (const GvLayout *layout);
+/* The integer that `unit` makes 1. */
+gdouble gv_layout_full_scale (const GvLayout *layout);
+
+/* Leading 1s mean nothing, so there may be as many as a step needs. */
+void gv_layout_extend (GvLayout *layout, guint rank);
+/* Fails if it has more elements than a job may. */
+gboolean gv_layout_check_size (const GvLayout *layout, GError **error);
 
 /* The elements of one item, without alpha and filler. */
 gsize gv_layout_elements (const GvLayout *layout);

@@ -6,25 +6,6 @@
 #include "engine/steps/streams.h"
 
 static gboolean
-check_size (const GvLayout *layout, GError **error)
-{
-  gsize elements = 1;
-
-  if (gv_layout_length (layout) > GV_MAX_VECTOR_LENGTH)
-    return gv_fail (error, GV_ERROR_STREAM,
-        "a vector of %zu elements is over the limit of 2^28; use a shorter "
-        "length",
-        gv_layout_length (layout));
-  for (guint axis = 0; axis < layout->rank; axis++) {
-    if (!g_size_checked_mul (&elements, elements, layout->shape[axis]) ||
-        elements > GV_MAX_JOB_ELEMENTS)
-      return gv_fail (error, GV_ERROR_STREAM,
-          "a frame or tensor has more than 2^30 elements; use smaller ones");
-  }
-  return TRUE;
-}
-
-static gboolean
 take_inputs (
     GvPlan *plan, const GvChain *chain, const GvPlanSpec *spec, GError **error)
 {
@@ -36,30 +17,55 @@ take_inputs (
     *layout = spec->inputs[input];
     if (layout->type == GV_TYPE_NONE)
       layout->type = plan->inputs[0].type;
-    if (layout->rank && !check_size (layout, error))
+    if (layout->rank && !gv_layout_check_size (layout, error))
       return FALSE;
+    if (!gv_chain_takes (chain, layout, error)) {
+      if (input > 0)
+        g_prefix_error (error, "sink_%u: ", input);
+      return FALSE;
+    }
+    if (gv_layout_n_planes (layout) > 1) {
+      plan->n_stream_slots = gv_plane_slot (input, GV_MAX_PLANES - 1) + 1;
+      g_array_set_size (plan->slots, plan->n_stream_slots);
+    }
   }
   return TRUE;
+}
+
+/* A step that numbers the elements anew may leave no axis for x or y. */
+static void
+follow_axes (const GvBuilder *builder)
+{
+  GvMapping *mapping = &builder->plan->mapping;
+
+  for (gint depth = 0; depth <= MAX (mapping->x_depth, mapping->y_depth);
+       depth++) {
+    const gboolean is_component =
+        depth < MIN (mapping->x_depth, mapping->y_depth) &&
+        builder->before.rank == builder->after.rank;
+
+    if (!is_component &&
+        gv_layout_side (&builder->before, (guint) depth) !=
+            gv_layout_side (&builder->after, (guint) depth))
+      gv_mapping_set_axes (mapping, -1, -1);
+  }
 }
 
 static gboolean
 write_step (GvBuilder *builder, const GvChain *chain, guint index)
 {
   const GvStep *step = gv_chain_step (chain, index);
-  GvForecast forecast = {builder->after};
+  const GvStepFlags flags = step->info->flags;
 
-  if (!step->info->shape (step, &forecast, &builder->error) ||
-      !check_size (&forecast.layout, &builder->error))
-    return FALSE;
-
-  builder->before = builder->after;
-  builder->after = forecast.layout;
-  builder->step_text = step->text;
-  builder->part = 0;
   builder->is_last_step = index + 1 == chain->steps->len;
   builder->cast_follows = gv_chain_has (chain, index + 1, GV_STEP_CASTS);
-  if (step->info->write)
-    step->info->write (step, builder);
+  builder->demosaic_follows =
+      gv_chain_has (chain, index + 1, GV_STEP_DEMOSAICS);
+  gv_step_write (step, builder);
+  if (flags & GV_STEP_ON_ALL_INPUTS)
+    g_ptr_array_add (builder->shared_steps, (gpointer) step);
+  if (!(flags & (GV_STEP_MOVES_PIXELS | GV_STEP_TRACKS_AXES)))
+    follow_axes (builder);
   return !builder->error;
 }
 
@@ -78,9 +84,16 @@ gv_plan_write (const GvChain *chain, const GvPlanSpec *spec, GError **error)
 {
   g_autoptr (GvPlan) plan = gv_plan_new ();
   g_autoptr (GHashTable) constants = g_hash_table_new (NULL, NULL);
-  GvBuilder builder = {plan, .constants = constants};
+  g_autoptr (GPtrArray) shared_steps = g_ptr_array_new ();
+  GvFeed feeds[GV_MAX_INPUTS] = {{0}};
+  GvBuilder builder = {plan, .shared_steps = shared_steps, .feeds = feeds,
+      .constants = constants};
 
   plan->wrap = spec->wrap;
+  plan->fuses = spec->fuse;
+  plan->may_convert = gv_chain_has (chain, 0, GV_STEP_CONVERTS_COLOUR);
+  plan->mapping = gv_mapping_new (gv_layout_side (&spec->inputs[0], 1),
+      gv_layout_side (&spec->inputs[0], 2));
   if (!take_inputs (plan, chain, spec, error))
     return NULL;
 
@@ -92,7 +105,11 @@ gv_plan_write (const GvChain *chain, const GvPlanSpec *spec, GError **error)
       return NULL;
     }
   }
-  gv_streams_end (&builder);
+  gv_streams_end (&builder, &spec->output);
+  if (builder.error) {
+    g_propagate_error (error, builder.error);
+    return NULL;
+  }
   plan->keeps_pixels = keeps_pixels (chain, &plan->inputs[0]);
   return g_steal_pointer (&plan);
 }
@@ -103,7 +120,7 @@ gv_plan_chain (const GvChain *chain, const GvPlanSpec *spec, GError **error)
   GvPlan *plan = gv_plan_write (chain, spec, error);
 
   if (plan) {
-    gv_plan_fuse (plan, spec->fuse);
+    gv_plan_fuse (plan);
     gv_plan_find_needs (plan);
   }
   return plan;

@@ -166,6 +166,16 @@ first_op (const GvStage *stage, GvOpCode code)
   return op;
 }
 
+static GvOp *
+first_look_up (const GvStage *stage)
+{
+  GvOp *op = gv_stage_op (stage, 0);
+
+  while (!gv_op_looks_up (op))
+    op++;
+  return op;
+}
+
 GST_START_TEST (the_checker_finds_planted_faults)
 {
   g_autoptr (GvPlan) fused = plan ("pow:0.5,planar,neg,abs", rgba, 0, 0, FALSE);
@@ -179,7 +189,7 @@ GST_START_TEST (the_checker_finds_planted_faults)
 
     load->row.first += fault == 1;
     load->element.first += fault == 2 ? 4 : 0;
-    first_op (first, GV_OP_LOOKUP)->element.first -= fault == 3;
+    first_look_up (first)->element.first -= fault == 3;
     first_op (next, GV_OP_LOAD)->element.steps[0] += fault == 4;
     first->grid.sides[1] -= fault == 5;
     gv_plan_slot (placed, scratch->home)->room -= fault == 6;

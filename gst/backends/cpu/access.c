@@ -5,20 +5,21 @@
 /* A tile ends with its stretch of memory. Shorter ones are gathered. */
 #define MIN_STRETCH 64
 
-static GvType
-stored_type (const GvLowering *self, const GvOp *op)
+GvType
+gv_access_stored_type (const GvLowering *self, const GvOp *op)
 {
   const GvSlot *slot = gv_plan_slot (self->plan, op->slot);
 
   return slot->values ? slot->values->type : slot->type;
 }
 
-static GvCursor
-cursor_of (const GvLowering *self, const GvOp *op)
+GvCursor
+gv_access_cursor (const GvLowering *self, const GvOp *op)
 {
   return (GvCursor){&self->views[op->slot],
-      (gint64) gv_types[stored_type (self, op)].size, op->element.first,
-      op->row.first, gv_walk_of (self->plan, self->stage, op)};
+      (gint64) gv_types[gv_access_stored_type (self, op)].size,
+      op->element.first, op->row.first,
+      gv_walk_of (self->plan, self->stage, op)};
 }
 
 static gboolean
@@ -42,7 +43,8 @@ gboolean
 gv_access_is_pattern (const GvLowering *self, const GvOp *op)
 {
   return gv_plan_number (self->plan, op, NULL) ||
-      gv_walk_is_pattern (self->plan, self->stage, op);
+      (!self->stage->line_axis &&
+          gv_walk_is_pattern (self->plan, self->stage, op));
 }
 
 GvTileValue
@@ -84,7 +86,8 @@ add_cursor_pass (
           {tile,
               gv_sweep_fixed (self->sweep,
                   gv_arena_copy (self->arena, cursor, sizeof *cursor)),
-              gv_sweep_position (self->sweep)}});
+              gv_sweep_fixed (
+                  self->sweep, &gv_sweep_spot (self->sweep)->point)}});
   return tile;
 }
 
@@ -101,12 +104,20 @@ add_shuffle (GvLowering *self, GvLoop loop, const GvOp *op, GvCursor cursor,
   gv_sweep_add (self->sweep, &pass);
 }
 
+gboolean
+gv_access_is_wide (const GvLowering *self, const GvOp *op)
+{
+  const GvCursor cursor = gv_access_cursor (self, op);
+
+  return op->n_lanes > 0 && has_long_stretches (&cursor);
+}
+
 GvTileValue
 gv_access_load (GvLowering *self, const GvOp *op, GvBundle *bundle)
 {
-  const GvCursor cursor = cursor_of (self, op);
+  const GvCursor cursor = gv_access_cursor (self, op);
   const GvLeg leg = cursor.walk.legs[0];
-  GvTileValue value = {stored_type (self, op), op->bounds};
+  GvTileValue value = {gv_access_stored_type (self, op), op->bounds};
   const gboolean stays = leg.step == 0 && leg.row_step == 0;
 
   if (!has_long_stretches (&cursor) || (op->n_lanes == 0 && !stays)) {
@@ -139,27 +150,6 @@ gv_access_coord (GvLowering *self, const GvOp *op)
           self, gv_cursor_count, gv_sweep_tile (self->sweep), &cursor)};
 }
 
-GvTileValue
-gv_access_look_up (GvLowering *self, const GvOp *op, GvTileValue key)
-{
-  const GvType type = stored_type (self, op);
-  const GvLookup lookup = {self->views[op->slot].data +
-          op->element.first * (gint64) gv_types[type].size,
-      op->scale};
-
-  if (!self->loops->shuffle->look_up[key.type][0])
-    key = gv_tile_convert (self, key, GV_TYPE_I32);
-
-  const GvPass pass = {
-      self->loops->shuffle->look_up[key.type][gv_size_index (type)], 3,
-      {gv_sweep_tile (self->sweep), key.place,
-          gv_sweep_fixed (self->sweep,
-              gv_arena_copy (self->arena, &lookup, sizeof lookup))},
-      key.is_scalar};
-  gv_sweep_add (self->sweep, &pass);
-  return (GvTileValue){type, op->bounds, pass.places[0], key.is_scalar};
-}
-
 static void
 copy_elements (void *const *at, gsize n)
 {
@@ -170,7 +160,7 @@ void
 gv_access_store (
     GvLowering *self, const GvOp *op, GvBundle *bundle, GvTileValue value)
 {
-  const GvCursor cursor = cursor_of (self, op);
+  const GvCursor cursor = gv_access_cursor (self, op);
   const GvPlace place = gv_tile_spread (self, value).place;
 
   if (op->n_lanes == 0 || !has_long_stretches (&cursor)) {

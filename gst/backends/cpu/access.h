@@ -14,10 +14,15 @@ typedef struct {
 gboolean gv_access_is_pattern (const GvLowering *self, const GvOp *op);
 GvTileValue gv_access_pattern (GvLowering *self, const GvOp *op, GvType type);
 
+/* A constant's may be narrower than its op's. */
+GvType gv_access_stored_type (const GvLowering *self, const GvOp *op);
+/* These three leave out an op's variables. */
+GvCursor gv_access_cursor (const GvLowering *self, const GvOp *op);
 GvTileValue gv_access_load (GvLowering *self, const GvOp *op, GvBundle *bundle);
 GvTileValue gv_access_coord (GvLowering *self, const GvOp *op);
-GvTileValue gv_access_look_up (
-    GvLowering *self, const GvOp *op, GvTileValue key);
+/* Whether a load is a pointer or a shuffle, and not one element at a time. */
+gboolean gv_access_is_wide (const GvLowering *self, const GvOp *op);
+
 /* @value has the slot's type. */
 void gv_access_store (
     GvLowering *self, const GvOp *op, GvBundle *bundle, GvTileValue value);

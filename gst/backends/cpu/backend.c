@@ -28,6 +28,7 @@ typedef struct {
   GArray *param_uses; /* of GvParamUse */
   gsize most_items;
   GvView *views; /* by slot */
+  GvRows **rows; /* likewise */
 } Code;
 
 static gboolean
@@ -154,7 +155,8 @@ view_slots (GvLowering *lowering, gsize most_items, GError **error)
 {
   GvView *views = lowering->views;
 
-  for (guint i = GV_N_STREAMS; i < lowering->plan->slots->len; i++) {
+  for (guint i = lowering->plan->n_stream_slots; i < lowering->plan->slots->len;
+       i++) {
     const GvSlot *slot = gv_plan_slot (lowering->plan, i);
 
     if (slot->kind == GV_SLOT_CONSTANT)
@@ -164,7 +166,8 @@ view_slots (GvLowering *lowering, gsize most_items, GError **error)
               lowering->arena, gv_slot_bytes (slot, most_items), error)))
       return FALSE;
   }
-  for (guint i = GV_N_STREAMS; i < lowering->plan->slots->len; i++) {
+  for (guint i = lowering->plan->n_stream_slots; i < lowering->plan->slots->len;
+       i++) {
     if (gv_plan_slot (lowering->plan, i)->kind == GV_SLOT_SCRATCH)
       views[i] = views[gv_plan_slot (lowering->plan, i)->home];
   }
@@ -174,8 +177,8 @@ view_slots (GvLowering *lowering, gsize most_items, GError **error)
 static gboolean
 add_stages (Code *code, const GvTier *tier, GError **error)
 {
-  GvLowering lowering = {
-      code->plan, &tier->loops, code->arena, code->views, code->param_uses};
+  GvLowering lowering = {code->plan, &tier->loops, code->arena, code->views,
+      code->param_uses, code->rows};
 
   if (!view_slots (&lowering, code->most_items, error))
     return FALSE;
@@ -203,6 +206,8 @@ cpu_prepare (GvSession *session, const GvPlan *plan, GError **error)
   code->most_items = find_most_items (plan);
   code->views =
       gv_arena_alloc (code->arena, plan->slots->len * sizeof (GvView));
+  code->rows =
+      gv_arena_alloc (code->arena, plan->slots->len * sizeof (GvRows *));
   if (!add_stages (code, ((Session *) session)->tier, error)) {
     cpu_release (session, (GvCode *) code);
     return NULL;

@@ -68,7 +68,7 @@ gv_cursor_count (void *const *at, gsize n)
   for (gsize u = *(const gsize *) at[2], count; n > 0; u += count, n -= count) {
     const gint64 first = cursor->first + gv_walk_offset (walk, u, 1, 0);
 
-    count = walk->n_legs > 1 ? MIN (n, leg.count - u % leg.count) : n;
+    count = gv_walk_stretch (walk, u, n);
     for (gsize i = 0; i < count; i++, tile += sizeof (gint32)) {
       const gint32 index = (gint32) (first + (gint64) i * leg.step);
 

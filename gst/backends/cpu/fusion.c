@@ -132,6 +132,34 @@ add_cast (Run *run, const GvPass *cast)
   return TRUE;
 }
 
+/* Takes in the run that makes @term, if that only weighs an array. */
+static gboolean
+add_weighted (Fuser *fuser, Run *run, GvPlace term)
+{
+  const guint writer = sole_writer (fuser, term);
+
+  if (writer == NO_PASS || run->fusion.n_addresses + 4 > GV_MAX_ADDRESSES)
+    return FALSE;
+
+  Run *other = &fuser->runs[writer];
+  const guint8 *code = other->fusion.code, last = code[other->n_codes - 1];
+  const gboolean is_byte = other->n_codes == 3 && code[0] == GV_FUSED_LOAD_U8 &&
+      code[1] == GV_FUSED_TO_FLOAT;
+  const gboolean is_float = other->n_codes == 2 && code[0] == GV_FUSED_LOAD_I32;
+  if (!(is_byte || is_float) ||
+      (last != GV_FUSED_MUL_NUMBER && last != GV_FUSED_MUL_F32))
+    return FALSE;
+
+  add_code (run,
+      (last == GV_FUSED_MUL_F32 ? GV_FUSED_WEIGH_EACH_U8 : GV_FUSED_WEIGH_U8) +
+          is_float);
+  add_address (run, other->places[0], is_byte ? GV_TYPE_U8 : GV_TYPE_F32);
+  add_address (run, other->places[1],
+      last == GV_FUSED_MUL_F32 ? GV_TYPE_F32 : GV_TYPE_NONE);
+  other->absorbed = run->pays = TRUE;
+  return TRUE;
+}
+
 static gboolean
 add_math (Fuser *fuser, Run *run, guint index)
 {
@@ -146,6 +174,8 @@ add_math (Fuser *fuser, Run *run, guint index)
 
   if (!fills_lane (pass->from) || !code)
     return FALSE;
+  if (code == GV_FUSED_ADD_F32 && add_weighted (fuser, run, operand))
+    return TRUE;
 
   if (type == GV_TYPE_I32) {
     const guint writer = sole_writer (fuser, operand);

@@ -1,6 +1,8 @@
 #include "backends/cpu/lower.h"
 
 #include "backends/cpu/access.h"
+#include "backends/cpu/gather.h"
+#include "backends/cpu/locate.h"
 
 /* What is known of an op. Most are translated in their turn. A pattern, a sum
  * with an integer and a part of a mix wait until a reader says how. */
@@ -10,6 +12,7 @@ typedef struct {
   GvBundle bundle;
   guint n_readers;
   gboolean is_in_mix;
+  gboolean is_needed; /* as a value in the sweep */
 } Node;
 
 typedef struct {
@@ -17,6 +20,7 @@ typedef struct {
   const GvPlan *plan;
   const GvStage *stage;
   Node *nodes;
+  GvColumnCache *columns;
 } Translator;
 
 static const GvOp *
@@ -306,27 +310,77 @@ make_math (Translator *self, guint index)
   return gv_tile_math (self->lowering, op.math, args, op.bounds);
 }
 
+/* Of an op's variables, those that it takes from the sweep. */
+static void
+find_variables (Translator *self, const GvOp *op, GvTileValue *values)
+{
+  for (guint i = 0; i < gv_op_n_args (op); i++) {
+    if (gv_locate_needs (self->lowering, op, i))
+      values[i] = value_of (self, op->args[i]);
+  }
+}
+
+static GvTileValue
+make_access (Translator *self, guint index)
+{
+  GvLowering *lowering = self->lowering;
+  const GvOp *op = op_at (self, index);
+  GvTileValue variables[G_N_ELEMENTS (op->args)];
+
+  find_variables (self, op, variables);
+  if (gv_locate_suits (lowering, op))
+    return gv_locate (lowering, self->columns, index, variables);
+  if (gv_op_has_variables (op))
+    return gv_gather (lowering, op, variables);
+  return op->code == GV_OP_COORD
+      ? gv_access_coord (lowering, op)
+      : gv_access_load (lowering, op, &self->nodes[op->leader].bundle);
+}
+
+static GvTileValue
+open_loop (Translator *self, const GvOp *tap)
+{
+  GvLowering *lowering = self->lowering;
+
+  for (guint i = 0; i < self->stage->ops->len; i++) {
+    if (op_at (self, i)->code == GV_OP_SUM)
+      self->nodes[i].value = gv_tile_new_sum (lowering);
+  }
+  gv_sweep_set_in_loop (lowering->sweep, TRUE);
+  return (GvTileValue){GV_TYPE_I32, tap->bounds,
+      gv_sweep_fixed (lowering->sweep, &gv_sweep_spot (lowering->sweep)->tap),
+      TRUE};
+}
+
+static void
+add_to_sum (Translator *self, guint index)
+{
+  gv_tile_add_to_sum (self->lowering, self->nodes[index].value,
+      value_as (self, op_at (self, index)->args[0], GV_TYPE_F32));
+  gv_sweep_set_in_loop (
+      self->lowering->sweep, op_at (self, index + 1)->code == GV_OP_SUM);
+}
+
 static void
 translate (Translator *self, guint index, const GvCursor *results)
 {
   GvLowering *lowering = self->lowering;
   const GvOp *op = op_at (self, index);
-  GvBundle *bundle = &self->nodes[op->leader].bundle;
   Node *node = &self->nodes[index];
 
-  if (node->is_in_mix || adds_integer (self, op) ||
+  if (!node->is_needed || node->is_in_mix || adds_integer (self, op) ||
       gv_access_is_pattern (lowering, op))
     return;
-  switch (op->code) {
+  switch (gv_locate_is_known (lowering, op) ? GV_OP_LOAD : op->code) {
     case GV_OP_LOAD:
-      node->value = gv_access_load (lowering, op, bundle);
-      break;
-    case GV_OP_LOOKUP:
-      node->value =
-          gv_access_look_up (lowering, op, value_of (self, op->args[0]));
-      break;
     case GV_OP_COORD:
-      node->value = gv_access_coord (lowering, op);
+      node->value = make_access (self, index);
+      break;
+    case GV_OP_TAP:
+      node->value = open_loop (self, op);
+      break;
+    case GV_OP_SUM:
+      add_to_sum (self, index);
       break;
     case GV_OP_RESULT:
       node->value = (GvTileValue){
@@ -339,8 +393,8 @@ translate (Translator *self, guint index, const GvCursor *results)
       node->value = make_math (self, index);
       break;
     case GV_OP_STORE:
-      gv_access_store (
-          lowering, op, bundle, value_as (self, op->args[0], op->type));
+      gv_access_store (lowering, op, &self->nodes[op->leader].bundle,
+          value_as (self, op->args[0], op->type));
   }
   node->is_made = TRUE;
 }
@@ -348,6 +402,15 @@ translate (Translator *self, guint index, const GvCursor *results)
 static void
 survey (Translator *self)
 {
+  for (guint i = self->stage->ops->len; i-- > 0;) {
+    const GvOp *op = op_at (self, i);
+
+    self->nodes[i].is_needed |=
+        op->code == GV_OP_STORE || op->code == GV_OP_TAP;
+    for (guint k = 0; self->nodes[i].is_needed && k < gv_op_n_args (op); k++)
+      self->nodes[op->args[k]].is_needed |=
+          gv_locate_needs (self->lowering, op, k);
+  }
   for (guint i = 0; i < self->stage->ops->len; i++) {
     for (guint k = 0; k < gv_op_n_args (op_at (self, i)); k++)
       self->nodes[op_at (self, i)->args[k]].n_readers++;
@@ -375,9 +438,10 @@ gv_lower_stage (GvLowering *lowering, const GvCursor *results)
 {
   const GvStage *stage = lowering->stage;
   g_autofree Node *nodes = g_new0 (Node, stage->ops->len);
-  Translator self = {lowering, lowering->plan, stage, nodes};
+  g_autoptr (GvColumnCache) columns = gv_column_cache_new ();
+  Translator self = {lowering, lowering->plan, stage, nodes, columns};
 
-  lowering->sweep = gv_sweep_new (lowering->arena, count_lanes (stage));
+  lowering->sweep = gv_sweep_new (lowering->arena, stage, count_lanes (stage));
   survey (&self);
   for (guint i = 0; i < stage->ops->len; i++)
     translate (&self, i, results);

@@ -9,13 +9,27 @@ typedef enum {
   GV_PLACE_TILE, /* one pass writes it, and later ones read it */
   GV_PLACE_FIXED,
   GV_PLACE_CURSOR,
+  GV_PLACE_POINTER, /* a pass says for each tile where it is */
 } GvPlaceKind;
 
 typedef struct {
   GvPlaceKind kind;
-  gpointer address; /* of a cursor: the GvCursor */
+  gpointer address; /* or the GvCursor, or the GvPointer */
   guint first_pass, last_pass, uses;
 } GvPlaceInfo;
+
+/* The addresses of later calls that stand for one place. */
+typedef struct {
+  void ***users;
+  guint n_users;
+} GvPointer;
+
+static inline void
+gv_pointer_set (const GvPointer *pointer, gpointer address)
+{
+  for (guint i = 0; i < pointer->n_users; i++)
+    *pointer->users[i] = address;
+}
 
 typedef enum {
   GV_PASS_OTHER,
@@ -36,4 +50,6 @@ typedef struct {
   GvType from, to;
   gboolean with_number; /* or with no operand */
   gboolean wraps; /* of a cast */
+
+  gboolean is_in_loop; /* it runs for each tap; set by the sweep */
 } GvPass;

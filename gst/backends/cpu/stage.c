@@ -23,7 +23,9 @@ typedef struct {
 } Product;
 
 struct GvHostStage {
-  const GvLayout *video; /* if its rows have padding to clear */
+  GvPlane padded[GV_MAX_PLANES];
+  guint n_padded;
+  GvRows *rows; /* if it runs only for them */
   const GvView *output;
   gsize points; /* in an item */
   GvSweep *sweep;
@@ -96,12 +98,21 @@ gv_host_stage_new (GvLowering *lowering, GError **error)
 
   self->output = &lowering->views[gv_stage_written_slot (stage)];
   self->points = gv_grid_points (&stage->grid);
-  if (gv_plan_row_padding (lowering->plan, stage) > 0)
-    self->video = &lowering->plan->output;
-  if (stage->kind == GV_STAGE_LOOP)
-    self->sweep = gv_lower_stage (lowering, NULL);
-  else if (!prepare_product (self, lowering, error))
-    g_clear_pointer (&self, gv_host_stage_free);
+  self->n_padded = gv_plan_padded_planes (lowering->plan, stage, self->padded);
+  if (stage->kind != GV_STAGE_LOOP) {
+    if (!prepare_product (self, lowering, error))
+      g_clear_pointer (&self, gv_host_stage_free);
+    return self;
+  }
+
+  self->sweep = gv_lower_stage (lowering, NULL);
+  if (gv_plan_makes_rows (lowering->plan, stage)) {
+    const guint slot = gv_stage_written_slot (stage);
+
+    self->rows = lowering->rows[slot] =
+        gv_rows_new (gv_plan_slot (lowering->plan, slot),
+            &lowering->views[slot], self->sweep, self->points);
+  }
   return self;
 }
 
@@ -109,6 +120,7 @@ void
 gv_host_stage_free (GvHostStage *self)
 {
   g_clear_pointer (&self->sweep, gv_sweep_free);
+  g_clear_pointer (&self->rows, gv_rows_free);
   g_free (self);
 }
 
@@ -135,13 +147,12 @@ run_product (GvHostStage *self, gsize vectors)
 }
 
 static void
-clear_row_padding (const GvLayout *video, guint8 *row)
+clear_row_padding (const GvPlane *plane, guint8 *frame)
 {
-  const gsize size = gv_layout_row_size (video);
-  const gsize stride = gv_layout_default_stride (video);
+  guint8 *gap = frame + plane->offset + plane->row_size;
 
-  for (gsize y = 0; y < video->shape[0]; y++, row += stride)
-    memset (row + size, 0, stride - size);
+  for (gsize y = 0; y < plane->n_rows; y++, gap += plane->stride)
+    memset (gap, 0, plane->stride - plane->row_size);
 }
 
 void
@@ -149,8 +160,10 @@ gv_host_stage_run (GvHostStage *self, gsize items)
 {
   if (self->product.loops)
     run_product (self, items * self->points / self->product.matrix.rows);
+  else if (self->rows)
+    gv_rows_forget (self->rows);
   else
     gv_sweep_run (self->sweep, 0, items * self->points);
-  if (self->video)
-    clear_row_padding (self->video, self->output->data);
+  for (guint i = 0; i < self->n_padded; i++)
+    clear_row_padding (&self->padded[i], self->output->data);
 }

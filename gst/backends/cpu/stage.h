@@ -10,4 +10,5 @@ typedef struct GvHostStage GvHostStage;
 GvHostStage *gv_host_stage_new (GvLowering *lowering, GError **error);
 void gv_host_stage_free (GvHostStage *self);
 
+/* One that makes rows only gets ready to be asked for them. */
 void gv_host_stage_run (GvHostStage *self, gsize items);

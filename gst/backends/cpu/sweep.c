@@ -1,12 +1,15 @@
 #include "backends/cpu/sweep.h"
 
 #include "backends/cpu/fusion.h"
+#include "engine/plan/lines.h"
 
 /* A few tiles of f32 fit in 32 KiB. The factor 3 keeps the usual vector lengths
  * in step with the tiles. */
 #define TILE_ELEMENTS ((gsize) 1536)
 /* Whole blocks of every loop, so that only a stream's last tile has a tail. */
 #define POINT_MULTIPLE ((gsize) 256)
+/* A block of the fused loop, in any tier. */
+#define EDGE_MULTIPLE ((gsize) 128)
 /* These keep tiles from falling on the same cache sets. */
 #define SPARE_BYTES 320
 
@@ -25,19 +28,29 @@ typedef struct {
 struct GvSweep {
   GvArena *arena;
   gsize tile_points;
-  gsize position;
   GArray *places, *passes;
+  gboolean is_in_loop;
 
-  Call *calls;
+  const GvStage *stage;
+  gsize line_length; /* 0 if there are no lines */
+  gsize interior_first, interior_end;
+  guint n_taps;
+  GvSpot spot;
+
+  Call *calls, *loop, *after_loop, *end;
   GArray *followers;
 };
 
 GvSweep *
-gv_sweep_new (GvArena *arena, guint lanes)
+gv_sweep_new (GvArena *arena, const GvStage *stage, guint lanes)
 {
   GvSweep *sweep = g_new0 (GvSweep, 1);
 
   sweep->arena = arena;
+  sweep->stage = stage;
+  sweep->line_length = sweep->interior_end =
+      stage->line_axis ? gv_line_length (stage) : 0;
+  sweep->n_taps = gv_stage_n_taps (stage);
   sweep->tile_points =
       MAX (TILE_ELEMENTS / lanes / POINT_MULTIPLE, 1) * POINT_MULTIPLE;
   sweep->places = g_array_new (FALSE, FALSE, sizeof (GvPlaceInfo));
@@ -59,6 +72,12 @@ gsize
 gv_sweep_tile_points (const GvSweep *sweep)
 {
   return sweep->tile_points;
+}
+
+gpointer
+gv_sweep_new_room (GvSweep *sweep, gsize size)
+{
+  return gv_arena_alloc (sweep->arena, sweep->tile_points * size + SPARE_BYTES);
 }
 
 static GvPlace
@@ -95,9 +114,30 @@ gv_sweep_cursor (GvSweep *sweep, const GvCursor *cursor)
 }
 
 GvPlace
-gv_sweep_position (GvSweep *sweep)
+gv_sweep_pointer (GvSweep *sweep, GvPointer *pointer)
 {
-  return gv_sweep_fixed (sweep, &sweep->position);
+  return add_place (sweep, (GvPlaceInfo){GV_PLACE_POINTER, pointer});
+}
+
+const GvSpot *
+gv_sweep_spot (const GvSweep *sweep)
+{
+  return &sweep->spot;
+}
+
+void
+gv_sweep_set_interior (GvSweep *sweep, gsize first, gsize end)
+{
+  first = (first + EDGE_MULTIPLE - 1) / EDGE_MULTIPLE * EDGE_MULTIPLE;
+  sweep->interior_first = MAX (sweep->interior_first, first);
+  if (end < sweep->interior_end)
+    sweep->interior_end = end / EDGE_MULTIPLE * EDGE_MULTIPLE;
+}
+
+void
+gv_sweep_set_in_loop (GvSweep *sweep, gboolean is_in_loop)
+{
+  sweep->is_in_loop = is_in_loop;
 }
 
 gboolean
@@ -121,6 +161,8 @@ gv_sweep_add (GvSweep *sweep, const GvPass *pass)
       place->first_pass = sweep->passes->len;
   }
   g_array_append_vals (sweep->passes, pass, 1);
+  g_array_index (sweep->passes, GvPass, sweep->passes->len - 1).is_in_loop =
+      sweep->is_in_loop;
 }
 
 /* Tiles take the memory of those that are no longer read. */
@@ -139,11 +181,17 @@ bind_call (GvSweep *sweep, guint index, GPtrArray *spare)
       const Follower follower = {&call->at[i], place->address};
 
       g_array_append_val (sweep->followers, follower);
+    } else if (place->kind == GV_PLACE_POINTER) {
+      GvPointer *pointer = place->address;
+
+      if (!pointer->users)
+        pointer->users =
+            gv_arena_alloc (sweep->arena, place->uses * sizeof (void **));
+      pointer->users[pointer->n_users++] = &call->at[i];
     } else if (place->kind == GV_PLACE_TILE && !place->address) {
       place->address = spare->len
           ? g_ptr_array_steal_index (spare, spare->len - 1)
-          : gv_arena_alloc (sweep->arena,
-                sweep->tile_points * sizeof (gdouble) + SPARE_BYTES);
+          : gv_sweep_new_room (sweep, sizeof (gdouble));
     }
     call->at[i] = place->address;
   }
@@ -156,24 +204,87 @@ bind_call (GvSweep *sweep, guint index, GPtrArray *spare)
   }
 }
 
+static const GvPass *
+pass_at (const GvSweep *sweep, guint index)
+{
+  return &g_array_index (sweep->passes, GvPass, index);
+}
+
+/* What was made before the loop and is read in it lives until the pass after.
+ */
+static void
+find_lifetimes (GvSweep *sweep, guint loop, guint after_loop)
+{
+  g_autofree gboolean *is_early = g_new0 (gboolean, sweep->places->len);
+
+  for (guint index = 0; index < sweep->passes->len; index++) {
+    const GvPass *pass = pass_at (sweep, index);
+
+    for (guint i = 0; i < pass->n_places; i++) {
+      is_early[pass->places[i]] |= index < loop;
+      place_at (sweep, pass->places[i])->last_pass =
+          pass->is_in_loop && is_early[pass->places[i]] ? after_loop : index;
+    }
+  }
+}
+
 void
 gv_sweep_finish (GvSweep *sweep, const GvLoops *loops)
 {
   g_autoptr (GPtrArray) spare = g_ptr_array_new ();
+  guint loop = 0, after_loop;
 
   if (loops->fused->run)
     gv_fuse_passes (
         sweep->passes, sweep->places, loops->fused->run, sweep->arena);
-  for (guint index = 0; index < sweep->passes->len; index++) {
-    const GvPass *pass = &g_array_index (sweep->passes, GvPass, index);
 
-    for (guint i = 0; i < pass->n_places; i++)
-      place_at (sweep, pass->places[i])->last_pass = index;
-  }
-  sweep->calls =
-      gv_arena_alloc (sweep->arena, sweep->passes->len * sizeof (Call));
-  for (guint index = 0; index < sweep->passes->len; index++)
+  const guint count = sweep->passes->len;
+  while (loop < count && !pass_at (sweep, loop)->is_in_loop)
+    loop++;
+  for (after_loop = loop;
+       after_loop < count && pass_at (sweep, after_loop)->is_in_loop;)
+    after_loop++;
+  find_lifetimes (sweep, loop, after_loop);
+
+  sweep->calls = gv_arena_alloc (sweep->arena, count * sizeof (Call));
+  sweep->loop = sweep->calls + loop;
+  sweep->after_loop = sweep->calls + after_loop;
+  sweep->end = sweep->calls + count;
+  for (guint index = 0; index < count; index++)
     bind_call (sweep, index, spare);
+}
+
+static void
+find_line (GvSweep *sweep, gsize point)
+{
+  const GvGrid *grid = &sweep->stage->grid;
+  gsize line = point / sweep->line_length;
+
+  sweep->spot.column = point % sweep->line_length;
+  for (guint axis = sweep->stage->line_axis; axis-- > 1;
+       line /= grid->sides[axis])
+    sweep->spot.coords[axis] = (gint64) (line % grid->sides[axis]);
+}
+
+/* How many points from the spot on a tile may have. */
+static gsize
+count_columns (const GvSweep *sweep)
+{
+  const gsize column = sweep->spot.column;
+  gsize end = sweep->line_length;
+
+  if (column < sweep->interior_end)
+    end = sweep->interior_end;
+  if (column < sweep->interior_first)
+    end = MIN (end, sweep->interior_first);
+  return end - column;
+}
+
+static inline void
+run_calls (const Call *call, const Call *end, gsize points)
+{
+  for (; call < end; call++)
+    call->loop (call->at, call->is_scalar ? 1 : points);
 }
 
 void
@@ -181,17 +292,26 @@ gv_sweep_run (GvSweep *sweep, gsize first, gsize end)
 {
   const Follower *followers = (const Follower *) sweep->followers->data;
   const guint n_followers = sweep->followers->len;
-  const Call *last = sweep->calls + sweep->passes->len;
+  GvSpot *spot = &sweep->spot;
 
-  while (first < end) {
+  for (spot->column = sweep->line_length; first < end;) {
     gsize points = MIN (sweep->tile_points, end - first);
 
+    if (sweep->line_length > 0) {
+      if (spot->column == sweep->line_length)
+        find_line (sweep, first);
+      points = MIN (points, count_columns (sweep));
+    }
     for (guint i = 0; i < n_followers; i++)
       *followers[i].address =
           gv_cursor_find (followers[i].cursor, first, &points);
-    sweep->position = first;
-    for (const Call *call = sweep->calls; call < last; call++)
-      call->loop (call->at, call->is_scalar ? 1 : points);
+
+    spot->point = first;
+    run_calls (sweep->calls, sweep->loop, points);
+    for (spot->tap = 0; spot->tap < (gint32) sweep->n_taps; spot->tap++)
+      run_calls (sweep->loop, sweep->after_loop, points);
+    run_calls (sweep->after_loop, sweep->end, points);
+    spot->column += points;
     first += points;
   }
 }

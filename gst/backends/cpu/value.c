@@ -92,6 +92,32 @@ gv_tile_math (
   return (GvTileValue){type, bounds, pass.places[0], pass.is_scalar};
 }
 
+/* -0 is the one start that changes no first term. */
+GvTileValue
+gv_tile_new_sum (GvLowering *self)
+{
+  static const gfloat nothing = -0.0F;
+  const GvPass pass = {self->loops->shuffle->fill[gv_size_index (GV_TYPE_F32)],
+      2,
+      {gv_sweep_fixed (
+           self->sweep, gv_sweep_new_room (self->sweep, sizeof nothing)),
+          gv_sweep_fixed (self->sweep, &nothing)}};
+
+  gv_sweep_add (self->sweep, &pass);
+  return (GvTileValue){GV_TYPE_F32, .place = pass.places[0]};
+}
+
+void
+gv_tile_add_to_sum (GvLowering *self, GvTileValue sum, GvTileValue term)
+{
+  const GvPlace place = gv_tile_spread (self, term).place;
+
+  gv_sweep_add (self->sweep,
+      &(GvPass){self->loops->math->with_array[GV_MATH_ADD][GV_TYPE_F32], 3,
+          {sum.place, sum.place, place}, FALSE, GV_PASS_MATH, GV_MATH_ADD,
+          GV_TYPE_F32, GV_TYPE_F32});
+}
+
 void
 gv_tile_write_number (
     GvLowering *self, gpointer address, GvType type, GvNumber number)

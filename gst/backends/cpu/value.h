@@ -1,6 +1,7 @@
 /* One op's values in a tile, and the passes that compute with them. */
 #pragma once
 
+#include "backends/cpu/rows.h"
 #include "backends/cpu/sweep.h"
 
 /* A number that is set from the property p<@param> before a run. */
@@ -17,6 +18,7 @@ typedef struct {
   GvArena *arena;
   GvView *views; /* by slot */
   GArray *param_uses; /* of GvParamUse */
+  GvRows **rows; /* by slot, of those that keep only some */
 
   const GvStage *stage;
   GvSweep *sweep;
@@ -36,6 +38,10 @@ GvTileValue gv_tile_spread (GvLowering *self, GvTileValue value);
 /* @args all have one type, which the result has too. Integers wrap in it. */
 GvTileValue gv_tile_math (
     GvLowering *self, GvMath math, const GvTileValue *args, GvBounds bounds);
+
+/* An f32 that starts as nothing in each tile, and stays through the loop. */
+GvTileValue gv_tile_new_sum (GvLowering *self);
+void gv_tile_add_to_sum (GvLowering *self, GvTileValue sum, GvTileValue term);
 
 /* Writes @number as @type, which holds it, now or before each run. */
 void gv_tile_write_number (

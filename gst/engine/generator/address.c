@@ -29,7 +29,8 @@ runs_straight (const GvBody *body, const GvWalk *walk)
 }
 
 /* The element or the row of @op at the body's point, or with @at_start at the
- * first of its run, as a size_t. */
+ * first of its run. It is a size_t; but a uint where it has variables or is
+ * one, since those come by the dozen. */
 static const gchar *
 index_text (GvBody *body, const GvOp *op, gboolean of_row, gboolean at_start)
 {
@@ -39,9 +40,12 @@ index_text (GvBody *body, const GvOp *op, gboolean of_row, gboolean at_start)
   const gboolean straight = runs_straight (body, &walk);
   const gchar *unit = moves && !straight ? "(unit + u)" : "unit";
   g_autoptr (GString) sum = g_string_new (NULL);
+  const GvIndex *index = of_row ? &op->row : &op->element;
+  const gchar *type =
+      op->code == GV_OP_COORD || gv_op_has_variables (op) ? "uint" : "size_t";
 
-  g_string_printf (sum, "(size_t) %" G_GINT64_FORMAT,
-      of_row ? op->row.first : op->element.first - (at_start ? op->lane : 0));
+  g_string_printf (sum, "(%s) %" G_GINT64_FORMAT, type,
+      index->first - (at_start && !of_row ? op->lane : 0));
   for (guint i = 0; i < walk.n_legs; i++) {
     const GvLeg *leg = &walk.legs[i];
     const gchar *place =
@@ -50,11 +54,15 @@ index_text (GvBody *body, const GvOp *op, gboolean of_row, gboolean at_start)
     if (i + 1 < walk.n_legs)
       place = gv_routine_format (routine, "%s %% %zuu", place, leg->count);
     append_term (sum, of_row ? leg->row_step : leg->step,
-        gv_routine_format (routine, "(size_t) (%s)", place));
+        gv_routine_format (routine, "(%s) (%s)", type, place));
   }
   if (moves && straight) {
-    append_term (
-        sum, of_row ? walk.legs[0].row_step : walk.legs[0].step, "(size_t) u");
+    append_term (sum, of_row ? walk.legs[0].row_step : walk.legs[0].step,
+        gv_routine_format (routine, "(%s) u", type));
+  }
+  for (guint i = 0; i < index->n_variables; i++) {
+    append_term (sum, index->variables[i].factor,
+        gv_routine_format (routine, "(uint) v%u", index->variables[i].op));
   }
   return gv_routine_format (routine, "(%s)", sum->str);
 }
@@ -66,11 +74,11 @@ address_text (GvBody *body, const GvOp *op, Array array, gboolean at_start)
   const gchar *start = array.start;
 
   if (gv_plan_slot (routine->plan, op->slot)->n_rows > 0) {
-    start = gv_routine_format (routine, "%s + %s * %s", start,
+    start = gv_routine_format (routine, "%s + (size_t) %s * %s", start,
         index_text (body, op, TRUE, at_start),
         gv_routine_stride (routine, op->slot));
   }
-  return gv_routine_format (routine, "%s + %s * %zu", start,
+  return gv_routine_format (routine, "%s + (size_t) %s * %zu", start,
       index_text (body, op, FALSE, at_start), gv_types[array.type].size);
 }
 
@@ -126,12 +134,6 @@ read_array (GvBody *body, const GvOp *op, Array array)
 {
   GvRoutine *routine = body->routine;
   const gchar *name = gv_types[array.type].name;
-
-  if (op->code == GV_OP_LOOKUP) {
-    return gv_routine_format (routine, "load_%s (%s, (int) v%u * %u + %d)",
-        name, array.start, op->args[0], op->scale, (gint) op->element.first);
-  }
-
   const gchar *words = find_in_words (body, op, array);
   return words ? gv_routine_format (routine, "unpack_%s (%s)", name, words)
                : gv_routine_format (routine, "load_%s (%s, 0)", name,
@@ -228,9 +230,10 @@ gv_address_read (GvBody *body, const GvOp *op)
   if (gv_plan_number (routine->plan, op, &number)) {
     const gchar *known = gv_routine_recall (routine, "number", index);
 
-    return known ? known
-                 : gv_routine_remember (routine, "number", index,
-                       gv_routine_number (routine, &number, op->type));
+    return known
+        ? known
+        : gv_routine_remember (routine, "number", index,
+              gv_routine_number (routine, &number, gv_types[op->type].domain));
   }
   if (gv_plan_slot (routine->plan, op->slot)->kind == GV_SLOT_CONSTANT)
     return read_constant (body, op);

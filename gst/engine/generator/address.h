@@ -4,6 +4,6 @@
 
 #include "engine/generator/body.h"
 
-/* The value of a LOAD, LOOKUP or COORD. A number has its domain's type. */
+/* The value of a LOAD or COORD. A number has its domain's type. */
 const gchar *gv_address_read (GvBody *body, const GvOp *op);
 void gv_address_write (GvBody *body, const GvOp *store, const gchar *value);

@@ -11,6 +11,7 @@ typedef struct {
   gboolean fast;
 
   GString *head, *code, *tail; /* before, in and after the loop */
+  guint depth; /* of the taps' loop: 1 inside it */
   GvType *held; /* for each op so far: i32, i64, f32 or f64 */
   gboolean *has_words; /* for each leader of a bundle, once they are declared */
 

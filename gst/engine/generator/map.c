@@ -16,6 +16,7 @@ typedef struct {
   gsize widest, stored; /* the bytes of a point in a bundle of a stream */
   gsize edges; /* a run must divide this, to be wide in every stream */
   guint64 bytes;
+  gboolean has_coordinates; /* as variables, which 64 bits would make slow */
 } Traffic;
 
 static void
@@ -24,6 +25,10 @@ note_access (const GvRoutine *routine, const GvOp *op, Traffic *traffic)
   const GvWalk walk = gv_walk_of (routine->plan, routine->stage, op);
   const gsize bytes = op->n_lanes * gv_types[op->type].size;
 
+  if (gv_op_has_variables (op)) {
+    traffic->bytes += gv_types[op->type].size;
+    return;
+  }
   if (op->n_lanes == 0) {
     const gboolean stays = walk.legs[0].step == 0 && walk.legs[0].row_step == 0;
 
@@ -51,7 +56,9 @@ find_traffic (const GvRoutine *routine)
 {
   const GvStage *stage = routine->stage;
   g_autoptr (GHashTable) read = g_hash_table_new (NULL, NULL);
-  Traffic traffic = {.lanes = gv_stage_n_stores (stage), .widest = 1};
+  Traffic traffic = {.lanes = gv_stage_n_stores (stage),
+      .widest = 1,
+      .has_coordinates = gv_stage_has_coordinates (stage)};
 
   for (guint i = 0; i < stage->ops->len; i++) {
     const GvOp *op = gv_stage_op (stage, i);
@@ -60,9 +67,13 @@ find_traffic (const GvRoutine *routine)
       continue;
     if (op->code == GV_OP_LOAD || op->code == GV_OP_STORE)
       note_access (routine, op, &traffic);
-    if (op->code == GV_OP_LOAD)
+    if (op->code == GV_OP_LOAD && !gv_op_has_variables (op))
       g_hash_table_add (read, GUINT_TO_POINTER (op->slot));
   }
+  /* A run that stays in its row shares that row's arithmetic. */
+  if (traffic.has_coordinates && stage->grid.rank > 2)
+    traffic.edges |= stage->grid.sides[stage->grid.rank - 1];
+  traffic.bytes *= MAX (gv_stage_n_taps (stage), 1);
   traffic.n_read = g_hash_table_size (read);
   return traffic;
 }
@@ -80,8 +91,10 @@ choose_run (const GvRoutine *routine, const Traffic *traffic)
       traffic->n_store_bundles > 1 ? traffic->stored : traffic->widest;
   gsize run = 16 / gv_power_dividing (bytes, 16);
 
-  if (most == 0 || n_operands > MAX_RUN_OPERANDS)
-    return 0;
+  if (most == 0 || n_operands > MAX_RUN_OPERANDS ||
+      gv_stage_n_taps (routine->stage))
+    return traffic->has_coordinates &&
+        gv_geometry_run_elements (&routine->info);
   run = gv_power_dividing (traffic->edges | run, run);
   while (run > most)
     run /= 2;
@@ -93,16 +106,18 @@ static void
 write_padding (GvBody *body)
 {
   GvRoutine *routine = body->routine;
-  const GvLayout *output = &routine->plan->output;
-  const gsize padding = gv_plan_row_padding (routine->plan, routine->stage);
+  GvPlane planes[GV_MAX_PLANES];
+  const guint count =
+      gv_plan_padded_planes (routine->plan, routine->stage, planes);
 
-  if (padding == 0)
-    return;
-  g_string_append_printf (body->tail,
-      "  pad_rows (%s + %zu, %zu, %zu, %zu, unit, %u, %zu);\n",
-      gv_routine_slot (routine, GV_SLOT_OUTPUT), gv_layout_row_size (output),
-      padding, gv_layout_default_stride (output), output->shape[0], body->run,
-      gv_grid_points (&routine->stage->grid));
+  for (const GvPlane *plane = planes; plane < planes + count; plane++) {
+    g_string_append_printf (body->tail,
+        "  pad_rows (%s + %zu, %zu, %zu, %zu, unit, %u, %zu);\n",
+        gv_routine_slot (routine, GV_SLOT_OUTPUT),
+        plane->offset + plane->row_size, plane->stride - plane->row_size,
+        plane->stride, plane->n_rows, body->run,
+        gv_grid_points (&routine->stage->grid));
+  }
 }
 
 /* Appends map_run (), or if @run is 0 map_unit (), to @text. */

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define CORRECTION_COST 8
+/* So that a few loads are on their way at once. */
+#define UNROLLED_TAPS 2
 
 static const GvOp *
 op_at (const GvBody *body, guint index)
@@ -155,6 +157,32 @@ gv_ops_stored_value (GvBody *body, const GvOp *store)
   return gv_routine_format (body->routine, "v%u", store->args[0]);
 }
 
+/* -0 is the one start that changes no first term. */
+static void
+open_loop (GvBody *body, guint tap)
+{
+  for (guint i = tap; i < body->routine->stage->ops->len; i++) {
+    if (op_at (body, i)->code == GV_OP_SUM)
+      gv_body_line (body, "float v%u = -0.0f;", i);
+  }
+  gv_body_line (body, "_Pragma (\"unroll %d\")", UNROLLED_TAPS);
+  gv_body_line (body, "for (int v%u = 0; v%u < %u; v%u++) {", tap, tap,
+      op_at (body, tap)->n_taps, tap);
+  body->held[tap] = GV_TYPE_I32;
+  body->depth++;
+}
+
+static void
+add_to_sum (GvBody *body, guint sum)
+{
+  gv_body_line (body, "v%u += v%u;", sum, op_at (body, sum)->args[0]);
+  body->held[sum] = GV_TYPE_F32;
+  if (op_at (body, sum + 1)->code != GV_OP_SUM) {
+    body->depth--;
+    gv_body_line (body, "}");
+  }
+}
+
 void
 gv_ops_write (GvBody *body, guint index)
 {
@@ -164,6 +192,10 @@ gv_ops_write (GvBody *body, guint index)
 
   if (op->code == GV_OP_STORE) {
     gv_address_write (body, op, gv_ops_stored_value (body, op));
+    return;
+  }
+  if (op->code == GV_OP_TAP || op->code == GV_OP_SUM) {
+    (op->code == GV_OP_TAP ? open_loop : add_to_sum) (body, index);
     return;
   }
 

@@ -207,7 +207,7 @@ gv_routine_stride (GvRoutine *routine, guint slot)
 void
 gv_routine_align (GvRoutine *routine, guint slot, gsize alignment)
 {
-  if (slot < GV_MAX_INPUTS)
+  if (slot < routine->plan->n_stream_slots && slot != GV_SLOT_OUTPUT)
     routine->alignment[slot] = MAX (routine->alignment[slot], alignment);
 }
 

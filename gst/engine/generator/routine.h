@@ -40,7 +40,7 @@ typedef struct {
 
   /* What each input's offset and stride must be a multiple of; 0 for nothing. A
    * loop needs that only for its runs. */
-  gsize alignment[GV_MAX_INPUTS];
+  gsize alignment[GV_N_PLANE_SLOTS];
   union {
     struct {
       guint group, run;

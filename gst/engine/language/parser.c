@@ -128,6 +128,14 @@ parse_token (GvStep *step, guint index, const gchar *token, GError **error)
           parse_whole (token, G_MININT64, G_MAXINT64, operand, error);
     case GV_TAKES_SIDES:
       return parse_sides (token, parameter, operand, error);
+    case GV_TAKES_SIZE:
+      return parse_sides (token, parameter, operand, error) &&
+          (operand->numbers->len == 2 || refuse_usage (step, error));
+    case GV_TAKES_CHOICE:
+      number = gv_number_from_integer (
+          gv_token_lookup (token, parameter->choices, parameter->name, error));
+      add_number (operand, number);
+      return number.integer >= 0;
     case GV_TAKES_TYPE:
       operand->kind = GV_OPERAND_TYPE;
       return gv_token_type (token, &operand->type, error);

@@ -55,6 +55,8 @@ op_bounds (const GvPlan *plan, const GvStage *stage, const GvOp *op)
   switch (op->code) {
     case GV_OP_COORD:
       return gv_index_bounds (&op->element, &stage->grid);
+    case GV_OP_TAP:
+      return (GvBounds){0, op->n_taps - 1};
     case GV_OP_CAST:
       return cast_bounds (plan, gv_stage_op (stage, op->args[0]), op->type);
     case GV_OP_MATH:

@@ -33,6 +33,16 @@ gv_build_constant (GvBuilder *builder, GvArray *values, guint8 *params)
 }
 
 guint
+gv_build_typed_constant (GvBuilder *builder, GvArray *values)
+{
+  const guint slot = gv_build_constant (builder, values, NULL);
+
+  if (values)
+    gv_plan_slot (builder->plan, slot)->type = values->type;
+  return slot;
+}
+
+guint
 gv_build_list (
     GvBuilder *builder, const GvNumber *numbers, gsize count, GvType domain)
 {
@@ -75,7 +85,7 @@ gv_build_open (GvBuilder *builder, GvStageKind kind, GvGrid grid)
 {
   GPtrArray *parts = builder->plan->parts;
 
-  if (!builder->part) {
+  if (!builder->part && builder->input == 0) {
     g_ptr_array_add (parts, g_strdup (builder->step_text));
     builder->part = parts->len;
   }
@@ -143,6 +153,19 @@ gv_build_number (GvBuilder *builder, GvNumber number, GvType domain)
 }
 
 GvValue
+gv_build_real (GvBuilder *builder, gdouble real)
+{
+  return gv_build_number (
+      builder, (GvNumber){GV_NUMBER_REAL, .real = real}, GV_TYPE_F32);
+}
+
+GvValue
+gv_build_whole (GvBuilder *builder, gint64 whole)
+{
+  return gv_build_coord (builder, (GvIndex){whole});
+}
+
+GvValue
 gv_build_coord (GvBuilder *builder, GvIndex index)
 {
   return gv_build_op (
@@ -167,6 +190,66 @@ gv_build_math (GvBuilder *builder, GvMath math, const GvValue *args)
   for (guint i = 0; i < gv_maths[math].n_args; i++)
     op.args[i] = args[i].op;
   return gv_build_op (builder, &op);
+}
+
+GvValue
+gv_build_pair (GvBuilder *builder, GvMath math, GvValue a, GvValue b)
+{
+  return gv_build_math (builder, math, (GvValue[GV_MAX_ARGS]){a, b});
+}
+
+GvValue
+gv_build_with_real (GvBuilder *builder, GvMath math, GvValue a, gdouble b)
+{
+  return gv_build_pair (builder, math, a, gv_build_real (builder, b));
+}
+
+GvValue
+gv_build_clamp_index (GvBuilder *builder, GvValue value, gsize count)
+{
+  if (gv_types[value.type].min < 0)
+    value = gv_build_pair (
+        builder, GV_MATH_MAX, value, gv_build_whole (builder, 0));
+  return gv_build_pair (builder, GV_MATH_MIN, value,
+      gv_build_whole (builder, (gint64) count - 1));
+}
+
+GvValue
+gv_build_parity (GvBuilder *builder, guint axis, gint64 offset)
+{
+  GvIndex index = gv_index_along (axis);
+
+  index.first = offset;
+
+  const GvValue place = gv_build_coord (builder, index);
+  return gv_build_pair (
+      builder, GV_MATH_MASK, place, gv_build_whole (builder, 1));
+}
+
+GvIndex
+gv_build_variable (GvValue value, gsize count)
+{
+  return gv_index_of_op (value.op, (GvBounds){0, (gint64) count - 1});
+}
+
+GvValue
+gv_build_sum (GvBuilder *builder, gsize n_taps, gsize most_unrolled,
+    GvTapWriter write, gconstpointer data)
+{
+  if (n_taps > most_unrolled) {
+    const GvValue tap = gv_build_op (
+        builder, &(GvOp){GV_OP_TAP, GV_TYPE_I32, .n_taps = (guint) n_taps});
+    const GvValue term = write (builder, gv_build_variable (tap, n_taps), data);
+
+    return gv_build_op (builder, &(GvOp){GV_OP_SUM, GV_TYPE_F32, {term.op}});
+  }
+
+  GvValue sum = write (builder, (GvIndex){0}, data);
+  for (gint64 tap = 1; tap < (gint64) n_taps; tap++) {
+    sum = gv_build_pair (
+        builder, GV_MATH_ADD, sum, write (builder, (GvIndex){tap}, data));
+  }
+  return sum;
 }
 
 void
@@ -195,16 +278,22 @@ gv_build_finish (GvBuilder *builder, const GvValue *values, guint count)
   return slot;
 }
 
-guint
-gv_build_convert (GvBuilder *builder, guint slot, GvType type)
+GvValue
+gv_build_open_each (GvBuilder *builder, guint slot)
 {
   const GvGrid grid = {2, {1, gv_plan_slot (builder->plan, slot)->count}};
 
+  gv_build_open_implied (builder, grid);
+  return gv_build_load (builder, slot, gv_index_flat (&grid));
+}
+
+guint
+gv_build_convert (GvBuilder *builder, guint slot, GvType type)
+{
   if (gv_build_slot_type (builder, slot) == type)
     return slot;
-  gv_build_open_implied (builder, grid);
 
-  const GvValue value = gv_build_cast (
-      builder, gv_build_load (builder, slot, gv_index_flat (&grid)), type);
+  const GvValue value =
+      gv_build_cast (builder, gv_build_open_each (builder, slot), type);
   return gv_build_finish (builder, &value, 1);
 }

@@ -16,22 +16,39 @@ typedef struct {
   GvType type;
 } GvValue;
 
+/* What a colour step has left for after the geometry steps that follow it, so
+ * that those work on Y, U and V, and this on their smaller result. */
+typedef struct {
+  gboolean needs_matrix, needs_clip;
+  GvEncoding encoding;
+  guint bits;
+} GvPendingColour;
+
+/* An input other than 0, after the steps so far that act on all inputs. */
+typedef struct {
+  guint slot, n_steps;
+  GvLayout layout; /* of rank 0 until a step reads it */
+} GvFeed;
+
 typedef struct {
   GvPlan *plan;
   GError *error;
 
   /* Where the value is, and its layout before and after the step. The type of
    * a layout is the one that the chain would output there. */
+  guint input; /* that it came from */
   guint value;
   GvLayout before, after;
   guint alpha; /* (H, W), if the value is video with four bytes to a pixel */
+  GvPendingColour colour;
 
   const gchar *step_text;
-  gboolean is_last_step, cast_follows;
+  gboolean is_last_step, cast_follows, demosaic_follows;
   guint part; /* 0 until the step opens a stage */
   GvStage *stage;
 
-  guint tight_inputs[GV_MAX_INPUTS]; /* for video: 0 until it is unpacked */
+  GPtrArray *shared_steps; /* those so far that act on all inputs */
+  GvFeed *feeds; /* by input */
   GHashTable *constants; /* for the steps, to bind an operand only once */
 } GvBuilder;
 
@@ -52,6 +69,13 @@ gv_build_float_type (const GvBuilder *builder)
   return builder->before.type == GV_TYPE_F64 ? GV_TYPE_F64 : GV_TYPE_F32;
 }
 
+static inline gboolean
+gv_build_has_alpha (const GvBuilder *builder)
+{
+  return builder->after.media == GV_MEDIA_VIDEO &&
+      builder->after.pixel_length == 4;
+}
+
 static inline GvType
 gv_build_slot_type (const GvBuilder *builder, guint slot)
 {
@@ -61,6 +85,8 @@ gv_build_slot_type (const GvBuilder *builder, guint slot)
 guint gv_build_scratch (GvBuilder *builder, GvType type, gsize count);
 /* Takes @values, which may be NULL after a failure, and @params. */
 guint gv_build_constant (GvBuilder *builder, GvArray *values, guint8 *params);
+/* The same for one that keeps its own type, whatever its values. */
+guint gv_build_typed_constant (GvBuilder *builder, GvArray *values);
 /* A constant of @count @numbers, in @domain. */
 guint gv_build_list (
     GvBuilder *builder, const GvNumber *numbers, gsize count, GvType domain);
@@ -72,6 +98,8 @@ GvGrid gv_grid_over (const GvLayout *layout, gboolean by_vector);
 void gv_build_open (GvBuilder *builder, GvStageKind kind, GvGrid grid);
 /* Opens one that only unpacks, packs or converts, and so always fuses. */
 void gv_build_open_implied (GvBuilder *builder, GvGrid grid);
+/* Opens such a one over the elements of @slot, and loads the point's. */
+GvValue gv_build_open_each (GvBuilder *builder, guint slot);
 void gv_build_close (GvBuilder *builder);
 /* The step's next stages count as another step, where fusion is off. */
 void gv_build_next_part (GvBuilder *builder);
@@ -84,12 +112,35 @@ GvIndex gv_build_index (
 GvValue gv_build_op (GvBuilder *builder, const GvOp *op);
 GvValue gv_build_load (GvBuilder *builder, guint slot, GvIndex element);
 GvValue gv_build_number (GvBuilder *builder, GvNumber number, GvType domain);
+/* An f32 number. */
+GvValue gv_build_real (GvBuilder *builder, gdouble real);
+/* An integer that follows from shapes, and so may be part of a kernel's text.
+ */
+GvValue gv_build_whole (GvBuilder *builder, gint64 whole);
 GvValue gv_build_coord (GvBuilder *builder, GvIndex index);
 GvValue gv_build_cast (GvBuilder *builder, GvValue value, GvType type);
 /* The arguments are all f32, all f64, or all integers. */
 GvValue gv_build_math (GvBuilder *builder, GvMath math, const GvValue *args);
+GvValue gv_build_pair (GvBuilder *builder, GvMath math, GvValue a, GvValue b);
+GvValue gv_build_with_real (
+    GvBuilder *builder, GvMath math, GvValue a, gdouble b);
 void gv_build_store (
     GvBuilder *builder, guint slot, GvIndex element, GvValue value);
+
+/* The integer @value, kept from 0 to before @count. */
+GvValue gv_build_clamp_index (GvBuilder *builder, GvValue value, gsize count);
+/* 1 if the point's coordinate on @axis plus @offset is odd, else 0. */
+GvValue gv_build_parity (GvBuilder *builder, guint axis, gint64 offset);
+/* @value, which is from 0 to before @count, as an index. */
+GvIndex gv_build_variable (GvValue value, gsize count);
+
+/* Writes one term of a sum, as f32. */
+typedef GvValue (*GvTapWriter) (
+    GvBuilder *builder, GvIndex tap, gconstpointer data);
+/* The sum of @n_taps terms in their order: one after the other if they are at
+ * most @most_unrolled, else in the stage's loop. The bits are the same. */
+GvValue gv_build_sum (GvBuilder *builder, gsize n_taps, gsize most_unrolled,
+    GvTapWriter write, gconstpointer data);
 
 /* Stores @count @values side by side, in the first one's type, in a new
  * scratch slot, which it returns. Closes the stage. */

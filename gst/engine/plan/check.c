@@ -21,7 +21,7 @@ is_readable (const Checker *self, guint index)
     return slot->count == slot->values->count;
   if (slot->kind == GV_SLOT_STREAM)
     return index != GV_SLOT_OUTPUT && slot->type != GV_TYPE_NONE;
-  return self->tenants[slot->home] == index;
+  return slot->n_kept_rows > 0 || self->tenants[slot->home] == index;
 }
 
 static const gchar *
@@ -33,14 +33,7 @@ check_address (const Checker *self, const GvOp *op)
       (slot->kind == GV_SLOT_STREAM || slot->kind == GV_SLOT_SCRATCH);
   GvBounds bounds = gv_index_bounds (&op->element, grid);
 
-  if (op->code == GV_OP_LOOKUP) {
-    const GvBounds key = gv_stage_op (self->stage, op->args[0])->bounds;
-
-    if (!gv_bounds_fit (key, GV_TYPE_I32) || !gv_index_is_fixed (&op->element))
-      return "a look-up has no bounds";
-    bounds.min += key.min * op->scale;
-    bounds.max += key.max * op->scale;
-  } else if (op->n_lanes > 0) {
+  if (op->n_lanes > 0) {
     bounds.min -= op->lane;
     bounds.max += op->n_lanes - 1 - op->lane;
   }
@@ -57,6 +50,20 @@ check_address (const Checker *self, const GvOp *op)
   return NULL;
 }
 
+static gboolean
+variables_hold (const GvStage *stage, const GvIndex *index)
+{
+  for (guint i = 0; i < index->n_variables; i++) {
+    const GvVariable *variable = &index->variables[i];
+    const GvOp *op = gv_stage_op (stage, variable->op);
+
+    if (!gv_type_is_integer (op->type) || op->bounds.min < variable->min ||
+        op->bounds.max > variable->max)
+      return FALSE;
+  }
+  return !index->has_lost_variables;
+}
+
 static const gchar *
 check_arguments (const GvStage *stage, guint index)
 {
@@ -70,14 +77,23 @@ check_arguments (const GvStage *stage, guint index)
     const gboolean is_integer = gv_type_is_integer (arg->type);
     if (arg->code == GV_OP_STORE ||
         (op->code == GV_OP_STORE && arg->type != op->type) ||
-        (op->code == GV_OP_LOOKUP && !is_integer) ||
+        (op->code == GV_OP_SUM && arg->type != GV_TYPE_F32) ||
         (op->code == GV_OP_MATH &&
             ((is_integer ? GV_TYPE_I64 : arg->type) !=
                     gv_op_domain (stage, op) ||
-                (is_integer && !gv_maths[op->math].integer_code))))
+                !(is_integer ? gv_maths[op->math].integer_code
+                             : gv_maths[op->math].float_code))))
       return "an op has an argument of the wrong type";
   }
-  return NULL;
+  if (!variables_hold (stage, &op->row) ||
+      !variables_hold (stage, &op->element))
+    return "a variable leaves its bounds";
+  if (op->depends & GV_ON_TAP &&
+      (op->depends & GV_ON_SUM || op->code == GV_OP_STORE))
+    return "a value leaves the loop, or a sum enters it";
+  return op->code == GV_OP_STORE && gv_op_has_variables (op)
+      ? "a store has variables"
+      : NULL;
 }
 
 static const gchar *
@@ -127,34 +143,47 @@ check_stores (const Checker *self)
   const GvPlan *plan = self->plan;
   const GvStage *stage = self->stage;
   const GvSlot *slot = gv_plan_slot (plan, gv_stage_written_slot (stage));
-  const gsize padding = gv_plan_row_padding (plan, stage) *
-      plan->output.shape[0] / gv_types[slot->type].size;
+  GvPlane planes[GV_MAX_PLANES];
+  gsize padding = 0;
 
+  for (guint i = gv_plan_padded_planes (plan, stage, planes); i-- > 0;) {
+    padding += (planes[i].stride - planes[i].row_size) * planes[i].n_rows /
+        gv_types[slot->type].size;
+  }
   if (slot->kind != GV_SLOT_STREAM &&
-      gv_plan_slot (plan, slot->home)->room <
-          slot->count * gv_types[slot->type].size)
+      gv_plan_slot (plan, slot->home)->room < gv_slot_room (slot))
     return "a slot is larger than its memory";
   if (stage->kind != GV_STAGE_KERNEL &&
       gv_grid_points (&stage->grid) * gv_stage_n_stores (stage) + padding !=
-          slot->count)
+          slot->count * MAX (slot->n_rows, 1))
     return "a stage does not store all of its slot";
   return NULL;
 }
 
+/* With the stages that make rows for it, since they run at the same time. */
 static const gchar *
-check_stage (Checker *self)
+check_stage (Checker *self, guint index)
 {
-  const guint written = gv_stage_written_slot (self->stage);
-  const GvSlot *slot = gv_plan_slot (self->plan, written);
-  const gchar *fault = check_stores (self);
+  const GvPlan *plan = self->plan;
+  g_autoptr (GPtrArray) running = g_ptr_array_new ();
+  const gchar *fault = NULL;
 
-  /* While a stage writes memory, it holds nothing that may be read. */
-  self->tenants[slot->home] = 0;
-  if (!fault)
-    fault = check_sources (self);
-  for (guint i = 0; !fault && i < self->stage->ops->len; i++)
-    fault = check_op (self, i);
-  self->tenants[slot->home] = written;
+  g_ptr_array_add (running, gv_plan_stage (plan, index));
+  for (guint next = 0; !fault && next < running->len; next++) {
+    self->stage = running->pdata[next];
+    if (!(fault = check_stores (self)))
+      fault = check_sources (self);
+    for (guint i = 0; !fault && i < self->stage->ops->len; i++)
+      fault = check_op (self, i);
+
+    for (guint i = 0; i < index; i++) {
+      GvStage *earlier = gv_plan_stage (plan, i);
+
+      if (gv_plan_makes_rows (plan, earlier) &&
+          gv_stage_reads (self->stage, gv_stage_written_slot (earlier)))
+        g_ptr_array_add (running, earlier);
+    }
+  }
   return fault;
 }
 
@@ -164,13 +193,19 @@ gv_plan_check (const GvPlan *plan, GError **error)
   g_autofree guint *tenants = g_new0 (guint, plan->slots->len);
 
   for (guint i = 0; i < plan->stages->len; i++) {
-    Checker checker = {plan, gv_plan_stage (plan, i), tenants};
-    const gboolean writes_output =
-        gv_stage_written_slot (checker.stage) == GV_SLOT_OUTPUT;
-    const gchar *fault = writes_output != (i + 1 == plan->stages->len)
-        ? "the output is not written last"
-        : check_stage (&checker);
+    const guint written = gv_stage_written_slot (gv_plan_stage (plan, i));
+    guint *tenant = &tenants[gv_plan_slot (plan, written)->home];
 
+    if (gv_plan_makes_rows (plan, gv_plan_stage (plan, i)))
+      continue;
+    /* While a stage writes memory, it holds nothing that may be read. */
+    *tenant = 0;
+
+    const gchar *fault =
+        (written == GV_SLOT_OUTPUT) != (i + 1 == plan->stages->len)
+        ? "the output is not written last"
+        : check_stage (&(Checker){plan, NULL, tenants}, i);
+    *tenant = written;
     if (fault)
       return gv_fail (error, GV_ERROR_BUILD,
           "stage %u of the plan is faulty: %s. That is a bug in gpuvecop; "

@@ -2,18 +2,14 @@
 
 #include "engine/plan/substitute.h"
 
-/* What computing a value again may cost, for each time that it was stored. */
-#define MAX_REPEATED_COST 8
+/* Filters of filters multiply their ops, and soon run out of registers. */
+#define MAX_FILTER_OPS 768
 
-static guint
-count_readers (const GvPlan *plan, guint slot)
-{
-  guint count = 0;
-
-  for (guint i = 0; i < plan->stages->len; i++)
-    count += gv_stage_reads (gv_plan_stage (plan, i), slot);
-  return count;
-}
+/* What computing values again may cost. */
+typedef struct {
+  gdouble for_each_store, in_all;
+  gboolean is_for_filters;
+} Budget;
 
 static gboolean
 only_moves (const GvStage *stage)
@@ -99,32 +95,41 @@ join_product (
 }
 
 static GvStage *
-join_loop (const GvStage *producer, const GvStage *reader)
+join_loop (const GvStage *producer, const GvStage *reader, Budget budget)
 {
-  const gsize own = gv_grid_points (&producer->grid);
+  const guint slot = gv_stage_written_slot (producer);
+  const gboolean filters = gv_stage_gathers (reader, slot);
+  const gdouble own = (gdouble) gv_grid_points (&producer->grid);
   gsize n_points;
-  g_autoptr (GvStage) stage = gv_stage_substitute (
-      reader, producer, gv_stage_written_slot (producer), &n_points);
 
-  if (stage && !only_moves (producer) && n_points > own &&
-      (n_points - own) * gv_stage_cost (producer) >
-          own * gv_stage_n_stores (producer) * MAX_REPEATED_COST)
+  if (budget.is_for_filters && !filters)
+    return NULL;
+
+  g_autoptr (GvStage) stage =
+      gv_stage_substitute (reader, producer, slot, &n_points);
+  if (!stage || only_moves (producer))
+    return g_steal_pointer (&stage);
+  if ((filters && stage->ops->len > MAX_FILTER_OPS) ||
+      ((gdouble) n_points - own) * gv_stage_cost (producer) >
+          own * gv_stage_n_stores (producer) * budget.for_each_store +
+              budget.in_all)
     return NULL;
   return g_steal_pointer (&stage);
 }
 
 /* What @reader becomes if it does the producer's work too, or NULL. */
 static GvStage *
-join (const GvPlan *plan, const GvStage *producer, const GvStage *reader)
+join (const GvPlan *plan, const GvStage *producer, const GvStage *reader,
+    Budget budget)
 {
   const guint slot = gv_stage_written_slot (producer);
 
-  if (!only_moves (producer) && count_readers (plan, slot) > 1)
+  if (!only_moves (producer) && gv_plan_count_readers (plan, slot) > 1)
     return NULL;
   if (gv_stage_has_source (reader, slot))
     return skip_copy (plan, producer, reader);
   if (producer->kind == GV_STAGE_LOOP)
-    return join_loop (producer, reader);
+    return join_loop (producer, reader, budget);
   if (reader->kind != GV_STAGE_LOOP)
     return NULL;
   return producer->kind == GV_STAGE_PRODUCT
@@ -135,19 +140,19 @@ join (const GvPlan *plan, const GvStage *producer, const GvStage *reader)
 /* Lets the stage at @index take in its producers, and returns where it is then.
  */
 static guint
-fuse_stage (GvPlan *plan, guint index, gboolean across_steps)
+fuse_stage (GvPlan *plan, guint index, Budget budget)
 {
   for (guint earlier = index; earlier-- > 0;) {
     const GvStage *producer = gv_plan_stage (plan, earlier);
     GvStage *reader = gv_plan_stage (plan, index);
     const guint slot = gv_stage_written_slot (producer);
 
-    if (!(across_steps || !producer->first_part || !reader->first_part ||
+    if (!(plan->fuses || !producer->first_part || !reader->first_part ||
             producer->last_part == reader->first_part) ||
         !gv_stage_reads (reader, slot))
       continue;
 
-    GvStage *joined = join (plan, producer, reader);
+    GvStage *joined = join (plan, producer, reader, budget);
     if (!joined)
       continue;
     joined->first_part =
@@ -155,7 +160,7 @@ fuse_stage (GvPlan *plan, guint index, gboolean across_steps)
     joined->last_part = MAX (producer->last_part, reader->last_part);
     gv_stage_free (reader);
     plan->stages->pdata[index] = joined;
-    if (count_readers (plan, slot) == 0) {
+    if (gv_plan_count_readers (plan, slot) == 0) {
       g_ptr_array_remove_index (plan->stages, earlier);
       index--;
     }
@@ -167,19 +172,32 @@ static void
 drop_unread_stages (GvPlan *plan)
 {
   for (guint i = plan->stages->len - 1; i-- > 0;) {
-    if (count_readers (plan, gv_stage_written_slot (gv_plan_stage (plan, i))) ==
-        0)
+    if (gv_plan_count_readers (
+            plan, gv_stage_written_slot (gv_plan_stage (plan, i))) == 0)
       g_ptr_array_remove_index (plan->stages, i);
   }
 }
 
+static void
+fuse_stages (GvPlan *plan, Budget budget)
+{
+  for (guint i = 0; i < plan->stages->len; i++)
+    i = fuse_stage (plan, i, budget);
+  drop_unread_stages (plan);
+}
+
 void
-gv_plan_fuse (GvPlan *plan, gboolean across_steps)
+gv_plan_fuse (GvPlan *plan)
 {
   for (guint i = 0; i < plan->stages->len; i++)
     gv_stage_simplify ((GvStage **) &plan->stages->pdata[i]);
   drop_unread_stages (plan);
-  for (guint i = 0; i < plan->stages->len; i++)
-    i = fuse_stage (plan, i, across_steps);
-  drop_unread_stages (plan);
+  fuse_stages (plan, (Budget){8});
+}
+
+/* That takes in a blur of 5 x 5. A launch is worth millions of additions. */
+void
+gv_plan_fuse_filters (GvPlan *plan)
+{
+  fuse_stages (plan, (Budget){128, 1 << 25, TRUE});
 }

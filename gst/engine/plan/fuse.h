@@ -4,5 +4,8 @@
 
 #include "engine/plan/plan.h"
 
-/* Without @across_steps, only implied stages join their neighbours. */
-void gv_plan_fuse (GvPlan *plan, gboolean across_steps);
+/* Unless the plan @fuses, only implied stages join their neighbours. */
+void gv_plan_fuse (GvPlan *plan);
+/* Goes on for a GPU, where computing a filter's input again for each tap is
+ * cheaper than memory and another launch. */
+void gv_plan_fuse_filters (GvPlan *plan);

@@ -45,5 +45,21 @@ typedef struct {
 /* What @outer makes of what @inner makes of a point. */
 GvAffine gv_affine_compose (GvAffine outer, GvAffine inner);
 
+/* For an input of that size, as (H, W, C). */
+GvMapping gv_mapping_new (gsize width, gsize height);
+/* Before a geometry step on a value of that size. Where its axes are not those
+ * of the input, it is the source itself, unless the input @is_video. */
+void gv_mapping_begin_step (
+    GvMapping *mapping, gsize width, gsize height, gboolean is_video);
+/* @back takes a point of the new value to the old. */
+void gv_mapping_move (GvMapping *mapping, GvAffine back);
+/* A crop's origin along x or y is p<@param>, from 0 to @most. */
+void gv_mapping_add_origin (
+    GvMapping *mapping, gboolean is_x, guint param, gsize most);
+/* The value's axis @depth now starts at what was @first. */
+void gv_mapping_slice (GvMapping *mapping, guint depth, gsize first);
+/* The picture's x and y are now those axes. */
+void gv_mapping_set_axes (GvMapping *mapping, gint x_depth, gint y_depth);
+
 /* From the output to the source frame, for a job with @params. */
 GvAffine gv_mapping_at (const GvMapping *mapping, const gdouble *params);

@@ -7,12 +7,35 @@ const GvMathInfo gv_maths[GV_N_MATHS] = {
   {name, n_args, cost, GV_RANGE_##range, #real},
 #define EXACT_MATH(id, name, n_args, cost, range, real, integer) \
   {name, n_args, cost, GV_RANGE_##range, #real, #integer},
+#define INTEGER_MATH(id, name, n_args, cost, range, integer) \
+  {name, n_args, cost, GV_RANGE_##range, NULL, #integer},
 #include "engine/plan/math.def"
 };
 
 #define divide(a, b) ((a) / (b))
 #define root sqrt
 #define multiply_add fma
+#define min MIN
+#define max MAX
+
+static gdouble
+evaluate_integers (GvMath math, gint64 a, gint64 b)
+{
+  typedef gint64 T;
+  typedef guint64 U;
+
+  switch (math) {
+#define MATH(...)
+#define EXACT_MATH(...)
+#define INTEGER_MATH(id, name, n_args, cost, range, integer) \
+  case GV_MATH_##id: { \
+    integer; \
+  }
+#include "engine/plan/math.def"
+    default:
+      return NAN;
+  }
+}
 
 gdouble
 gv_math_evaluate (GvMath math, const gdouble args[GV_MAX_ARGS])
@@ -27,9 +50,12 @@ gv_math_evaluate (GvMath math, const gdouble args[GV_MAX_ARGS])
   }
 #define EXACT_MATH(id, name, n_args, cost, range, real, integer) \
   MATH (id, name, n_args, cost, range, real)
+#define INTEGER_MATH(...)
 #include "engine/plan/math.def"
     default:
-      return NAN;
+      return fabs (a) + fabs (b) < 0x1p52
+          ? evaluate_integers (math, (gint64) a, (gint64) b)
+          : NAN;
   }
 }
 
@@ -89,6 +115,12 @@ gv_math_range (GvMath math, const GvInterval args[GV_MAX_ARGS])
       gv_interval_include (&either, args[2].low);
       gv_interval_include (&either, args[2].high);
       return either;
+    case GV_RANGE_MIRRORED:
+      if (!(gv_interval_peak (args[0]) <= 2 * args[1].low))
+        return within (INFINITY);
+      G_GNUC_FALLTHROUGH;
+    case GV_RANGE_MASKED:
+      return (GvInterval){0, args[1].high};
     case GV_RANGE_REMAINDER:
       return within (gv_interval_peak (args[1]));
     case GV_RANGE_QUOTIENT:

@@ -8,6 +8,7 @@
 typedef enum {
 #define MATH(id, ...) GV_MATH_##id,
 #define EXACT_MATH MATH
+#define INTEGER_MATH MATH
 #include "engine/plan/math.def"
   GV_N_MATHS,
 } GvMath;
@@ -21,6 +22,8 @@ typedef enum {
   GV_RANGE_REMAINDER,
   GV_RANGE_TRUTH, /* the integer 1 or 0, whatever the arguments' type */
   GV_RANGE_CHOICE, /* b or c */
+  GV_RANGE_MASKED, /* from 0 to b */
+  GV_RANGE_MIRRORED, /* the same, if a is at most 2b from 0 */
 } GvRangeRule;
 
 typedef struct {
@@ -28,7 +31,7 @@ typedef struct {
   guint n_args;
   guint cost;
   GvRangeRule range;
-  const gchar *float_code;
+  const gchar *float_code; /* NULL if it needs integers */
   const gchar *integer_code; /* NULL if it needs floats */
 } GvMathInfo;
 

@@ -13,8 +13,7 @@ allows_in_place (const GvPlan *plan)
   for (guint i = 0; i < stage->ops->len; i++) {
     const GvOp *op = gv_stage_op (stage, i);
 
-    if ((op->code == GV_OP_STORE ||
-            (op->code == GV_OP_LOAD && op->slot == 0)) &&
+    if ((op->code == GV_OP_STORE || (gv_op_reads (op) && op->slot == 0)) &&
         !gv_plan_is_flat (plan, stage, op))
       return FALSE;
   }

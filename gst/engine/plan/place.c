@@ -1,6 +1,9 @@
 #include "engine/plan/place.h"
 
 #include "engine/plan/bounds.h"
+#include "engine/plan/fuse.h"
+#include "engine/plan/lines.h"
+#include "engine/plan/rows.h"
 #include "engine/plan/tabulate.h"
 #include "engine/plan/walk.h"
 
@@ -28,17 +31,28 @@ is_broken_by (const GvPlan *plan, const GvStage *stage, const GvOp *op,
       walk.legs[0].step <= GV_MAX_LANES;
 }
 
+/* In a line, the CPU works out in advance where these are. */
+static gboolean
+is_free_in_lines (const GvPlan *plan, const GvOp *op)
+{
+  return op->code == GV_OP_COORD || gv_op_has_variables (op) ||
+      gv_plan_slot (plan, op->slot)->kind == GV_SLOT_CONSTANT;
+}
+
 static guint
 find_axis_to_unroll (
     const GvPlan *plan, const GvStage *stage, gboolean has_patterns)
 {
+  const gboolean has_lines = has_patterns && gv_lines_are_needed (plan, stage);
+
   for (guint axis = stage->grid.rank; axis-- > 1;) {
     if (!gv_stage_can_unroll (stage, axis))
       continue;
     for (guint i = 0; i < stage->ops->len; i++) {
       const GvOp *op = gv_stage_op (stage, i);
 
-      if (has_index (op) && is_broken_by (plan, stage, op, axis, has_patterns))
+      if (has_index (op) && !(has_lines && is_free_in_lines (plan, op)) &&
+          is_broken_by (plan, stage, op, axis, has_patterns))
         return axis;
     }
   }
@@ -68,6 +82,7 @@ shape_stage (
     gv_stage_free (*stage);
     *stage = g_steal_pointer (&unrolled);
   } else {
+    gv_plan_find_dependences (plan, *stage);
     unroll_short_axes (plan, stage, TRUE);
   }
 }
@@ -88,7 +103,8 @@ find_lane (const GvPlan *plan, const GvStage *stage, GvOp *op)
 {
   const GvLeg leg = gv_walk_of (plan, stage, op).legs[0];
 
-  if (leg.row_step != 0 || leg.step < 1 || leg.step > GV_MAX_LANES)
+  if (gv_op_has_variables (op) || leg.row_step != 0 || leg.step < 1 ||
+      leg.step > GV_MAX_LANES)
     return;
 
   const GvBounds bounds = gv_index_bounds (&op->element, &stage->grid);
@@ -132,14 +148,29 @@ find_bundles (const GvPlan *plan, GvStage *stage)
   }
 }
 
+/* A stage that makes rows runs with the stage that reads those. */
 static guint
 last_reader (const GvPlan *plan, guint slot)
 {
-  guint index = plan->stages->len - 1;
+  g_autofree gboolean *is_live = g_new0 (gboolean, plan->slots->len);
+  guint last = 0;
 
-  while (index > 0 && !gv_stage_reads (gv_plan_stage (plan, index), slot))
-    index--;
-  return index;
+  is_live[slot] = TRUE;
+  for (guint i = 0; i < plan->stages->len; i++) {
+    const GvStage *stage = gv_plan_stage (plan, i);
+    gboolean reads = gv_stage_has_source (stage, slot);
+
+    for (guint k = 0; k < stage->ops->len; k++) {
+      const GvOp *op = gv_stage_op (stage, k);
+
+      reads |= gv_op_reads (op) && is_live[op->slot];
+    }
+    if (reads) {
+      last = i;
+      is_live[gv_stage_written_slot (stage)] = gv_plan_makes_rows (plan, stage);
+    }
+  }
+  return last;
 }
 
 /* Scratch takes the memory of one that no stage from its writer on reads. */
@@ -160,7 +191,7 @@ find_homes (GvPlan *plan)
     read_until[slot->home] = last_reader (plan, index);
 
     GvSlot *home = gv_plan_slot (plan, slot->home);
-    home->room = MAX (home->room, slot->count * gv_types[slot->type].size);
+    home->room = MAX (home->room, gv_slot_room (slot));
   }
 }
 
@@ -170,6 +201,8 @@ gv_plan_place (const GvPlan *fused, gboolean on_host)
   GvPlan *plan = gv_plan_copy (fused);
   g_autoptr (GPtrArray) fillers = g_ptr_array_new ();
 
+  if (!on_host && plan->fuses)
+    gv_plan_fuse_filters (plan);
   for (guint i = 0; i < plan->stages->len; i++) {
     if (gv_plan_stage (plan, i)->kind == GV_STAGE_LOOP)
       shape_stage (
@@ -179,6 +212,18 @@ gv_plan_place (const GvPlan *fused, gboolean on_host)
     g_ptr_array_insert (plan->stages, (gint) i, fillers->pdata[i]);
   plan->n_table_stages = fillers->len;
 
+  /* Readers come first, since they may split the stages before them. */
+  for (guint i = plan->stages->len; i-- > 0;) {
+    GvStage **stage = (GvStage **) &plan->stages->pdata[i];
+
+    gv_plan_find_dependences (plan, *stage);
+    if (gv_stage_n_taps (*stage) > 0)
+      gv_stage_sort (stage);
+    if (on_host)
+      (*stage)->line_axis = gv_lines_find_axis (plan, *stage);
+    if ((*stage)->line_axis && plan->fuses)
+      gv_plan_keep_rows (plan, i);
+  }
   for (guint i = 0; i < plan->stages->len; i++)
     find_bundles (plan, gv_plan_stage (plan, i));
   find_homes (plan);

@@ -37,6 +37,9 @@ typedef struct {
    * of that many. Video output counts its row padding, which no op stores: the
    * back end fills it with zeros. */
   gsize count, n_rows;
+  /* Set by the placer for the CPU. Scratch with rows is computed a row at a
+   * time, when its reader comes to that, and only this many rows are kept. */
+  gsize n_kept_rows;
 
   /* A constant's @values have its type; or if that is i64, any integer type,
    * on which no kernel's text may depend. @params is for gv_array_entry (). */
@@ -91,6 +94,13 @@ gv_plan_slot (const GvPlan *plan, guint slot)
   return &g_array_index (plan->slots, GvSlot, slot);
 }
 
+/* The bytes of an item of scratch, or of a table. */
+static inline gsize
+gv_slot_room (const GvSlot *slot)
+{
+  return slot->count * MAX (slot->n_kept_rows, 1) * gv_types[slot->type].size;
+}
+
 /* The memory that a slot needs as a home, for a job of @items. */
 static inline gsize
 gv_slot_bytes (const GvSlot *slot, gsize items)
@@ -111,12 +121,28 @@ gv_plan_is_framed (const GvPlan *plan)
   return gv_layout_is_framed (&plan->output);
 }
 
-/* The zeros after each row that @stage writes, in bytes. */
-gsize gv_plan_row_padding (const GvPlan *plan, const GvStage *stage);
+/* The planes of video that @stage writes with a gap after each row, which the
+ * back end fills with zeros. Returns how many. */
+guint gv_plan_padded_planes (
+    const GvPlan *plan, const GvStage *stage, GvPlane planes[GV_MAX_PLANES]);
+
+/* Whether @stage runs only when a later one asks for its rows. */
+static inline gboolean
+gv_plan_makes_rows (const GvPlan *plan, const GvStage *stage)
+{
+  return gv_plan_slot (plan, gv_stage_written_slot (stage))->n_kept_rows > 0;
+}
+
+/* Sets the ops' @depends. */
+void gv_plan_find_dependences (const GvPlan *plan, GvStage *stage);
+/* Of an index in @stage, whose ops have theirs. */
+guint gv_index_depends (const GvIndex *index, const GvStage *stage);
+
 /* Whether a load or store goes through all of its slot, in the grid's order. */
 gboolean gv_plan_is_flat (
     const GvPlan *plan, const GvStage *stage, const GvOp *op);
 
+guint gv_plan_count_readers (const GvPlan *plan, guint slot);
 gboolean gv_plan_reads_params (const GvPlan *plan, const GvStage *stage);
 
 /* Whether @op is the same at every point, and known before the job: a fixed

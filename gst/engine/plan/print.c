@@ -25,8 +25,14 @@ append_slot (GString *text, const GvPlan *plan, guint index)
       [GV_SLOT_CONSTANT] = "constant",
       [GV_SLOT_TABLE] = "table"};
 
+  const guint later_plane = index - GV_N_STREAMS;
+
   if (index == GV_SLOT_OUTPUT)
     g_string_append (text, "output");
+  else if (index >= GV_N_STREAMS && index < plan->n_stream_slots)
+    g_string_append_printf (text, "plane %u of input %u",
+        later_plane % (GV_MAX_PLANES - 1) + 1,
+        later_plane / (GV_MAX_PLANES - 1));
   else
     g_string_append_printf (
         text, "%s %u", kinds[gv_plan_slot (plan, index)->kind], index);
@@ -37,7 +43,8 @@ append_slot_with_shape (GString *text, const GvPlan *plan, guint index)
 {
   const GvSlot *slot = gv_plan_slot (plan, index);
   g_autofree gchar *shape = index >= GV_N_STREAMS
-      ? g_strdup_printf ("%zu of %s", slot->count, gv_types[slot->type].name)
+      ? g_strdup_printf ("%zu of %s", slot->count * MAX (slot->n_rows, 1),
+            gv_types[slot->type].name)
       : gv_layout_to_string (
             index == GV_SLOT_OUTPUT ? &plan->output : &plan->inputs[index]);
 
@@ -55,8 +62,9 @@ gv_plan_to_string (const GvPlan *plan)
     g_autofree gchar *label = gv_stage_label (plan, stage);
     const gchar *between = "";
 
-    g_string_append_printf (
-        text, "%sstage %u: %s [", i ? "barrier\n" : "", i + 1, label);
+    if (i > 0 && !gv_plan_makes_rows (plan, gv_plan_stage (plan, i - 1)))
+      g_string_append (text, "barrier\n");
+    g_string_append_printf (text, "stage %u: %s [", i + 1, label);
     for (guint slot = 0; slot < plan->slots->len; slot++) {
       if (gv_plan_slot (plan, slot)->kind == GV_SLOT_CONSTANT ||
           !gv_stage_reads (stage, slot))
@@ -99,6 +107,10 @@ append_index (GString *text, const GvIndex *index, const GvGrid *grid)
     if (index->steps[axis] != 0 && (axis == 0 || grid->sides[axis] > 1))
       append_term (text, start, index->steps[axis], axis_letter (axis));
   }
+  for (guint i = 0; i < index->n_variables; i++) {
+    append_term (text, start, index->variables[i].factor, 'v');
+    g_string_append_printf (text, "%u", index->variables[i].op);
+  }
   if (index->first != 0 || text->len == start)
     append_term (text, start, index->first, 0);
 }
@@ -113,16 +125,7 @@ append_address (
     append_index (text, &op->row, &stage->grid);
     g_string_append (text, "][");
   }
-  if (op->code == GV_OP_LOOKUP) {
-    const gsize start = text->len;
-
-    append_term (text, start, op->scale, 'v');
-    g_string_append_printf (text, "%u", op->args[0]);
-    if (op->element.first != 0)
-      append_term (text, start, op->element.first, 0);
-  } else {
-    append_index (text, &op->element, &stage->grid);
-  }
+  append_index (text, &op->element, &stage->grid);
   g_string_append_c (text, ']');
 }
 
@@ -161,9 +164,13 @@ append_op (GString *text, const GvPlan *plan, const GvStage *stage, guint index)
     append_index (text, &op->element, &stage->grid);
   } else if (op->code == GV_OP_RESULT) {
     g_string_append (text, "result");
+  } else if (op->code == GV_OP_TAP) {
+    g_string_append_printf (text, "each tap < %u", op->n_taps);
   } else {
-    g_string_append (
-        text, op->code == GV_OP_CAST ? "cast" : gv_maths[op->math].name);
+    g_string_append (text,
+        op->code == GV_OP_MATH       ? gv_maths[op->math].name
+            : op->code == GV_OP_CAST ? "cast"
+                                     : "sum over the taps of");
     for (guint i = 0; i < gv_op_n_args (op); i++)
       g_string_append_printf (text, " v%u", op->args[i]);
   }
@@ -225,6 +232,9 @@ gv_plan_memory_to_string (const GvPlan *plan)
     if (slot->kind == GV_SLOT_TABLE)
       g_string_append_printf (text, ": in memory, filled %s\n",
           gv_plan_reads_params (plan, stage) ? "when a pN changes" : "once");
+    else if (slot->n_kept_rows > 0)
+      g_string_append_printf (text, ": %zu of its %zu rows at a time\n",
+          slot->n_kept_rows, slot->n_rows);
     else if (slot->home != index)
       g_string_append_printf (
           text, ": in the memory of scratch %u\n", slot->home);

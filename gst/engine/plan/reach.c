@@ -71,7 +71,6 @@ product_reach (const Estimator *self, const GvStage *stage)
   return (GvReach){{x.low * gain, x.high * gain}, TRUE};
 }
 
-/* Of an op that has no arguments, or looks up. */
 static GvReach
 source_reach (const Estimator *self, const GvStage *stage, const GvOp *op)
 {
@@ -80,7 +79,7 @@ source_reach (const Estimator *self, const GvStage *stage, const GvOp *op)
 
   if (gv_plan_number (self->plan, op, &number))
     return number_reach (self, number);
-  if (op->code == GV_OP_COORD)
+  if (op->code == GV_OP_COORD || op->code == GV_OP_TAP)
     return (GvReach){{(gdouble) place.min, (gdouble) place.max}};
   return op->code == GV_OP_RESULT ? product_reach (self, stage)
                                   : self->slots[op->slot];
@@ -101,14 +100,14 @@ draw (const Estimator *self, GvReach reach)
 }
 
 static gdouble
-compute (const GvOp *op, const gdouble *earlier)
+compute (const GvOp *op, const gdouble *earlier, guint n_taps)
 {
   gdouble args[GV_MAX_ARGS] = {0};
 
   for (guint i = 0; i < gv_op_n_args (op); i++)
     args[i] = earlier[op->args[i]];
   if (op->code != GV_OP_MATH)
-    return args[0];
+    return op->code == GV_OP_SUM ? args[0] * n_taps : args[0];
   /* Where a divisor can be 0, the scale says nothing. */
   if (op->math == GV_MATH_DIV && args[1] == 0)
     return NAN;
@@ -118,7 +117,7 @@ compute (const GvOp *op, const gdouble *earlier)
 static gboolean
 is_source (const GvOp *op)
 {
-  return gv_op_n_args (op) == 0 || op->code == GV_OP_LOOKUP;
+  return gv_op_n_args (op) == 0 || gv_op_has_variables (op);
 }
 
 /* Alpha is only copied, and says nothing of the picture. */
@@ -135,7 +134,7 @@ stores_alpha (const GvPlan *plan, const GvOp *op)
 static GvReach
 stage_reach (const Estimator *self, const GvStage *stage)
 {
-  const guint n_ops = stage->ops->len;
+  const guint n_ops = stage->ops->len, n_taps = gv_stage_n_taps (stage);
   g_autofree GvReach *sources = g_new0 (GvReach, n_ops + 1);
   g_autofree gdouble *values = g_new0 (gdouble, n_ops + 1);
   GvReach stored = EMPTY;
@@ -148,8 +147,8 @@ stage_reach (const Estimator *self, const GvStage *stage)
 
       if (sample == 0 && is_source (op))
         sources[i] = source_reach (self, stage, op);
-      values[i] =
-          is_source (op) ? draw (self, sources[i]) : compute (op, values);
+      values[i] = is_source (op) ? draw (self, sources[i])
+                                 : compute (op, values, n_taps);
       if (op->code == GV_OP_STORE && !stores_alpha (self->plan, op))
         include (&stored, exactly (values[i]));
     }

@@ -69,8 +69,17 @@ gv_op_n_args (const GvOp *op)
 {
   if (op->code == GV_OP_MATH)
     return gv_maths[op->math].n_args;
-  return op->code == GV_OP_LOOKUP || op->code == GV_OP_CAST ||
+  if (op->code == GV_OP_LOAD || op->code == GV_OP_COORD)
+    return op->row.n_variables + op->element.n_variables;
+  return op->code == GV_OP_SUM || op->code == GV_OP_CAST ||
       op->code == GV_OP_STORE;
+}
+
+gboolean
+gv_op_looks_up (const GvOp *op)
+{
+  return op->code == GV_OP_LOAD && op->element.n_variables == 1 &&
+      gv_index_has_no_steps (&op->element) && gv_index_is_fixed (&op->row);
 }
 
 GvType
@@ -85,13 +94,13 @@ gv_op_cost (const GvOp *op)
   switch (op->code) {
     case GV_OP_MATH:
       return gv_maths[op->math].cost;
-    case GV_OP_LOOKUP:
-      return LOOKUP_COST;
+    case GV_OP_SUM:
     case GV_OP_CAST:
       return 1;
     case GV_OP_LOAD:
     case GV_OP_COORD:
-      return !gv_index_is_fixed (&op->element);
+      return gv_op_looks_up (op) ? LOOKUP_COST
+                                 : !gv_index_is_fixed (&op->element);
     default:
       return 0;
   }
@@ -104,7 +113,31 @@ gv_stage_cost (const GvStage *stage)
 
   for (guint i = 0; i < stage->ops->len; i++)
     cost += gv_op_cost (gv_stage_op (stage, i));
-  return cost;
+  return cost * MAX (gv_stage_n_taps (stage), 1);
+}
+
+gboolean
+gv_stage_has_coordinates (const GvStage *stage)
+{
+  for (guint i = 0; i < stage->ops->len; i++) {
+    const GvOp *op = gv_stage_op (stage, i);
+
+    for (guint k = 0; gv_op_has_variables (op) && k < gv_op_n_args (op); k++) {
+      if (!(gv_stage_op (stage, op->args[k])->depends & GV_ON_DATA))
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+guint
+gv_stage_n_taps (const GvStage *stage)
+{
+  for (guint i = 0; i < stage->ops->len; i++) {
+    if (gv_stage_op (stage, i)->code == GV_OP_TAP)
+      return gv_stage_op (stage, i)->n_taps;
+  }
+  return 0;
 }
 
 guint
@@ -139,6 +172,18 @@ gv_stage_reads (const GvStage *stage, guint slot)
   return gv_stage_has_source (stage, slot);
 }
 
+gboolean
+gv_stage_gathers (const GvStage *stage, guint slot)
+{
+  for (guint i = 0; i < stage->ops->len; i++) {
+    const GvOp *op = gv_stage_op (stage, i);
+
+    if (op->slot == slot && gv_op_reads (op) && gv_op_has_variables (op))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static guint
 hash_op (const GvOp *op)
 {
@@ -158,21 +203,39 @@ gv_op_equal (const GvOp *a, const GvOp *b)
 {
   return a->code == b->code && a->type == b->type && a->math == b->math &&
       memcmp (a->args, b->args, sizeof a->args) == 0 && a->slot == b->slot &&
-      a->scale == b->scale && gv_index_equal (&a->row, &b->row) &&
+      a->n_taps == b->n_taps && gv_index_equal (&a->row, &b->row) &&
       gv_index_equal (&a->element, &b->element);
+}
+
+void
+gv_op_list_variables (GvOp *op)
+{
+  guint count = 0;
+
+  if (op->code != GV_OP_LOAD && op->code != GV_OP_COORD)
+    return;
+  memset (op->args, 0, sizeof op->args);
+  for (guint i = 0; i < op->row.n_variables; i++)
+    op->args[count++] = op->row.variables[i].op;
+  for (guint i = 0; i < op->element.n_variables; i++)
+    op->args[count++] = op->element.variables[i].op;
 }
 
 /* Ops that share a hash only miss each other. */
 guint
-gv_stage_add (GvStage *stage, const GvOp *op)
+gv_stage_add (GvStage *stage, const GvOp *given)
 {
-  gpointer key = GUINT_TO_POINTER (hash_op (op));
+  GvOp op = *given;
+
+  gv_op_list_variables (&op);
+
+  gpointer key = GUINT_TO_POINTER (hash_op (&op));
   const guint known =
       GPOINTER_TO_UINT (g_hash_table_lookup (stage->known, key));
 
-  if (known && gv_op_equal (gv_stage_op (stage, known - 1), op))
+  if (known && gv_op_equal (gv_stage_op (stage, known - 1), &op))
     return known - 1;
-  g_array_append_vals (stage->ops, op, 1);
+  g_array_append_val (stage->ops, op);
   g_hash_table_insert (stage->known, key, GUINT_TO_POINTER (stage->ops->len));
   return stage->ops->len - 1;
 }
@@ -185,6 +248,10 @@ gv_stage_add_copy (GvStage *stage, const GvStage *from, guint index,
 
   for (guint i = 0; i < gv_op_n_args (&op); i++)
     op.args[i] = copies[op.args[i]];
+  if (gv_op_has_variables (&op)) {
+    op.row = gv_index_renumber (&op.row, copies);
+    op.element = gv_index_renumber (&op.element, copies);
+  }
   if (coords && op.code != GV_OP_MATH && op.code != GV_OP_CAST) {
     op.row = gv_index_compose (&op.row, from->grid.rank, coords);
     op.element = gv_index_compose (&op.element, from->grid.rank, coords);
@@ -226,6 +293,39 @@ regrid (GvStage **stage, const GvGrid *grid, const GvIndex *coords)
 
   *stage = gv_stage_new_like (old, grid);
   add_used_ops (*stage, old, coords);
+}
+
+typedef enum {
+  BEFORE,
+  TAP,
+  INSIDE,
+  SUMS,
+  AFTER,
+} Phase;
+
+static Phase
+phase_of (const GvOp *op)
+{
+  if (op->code == GV_OP_TAP || op->code == GV_OP_SUM)
+    return op->code == GV_OP_TAP ? TAP : SUMS;
+  if (op->depends & GV_ON_TAP)
+    return INSIDE;
+  return op->depends & GV_ON_SUM || op->code == GV_OP_STORE ? AFTER : BEFORE;
+}
+
+void
+gv_stage_sort (GvStage **stage)
+{
+  g_autoptr (GvStage) old = *stage;
+  g_autofree guint *copies = g_new0 (guint, old->ops->len);
+
+  *stage = gv_stage_new_like (old, &old->grid);
+  for (Phase phase = BEFORE; phase <= AFTER; phase++) {
+    for (guint i = 0; i < old->ops->len; i++) {
+      if (phase_of (gv_stage_op (old, i)) == phase)
+        gv_stage_add_copy (*stage, old, i, NULL, copies);
+    }
+  }
 }
 
 static gboolean

@@ -12,28 +12,44 @@
 
 typedef enum {
   GV_OP_LOAD, /* of a constant at a fixed address: a number */
-  GV_OP_LOOKUP, /* the entry at element.first + @scale * args[0] */
   GV_OP_COORD, /* the value of @element */
   GV_OP_RESULT, /* what the stage's product computed for this point */
+  /* A stage may have one loop at each point. The tap counts up to @n_taps, and
+   * a sum adds what args[0] is for each, in that order, as f32. Nothing else
+   * takes a value out of the loop, and no sum goes back in. */
+  GV_OP_TAP,
+  GV_OP_SUM,
   GV_OP_CAST,
   /* Its arguments are all f32, all f64, or integers, which it takes as i64. */
   GV_OP_MATH,
   GV_OP_STORE, /* args[0], which has the slot's type */
 } GvOpCode;
 
+/* What a value depends on. The lower bits stand for the grid's axes. */
+typedef enum {
+  GV_ON_TAP = 1 << GV_MAX_AXES,
+  GV_ON_SUM = GV_ON_TAP << 1,
+  GV_ON_DATA = GV_ON_TAP << 2, /* what a stream has brought */
+  GV_ON_RUN =
+      GV_ON_TAP << 3, /* that, a pN or arithmetic other than on indices */
+} GvDependence;
+
 typedef struct {
   GvOpCode code;
   GvType type;
-  guint args[GV_MAX_ARGS];
+  /* Those of a load or coordinate are its variables. A store has none of those.
+   */
+  guint args[2 * GV_MAX_VARIABLES];
   GvMath math;
 
   /* @row is 0, unless the slot's rows have a stride that comes with the job. */
   guint slot;
   GvIndex row, element;
-  guint scale;
+  guint n_taps;
 
   /* The rest is set by the placer. */
   GvBounds bounds; /* of an integer */
+  guint depends; /* GvDependence */
   /* A bundle is the loads, or the stores, that go through @n_lanes interleaved
    * elements from point to point. @leader is its first op. All lanes are inside
    * the slot, and a bundle of stores has them all. 0 lanes: it is in none. */
@@ -69,6 +85,10 @@ typedef struct {
   GvUserKernel *kernel;
   guint result;
 
+  /* Set by the placer for the CPU, where variables are coordinates: the axes
+   * from this one on make a line. See lines.h. */
+  guint line_axis;
+
   /* The plan's parts that it covers, from 1; 0 if it is only implied. */
   guint first_part, last_part;
 
@@ -95,22 +115,40 @@ gv_stage_source (const GvStage *stage, guint index)
 }
 
 guint gv_op_n_args (const GvOp *op);
+/* Makes the @args of a load or coordinate agree with its indices. */
+void gv_op_list_variables (GvOp *op);
 gboolean gv_op_equal (const GvOp *a, const GvOp *b);
 /* What a MATH op computes in: i64, f32 or f64. */
 GvType gv_op_domain (const GvStage *stage, const GvOp *op);
 /* Roughly how much code and time it is, counting an addition as 1. */
 guint gv_op_cost (const GvOp *op);
+/* Of a point, with all its taps. */
 guint gv_stage_cost (const GvStage *stage);
 
 static inline gboolean
 gv_op_reads (const GvOp *op)
 {
-  return op->code == GV_OP_LOAD || op->code == GV_OP_LOOKUP;
+  return op->code == GV_OP_LOAD;
 }
 
+static inline gboolean
+gv_op_has_variables (const GvOp *op)
+{
+  return op->row.n_variables + op->element.n_variables > 0;
+}
+
+/* Whether it reads the entry of a table that one key chooses. */
+gboolean gv_op_looks_up (const GvOp *op);
+
+/* Whether any variable depends on no data. It needs the ops' @depends. */
+gboolean gv_stage_has_coordinates (const GvStage *stage);
+/* Of its loop; 0 if it has none. */
+guint gv_stage_n_taps (const GvStage *stage);
 guint gv_stage_n_stores (const GvStage *stage);
 gboolean gv_stage_has_source (const GvStage *stage, guint slot);
 gboolean gv_stage_reads (const GvStage *stage, guint slot);
+/* Whether it reads @slot at an address with variables. */
+gboolean gv_stage_gathers (const GvStage *stage, guint slot);
 
 /* The ops of a finished stage end in a store, and all stores go to one slot. */
 static inline const GvOp *
@@ -136,6 +174,9 @@ void gv_stage_add_copy (GvStage *stage, const GvStage *from, guint index,
 
 /* These replace *@stage by one that does the same. */
 
+/* Puts the ops before the loop first, then those inside it from the tap to the
+ * sums, and then the rest. Their @depends are set. */
+void gv_stage_sort (GvStage **stage);
 /* Drops unused ops and axes of 1, and merges the axes that every index runs
  * through without a gap. The points keep their order. */
 void gv_stage_simplify (GvStage **stage);

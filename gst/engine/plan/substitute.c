@@ -49,6 +49,17 @@ solve (const Producer *producer, const GvOp *store, const GvOp *load,
       coords[axis].steps[along] = digits[axis];
   }
 
+  for (guint i = 0; i < load->element.n_variables; i++) {
+    const GvVariable *variable = &load->element.variables[i];
+    const GvIndex value =
+        gv_index_of_op (variable->op, (GvBounds){variable->min, variable->max});
+
+    if (!find_digits (producer, variable->factor, digits))
+      return FALSE;
+    for (guint axis = 1; axis < own->rank; axis++)
+      gv_index_add (&coords[axis], &value, digits[axis]);
+  }
+
   for (guint axis = 1; axis < own->rank; axis++) {
     const GvBounds bounds = gv_index_bounds (&coords[axis], grid);
 
@@ -179,6 +190,18 @@ clear_instance (gpointer instance)
   g_free (((Instance *) instance)->copies);
 }
 
+static gboolean
+has_lost_variables (const GvStage *stage)
+{
+  for (guint i = 0; i < stage->ops->len; i++) {
+    const GvOp *op = gv_stage_op (stage, i);
+
+    if (op->row.has_lost_variables || op->element.has_lost_variables)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static GvStage *
 replace_loads (const GvStage *reader, const Producer *producer, guint slot,
     gsize *n_points)
@@ -196,6 +219,9 @@ replace_loads (const GvStage *reader, const Producer *producer, guint slot,
       const GvOp *store =
           find_store (producer, op, &reader->grid, instance.coords);
 
+      for (guint axis = 1; axis < producer->stage->grid.rank; axis++)
+        instance.coords[axis] =
+            gv_index_renumber (&instance.coords[axis], copies);
       copies[i] = instantiate (
           stage, producer->stage, &instance, instances)[store->args[0]];
     } else {
@@ -204,8 +230,9 @@ replace_loads (const GvStage *reader, const Producer *producer, guint slot,
     if (stage->ops->len > GV_MAX_STAGE_OPS)
       return NULL;
   }
-  *n_points = instances->len * gv_grid_points (&reader->grid);
-  return g_steal_pointer (&stage);
+  *n_points = instances->len * gv_grid_points (&reader->grid) *
+      MAX (gv_stage_n_taps (reader), 1);
+  return has_lost_variables (stage) ? NULL : g_steal_pointer (&stage);
 }
 
 static GPtrArray *
@@ -230,6 +257,9 @@ gv_stage_substitute (const GvStage *reader, const GvStage *producer_stage,
   g_autoptr (GvStage) adapted = gv_stage_copy (reader);
   const GvOp *unsolved;
 
+  if (gv_stage_n_taps (producer_stage) &&
+      (gv_stage_n_taps (reader) || reader->kind != GV_STAGE_LOOP))
+    return NULL;
   while ((unsolved = find_unsolved (adapted, &producer, slot))) {
     if (!adapt_reader (&adapted, &producer, unsolved))
       return NULL;

@@ -46,8 +46,13 @@ find_keys (const GvPlan *plan, const GvStage *stage)
 
   for (guint i = 0; i < stage->ops->len; i++) {
     const GvOp *op = gv_stage_op (stage, i);
-    gint key =
-        gv_op_n_args (op) || gv_plan_number (plan, op, NULL) ? FIXED : MIXED;
+    const gboolean reads_constant = gv_op_reads (op) &&
+        gv_plan_slot (plan, op->slot)->kind == GV_SLOT_CONSTANT;
+    gint key = op->code == GV_OP_MATH || op->code == GV_OP_CAST ||
+            (reads_constant && gv_op_looks_up (op)) ||
+            gv_plan_number (plan, op, NULL)
+        ? FIXED
+        : MIXED;
 
     for (guint arg = 0; arg < gv_op_n_args (op); arg++) {
       const gint other = keys[op->args[arg]];
@@ -57,7 +62,7 @@ find_keys (const GvPlan *plan, const GvStage *stage)
     }
     if (op->code == GV_OP_STORE || starts_row[i])
       key = MIXED;
-    else if (key == MIXED && gv_type_is_integer (op->type) &&
+    else if (key == MIXED && !reads_constant && gv_type_is_integer (op->type) &&
         gv_types[op->type].size <= 2)
       key = (gint) i;
     keys[i] = key;
@@ -214,10 +219,13 @@ gv_stage_tabulate (GvPlan *plan, GvStage **stage, GPtrArray *fillers)
       gv_stage_add_copy (changed, old, i, NULL, copies);
       continue;
     }
+
+    const GvBounds all = gv_type_bounds (gv_stage_op (old, keys[i])->type);
+    GvIndex entry = gv_index_of_op (copies[keys[i]], all);
+    entry.first = -all.min;
     copies[i] = gv_stage_add (changed,
-        &(GvOp){GV_OP_LOOKUP, gv_stage_op (old, i)->type, {copies[keys[i]]},
-            .slot = table, .scale = 1,
-            .element = {-gv_types[gv_stage_op (old, keys[i])->type].min}});
+        &(GvOp){GV_OP_LOAD, gv_stage_op (old, i)->type, .slot = table,
+            .element = entry});
   }
   if (fillers->len == self.first_filler)
     return FALSE;

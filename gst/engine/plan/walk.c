@@ -35,7 +35,7 @@ gv_walk_period (const GvWalk *walk)
 gboolean
 gv_walk_is_pattern (const GvPlan *plan, const GvStage *stage, const GvOp *op)
 {
-  if (op->code != GV_OP_LOAD ||
+  if (op->code != GV_OP_LOAD || gv_op_has_variables (op) ||
       gv_plan_slot (plan, op->slot)->kind != GV_SLOT_CONSTANT)
     return FALSE;
 

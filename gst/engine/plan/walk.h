@@ -3,7 +3,8 @@
  *
  *   the first + the sum over its legs of (u / period % count) * step
  *
- * and the same for the row. A tight array has one leg, whatever the grid. */
+ * and the same for the row; variables come on top. A tight array has one leg,
+ * whatever the grid. */
 #pragma once
 
 #include "engine/plan/plan.h"
@@ -34,6 +35,15 @@ gv_walk_offset (const GvWalk *walk, gsize u, gint64 size, gint64 stride)
         (gint64) (u % leg->count) * (leg->step * size + leg->row_step * stride);
   }
   return offset + (gint64) u * (leg->step * size + leg->row_step * stride);
+}
+
+/* How many of @n points from @u on are one step apart. */
+static inline gsize
+gv_walk_stretch (const GvWalk *walk, gsize u, gsize n)
+{
+  const gsize count = walk->legs[0].count;
+
+  return walk->n_legs > 1 ? MIN (n, count - u % count) : n;
 }
 
 /* After how many points a constant's entries repeat. */

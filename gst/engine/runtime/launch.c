@@ -218,8 +218,8 @@ launch_map (GvBatch *batch, const CompiledStage *stage, gsize items)
   const gsize groups = gv_divide_up (units, group * routine->map.run);
   gboolean runs_allowed = routine->map.values_allow_runs;
 
-  for (guint input = 0; input < GV_MAX_INPUTS; input++)
-    runs_allowed &= is_aligned (batch, routine, input);
+  for (guint slot = 0; slot < routine->plan->n_stream_slots; slot++)
+    runs_allowed &= is_aligned (batch, routine, slot);
 
   add_arguments (batch, stage);
   gv_batch_add_count (batch, units);

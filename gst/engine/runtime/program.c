@@ -16,6 +16,7 @@ struct GvProgram {
   GvCounters *counters;
   gsize max_items;
   GvCode *host_code;
+  guint n_passes; /* the stages that run on their own */
   GvLauncher *launcher;
 
   gboolean tables_read_params, has_tables;
@@ -102,6 +103,8 @@ gv_program_new (
   if (!gv_plan_check (plan, error) || !check_abilities (device, plan, error) ||
       !find_max_items (program, error))
     return NULL;
+  for (guint i = 0; i < plan->stages->len; i++)
+    program->n_passes += !gv_plan_makes_rows (plan, gv_plan_stage (plan, i));
   for (guint i = 0; i < plan->n_table_stages; i++) {
     program->tables_read_params |=
         gv_plan_reads_params (plan, gv_plan_stage (plan, i));
@@ -153,7 +156,7 @@ static void
 run_on_host (GvProgram *program, const GvJob *job, guint first_stage)
 {
   const GvDevice *device = program->device;
-  const guint stages = program->plan->stages->len - first_stage;
+  const guint stages = program->n_passes - first_stage;
 
   gv_counters_add (program->counters, GV_COUNT_LAUNCHES, stages);
   if (stages > 1)

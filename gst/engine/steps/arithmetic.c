@@ -60,7 +60,7 @@ write_addinc (const GvStep *step, GvBuilder *builder)
 static gboolean
 shape_cast (const GvStep *step, GvForecast *forecast, GError **error)
 {
-  forecast->layout.type = gv_step_operand (step, 0)->type;
+  gv_forecast_set_type (forecast, gv_step_operand (step, 0)->type);
   forecast->suits_integers = FALSE;
   return TRUE;
 }

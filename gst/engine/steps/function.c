@@ -77,7 +77,7 @@ gv_function_forecast (
   }
 
   forecast->suits_integers &= result.is_integer && !(flags & GV_STEP_ROUNDS);
-  forecast->wants_unit_scale |= result.inputs &&
+  forecast->wants_unit_scale |= result.inputs && !forecast->layout.is_unit &&
       ((flags & GV_STEP_UNIT_SCALE) ||
           ((flags & GV_STEP_UNIT_SCALE_OPERAND) &&
               (has_plain_float || has_unit_bounds (flags, args))));
@@ -103,8 +103,8 @@ gv_term_is_integer (const GvBuilder *builder, const GvTerm *term)
   if (!term->operand)
     return gv_type_is_integer (term->value.type);
   if (term->operand->kind == GV_OPERAND_STREAM)
-    return gv_type_is_integer (
-        builder->plan->inputs[term->operand->input].type);
+    return builder->shared_steps->len == 0 &&
+        gv_type_is_integer (builder->plan->inputs[term->operand->input].type);
   return gv_operand_is_integer (term->operand);
 }
 

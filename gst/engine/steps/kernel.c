@@ -42,7 +42,7 @@ shape_kernel (const GvStep *step, GvForecast *forecast, GError **error)
   const gint64 length = gv_step_whole (step, LENGTH, 0);
 
   if (type != GV_TYPE_NONE)
-    forecast->layout.type = type;
+    gv_forecast_set_type (forecast, type);
   if (length)
     gv_forecast_set_length (forecast, (gsize) length);
   forecast->infers = forecast->suits_integers = FALSE;
@@ -65,12 +65,10 @@ bind_operand (GvBuilder *builder, const GvOperand *operand)
   }
 
   GvArray *array = operand->array;
-  const GvType type = array->type == GV_TYPE_F64 ? GV_TYPE_F32 : array->type;
-  const guint slot = gv_build_constant (
-      builder, gv_array_convert (array, type, gv_build_error (builder)), NULL);
-
-  gv_plan_slot (builder->plan, slot)->type = type;
-  return slot;
+  return gv_build_typed_constant (builder,
+      gv_array_convert (array,
+          array->type == GV_TYPE_F64 ? GV_TYPE_F32 : array->type,
+          gv_build_error (builder)));
 }
 
 static GvUserKernel *

@@ -6,7 +6,7 @@
 
 typedef struct {
   guint slot;
-  GvValue entry; /* of the point */
+  GvIndex entry; /* of the point */
 } Table;
 
 static guint
@@ -24,15 +24,6 @@ bind_entries (GvBuilder *builder, const GvOperand *operand, const GvTerm *index)
       builder, operand, gv_build_float_type (builder));
 }
 
-static GvValue
-with_integer (GvBuilder *builder, GvMath math, GvValue value, gsize number)
-{
-  return gv_build_math (builder, math,
-      (GvValue[]){value,
-          gv_build_number (
-              builder, gv_number_from_integer ((gint64) number), GV_TYPE_I64)});
-}
-
 static Table
 open_table (GvBuilder *builder, const GvOperand *operand, const GvTerm *index)
 {
@@ -41,21 +32,22 @@ open_table (GvBuilder *builder, const GvOperand *operand, const GvTerm *index)
   Table table = {bind_entries (builder, operand, index)};
 
   gv_operand_own_shape (operand, shape);
-  table.entry = gv_term_bind (
+
+  GvValue key = gv_term_bind (
       builder, index, is_integer ? GV_TYPE_I64 : gv_build_float_type (builder));
   if (!is_integer)
-    table.entry = gv_build_cast (builder, table.entry, GV_TYPE_I32);
-  table.entry = with_integer (builder, GV_MATH_MAX, table.entry, 0);
-  table.entry = with_integer (builder, GV_MATH_MIN, table.entry, shape[0] - 1);
+    key = gv_build_cast (builder, key, GV_TYPE_I32);
+  table.entry = gv_build_variable (
+      gv_build_clamp_index (builder, key, shape[0]), shape[0]);
   return table;
 }
 
+/* Element @column of the point's entry, which has @width. */
 static GvValue
-look_up (GvBuilder *builder, guint slot, GvValue key, gsize scale, gsize first)
+look_up (GvBuilder *builder, const Table *table, gsize width, GvIndex column)
 {
-  return gv_build_op (builder,
-      &(GvOp){GV_OP_LOOKUP, gv_build_slot_type (builder, slot), {key.op},
-          .slot = slot, .element = {(gint64) first}, .scale = (guint) scale});
+  gv_index_add (&column, &table->entry, (gint64) width);
+  return gv_build_load (builder, table->slot, column);
 }
 
 static GvTerm
@@ -72,7 +64,7 @@ compute_lut (GvBuilder *builder, const GvTerm *args)
   }
 
   const Table table = open_table (builder, operand, args);
-  return (GvTerm){look_up (builder, table.slot, table.entry, 1, 0)};
+  return (GvTerm){look_up (builder, &table, 1, (GvIndex){0})};
 }
 
 static gboolean
@@ -128,19 +120,12 @@ write_lut (const GvStep *step, GvBuilder *builder)
   const GvTerm index = {gv_build_load (
       builder, builder->value, (GvIndex){0, {(gint64) count, 1}})};
   const Table table = open_table (builder, operand, &index);
-  if (has_lanes) {
-    for (gsize k = 0; k < width; k++)
-      values[k] = look_up (builder, table.slot, table.entry, width, k);
-  } else {
-    const GvValue parts[] = {
-        with_integer (builder, GV_MATH_MUL, table.entry, width),
-        gv_build_coord (builder, gv_index_along (2))};
-
-    values[0] = look_up (
-        builder, table.slot, gv_build_math (builder, GV_MATH_ADD, parts), 1, 0);
+  const guint n_values = has_lanes ? (guint) width : 1;
+  for (guint k = 0; k < n_values; k++) {
+    values[k] = look_up (
+        builder, &table, width, has_lanes ? (GvIndex){k} : gv_index_along (2));
   }
-  builder->value =
-      gv_build_finish (builder, values, has_lanes ? (guint) width : 1);
+  builder->value = gv_build_finish (builder, values, n_values);
 }
 
 static const GvParameter file[] = {{"@FILE", GV_TAKES_ARRAY}, {NULL}};

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/steps/streams.h"
+#include "engine/steps/yuv.h"
 
 gboolean
 gv_operand_is_integer (const GvOperand *operand)
@@ -100,6 +101,43 @@ align_shape (GvBuilder *builder, const GvOperand *operand,
     refuse_shape (builder, operand, meets);
 }
 
+/* Another input may be a mask in a tensor, or have its colours already. */
+static gboolean
+acts_on (const GvStep *step, const GvLayout *layout)
+{
+  const GvStepFlags flags = step->info->flags;
+
+  if (!(flags & GV_STEP_CONVERTS_COLOUR))
+    return TRUE;
+  return layout->media == GV_MEDIA_VIDEO &&
+      !(flags & GV_STEP_DEMOSAICS && gv_layout_length (layout) == 3);
+}
+
+/* By implied stages. Another stage may be open. */
+static const GvFeed *
+update_feed (GvBuilder *builder, guint input)
+{
+  GvFeed *feed = &builder->feeds[input];
+  GvBuilder own = {builder->plan, builder->error, input, feed->slot,
+      .after = feed->layout, .constants = builder->constants};
+
+  if (feed->layout.rank == 0)
+    gv_streams_begin (&own);
+  for (; feed->n_steps < builder->shared_steps->len; feed->n_steps++) {
+    const GvStep *step = builder->shared_steps->pdata[feed->n_steps];
+
+    if (own.error || !acts_on (step, &own.after))
+      continue;
+    gv_step_write (step, &own);
+    g_prefix_error (&own.error, "%s on sink_%u: ", step->text, input);
+  }
+  gv_yuv_finish (&own);
+  builder->error = own.error;
+  feed->slot = own.value;
+  feed->layout = own.after;
+  return feed;
+}
+
 guint
 gv_operand_bind_stream (
     GvBuilder *builder, const GvOperand *operand, const GvLayout *meets)
@@ -107,23 +145,23 @@ gv_operand_bind_stream (
   GvLayout *layout = &builder->plan->inputs[operand->input];
 
   if (layout->rank == 0) {
-    const GvType type = layout->type;
-
-    *layout = *meets;
-    layout->type = type;
     layout->media =
         gv_layout_is_framed (meets) ? GV_MEDIA_TENSOR : GV_MEDIA_VECTORS;
+    layout->rank = meets->rank;
+    memcpy (layout->shape, meets->shape, sizeof layout->shape);
   }
-  if (!gv_layout_same_shape (layout, meets) ||
+
+  const GvFeed *feed = update_feed (builder, operand->input);
+  if (!gv_layout_same_shape (&feed->layout, meets) ||
       (layout->media == GV_MEDIA_VIDEO && !gv_layout_is_framed (meets))) {
-    g_autofree gchar *has = gv_layout_to_string (layout);
+    g_autofree gchar *has = gv_layout_to_string (&feed->layout);
     g_autofree gchar *value = gv_layout_to_string (meets);
 
     gv_build_fail (builder,
         "sink_%u carries %s, but meets %s; give it caps of the same shape",
         operand->input, has, value);
   }
-  return gv_streams_unpack (builder, operand->input);
+  return feed->slot;
 }
 
 static GvType
@@ -164,12 +202,38 @@ gv_operand_bind_constant (
   return slot;
 }
 
+/* A gain or black level for each of a sensor's four colours. */
+static gboolean
+repeats_over_mosaic (
+    const GvBuilder *builder, const GvOperand *operand, const GvLayout *meets)
+{
+  const GvArray *array = operand->array;
+
+  return builder->demosaic_follows && meets->media == GV_MEDIA_VIDEO && array &&
+      array->rank >= 2 && array->count == 4 && array->shape[0] == 2 &&
+      array->shape[1] == 2;
+}
+
+static GvValue
+load_repeated (GvBuilder *builder, guint slot)
+{
+  const GvIndex row = gv_build_variable (gv_build_parity (builder, 1, 0), 2);
+  GvIndex index = gv_build_variable (gv_build_parity (builder, 2, 0), 2);
+
+  gv_index_add (&index, &row, 2);
+  return gv_build_load (builder, slot, index);
+}
+
 GvValue
 gv_operand_load (GvBuilder *builder, const GvOperand *operand,
     const GvLayout *meets, gssize element, GvType domain)
 {
   gsize sides[GV_MAX_RANK];
   guint slot;
+
+  if (repeats_over_mosaic (builder, operand, meets))
+    return load_repeated (
+        builder, gv_operand_bind_constant (builder, operand, domain));
 
   memcpy (sides, meets->shape, sizeof sides);
   if (operand->kind == GV_OPERAND_STREAM) {

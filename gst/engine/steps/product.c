@@ -61,8 +61,9 @@ shape_sgemv (const GvStep *step, GvForecast *forecast, GError **error)
   gv_forecast_set_length (forecast,
       gv_side_is_known (columns) ? MAX (matrix->count / columns, 1)
                                  : GV_SIDE_UNKNOWN);
-  if (gv_layout_is_plain_data (&forecast->layout))
-    forecast->layout.type = GV_TYPE_F32;
+  if (gv_layout_is_plain_data (&forecast->layout) &&
+      forecast->layout.type != GV_TYPE_F32)
+    gv_forecast_set_type (forecast, GV_TYPE_F32);
   forecast->suits_integers = FALSE;
   return TRUE;
 }

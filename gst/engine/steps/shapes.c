@@ -21,16 +21,6 @@ make_tensor (GvForecast *forecast, GError **error)
   return TRUE;
 }
 
-/* Leading 1s mean nothing, so there may be as many as a step needs. */
-static void
-extend (GvLayout *layout, guint rank)
-{
-  for (; layout->rank < rank; layout->rank++) {
-    memmove (layout->shape + 1, layout->shape, layout->rank * sizeof (gsize));
-    layout->shape[0] = 1;
-  }
-}
-
 /* GV_SIDE_UNKNOWN if a side is, or if they are too many. */
 static gsize
 count_elements (const GvLayout *layout)
@@ -154,7 +144,7 @@ shape_order (Order order, GvForecast *forecast, GError **error)
   GvLayout *layout = &forecast->layout;
   gsize old[GV_MAX_RANK];
 
-  extend (layout, order.count);
+  gv_layout_extend (layout, order.count);
 
   gsize *inner = layout->shape + layout->rank - order.count;
   memcpy (old, inner, order.count * sizeof *old);
@@ -164,13 +154,27 @@ shape_order (Order order, GvForecast *forecast, GError **error)
   return make_tensor (forecast, error);
 }
 
+/* Where the axis at @depth, if there is one, is afterwards. */
+static gint
+new_depth (Order order, gint depth)
+{
+  const gint last = (gint) order.count - 1;
+
+  for (gint i = 0; i <= last; i++) {
+    if (last - (gint) order.from[i] == depth)
+      return last - i;
+  }
+  return depth;
+}
+
 static void
 write_order (Order order, GvBuilder *builder)
 {
+  GvMapping *mapping = &builder->plan->mapping;
   const guint first = 1 + builder->after.rank - order.count;
   GvLayout before = builder->before;
 
-  extend (&before, order.count);
+  gv_layout_extend (&before, order.count);
 
   const GvIndex tight = tight_index (&before);
   GvIndex index = tight;
@@ -178,6 +182,8 @@ write_order (Order order, GvBuilder *builder)
     index.steps[first + i] = tight.steps[first + order.from[i]];
   gv_build_open (builder, GV_STAGE_LOOP, gv_grid_over (&builder->after, FALSE));
   builder->value = copy (builder, builder->value, index);
+  gv_mapping_set_axes (mapping, new_depth (order, mapping->x_depth),
+      new_depth (order, mapping->y_depth));
 }
 
 static Order
@@ -269,10 +275,11 @@ shape_slice (const GvStep *step, GvForecast *forecast, GError **error)
     return FALSE;
   if (axis >= 0)
     return TRUE;
-  extend (layout, (guint) -axis);
+  gv_layout_extend (layout, (guint) -axis);
 
   gsize *side = &layout->shape[layout->rank + axis];
   forecast->remixes |= axis == -1;
+  gv_forecast_forget_pattern (forecast);
   if (!gv_side_is_known (*side)) {
     *side = GV_SIDE_UNKNOWN;
     return TRUE;
@@ -294,7 +301,7 @@ sliced_index (const GvStep *step, GvLayout layout)
 {
   const gint64 axis = gv_step_whole (step, AXIS, -1);
 
-  extend (&layout, (guint) -axis);
+  gv_layout_extend (&layout, (guint) -axis);
 
   GvIndex index = tight_index (&layout);
   index.first = slice_end (step, FROM, layout.shape[layout.rank + axis]) *
@@ -305,14 +312,16 @@ sliced_index (const GvStep *step, GvLayout layout)
 static void
 write_slice (const GvStep *step, GvBuilder *builder)
 {
+  const guint depth = (guint) (-1 - gv_step_whole (step, AXIS, -1));
   GvLayout alpha = builder->before;
 
+  gv_mapping_slice (&builder->plan->mapping, depth,
+      (gsize) slice_end (step, FROM, gv_layout_side (&builder->before, depth)));
   gv_build_open (builder, GV_STAGE_LOOP, gv_grid_over (&builder->after, FALSE));
   builder->value =
       copy (builder, builder->value, sliced_index (step, builder->before));
 
-  if (alpha.media == GV_MEDIA_VIDEO && alpha.pixel_length == 4 &&
-      gv_step_whole (step, AXIS, -1) < -1) {
+  if (gv_build_has_alpha (builder) && depth > 0) {
     alpha.shape[2] = 1;
     gv_build_open_implied (builder, gv_grid_over (&builder->after, TRUE));
     builder->alpha = copy (builder, builder->alpha, sliced_index (step, alpha));
@@ -333,11 +342,11 @@ static const GvParameter ends[] = {
 
 const GvStepInfo gv_shape_steps[] = {
     {"tensor", NULL, 0, shape_tensor},
-    {"planar", NULL, 0, shape_planar, write_planar},
+    {"planar", NULL, GV_STEP_TRACKS_AXES, shape_planar, write_planar},
     {"flatten", NULL, 0, shape_flatten},
-    {"transpose", axes, 0, shape_transpose, write_transpose,
+    {"transpose", axes, GV_STEP_TRACKS_AXES, shape_transpose, write_transpose,
         .check = check_transpose},
     {"reshape", sides, 0, shape_reshape, .check = check_reshape},
-    {"slice", ends, 0, shape_slice, write_slice},
+    {"slice", ends, GV_STEP_TRACKS_AXES, shape_slice, write_slice},
     {NULL},
 };

@@ -1,5 +1,7 @@
 #include "engine/steps/step.h"
 
+#include "engine/steps/yuv.h"
+
 static void
 free_operand (gpointer data)
 {
@@ -73,6 +75,25 @@ gv_step_info_n_args (const GvStepInfo *info)
   return count;
 }
 
+void
+gv_step_write (const GvStep *step, GvBuilder *builder)
+{
+  GvForecast forecast = {builder->after};
+
+  if (builder->error || !step->info->shape (step, &forecast, &builder->error) ||
+      !gv_layout_check_size (&forecast.layout, &builder->error))
+    return;
+  if (!(step->info->flags & GV_STEP_MOVES_PIXELS))
+    gv_yuv_finish (builder);
+
+  builder->before = builder->after;
+  builder->after = forecast.layout;
+  builder->step_text = step->text;
+  builder->part = 0;
+  if (step->info->write)
+    step->info->write (step, builder);
+}
+
 gboolean
 gv_forecast_guess (GvForecast *forecast)
 {
@@ -121,5 +142,21 @@ gv_forecast_make_tensor (GvForecast *forecast)
 {
   forecast->layout.media = GV_MEDIA_TENSOR;
   forecast->layout.pixel_length = 0;
+  forecast->layout.encoding = (GvEncoding){0};
   forecast->was_tensor = TRUE;
+}
+
+void
+gv_forecast_set_type (GvForecast *forecast, GvType type)
+{
+  forecast->layout.type = type;
+  forecast->layout.bits = 0;
+  forecast->layout.is_cast = TRUE;
+  forecast->layout.is_unit = FALSE;
+}
+
+void
+gv_forecast_forget_pattern (GvForecast *forecast)
+{
+  forecast->layout.encoding.pattern[0] = '\0';
 }

@@ -12,6 +12,8 @@ typedef enum {
   GV_TAKES_WHOLE, /* from @min to @max */
   GV_TAKES_END, /* any whole number, or nothing */
   GV_TAKES_SIDES, /* N or NxM, each up to @max */
+  GV_TAKES_SIZE, /* WxH, likewise */
+  GV_TAKES_CHOICE, /* one of @choices, which becomes its index */
   GV_TAKES_TYPE,
   GV_TAKES_ARRAY, /* @FILE */
   GV_TAKES_MATRIX, /* the same; if left out, the `matrix` property */
@@ -32,6 +34,7 @@ typedef struct {
   GvSyntax syntax;
   GvPresence presence;
   gint64 min, max;
+  const gchar *const *choices;
 } GvParameter;
 
 typedef enum {
@@ -158,6 +161,7 @@ typedef enum {
   GV_STEP_NORMALISES = 1 << 18,
   GV_STEP_MOVES_PIXELS =
       1 << 19, /* and so can work on Y, U and V as they are */
+  GV_STEP_TRACKS_AXES = 1 << 20, /* in the plan's mapping, as those do too */
   GV_STEP_CONVERTS_COLOUR = GV_STEP_READS_COLOUR | GV_STEP_DEMOSAICS,
   GV_STEP_ON_ALL_INPUTS = GV_STEP_CONVERTS_COLOUR | GV_STEP_NORMALISES,
 } GvStepFlags;
@@ -197,6 +201,16 @@ gv_operand_number (const GvOperand *operand, guint index)
   return g_array_index (operand->numbers, GvNumber, index);
 }
 
+static inline gsize
+gv_operand_side (const GvOperand *operand, guint index)
+{
+  return (gsize) gv_operand_number (operand, index).integer;
+}
+
+/* Sets the builder's layouts, and has @step write its stages. A failure is the
+ * builder's. */
+void gv_step_write (const GvStep *step, GvBuilder *builder);
+
 /* @otherwise if it is left out. */
 gint64 gv_step_whole (const GvStep *step, guint parameter, gint64 otherwise);
 /* Its arguments in a formula, with the value. */
@@ -212,3 +226,7 @@ void gv_forecast_imply_element (GvForecast *forecast, gint64 element);
 /* For a step that makes the vector anew. */
 void gv_forecast_set_length (GvForecast *forecast, gsize length);
 void gv_forecast_make_tensor (GvForecast *forecast);
+/* For a step that counts as a cast. */
+void gv_forecast_set_type (GvForecast *forecast, GvType type);
+/* For one after which a Bayer pixel's place no longer tells its colour. */
+void gv_forecast_forget_pattern (GvForecast *forecast);

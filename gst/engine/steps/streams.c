@@ -1,5 +1,8 @@
 #include "engine/steps/streams.h"
 
+#include "engine/steps/planes.h"
+#include "engine/steps/yuv.h"
+
 #define ALPHA 3
 
 /* Every format has its colours side by side, rising or falling. */
@@ -12,54 +15,87 @@ colour_step (const GvLayout *video)
 /* Component @first and those after it, on a grid of (item, H, W, components).
  */
 static guint
-unpack_video (GvBuilder *builder, guint input, guint first, gsize components)
+unpack_video (GvBuilder *builder, guint first, gsize components)
 {
-  const GvLayout *video = &builder->plan->inputs[input];
-  GvStage *interrupted = builder->stage;
+  const GvLayout *video = &builder->after;
 
   gv_build_open_implied (
       builder, (GvGrid){4, {1, video->shape[0], video->shape[1], components}});
 
   const GvValue value = gv_build_op (builder,
-      &(GvOp){GV_OP_LOAD, video->type, .slot = input, .row = gv_index_along (1),
+      &(GvOp){GV_OP_LOAD, video->type, .slot = builder->input,
+          .row = gv_index_along (1),
           .element = {video->order[first],
               {0, 0, video->pixel_length, colour_step (video)}}});
-  const guint slot = gv_build_finish (builder, &value, 1);
-
-  builder->stage = interrupted;
-  return slot;
+  return gv_build_finish (builder, &value, 1);
 }
 
-guint
-gv_streams_unpack (GvBuilder *builder, guint input)
+static guint
+unpack_big_endian (GvBuilder *builder)
 {
-  const GvLayout *layout = &builder->plan->inputs[input];
-  GvSlot *slot = gv_plan_slot (builder->plan, input);
+  GvOp load = {GV_OP_LOAD, GV_TYPE_U8, .slot = builder->input,
+      .row = gv_index_along (1), .element = {0, {0, 0, 2}}};
 
-  slot->type = layout->type;
-  builder->plan->item_size[input] = gv_layout_item_size (layout);
-  if (layout->media != GV_MEDIA_VIDEO) {
-    slot->count = gv_layout_elements (layout);
-    return input;
-  }
+  gv_build_open_implied (builder, gv_grid_over (&builder->after, TRUE));
 
-  slot->count = layout->shape[1] * layout->pixel_length;
-  slot->n_rows = layout->shape[0];
-  if (!builder->tight_inputs[input]) {
-    builder->tight_inputs[input] =
-        unpack_video (builder, input, 0, gv_layout_length (layout));
+  GvValue value = gv_build_op (builder, &load);
+  value = gv_build_pair (
+      builder, GV_MATH_MUL, value, gv_build_whole (builder, 256));
+  load.element.first = 1;
+  value =
+      gv_build_pair (builder, GV_MATH_ADD, value, gv_build_op (builder, &load));
+  value = gv_build_cast (builder, value, GV_TYPE_U16);
+  return gv_build_finish (builder, &value, 1);
+}
+
+static void
+describe_planes (GvPlan *plan, guint input)
+{
+  const GvLayout *video = &plan->inputs[input];
+  const GvType type = video->encoding.is_big_endian ? GV_TYPE_U8 : video->type;
+
+  for (guint i = 0; i < gv_layout_n_planes (video); i++) {
+    const GvPlane plane = gv_layout_plane (video, i);
+
+    *gv_plan_slot (plan, gv_plane_slot (input, i)) = (GvSlot){GV_SLOT_STREAM,
+        type, plane.row_size / gv_types[type].size, plane.n_rows};
   }
-  return builder->tight_inputs[input];
 }
 
 void
 gv_streams_begin (GvBuilder *builder)
 {
-  builder->after = builder->plan->inputs[0];
-  builder->value = gv_streams_unpack (builder, 0);
-  if (builder->after.media == GV_MEDIA_VIDEO &&
-      builder->after.pixel_length > ALPHA)
-    builder->alpha = unpack_video (builder, 0, ALPHA, 1);
+  GvPlan *plan = builder->plan;
+  const guint input = builder->input;
+  const GvLayout *layout = &plan->inputs[input];
+
+  builder->after = *layout;
+  builder->value = input;
+  plan->item_size[input] = gv_layout_item_size (layout);
+  if (layout->media != GV_MEDIA_VIDEO) {
+    *gv_plan_slot (plan, input) =
+        (GvSlot){GV_SLOT_STREAM, layout->type, gv_layout_elements (layout)};
+    return;
+  }
+
+  describe_planes (plan, input);
+  if (layout->encoding.is_big_endian)
+    builder->value = unpack_big_endian (builder);
+  else if (layout->pixel_length > 0)
+    builder->value = unpack_video (builder, 0, gv_layout_length (layout));
+  if (gv_build_has_alpha (builder))
+    builder->alpha = unpack_video (builder, ALPHA, 1);
+}
+
+/* Where the output has the value's component @c. */
+static gint64
+place_of (const GvBuilder *builder, guint c)
+{
+  const GvLayout *video = &builder->plan->output;
+
+  return video
+      ->order[builder->after.is_bgr && gv_layout_length (video) == 3 ? 2 - c
+                                                                     : c];
 }
 
 static GvIndex
@@ -73,22 +109,34 @@ pixel_index (const GvBuilder *builder, gint64 first)
       first, {row * (gint64) video->shape[0], row, video->pixel_length, 1}};
 }
 
+/* Filler never becomes alpha. */
+static GvValue
+load_alpha (GvBuilder *builder)
+{
+  const GvLayout *video = &builder->plan->output;
+  const gsize sides[] = {video->shape[0], video->shape[1], 1};
+
+  if (!gv_build_has_alpha (builder) ||
+      (video->has_alpha && !builder->after.has_alpha))
+    return gv_build_whole (builder, G_MAXUINT8);
+  return gv_build_load (builder, builder->alpha,
+      gv_build_index (builder, builder->alpha, sides, 0));
+}
+
 static void
 pack_with_alpha (GvBuilder *builder)
 {
   const GvLayout *video = &builder->plan->output;
-  const gsize alpha_sides[] = {video->shape[0], video->shape[1], 1};
 
   gv_build_open_implied (builder, gv_grid_over (video, TRUE));
-  for (guint c = 0; c <= ALPHA; c++) {
-    const guint slot = c == ALPHA ? builder->alpha : builder->value;
-    const GvIndex index = gv_build_index (
-        builder, slot, c == ALPHA ? alpha_sides : video->shape, c);
-
+  for (guint c = 0; c < ALPHA; c++) {
     gv_build_store (builder, GV_SLOT_OUTPUT,
-        pixel_index (builder, video->order[c]),
-        gv_build_load (builder, slot, index));
+        pixel_index (builder, place_of (builder, c)),
+        gv_build_load (builder, builder->value,
+            gv_build_index (builder, builder->value, video->shape, c)));
   }
+  gv_build_store (builder, GV_SLOT_OUTPUT,
+      pixel_index (builder, video->order[ALPHA]), load_alpha (builder));
 }
 
 /* It stores in the order of memory, so that BGR to BGR is one long run. */
@@ -102,27 +150,75 @@ pack_in_order (GvBuilder *builder)
 
   const GvIndex flat = gv_index_flat (&builder->stage->grid);
   GvIndex from = flat;
-  if (is_video) {
-    from.first = output->order[0];
-    from.steps[3] = colour_step (output);
+  if (is_video && place_of (builder, 0) > 0) {
+    from.first = place_of (builder, 0);
+    from.steps[3] = -1;
   }
   gv_build_store (builder, GV_SLOT_OUTPUT,
       is_video ? pixel_index (builder, 0) : flat,
       gv_build_load (builder, builder->value, from));
 }
 
-void
-gv_streams_end (GvBuilder *builder)
+/* Undoes `unit`. */
+static void
+scale_back (GvBuilder *builder)
+{
+  const GvLayout *input = &builder->plan->inputs[0];
+  const GvLayout *output = &builder->plan->output;
+  const gdouble scale =
+      gv_layout_full_scale (output->type == input->type ? input : output);
+  const GvType domain = gv_types[builder->after.type].domain;
+  GvValue value = gv_build_cast (
+      builder, gv_build_open_each (builder, builder->value), domain);
+
+  value = gv_build_pair (builder, GV_MATH_MUL, value,
+      gv_build_number (
+          builder, (GvNumber){GV_NUMBER_REAL, .real = scale}, domain));
+  builder->value = gv_build_finish (builder, &value, 1);
+}
+
+static void
+choose_output (GvBuilder *builder, const GvLayout *wanted)
 {
   GvPlan *plan = builder->plan;
-  GvSlot *slot = gv_plan_slot (plan, GV_SLOT_OUTPUT);
 
   plan->output = gv_layout_leaving (&builder->after, &plan->inputs[0]);
-  plan->item_size[GV_SLOT_OUTPUT] = gv_layout_item_size (&plan->output);
-  slot->type = plan->output.type;
-  slot->count = plan->item_size[GV_SLOT_OUTPUT] / gv_types[slot->type].size;
+  plan->may_convert &= plan->output.media == GV_MEDIA_VIDEO &&
+      gv_layout_length (&plan->output) == 3;
+  if (wanted->rank == 0)
+    return;
 
-  if (plan->output.media == GV_MEDIA_VIDEO && plan->output.pixel_length > ALPHA)
+  if (!plan->may_convert || !gv_layout_same_shape (wanted, &plan->output))
+    gv_build_fail (
+        builder, "the result cannot leave in the format that is asked for");
+  else if (wanted->encoding.fields != GV_FIELDS_NEVER &&
+      wanted->shape[0] % 4 != 0)
+    gv_build_fail (builder,
+        "interlaced 4:2:0 output needs a height that is a multiple of 4; put "
+        "videoconvert after the element");
+  else
+    plan->output = *wanted;
+}
+
+void
+gv_streams_end (GvBuilder *builder, const GvLayout *wanted)
+{
+  GvPlan *plan = builder->plan;
+  const GvLayout *output = &plan->output;
+
+  choose_output (builder, wanted);
+  plan->item_size[GV_SLOT_OUTPUT] = gv_layout_item_size (output);
+  *gv_plan_slot (plan, GV_SLOT_OUTPUT) = (GvSlot){GV_SLOT_STREAM, output->type,
+      plan->item_size[GV_SLOT_OUTPUT] / gv_types[output->type].size};
+
+  /* What is still to be clipped leaves as u8, and that cast does it. */
+  builder->value = gv_yuv_apply_matrix (builder, builder->value);
+  if (builder->after.is_unit && gv_type_is_integer (output->type))
+    scale_back (builder);
+
+  if (output->encoding.pixels == GV_PIXELS_YUV)
+    gv_planes_pack (builder);
+  else if (output->pixel_length > ALPHA)
     pack_with_alpha (builder);
   else
     pack_in_order (builder);

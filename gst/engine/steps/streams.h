@@ -4,10 +4,9 @@
 
 #include "engine/plan/build.h"
 
-/* The slot that has an input tight. A stage may be open. */
-guint gv_streams_unpack (GvBuilder *builder, guint input);
-
-/* Makes input 0 the builder's value. */
+/* Makes the builder's input its value. Planar and YUV video are left for the
+ * colour step to read. */
 void gv_streams_begin (GvBuilder *builder);
-/* Stores the value as the plan's output. */
-void gv_streams_end (GvBuilder *builder);
+/* Stores the value as the plan's output: as @wanted if that has a rank, which
+ * is as in GvPlanSpec. */
+void gv_streams_end (GvBuilder *builder, const GvLayout *wanted);

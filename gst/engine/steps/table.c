@@ -6,11 +6,20 @@ extern const GvStepInfo gv_formula_steps[];
 extern const GvStepInfo gv_product_steps[];
 extern const GvStepInfo gv_shape_steps[];
 extern const GvStepInfo gv_video_steps[];
+extern const GvStepInfo gv_unit_steps[];
+extern const GvStepInfo gv_colour_steps[];
+extern const GvStepInfo gv_demosaic_steps[];
+extern const GvStepInfo gv_resize_steps[];
+extern const GvStepInfo gv_geometry_steps[];
+extern const GvStepInfo gv_remap_steps[];
+extern const GvStepInfo gv_filter_steps[];
 extern const GvStepInfo gv_kernel_steps[];
 
 static const GvStepInfo *const families[] = {gv_arithmetic_steps,
     gv_lookup_steps, gv_formula_steps, gv_product_steps, gv_shape_steps,
-    gv_video_steps, gv_kernel_steps};
+    gv_video_steps, gv_unit_steps, gv_colour_steps, gv_demosaic_steps,
+    gv_resize_steps, gv_geometry_steps, gv_remap_steps, gv_filter_steps,
+    gv_kernel_steps};
 
 GPtrArray *
 gv_steps_list (gboolean for_formulas)
@@ -49,13 +58,18 @@ append_parameters (GString *text, const GvParameter *parameter)
       [GV_TAKES_TYPE] = "TYPE"};
 
   for (; parameter && parameter->name; parameter++) {
+    g_autofree gchar *choices = parameter->choices
+        ? g_strjoinv ("|", (gchar **) parameter->choices)
+        : NULL;
+    const gchar *name = choices ? choices : parameter->name;
+
     if (parameter->presence == GV_KEY) {
-      g_string_append_printf (
-          text, "[:%s=%s]", parameter->name, values[parameter->syntax]);
+      g_string_append_printf (text, "[:%s=%s]", parameter->name,
+          choices ? choices : values[parameter->syntax]);
     } else if (parameter->presence == GV_REQUIRED) {
-      g_string_append_printf (text, ":%s", parameter->name);
+      g_string_append_printf (text, ":%s", name);
     } else {
-      g_string_append_printf (text, "[:%s%s]", parameter->name,
+      g_string_append_printf (text, "[:%s%s]", name,
           parameter->presence == GV_REPEATED ? "..." : "");
     }
   }

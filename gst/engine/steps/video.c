@@ -65,7 +65,9 @@ shape_video (const GvStep *step, GvForecast *forecast, GError **error)
   }
   forecast->layout = (GvLayout){GV_MEDIA_VIDEO, old.type, 3,
       {gv_layout_side (&old, across + 1), gv_layout_side (&old, across),
-          MAX (components, 1)}};
+          MAX (components, 1)},
+      old.bits, .is_bgr = old.is_bgr, .is_cast = old.is_cast,
+      .is_unit = old.is_unit};
   forecast->infers = FALSE;
   /* No video has the i32 that untyped input would be taken for. */
   forecast->suits_integers = FALSE;

@@ -111,6 +111,24 @@ round_and_saturate (Floats x)
     store (take_array (block, size), x, size, is_signed); \
     return;
 
+INLINE Floats
+load_float (const U8 *array, size_t r, size_t size)
+{
+  const Ints x = load (array, r, size, FALSE);
+
+  return size == 4 ? (Floats) x : __builtin_convertvector(x, Floats);
+}
+
+/* It rounds twice, as all back ends do. */
+#define WEIGH_CASES(T, size) \
+  CASE (WEIGH_##T, Floats, const U8 *array = take_array (block, size); \
+        const Floats weight = \
+            SPLAT (Floats, *(const F32 *) take_address (block)), \
+        load_float (array, r, size), a + b * weight) \
+  CASE (WEIGH_EACH_##T, Floats, const U8 *array = take_array (block, size); \
+        const U8 *weights = take_array (block, 4), \
+        load_float (array, r, size), a + b * load_float (weights, r, 4))
+
 INLINE void
 mix (Block *block, Ints *x, size_t columns)
 {
@@ -147,6 +165,8 @@ run_block (Block *block)
       TYPED_CASES (I16, 2, TRUE)
       TYPED_CASES (U16, 2, FALSE)
       TYPED_CASES (I32, 4, TRUE)
+      WEIGH_CASES (U8, 1)
+      WEIGH_CASES (F32, 4)
       WITH_NUMBER (ADD_INTEGER, Words, a + b)
       WITH_NUMBER (SUB_INTEGER, Words, a - b)
       WITH_NUMBER (MUL_INTEGER, Words, a * b)

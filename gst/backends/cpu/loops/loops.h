@@ -37,6 +37,23 @@ typedef struct {
   gssize scale;
 } GvLookup;
 
+/* A register's byte shuffle sees this many at once. */
+#define GV_WINDOW 16
+
+/* Where each element of a line is, in bytes from the least of them. */
+typedef struct {
+  gsize count, size;
+  const guint32 *offsets;
+
+  /* The same for whole registers, unless @n_windows is 0. Each GV_WINDOW bytes
+   * of the line come from that many windows. Both arrays go by window, then
+   * along the line, which they take to have @n_parts such parts. */
+  gsize n_windows, n_parts;
+  const guint32 *starts;
+  const guint8
+      *choices; /* a byte of the window, or with its top bit set none */
+} GvPicks;
+
 /* Loops that only move elements, by gv_size_index (). */
 typedef struct {
   /* And by planes, from 2. @n counts vectors, @at[0] has them interleaved, and
@@ -47,6 +64,9 @@ typedef struct {
   /* First by the type of the keys: i32, or a narrower one. @at[2] is a
    * GvLookup. */
   GvLoop look_up[GV_N_TYPES][GV_N_SIZES];
+  /* @n elements from the line's @first on. It may write a register more. */
+  void (*pick) (const GvPicks *picks, guint8 *to, const guint8 *from,
+      gsize first, gsize n);
 } GvShuffleLoops;
 
 /* What the fused loop does to a value of 32 bits, which is an i32 or an f32.
@@ -60,6 +80,11 @@ typedef enum {
   GV_FOR_NARROW_TYPES (GV_FUSED_SUB),
   /* Instead of a load: a mix of f32 planes, whose count is the next byte. */
   GV_FUSED_MIX,
+  /* Adds an array, as f32, times a number or an array of f32. */
+  GV_FUSED_WEIGH_U8,
+  GV_FUSED_WEIGH_F32,
+  GV_FUSED_WEIGH_EACH_U8,
+  GV_FUSED_WEIGH_EACH_F32,
   GV_FUSED_ADD_INTEGER,
   GV_FUSED_SUB_INTEGER,
   GV_FUSED_MUL_INTEGER,

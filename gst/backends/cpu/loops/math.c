@@ -63,6 +63,8 @@ typedef double PlainF64;
   LOOPS (id, F64, uint64_t, n_args, real)
 #define EXACT_MATH(id, name, n_args, cost, range, real, integer) \
   MATH (id, name, n_args, cost, range, real) \
+  INTEGER_MATH (id, name, n_args, cost, range, integer)
+#define INTEGER_MATH(id, name, n_args, cost, range, integer) \
   LOOPS (id, I16, uint32_t, n_args, integer) \
   LOOPS (id, I32, uint32_t, n_args, integer) \
   LOOPS (id, I64, uint64_t, n_args, integer)
@@ -75,6 +77,8 @@ typedef double PlainF64;
 #define MATH(id, name, n_args, ...) ROWS (id, F32, n_args) ROWS (id, F64, n_args)
 #define EXACT_MATH(id, name, n_args, ...) \
   MATH (id, name, n_args, __VA_ARGS__) \
+  INTEGER_MATH (id, name, n_args, __VA_ARGS__)
+#define INTEGER_MATH(id, name, n_args, ...) \
   ROWS (id, I16, n_args) ROWS (id, I32, n_args) ROWS (id, I64, n_args)
 
 const GvMathLoops EXPORTED (gv_math_loops) = {

@@ -1,5 +1,5 @@
 /* Loops that only move elements: from interleaved vectors to a plane for each
- * element and back, from one to all, and from a table. */
+ * element and back, from one to all, from a table, and from known places. */
 #include "backends/cpu/loops/tier.h"
 
 typedef struct {
@@ -141,6 +141,57 @@ move (void *const *at, size_t n, size_t size, size_t planes, gboolean splits)
     move_vector (&shuffle, i);
 }
 
+INLINE void
+pick_each (
+    const uint32_t *offsets, U8 *to, const U8 *from, size_t n, size_t size)
+{
+  ONE_BY_ONE (i, n)
+  memcpy (to + i * size, from + offsets[i], size);
+}
+
+#ifdef GV_PICKS_BYTES
+INLINE void
+pick_windows (const GvPicks *picks, U8 *to, const U8 *from, size_t first,
+    size_t bytes, size_t n_windows)
+{
+  const size_t n_parts = picks->n_parts;
+  const uint32_t *starts = picks->starts + first / GV_WINDOW;
+  const U8 *choices = picks->choices + first;
+
+  for (size_t done = 0; done < bytes; done += GV_VECTOR_BYTES) {
+    Bytes out = {0};
+
+    for (size_t w = 0; w < n_windows; w++) {
+      out |= pick (load_windows (from, starts + w * n_parts + done / GV_WINDOW),
+          *(const LooseBytes *) (choices + w * n_parts * GV_WINDOW + done));
+    }
+    *(LooseBytes *) (to + done) = out;
+  }
+}
+#endif
+
+static void
+pick_line (
+    const GvPicks *picks, guint8 *to, const guint8 *from, gsize first, gsize n)
+{
+  const size_t size = picks->size;
+
+#ifdef GV_PICKS_BYTES
+  if (picks->n_windows > 0 && first * size % GV_WINDOW == 0) {
+    if (picks->n_windows == 1)
+      pick_windows (picks, to, from, first * size, n * size, 1);
+    else
+      pick_windows (picks, to, from, first * size, n * size, picks->n_windows);
+    return;
+  }
+#endif
+  /* With a constant size, memcpy is one instruction. */
+  EACH_UNROLLED (index, GV_N_SIZES) {
+    if (size == 1U << index)
+      pick_each (picks->offsets + first, to, from, n, 1U << index);
+  }
+}
+
 /* clang-format off */
 #define LOOPS(size, planes) \
   static void split_##size##_##planes (void *const *at, gsize n) \
@@ -202,5 +253,6 @@ const GvShuffleLoops EXPORTED (gv_shuffle_loops) = {
     ALL_SHAPES (ROWS)
     ALL_KEYS (LOOK_UP_ROW)
     .fill = {fill_0, fill_1, fill_2, fill_3},
+    .pick = pick_line,
 };
 /* clang-format on */

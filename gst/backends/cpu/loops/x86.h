@@ -122,20 +122,33 @@ pick (Bytes x, Bytes index)
   return (Bytes) MM (shuffle_epi8) ((Register) x, (Register) index);
 }
 
+#if GV_VECTOR_BYTES == 64
+#define ADD_PART(x, i, part) \
+  _mm512_mask_broadcast_i32x4 (x, 0xf << 4 * (i), part (i))
+#define JOIN_PARTS(part) \
+  (Bytes) ADD_PART ( \
+      ADD_PART ( \
+          ADD_PART (_mm512_broadcast_i32x4 (part (0)), 1, part), 2, part), \
+      3, part)
+#else
+#define JOIN_PARTS(part) (Bytes) _mm256_set_m128i (part (1), part (0))
+#endif
+
 /* A register's parts of 16 bytes lie @stride apart in memory. */
 INLINE Bytes
 load_parts (const U8 *from, size_t stride)
 {
 #define PART(i) _mm_loadu_si128 ((const void *) (from + stride * (i)))
-#if GV_VECTOR_BYTES == 64
-  Register x = _mm512_broadcast_i32x4 (PART (0));
+  return JOIN_PARTS (PART);
+#undef PART
+}
 
-  x = _mm512_mask_broadcast_i32x4 (x, 0x00f0, PART (1));
-  x = _mm512_mask_broadcast_i32x4 (x, 0x0f00, PART (2));
-  return (Bytes) _mm512_mask_broadcast_i32x4 (x, 0xf000, PART (3));
-#else
-  return (Bytes) _mm256_set_m128i (PART (1), PART (0));
-#endif
+/* The same for parts that lie anywhere. */
+INLINE Bytes
+load_windows (const U8 *from, const uint32_t *starts)
+{
+#define PART(i) _mm_loadu_si128 ((const void *) (from + starts[i]))
+  return JOIN_PARTS (PART);
 #undef PART
 }
 

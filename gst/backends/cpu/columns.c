@@ -1,0 +1,229 @@
+#include "backends/cpu/columns.h"
+
+#include "engine/plan/lines.h"
+
+#include <string.h>
+
+#define NO_CHOICE 0x80
+/* The widest register's. */
+#define SPARE_PARTS 4
+
+/* Adds the steps of @index along the line to @values. */
+static void
+add_steps (const GvStage *stage, const GvIndex *index, gdouble *values)
+{
+  const gsize length = gv_line_length (stage);
+  gsize period = length;
+
+  for (guint axis = stage->line_axis; axis < stage->grid.rank; axis++) {
+    const gsize side = stage->grid.sides[axis];
+
+    period /= side;
+    for (gsize i = 0; index->steps[axis] != 0 && i < length; i++)
+      values[i] +=
+          (gdouble) (index->steps[axis] * (gint64) (i / period % side));
+  }
+}
+
+/* For each op, its value in each column, or NULL if it was not wanted. */
+typedef struct {
+  const GvLowering *lowering;
+  gsize length;
+  GPtrArray *values;
+} Evaluation;
+
+static gdouble *
+evaluate_index (const Evaluation *self, const GvIndex *index)
+{
+  gdouble *values = g_new0 (gdouble, self->length);
+
+  add_steps (self->lowering->stage, index, values);
+  for (guint k = 0; k < index->n_variables; k++) {
+    const gdouble *variable = self->values->pdata[index->variables[k].op];
+
+    for (gsize i = 0; variable && i < self->length; i++)
+      values[i] += index->variables[k].factor * variable[i];
+  }
+  return values;
+}
+
+static gdouble *
+evaluate_op (const Evaluation *self, const GvOp *op, guint tap)
+{
+  const GvArray *table = gv_plan_slot (self->lowering->plan, op->slot)->values;
+  gdouble *values = evaluate_index (self, &op->element);
+
+  for (gsize i = 0; i < self->length; i++) {
+    gdouble args[GV_MAX_ARGS] = {0};
+
+    values[i] += (gdouble) op->element.first;
+    if (op->code == GV_OP_TAP) {
+      values[i] = tap;
+    } else if (op->code == GV_OP_LOAD) {
+      values[i] = gv_array_real (table, (gsize) values[i]);
+    } else if (op->code == GV_OP_MATH) {
+      for (guint k = 0; k < gv_op_n_args (op); k++)
+        args[k] = ((const gdouble *) self->values->pdata[op->args[k]])[i];
+      values[i] = gv_math_evaluate (op->math, args);
+    }
+  }
+  return values;
+}
+
+/* Of the known ones among @count @ops, and of all that those take. */
+static Evaluation
+evaluate (const GvLowering *lowering, const guint *ops, guint count, guint tap)
+{
+  const GvStage *stage = lowering->stage;
+  g_autofree gboolean *is_wanted = g_new0 (gboolean, stage->ops->len);
+  const Evaluation self = {lowering, gv_line_length (stage),
+      g_ptr_array_new_with_free_func (g_free)};
+
+  for (guint k = 0; k < count; k++)
+    is_wanted[ops[k]] =
+        gv_line_is_known (stage, gv_stage_op (stage, ops[k])->depends);
+  for (guint i = stage->ops->len; i-- > 0;) {
+    for (guint k = 0; is_wanted[i] && k < gv_op_n_args (gv_stage_op (stage, i));
+         k++)
+      is_wanted[gv_stage_op (stage, i)->args[k]] = TRUE;
+  }
+  for (guint i = 0; i < stage->ops->len; i++) {
+    g_ptr_array_add (self.values,
+        is_wanted[i] ? evaluate_op (&self, gv_stage_op (stage, i), tap) : NULL);
+  }
+  return self;
+}
+
+gdouble *
+gv_columns_evaluate (const GvLowering *lowering, guint index, guint tap)
+{
+  g_autoptr (GPtrArray) values = evaluate (lowering, &index, 1, tap).values;
+
+  return g_ptr_array_steal_index (values, index);
+}
+
+/* Covers the elements of one part, the lowest first. Returns how many windows
+ * that takes, and fills them in if @starts is not NULL. No window passes @end.
+ */
+static gsize
+cover_part (const GvPicks *picks, gsize part, gsize end, guint32 *starts,
+    guint8 *choices)
+{
+  const gsize size = picks->size, first = part * GV_WINDOW / size;
+  const gsize count = MIN (GV_WINDOW / size, picks->count - first);
+  const guint32 *offsets = picks->offsets + first;
+  gsize n_windows = 0;
+
+  for (guint left = (1U << count) - 1; left != 0; n_windows++) {
+    const gsize window = n_windows * picks->n_parts + part;
+    gsize start = end - GV_WINDOW;
+
+    for (gsize i = 0; i < count; i++)
+      start = left & 1U << i ? MIN (start, offsets[i]) : start;
+    if (starts)
+      starts[window] = (guint32) start;
+    for (gsize i = 0; i < count; i++) {
+      if (!(left & 1U << i) || offsets[i] + size > start + GV_WINDOW)
+        continue;
+      left &= ~(1U << i);
+      for (gsize byte = 0; starts && byte < size; byte++)
+        choices[window * GV_WINDOW + i * size + byte] =
+            (guint8) (offsets[i] - start + byte);
+    }
+  }
+  return n_windows;
+}
+
+/* The line's elements end at @end, and all between them can be read. */
+static void
+find_windows (GvArena *arena, GvPicks *picks, gsize end)
+{
+  const gsize n_parts =
+      (picks->count * picks->size + GV_WINDOW - 1) / GV_WINDOW;
+  gsize n_windows = 0;
+
+  for (gsize part = 0; end >= GV_WINDOW && part < n_parts; part++)
+    n_windows = MAX (n_windows, cover_part (picks, part, end, NULL, NULL));
+  /* A window for each element gains nothing. */
+  if (n_windows == 0 || n_windows == GV_WINDOW / picks->size)
+    return;
+
+  picks->n_windows = n_windows;
+  picks->n_parts = n_parts + SPARE_PARTS;
+
+  const gsize count = n_windows * picks->n_parts;
+  guint32 *starts = gv_arena_alloc (arena, count * sizeof *starts);
+  guint8 *choices = memset (
+      gv_arena_alloc (arena, count * GV_WINDOW), NO_CHOICE, count * GV_WINDOW);
+  for (gsize part = 0; part < n_parts; part++)
+    cover_part (picks, part, end, starts, choices);
+  picks->starts = starts;
+  picks->choices = choices;
+}
+
+/* Round the middle, where a mirror or padding does not reach. */
+static void
+find_straight (GvColumns *columns)
+{
+  const GvPicks *picks = &columns->picks;
+  const guint32 *offsets = picks->offsets;
+  gsize first = picks->count / 2, end = first + 1;
+
+  while (first > 0 && offsets[first - 1] + picks->size == offsets[first])
+    first--;
+  while (end < picks->count && offsets[end - 1] + picks->size == offsets[end])
+    end++;
+  columns->straight_first = first;
+  columns->straight_end = end;
+}
+
+GvColumnCache *
+gv_column_cache_new (void)
+{
+  return g_hash_table_new_full (
+      g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, g_free);
+}
+
+GvColumns
+gv_columns_find (const GvLowering *lowering, GvColumnCache *cache,
+    const GvOp *load, gsize size, guint tap)
+{
+  const Evaluation evaluation =
+      evaluate (lowering, load->args, gv_op_n_args (load), tap);
+  g_autoptr (GPtrArray) values = evaluation.values;
+  const gsize count = evaluation.length;
+  GvInterval range = {G_MAXINT, G_MININT};
+
+  /* One that is the same all along may have been wanted by another. */
+  for (guint k = 0; k < gv_op_n_args (load); k++) {
+    if (gv_line_is_uniform (lowering->stage,
+            gv_stage_op (lowering->stage, load->args[k])->depends))
+      g_clear_pointer (&values->pdata[load->args[k]], g_free);
+  }
+
+  g_autofree gdouble *elements = evaluate_index (&evaluation, &load->element);
+  for (gsize i = 0; i < count; i++)
+    gv_interval_include (&range, elements[i]);
+
+  /* The size comes last, so that these bytes say all. */
+  guint32 *offsets = g_new (guint32, count + 1);
+  for (gsize i = 0; i < count; i++)
+    offsets[i] = (guint32) ((gsize) (elements[i] - range.low) * size);
+  offsets[count] = (guint32) size;
+
+  g_autoptr (GBytes) key =
+      g_bytes_new_take (offsets, (count + 1) * sizeof *offsets);
+  GvColumns *known = g_hash_table_lookup (cache, key);
+  if (!known) {
+    known = g_new0 (GvColumns, 1);
+    known->picks = (GvPicks){count, size,
+        gv_arena_copy (lowering->arena, offsets, count * sizeof *offsets)};
+    find_straight (known);
+    if (known->straight_end - known->straight_first < count)
+      find_windows (lowering->arena, &known->picks,
+          (gsize) (range.high - range.low + 1) * size);
+    g_hash_table_insert (cache, g_bytes_ref (key), known);
+  }
+  known->least = (gint64) range.low * (gint64) size;
+  return *known;
+}

@@ -1,0 +1,27 @@
+/* What is the same in every line of a stage, worked out before the first job:
+ * values, and the places of a load's elements. */
+#pragma once
+
+#include "backends/cpu/value.h"
+
+typedef struct {
+  gint64 least; /* the offset that the others count from, in bytes */
+  GvPicks picks;
+  /* These columns lie side by side. */
+  gsize straight_first, straight_end;
+} GvColumns;
+
+/* Many loads go the same way, and share their tables. */
+typedef GHashTable GvColumnCache;
+
+GvColumnCache *gv_column_cache_new (void);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvColumnCache, g_hash_table_unref)
+
+/* The value of the known op @index in each column, for @tap. */
+gdouble *gv_columns_evaluate (
+    const GvLowering *lowering, guint index, guint tap);
+
+/* Of a load with elements of @size, for @tap. Only what changes along a line
+ * counts. The tables are the arena's. */
+GvColumns gv_columns_find (const GvLowering *lowering, GvColumnCache *cache,
+    const GvOp *load, gsize size, guint tap);

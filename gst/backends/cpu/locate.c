@@ -1,0 +1,258 @@
+#include "backends/cpu/locate.h"
+
+#include "backends/cpu/access.h"
+#include "engine/plan/lines.h"
+
+#include <string.h>
+
+/* An index, as far as it is the same along a line. */
+typedef struct {
+  gint64 first;
+  const gint64 *steps;
+  guint n_variables;
+  gint factors[GV_MAX_VARIABLES];
+} Origin;
+
+/* Its addresses are this, and the origins' variables as i32. */
+typedef struct {
+  const GvSpot *spot;
+  guint line_axis;
+  Origin row, element;
+
+  const GvView *view;
+  GvRows *rows; /* instead */
+  gint64 size;
+  const GvColumns *columns; /* NULL if one element stands for the line */
+  gboolean has_taps; /* and columns for each */
+  const GvShuffleLoops *loops;
+  guint8 *room;
+  GvPointer pointer;
+} Locator;
+
+static inline gint64
+find_origin (const Locator *self, const Origin *origin, void *const *values)
+{
+  gint64 place = origin->first;
+
+  for (guint axis = 1; axis < self->line_axis; axis++)
+    place += origin->steps[axis] * self->spot->coords[axis];
+  for (guint i = 0; i < origin->n_variables; i++) {
+    gint32 value;
+
+    memcpy (&value, values[i], sizeof value);
+    place += (gint64) origin->factors[i] * value;
+  }
+  return place;
+}
+
+static void
+locate_coord (void *const *at, gsize n)
+{
+  const Locator *self = at[0];
+
+  *(gint32 *) self->room = (gint32) find_origin (self, &self->element, at + 1);
+}
+
+static void
+locate_load (void *const *at, gsize n)
+{
+  const Locator *self = at[0];
+  const gint64 row = find_origin (self, &self->row, at + 1);
+  const gint64 offset = self->size *
+      find_origin (self, &self->element, at + 1 + self->row.n_variables);
+  guint8 *start = self->rows
+      ? gv_rows_fetch (self->rows, (gsize) row)
+      : self->view->data + row * (gint64) self->view->stride;
+
+  if (!self->columns) {
+    gv_pointer_set (&self->pointer, start + offset);
+    return;
+  }
+
+  const GvColumns *columns =
+      &self->columns[self->has_taps ? self->spot->tap : 0];
+  const gsize column = self->spot->column;
+  start += offset + columns->least;
+  if (column >= columns->straight_first &&
+      column + n <= columns->straight_end) {
+    gv_pointer_set (&self->pointer, start + columns->picks.offsets[column]);
+  } else {
+    self->loops->pick (&columns->picks, self->room, start, column, n);
+    gv_pointer_set (&self->pointer, self->room);
+  }
+}
+
+/* Values that were worked out in advance: a line of them, or one for each tap.
+ */
+typedef struct {
+  const GvSpot *spot;
+  guint8 *entries;
+  gsize size, tap_bytes;
+  GvPointer pointer;
+} Known;
+
+static void
+locate_known (void *const *at, gsize n)
+{
+  const Known *self = at[0];
+
+  gv_pointer_set (&self->pointer,
+      self->entries + self->spot->tap * self->tap_bytes +
+          self->spot->column * self->size);
+}
+
+/* Doubles hold every f32, and every integer of 32 bits. */
+gboolean
+gv_locate_is_known (const GvLowering *lowering, const GvOp *op)
+{
+  const GvStage *stage = lowering->stage;
+
+  if (!stage->line_axis || !gv_line_is_known (stage, op->depends))
+    return FALSE;
+  for (guint i = 0; op->code == GV_OP_MATH && i < gv_op_n_args (op); i++) {
+    if (!gv_bounds_fit (gv_stage_op (stage, op->args[i])->bounds, GV_TYPE_I32))
+      return FALSE;
+  }
+  return !gv_type_is_integer (op->type) ||
+      gv_bounds_fit (op->bounds, GV_TYPE_I32);
+}
+
+gboolean
+gv_locate_suits (const GvLowering *lowering, const GvOp *op)
+{
+  const GvStage *stage = lowering->stage;
+
+  if (!stage->line_axis || gv_locate_is_known (lowering, op))
+    return stage->line_axis > 0;
+  if (op->code == GV_OP_COORD)
+    return gv_line_is_uniform (stage, op->depends);
+  return op->code == GV_OP_LOAD && gv_line_locates (stage, op) &&
+      (lowering->rows[op->slot] || !gv_access_is_wide (lowering, op));
+}
+
+gboolean
+gv_locate_needs (const GvLowering *lowering, const GvOp *op, guint arg)
+{
+  const GvStage *stage = lowering->stage;
+
+  return !gv_locate_suits (lowering, op) ||
+      (!gv_locate_is_known (lowering, op) &&
+          gv_line_is_uniform (
+              stage, gv_stage_op (stage, op->args[arg])->depends));
+}
+
+static guint
+count_taps (const GvStage *stage, guint depends)
+{
+  return depends & GV_ON_TAP ? gv_stage_n_taps (stage) : 1;
+}
+
+static GvTileValue
+write_out (GvLowering *lowering, guint index)
+{
+  const GvOp *op = gv_stage_op (lowering->stage, index);
+  const gsize length = gv_line_length (lowering->stage);
+  const guint n_taps = count_taps (lowering->stage, op->depends);
+  const GvType type = !gv_type_is_integer (op->type) ? op->type
+      : gv_bounds_fit (op->bounds, GV_TYPE_I16)      ? GV_TYPE_I16
+                                                     : GV_TYPE_I32;
+  const gsize size = gv_types[type].size;
+  Known *self = gv_arena_alloc (lowering->arena, sizeof *self);
+
+  *self = (Known){gv_sweep_spot (lowering->sweep),
+      gv_arena_alloc (lowering->arena, n_taps * length * size), size,
+      n_taps > 1 ? length * size : 0};
+  for (guint tap = 0; tap < n_taps; tap++) {
+    g_autofree gdouble *values = gv_columns_evaluate (lowering, index, tap);
+
+    lowering->loops->convert->saturate[GV_TYPE_F64][type](
+        (void *[]){self->entries + tap * self->tap_bytes, values}, length);
+  }
+  gv_sweep_add (lowering->sweep,
+      &(GvPass){locate_known, 1, {gv_sweep_fixed (lowering->sweep, self)}});
+  return (GvTileValue){
+      type, op->bounds, gv_sweep_pointer (lowering->sweep, &self->pointer)};
+}
+
+/* Adds the variables that it takes to @pass, and the dependences of the others
+ * to
+ * *@others. */
+static Origin
+take_origin (GvLowering *lowering, const GvIndex *index,
+    const GvTileValue *variables, GvPass *pass, guint *others)
+{
+  Origin origin = {index->first, index->steps};
+
+  for (guint i = 0; i < index->n_variables; i++) {
+    const guint depends =
+        gv_stage_op (lowering->stage, index->variables[i].op)->depends;
+
+    if (!gv_line_is_uniform (lowering->stage, depends)) {
+      *others |= depends;
+      continue;
+    }
+    origin.factors[origin.n_variables++] = index->variables[i].factor;
+    pass->places[pass->n_places++] =
+        gv_tile_convert (lowering, variables[i], GV_TYPE_I32).place;
+  }
+  return origin;
+}
+
+/* A stencil reads in place everywhere but at the ends of a line. */
+static const GvColumns *
+find_columns (GvLowering *lowering, GvColumnCache *cache, const GvOp *load,
+    gsize size, guint n_taps)
+{
+  GvColumns *columns =
+      gv_arena_alloc (lowering->arena, n_taps * sizeof *columns);
+
+  for (guint tap = 0; tap < n_taps; tap++) {
+    const GvColumns found = gv_columns_find (lowering, cache, load, size, tap);
+
+    if (found.straight_end - found.straight_first > found.picks.count * 3 / 4)
+      gv_sweep_set_interior (
+          lowering->sweep, found.straight_first, found.straight_end);
+    columns[tap] = found;
+  }
+  return columns;
+}
+
+GvTileValue
+gv_locate (GvLowering *lowering, GvColumnCache *cache, guint index,
+    const GvTileValue *variables)
+{
+  const GvStage *stage = lowering->stage;
+  const GvOp *op = gv_stage_op (stage, index);
+  GvSweep *sweep = lowering->sweep;
+
+  if (gv_locate_is_known (lowering, op))
+    return write_out (lowering, index);
+
+  const gboolean is_load = op->code == GV_OP_LOAD;
+  Locator *self = gv_arena_alloc (lowering->arena, sizeof *self);
+  GvPass pass = {
+      is_load ? locate_load : locate_coord, 1, {gv_sweep_fixed (sweep, self)}};
+  GvTileValue value = {
+      is_load ? gv_access_stored_type (lowering, op) : op->type, op->bounds,
+      .is_scalar = gv_line_is_uniform (stage, op->depends)};
+  const gsize size = gv_types[value.type].size;
+  guint along = 0;
+
+  *self = (Locator){gv_sweep_spot (sweep), stage->line_axis,
+      .view = &lowering->views[op->slot], .rows = lowering->rows[op->slot],
+      .size = (gint64) size, .loops = lowering->loops->shuffle};
+  self->row = take_origin (lowering, &op->row, variables, &pass, &along);
+  self->element = take_origin (
+      lowering, &op->element, variables + op->row.n_variables, &pass, &along);
+  self->room = value.is_scalar ? gv_arena_alloc (lowering->arena, size)
+                               : gv_sweep_new_room (sweep, size);
+  if (!value.is_scalar) {
+    self->has_taps = (along & GV_ON_TAP) != 0;
+    self->columns =
+        find_columns (lowering, cache, op, size, count_taps (stage, along));
+  }
+  gv_sweep_add (sweep, &pass);
+  value.place = is_load ? gv_sweep_pointer (sweep, &self->pointer)
+                        : gv_sweep_fixed (sweep, self->room);
+  return value;
+}

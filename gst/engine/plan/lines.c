@@ -1,0 +1,88 @@
+#include "engine/plan/lines.h"
+
+/* A shorter axis, such as a pixel's components, takes in the one before it. */
+#define MIN_LENGTH 64
+/* For each value that is worked out in advance, over all taps. */
+#define MAX_KNOWN_ENTRIES ((gsize) 1 << 22)
+
+static gboolean
+reads_backwards (const GvStage *stage, const GvOp *op)
+{
+  for (guint axis = 1; gv_op_reads (op) && axis < stage->grid.rank; axis++) {
+    if (op->element.steps[axis] < 0 && stage->grid.sides[axis] >= MIN_LENGTH)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+gboolean
+gv_lines_are_needed (const GvPlan *plan, const GvStage *stage)
+{
+  gboolean is_needed = gv_stage_has_coordinates (stage);
+
+  for (guint i = 0; i < stage->ops->len; i++)
+    is_needed |= reads_backwards (stage, gv_stage_op (stage, i));
+  return is_needed && gv_plan_is_framed (plan);
+}
+
+static gsize
+count_from (const GvGrid *grid, guint axis)
+{
+  gsize count = 1;
+
+  for (; axis < grid->rank; axis++)
+    count *= grid->sides[axis];
+  return count;
+}
+
+guint
+gv_lines_find_axis (const GvPlan *plan, const GvStage *stage)
+{
+  const guint last = stage->grid.rank - 1;
+  const guint axis = last - (last > 2 && stage->grid.sides[last] < MIN_LENGTH);
+
+  return gv_lines_are_needed (plan, stage) &&
+          count_from (&stage->grid, axis) * MAX (gv_stage_n_taps (stage), 1) <=
+              MAX_KNOWN_ENTRIES
+      ? axis
+      : 0;
+}
+
+gsize
+gv_line_length (const GvStage *stage)
+{
+  return count_from (&stage->grid, stage->line_axis);
+}
+
+static guint
+outer_axes (const GvStage *stage)
+{
+  return (1U << stage->line_axis) - 1;
+}
+
+gboolean
+gv_line_is_uniform (const GvStage *stage, guint depends)
+{
+  return (depends & (GV_ON_TAP - 1) & ~outer_axes (stage)) == 0;
+}
+
+gboolean
+gv_line_is_known (const GvStage *stage, guint depends)
+{
+  return !gv_line_is_uniform (stage, depends) &&
+      (depends & (outer_axes (stage) | GV_ON_RUN)) == 0;
+}
+
+gboolean
+gv_line_locates (const GvStage *stage, const GvOp *load)
+{
+  for (guint i = 0; i < load->element.n_variables; i++) {
+    const guint depends =
+        gv_stage_op (stage, load->element.variables[i].op)->depends;
+
+    if (!gv_line_is_uniform (stage, depends) &&
+        !gv_line_is_known (stage, depends))
+      return FALSE;
+  }
+  return gv_line_is_uniform (stage, gv_index_depends (&load->row, stage));
+}

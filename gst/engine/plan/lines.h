@@ -1,0 +1,23 @@
+/* How the CPU sees a stage whose variables are coordinates.
+ *
+ * Its innermost axes make a line. A variable that stays the same along a line
+ * only moves a pointer, and one that is the same for all lines is worked out
+ * before the first job. The ops have their @depends. */
+#pragma once
+
+#include "engine/plan/plan.h"
+
+gboolean gv_lines_are_needed (const GvPlan *plan, const GvStage *stage);
+/* The line's first axis, or 0 for no lines. */
+guint gv_lines_find_axis (const GvPlan *plan, const GvStage *stage);
+
+/* The rest need the stage's @line_axis. */
+
+gsize gv_line_length (const GvStage *stage);
+/* Whether a value that has @depends is the same all along a line. */
+gboolean gv_line_is_uniform (const GvStage *stage, guint depends);
+/* Whether it changes along a line, but alike in all lines and jobs. */
+gboolean gv_line_is_known (const GvStage *stage, guint depends);
+/* Whether a load stays in one row along a line, and each of its variables is
+ * one of those two. */
+gboolean gv_line_locates (const GvStage *stage, const GvOp *load);
