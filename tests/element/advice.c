@@ -54,7 +54,13 @@ GST_START_TEST (test_samples_that_keep_their_old_scale)
 {
   static const Doubt doubts[] = {
       {SOUND ("format=S16LE") "gpuvecop op=cast:f32,mul:0.5",
-          {"clip", "div:32768"}},
+          {"clip", "unit", "div:32768"}},
+      {SOUND ("format=S16LE") "gpuvecop op=unit,cast:i32",
+          {"silent", "mul:2147483648"}},
+      {SOUND ("format=S16LE") "gpuvecop op=unit,cast:i16", {"mul:32768"}},
+      {SOUND ("format=S16LE") "gpuvecop op=unit,mul:0.001"},
+      {SOUND ("format=S16LE") "gpuvecop op=unit,mul:1000,cast:f32"},
+      {SOUND ("format=S8") "gpuvecop op=unit,mul:32768,cast:i16"},
       {SOUND ("format=S8") "gpuvecop op=cast:f32,mul:p0 p0=0.5", {"div:128"}},
       {SOUND ("format=S16LE,channels=2") "gpuvecop op=sgemv,cast:f64 "
                                          "matrix=\"<<0.5,0.5>>\"",
@@ -94,6 +100,11 @@ GST_START_TEST (test_fractions_that_are_rounded_away)
       {PICTURE (RGB) "gpuvecop op=min:1,planar"},
       {PICTURE (RGB) "gpuvecop op=expr:sin(x)", {"cast:f32"}},
       {PICTURE (RGB) "gpuvecop op=gt:127.5"},
+      {PICTURE (NV12) "gpuvecop op=rgb,div:255,planar", {"cast:f32", "unit"}},
+      {PICTURE (NV12) "gpuvecop op=rgb,resize:4x4,unit,planar"},
+      {PICTURE (P010_10LE) "gpuvecop op=rgb,unit,pow:2.2"},
+      {PICTURE (GRAY16_LE) "gpuvecop op=unit,sqrt"},
+      {SOUND ("format=S16LE") "gpuvecop op=unit,tanh"},
       {PICTURE (RGB) "gpuvecop op=expr:floor(x/64)"},
   };
 

@@ -19,6 +19,9 @@ behaviour_suite (void)
   add_advice_tests (suite);
   add_origin_tests (suite);
   add_crop_tests (suite);
+  add_encoding_tests (suite);
+  add_picture_tests (suite);
+  add_geometry_tests (suite);
   add_live_tests (suite);
   return suite;
 }

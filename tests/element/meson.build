@@ -1,20 +1,22 @@
 element_dep = declare_dependency(
-  link_with: static_library('gvelementtest', 'support.c',
+  link_with: static_library('gvelementtest', 'frames.c', 'support.c',
     dependencies: [test_dep, reference_dep]),
   dependencies: [test_dep, reference_dep])
 
 # What every back end must do. Other folders run it on their own beds.
 element_suite = executable('element',
-  'element.c', 'chains.c', 'faults.c', 'kernels.c', 'memory.c', 'tables.c',
+  'element.c', 'chains.c', 'faults.c', 'kernels.c', 'memory.c', 'planes.c',
+  'tables.c',
   dependencies: element_dep)
 bed_tests += {'program': element_suite}
 
 # What does not depend on the back end.
 bed_tests += {
   'program': executable('behaviour',
-    'behaviour.c', 'advice.c', 'buffers.c', 'caps.c', 'crop.c', 'errors.c',
-    'formulas.c', 'live.c', 'numbers.c', 'origins.c', 'properties.c',
-    'reference.c', 'refusals.c', 'shapes.c', 'untyped.c',
+    'behaviour.c', 'advice.c', 'buffers.c', 'caps.c', 'crop.c', 'encodings.c',
+    'errors.c', 'formulas.c', 'geometry.c', 'live.c', 'numbers.c', 'origins.c',
+    'pictures.c', 'properties.c', 'reference.c', 'refusals.c', 'shapes.c',
+    'untyped.c',
     dependencies: [element_dep, dependency('gstreamer-controller-1.0')]),
   'beds': ['cpu'],
 }

@@ -73,7 +73,26 @@ GST_START_TEST (test_formats_that_do_not_suit_the_chain)
 {
   static const Failure failures[] = {
       {"audiotestsrc ! " AUDIO (S16LE, 1) " ! gpuvecop op=tanh",
-          {"float audio", "audioconvert"}},
+          {"float audio", "unit", "audioconvert"}},
+      {"videotestsrc ! " VIDEO (NV12, 4, 4) " ! gpuvecop op=inc,rgb",
+          {"format=NV12", "start op with rgb"}},
+      {"videotestsrc ! " VIDEO (
+           RGB, 4, 4) " ! gpuvecop op=inc ! video/x-raw,format=NV12",
+          {"such as rgb", "videoconvert"}},
+      {LATE (VIDEO (Y41B, 4, 4)) "gpuvecop op=rgb",
+          {"format=Y41B", "videoconvert"}},
+      {"videotestsrc ! " VIDEO (
+           NV12, 4, 4) " ! gpuvecop op=rgb ! "
+                       "video/x-raw,format=NV12,chroma-site=mpeg2",
+          {"chroma-site=jpeg"}},
+      {"videotestsrc ! " VIDEO (
+           NV12, 4, 4) " ! gpuvecop op=rgb ! "
+                       "video/x-raw,format=NV12,colorimetry=sRGB",
+          {"the output", "no matrix"}},
+      {"videotestsrc ! " VIDEO (
+           NV12, 4, 6) ",interlace-mode=interleaved ! "
+                       "gpuvecop op=rgb ! video/x-raw,format=NV12",
+          {"multiple of 4"}},
       {"videotestsrc ! " VIDEO (GRAY8, 4, 4) " ! gpuvecop op=mul:1:2:3",
           {"mul:1:2:3", "GRAY8"}},
       {"audiotestsrc ! gpuvecop op=planar",

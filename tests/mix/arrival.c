@@ -425,6 +425,8 @@ GST_START_TEST (audio_that_is_fixed_at_two_scales_gets_one_warning)
       {"op=add", MONO ("F32LE"), MONO ("F64LE"), FALSE},
       {"op=cast:f32,div:32768,add:sink_1", MONO ("S16LE"), MONO ("F32LE"),
           FALSE},
+      {"op=unit,add:sink_1", MONO ("S16LE"), MONO ("S32LE"), FALSE},
+      {"op=add:sink_1,unit", MONO ("S16LE"), MONO ("S32LE"), TRUE},
   };
   GstElement *rig =
       RIG (cases[__i__].props, cases[__i__].first, cases[__i__].other);
@@ -439,7 +441,8 @@ GST_START_TEST (audio_that_is_fixed_at_two_scales_gets_one_warning)
 
   g_autofree gchar *warning = gv_test_message (rig, GST_MESSAGE_WARNING);
   if (cases[__i__].warns)
-    gv_assert_mentions (warning, "sink_1", "scales", "audioconvert", "cast");
+    gv_assert_mentions (
+        warning, "sink_1", "scales", "unit", "audioconvert", "cast");
   else
     fail_if (warning != NULL, "%s", warning);
   fail_if (gv_test_message (rig, GST_MESSAGE_WARNING));
@@ -546,7 +549,7 @@ mix_arrival_suite (void)
   tcase_add_loop_test (all, an_application_may_feed_one_input_first, 0, 2);
   tcase_add_test (all, a_wait_ends_when_sink_0_is_empty);
   tcase_add_loop_test (
-      all, audio_that_is_fixed_at_two_scales_gets_one_warning, 0, 5);
+      all, audio_that_is_fixed_at_two_scales_gets_one_warning, 0, 7);
   tcase_add_loop_test (all, an_operand_follows_a_change_of_sample_type, 0, 2);
   tcase_add_loop_test (all, a_converter_absorbs_a_change_of_its_source, 0, 2);
   tcase_add_test (all, a_frame_outlasts_the_caps_that_follow_it);

@@ -3,6 +3,7 @@ mix_rig = static_library('gvmixrig', 'rig.c', dependencies: test_dep)
 # What the jobs compute depends on the back end; the rest does not.
 foreach name, on : {
   'arrival': ['cpu'],
+  'colour': ['cpu'],
   'jobs': common_beds,
   'pairing': ['cpu'],
   'seeks': ['cpu'],

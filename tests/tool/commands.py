@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,8 @@ import unittest
 GPUVEC = sys.argv.pop(1)
 BACKEND = os.environ["GPUVEC_TEST_PROPS"].split()[0].removeprefix("backend=")
 EXECUTES_NOTHING = "AUBDumpCaptureFileName" in os.environ
+NV12 = "video/x-raw,format=NV12,width=8,height=4"
+BAYER = "video/x-bayer,format=grbg12be,width=8,height=4"
 
 
 def gpuvec(*words, **options):
@@ -94,12 +97,32 @@ class Commands(unittest.TestCase):
                          r"addinc on i32 +1.0.MiB .* GB/s +\d+% of copy")
 
     @unittest.skipUnless(BACKEND == "cpu", "the same on every bed")
+    def test_explain_gives_the_caps_of_converted_video(self):
+        for op, caps, accepted, fields in (
+                ("rgb,resize:4x4", NV12, "ANY",
+                 ["format=(string)RGB", "width=(int)4", "(fraction)2/1"]),
+                ("bgr", NV12, "video/x-raw,format=I420",
+                 ["format=(string)I420", "bt601", "chroma-site=(string)jpeg"]),
+                ("demosaic,unit,planar", BAYER, "ANY",
+                 ["float32", "8:4:3:1"])):
+            with self.subTest(op):
+                text = self.output("explain", op, "--caps", caps,
+                                   "--output-caps", accepted)
+                [line] = re.findall("^Output caps: .*", text, re.M)
+                for field in fields:
+                    self.assertIn(field, line)
+                self.assertIn("Ops before fusion", text)
+
+    @unittest.skipUnless(BACKEND == "cpu", "the same on every bed")
     def test_mistakes_are_named(self):
         for words, status, message in (
                 ([], 2, "Usage"),
                 (["divices"], 2, "divices"),
                 (["devices", "--jsno"], 2, "--jsno"),
                 (["devices", "all"], 2, "'all'"),
+                (["explain", "inc", "--caps", NV12], 1, "start op with rgb"),
+                (["explain", "rgb", "--caps", BAYER], 1, "demosaic"),
+                (["explain", "inc", "--output-caps", "="], 1, "must be caps"),
                 (["bench", "--device=first"], 2, "first"),
                 (["bench", "--device=99"], 1, "no device 99")):
             with self.subTest(words):

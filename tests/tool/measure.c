@@ -29,6 +29,12 @@ static const Case cases[] = {
     {"gain-u8", {8, 3}},
     {"gamma", {8, 3}},
     {"lut", {8, 3}},
+    {"letterbox", {16, 8, 8}},
+    {"nv12", {8, 4}},
+    {"demosaic", {8, 4}},
+    {"antialias", {16, 8, 3}},
+    {"blur", {8, 4}},
+    {"blur-gray", {8, 4}},
 };
 
 static void
