@@ -71,13 +71,13 @@ slot_size (const GvPlan *plan, const GvJob *job, guint slot)
   if (slot == GV_SLOT_OUTPUT)
     return job->items * gv_layout_item_size (&plan->output);
 
-  const GvLayout *layout = &plan->inputs[slot];
-  if (layout->type == GV_TYPE_NONE)
+  const GvSlot *input = gv_plan_slot (plan, slot);
+  if (input->type == GV_TYPE_NONE)
     return 0;
-  if (layout->media != GV_MEDIA_VIDEO)
-    return job->items * gv_layout_item_size (layout);
-  return (layout->shape[0] - 1) * job->views[slot].stride +
-      gv_layout_row_size (layout);
+
+  const gsize size = input->count * gv_types[input->type].size;
+  return input->n_rows ? (input->n_rows - 1) * job->views[slot].stride + size
+                       : job->items * size;
 }
 
 static void
@@ -87,10 +87,10 @@ guarded_run (
   const Code *code = (const Code *) opaque;
   const gboolean in_place =
       job->views[0].data == job->views[GV_SLOT_OUTPUT].data;
-  Fence fences[GV_N_STREAMS];
+  Fence fences[GV_N_PLANE_SLOTS];
   GvJob moved = *job;
 
-  for (guint slot = 0; slot < GV_N_STREAMS; slot++) {
+  for (guint slot = 0; slot < code->plan->n_stream_slots; slot++) {
     const gsize size = slot_size (code->plan, job, slot);
 
     fences[slot] = size ? fence_new (size) : (Fence){0};
@@ -103,7 +103,7 @@ guarded_run (
 
   real.run (session, code->code, &moved, first_stage);
 
-  for (guint slot = 0; slot < GV_N_STREAMS; slot++) {
+  for (guint slot = 0; slot < code->plan->n_stream_slots; slot++) {
     const Fence *fence = &fences[slot];
 
     if (!fence->data)

@@ -78,6 +78,12 @@ load_parts (const U8 *from, size_t stride)
   FOR_LANES (Bytes, sizeof result, from[i / 16 * stride + i % 16]);
 }
 
+EMULATED Bytes
+load_windows (const U8 *from, const uint32_t *starts)
+{
+  FOR_LANES (Bytes, sizeof result, from[starts[i / 16] + i % 16]);
+}
+
 EMULATED void
 store_parts (U8 *to, size_t stride, Bytes bytes)
 {
