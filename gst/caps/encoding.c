@@ -12,9 +12,10 @@ gst_gpuvec_planar_layout (GstVideoFormat format)
       GST_VIDEO_FORMAT_INFO_IS_YUV (info) ? GV_PIXELS_YUV : GV_PIXELS_PLANAR;
   layout.encoding.shift = info->shift[0];
   for (guint c = 0; c < 3; c++) {
+    /* Rounds up, since libgstvideo has P010's V at byte 1 instead of 2. */
     layout.encoding.components[c] = (GvComponent){info->plane[c],
-        info->poffset[c] / size, (guint) info->pixel_stride[c] / size,
-        info->w_sub[c], info->h_sub[c]};
+        (info->poffset[c] + size - 1) / size,
+        (guint) info->pixel_stride[c] / size, info->w_sub[c], info->h_sub[c]};
   }
   return layout;
 }

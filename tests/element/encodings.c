@@ -44,6 +44,33 @@ GST_START_TEST (test_every_format_in_every_layout)
 }
 GST_END_TEST
 
+/* Its source writes with other code than the tables that place components. */
+GST_START_TEST (test_every_format_keeps_the_colour_of_a_source)
+{
+  static const guint8 colour[] = {200, 40, 90};
+
+  for (gsize f = 0; f < G_N_ELEMENTS (formats); f++) {
+    g_autofree gchar *caps = caps_of (formats[f], 2, 2, "");
+    GstElement *pipeline = gv_test_parse (
+        "videotestsrc num-buffers=1 pattern=solid-color "
+        "foreground-color=0xffc8285a ! %s ! gpuvecop op=rgb,flatten ! "
+        "appsink name=out wait-on-eos=false",
+        caps);
+    gsize size;
+
+    gv_test_play_to_eos (pipeline);
+
+    g_autofree guint8 *got = g_bytes_unref_to_data (
+        gv_test_appsink_bytes (gv_test_child (pipeline, "out")), &size);
+    fail_unless_equals_uint64 (size, 12);
+    for (gsize i = 0; i < size; i++)
+      fail_unless (ABS (got[i] - colour[i % 3]) <= 3, "%s: %u for %u", caps,
+          got[i], colour[i % 3]);
+    gv_test_stop (pipeline);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (test_caps_say_what_the_numbers_mean)
 {
   static const struct {
@@ -291,6 +318,7 @@ add_encoding_tests (Suite *suite)
   TCase *tests = add_case (suite, "encodings");
 
   tcase_add_test (tests, test_every_format_in_every_layout);
+  tcase_add_test (tests, test_every_format_keeps_the_colour_of_a_source);
   tcase_add_test (tests, test_caps_say_what_the_numbers_mean);
   tcase_add_test (tests, test_linear_chroma_follows_the_site);
   tcase_add_test (tests, test_raw_file_is_cut_anywhere);

@@ -55,14 +55,19 @@ paint (const GstVideoInfo *info)
   guint8 *bytes = memset (g_malloc (info->size), 0xa5, info->size);
 
   for (guint c = 0; c < 3; c++) {
+    const gsize size = GST_VIDEO_INFO_COMP_DEPTH (info, c) > 8 ? 2 : 1;
+    /* libgstvideo has P010's V at an odd byte. */
+    const gsize first =
+        GST_ROUND_UP_N (GST_VIDEO_INFO_COMP_OFFSET (info, c), size);
+
     for (gint y = 0; y < GST_VIDEO_INFO_COMP_HEIGHT (info, c); y++) {
       for (gint x = 0; x < GST_VIDEO_INFO_COMP_WIDTH (info, c); x++) {
         const guint16 sample = noise (info, c, x, y) << info->finfo->shift[c];
 
-        memcpy (bytes + GST_VIDEO_INFO_COMP_OFFSET (info, c) +
+        memcpy (bytes + first +
                 (gssize) y * GST_VIDEO_INFO_COMP_STRIDE (info, c) +
                 (gssize) x * GST_VIDEO_INFO_COMP_PSTRIDE (info, c),
-            &sample, GST_VIDEO_INFO_COMP_DEPTH (info, c) > 8 ? 2 : 1);
+            &sample, size);
       }
     }
   }

@@ -15,7 +15,8 @@ typedef struct {
 static GstHarness *
 harness_between (const gchar *caps, const gchar *op, const gchar *downstream)
 {
-  GstHarness *harness = gv_test_harness (NULL, "gpuvecop op=%s", op);
+  g_autoptr (GstElement) element = gv_test_parse ("gpuvecop op=%s", op);
+  GstHarness *harness = gst_harness_new_with_element (element, "sink", "src");
 
   gst_harness_set_sink_caps_str (harness, downstream);
   gst_harness_set_src_caps_str (harness, caps);
@@ -136,57 +137,61 @@ GST_START_TEST (test_pixel_aspect_ratio_and_interlace_mode)
 }
 GST_END_TEST
 
-/* Decodes the next buffer as its caps say. Rounding to YUV costs two levels. */
+/* Caps, and their components for red 200, green 40 and blue 90. */
+typedef struct {
+  const gchar *caps;
+  guint8 components[3];
+} Wish;
+
 static void
-expect_flat_colour (GstHarness *harness, const gchar *caps, const guint8 rgb[3])
+expect_wish (GstHarness *harness, const Wish *wish)
 {
   g_autoptr (GstCaps) current = gst_pad_get_current_caps (harness->sinkpad);
   g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
-  GstVideoInfo info, plain = video_info (VIDEO (RGB, 3, 3));
-  g_autoptr (GstBuffer) decoded = zeros_for (VIDEO (RGB, 3, 3));
-  GstVideoFrame from, to;
+  GstVideoFrame frame;
+  GstVideoInfo info;
 
-  gv_assert_caps (harness, caps);
+  gv_assert_caps (harness, wish->caps);
   fail_unless (gst_video_info_from_caps (&info, current));
   fail_unless_equals_uint64 (gst_buffer_get_size (buffer), info.size);
-  fail_unless (gst_video_frame_map (&from, &info, buffer, GST_MAP_READ));
-  fail_unless (gst_video_frame_map (&to, &plain, decoded, GST_MAP_WRITE));
+  fail_unless (gst_video_frame_map (&frame, &info, buffer, GST_MAP_READ));
+  for (guint c = 0; c < 3; c++) {
+    const guint8 *row = GST_VIDEO_FRAME_COMP_DATA (&frame, c);
 
-  GstVideoConverter *converter = gst_video_converter_new (&info, &plain, NULL);
-  gst_video_converter_frame (converter, &from, &to);
-  gst_video_converter_free (converter);
-  for (gint i = 0; i < 27; i++) {
-    const guint8 got = ((guint8 *) to.data[0])[i / 9 * 12 + i % 9];
-
-    fail_unless (
-        ABS (got - rgb[i % 3]) <= 3, "%s: %u for %u", caps, got, rgb[i % 3]);
+    for (gint y = 0; y < GST_VIDEO_INFO_COMP_HEIGHT (&info, c); y++) {
+      for (gssize x = 0; x < GST_VIDEO_INFO_COMP_WIDTH (&info, c); x++)
+        fail_unless_equals_int (row[x * GST_VIDEO_INFO_COMP_PSTRIDE (&info, c)],
+            wish->components[c]);
+      row += GST_VIDEO_INFO_COMP_STRIDE (&info, c);
+    }
   }
-  gst_video_frame_unmap (&from);
-  gst_video_frame_unmap (&to);
+  gst_video_frame_unmap (&frame);
 }
 
 GST_START_TEST (test_downstream_changes_its_mind)
 {
-  static const gchar *const wishes[] = {RAW ("format=RGB"),
-      RAW ("format=NV12,colorimetry=bt601"),
-      RAW ("format=NV12,colorimetry=bt709"),
-      RAW ("format=I420,colorimetry=1:4:0:0"), RAW ("format=xBGR"),
-      RAW ("format=RGB")};
-  static const guint8 colour[] = {200, 40, 90};
+  static const Wish wishes[] = {
+      {RAW ("format=RGB"), {200, 40, 90}},
+      {RAW ("format=NV12,colorimetry=bt601"), {96, 126, 195}},
+      {RAW ("format=NV12,colorimetry=bt709"), {83, 134, 196}},
+      {RAW ("format=I420,colorimetry=1:4:0:0"), {94, 126, 204}},
+      {RAW ("format=xBGR"), {200, 40, 90}},
+      {RAW ("format=RGB"), {200, 40, 90}},
+  };
   GstHarness *harness =
-      harness_between (VIDEO (RGB, 3, 3), "rgb,add:200:40:90", wishes[0]);
+      harness_between (VIDEO (RGB, 3, 3), "rgb,add:200:40:90", wishes[0].caps);
 
   for (gsize i = 0; i < G_N_ELEMENTS (wishes); i++) {
-    gst_harness_set_sink_caps_str (harness, wishes[i]);
+    gst_harness_set_sink_caps_str (harness, wishes[i].caps);
     push_buffer (harness, zeros_for (VIDEO (RGB, 3, 3)));
-    expect_flat_colour (harness, wishes[i], colour);
+    expect_wish (harness, &wishes[i]);
   }
 
   /* A live change keeps to what was negotiated. */
-  gst_harness_set_sink_caps_str (harness, wishes[2]);
+  gst_harness_set_sink_caps_str (harness, wishes[2].caps);
   g_object_set (harness->element, "op", "bgr,add:90:40:200", NULL);
   push_buffer (harness, zeros_for (VIDEO (RGB, 3, 3)));
-  expect_flat_colour (harness, wishes[2], colour);
+  expect_wish (harness, &wishes[2]);
   expect_no_complaint (harness->element);
   gst_harness_teardown (harness);
 }
