@@ -4,6 +4,7 @@
 #include "engine/runtime/selection.h"
 
 #define CPU_CASES 4000
+#define CPU_WIDE_PICTURES 72
 #define SIMULATOR_ELEMENTS 400
 #define LARGE_ELEMENTS 300000
 #define MAX_FAILURES 10
@@ -87,6 +88,65 @@ GST_START_TEST (test_random_chains)
 }
 GST_END_TEST
 
+GST_START_TEST (test_scenes)
+{
+  RefDevice device = find_device ();
+
+  for (guint i = 0; i < REF_SCENES; i++) {
+    RefRecipe recipe = ref_recipe_for_scene (test_seed (), i);
+
+    run_recipe (&recipe, &device, i);
+  }
+  fail_unless_equals_int (failures, 0);
+}
+GST_END_TEST
+
+GST_START_TEST (test_random_pictures)
+{
+  RefDevice device = find_device ();
+  guint usual = gv_test_on_cpu () ? REF_COVERING_PICTURES : REF_SCENES;
+  guint count =
+      gv_test_setting ("GPUVEC_TEST_CASES", usual * (gv_test_long () ? 20 : 1));
+  guint start = gv_test_setting ("GPUVEC_TEST_FIRST", 0);
+
+  for (guint i = start; i < start + count; i++) {
+    RefRecipe recipe = ref_recipe_for_pictures (test_seed (), i, &device);
+
+    if (gv_test_on_oclgrind ())
+      recipe.max_elements = SIMULATOR_ELEMENTS;
+    else if (i % 200 == 20)
+      recipe.max_elements = LARGE_ELEMENTS;
+    run_recipe (&recipe, &device, i);
+  }
+  fail_unless_equals_int (failures, 0);
+}
+GST_END_TEST
+
+/* Rows that pass the CPU's thresholds for lines, interiors and tiles, at one
+ * or three elements a pixel, and enough of them to turn its rings over. */
+GST_START_TEST (test_wide_pictures)
+{
+  static const struct {
+    gsize width, height;
+  } sizes[] = {{60, 70}, {125, 40}, {253, 34}, {390, 20}, {509, 16}, {1533, 7}};
+  RefDevice device = find_device ();
+  guint usual = gv_test_on_cpu () ? CPU_WIDE_PICTURES : 1;
+  guint count =
+      gv_test_setting ("GPUVEC_TEST_CASES", usual * (gv_test_long () ? 20 : 1));
+  guint start = gv_test_setting ("GPUVEC_TEST_FIRST", 0);
+
+  for (guint i = start; i < start + count; i++) {
+    RefRecipe recipe = ref_recipe_for_pictures (~test_seed (), i, &device);
+
+    recipe.width = sizes[i % G_N_ELEMENTS (sizes)].width + i % 17;
+    recipe.height = sizes[i % G_N_ELEMENTS (sizes)].height + i % 5;
+    recipe.items = recipe.media >= REF_VIDEO ? 1 + recipe.interlaced : 0;
+    run_recipe (&recipe, &device, i);
+  }
+  fail_unless_equals_int (failures, 0);
+}
+GST_END_TEST
+
 GST_START_TEST (test_sgemv_shapes)
 {
   RefDevice device = find_device ();
@@ -129,7 +189,12 @@ add_chain_tests (Suite *suite)
   TCase *tests = add_case (suite, "chains");
 
   tcase_add_test (tests, test_random_chains);
+  tcase_add_test (tests, test_scenes);
+  if (gv_test_on_cpu () || gv_test_long ())
+    tcase_add_test (tests, test_random_pictures);
   tcase_add_test (tests, test_sgemv_shapes);
-  if (gv_test_on_cpu () || (gv_test_long () && !gv_test_on_oclgrind ()))
+  if (gv_test_on_cpu () || (gv_test_long () && !gv_test_on_oclgrind ())) {
+    tcase_add_test (tests, test_wide_pictures);
     tcase_add_test (tests, test_sgemv_between_steps);
+  }
 }

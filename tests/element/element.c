@@ -12,6 +12,7 @@ element_suite (void)
   add_fault_tests (suite);
   add_memory_tests (suite);
   add_plane_tests (suite);
+  add_bounds_tests (suite);
   add_kernel_tests (suite);
   add_table_tests (suite);
   add_chain_tests (suite);

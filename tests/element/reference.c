@@ -3,8 +3,6 @@
 
 #include "reference/arithmetic.h"
 
-#define BIT(op) (G_GUINT64_CONSTANT (1) << (op))
-
 static const RefDevice strict;
 
 static gboolean
@@ -148,10 +146,19 @@ GST_START_TEST (test_reference_halves)
 }
 GST_END_TEST
 
+/* The groups, and then the scenes. */
+static RefRecipe
+fixed_recipe (guint index)
+{
+  return index < REF_STEP_GROUPS
+      ? ref_recipe_for_group (index)
+      : ref_recipe_for_scene (1, index - REF_STEP_GROUPS);
+}
+
 GST_START_TEST (test_reference_rejects_an_element_that_does_nothing)
 {
-  for (guint i = 0; i < REF_STEP_GROUPS; i++) {
-    RefRecipe recipe = ref_recipe_for_group (i);
+  for (guint i = 0; i < REF_STEP_GROUPS + REF_SCENES; i++) {
+    RefRecipe recipe = fixed_recipe (i);
     g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
     g_autoptr (GstElement) element = gv_test_parse ("identity");
     g_autofree gchar *problem = ref_case_run (test, element);
@@ -182,19 +189,23 @@ share_that_shows (RefCase *test, guint index)
 }
 
 /* Steps, and operations in formulas. */
-static guint64
-find_ops (const RefCase *test)
+static void
+note_ops (const RefCase *test, gboolean seen[REF_N_OPS])
 {
-  guint64 ops = 0;
-
   for (guint i = 0; i < test->steps->len; i++) {
     const RefStep *step = &g_array_index (test->steps, RefStep, i);
 
-    ops |= BIT (step->op);
+    seen[step->op] = TRUE;
     for (RefOp op = 0; step->formulas && op < REF_N_OPS; op++)
-      ops |= ref_formulas_use (step->formulas, op) ? BIT (op) : 0;
+      seen[op] |= ref_formulas_use (step->formulas, op);
   }
-  return ops;
+}
+
+static void
+assert_all_seen (const gboolean seen[REF_N_OPS])
+{
+  for (RefOp op = 0; op < REF_N_OPS; op++)
+    fail_unless (seen[op], "No case has %s", ref_op_names[op]);
 }
 
 /* The least share of the vectors in which an element is not as in the one
@@ -219,10 +230,10 @@ share_that_varies (const RefCase *test)
 
 GST_START_TEST (test_groups_show_every_step)
 {
-  guint64 ops = 0;
+  gboolean seen[REF_N_OPS] = {0};
 
-  for (guint i = 0; i < REF_STEP_GROUPS; i++) {
-    RefRecipe recipe = ref_recipe_for_group (i);
+  for (guint i = 0; i < REF_STEP_GROUPS + REF_SCENES; i++) {
+    RefRecipe recipe = fixed_recipe (i);
     g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
 
     for (guint j = 0; j < test->steps->len; j++) {
@@ -232,9 +243,9 @@ GST_START_TEST (test_groups_show_every_step)
           "A fault in %s could hide in group %u", ref_op_names[op], i);
     }
     fail_unless (share_that_varies (test) > 0.1, "Group %u is flat", i);
-    ops |= find_ops (test);
+    note_ops (test, seen);
   }
-  fail_unless_equals_uint64_hex (ops, BIT (REF_N_OPS) - 1);
+  assert_all_seen (seen);
 }
 GST_END_TEST
 
@@ -266,20 +277,131 @@ GST_END_TEST
 GST_START_TEST (test_covering_cases_cover)
 {
   guint types = 0, media = 0;
-  guint64 ops = 0;
+  gboolean seen[REF_N_OPS] = {0};
 
-  for (guint i = 0; i < REF_COVERING_CASES; i++) {
-    RefRecipe recipe = ref_recipe_covering (
-        gv_test_setting ("GPUVEC_TEST_SEED", 1), i, &strict);
+  for (guint i = 0; i < REF_COVERING_CASES + REF_SCENES; i++) {
+    guint32 seed = gv_test_setting ("GPUVEC_TEST_SEED", 1);
+    RefRecipe recipe = i < REF_SCENES
+        ? ref_recipe_for_scene (seed, i)
+        : ref_recipe_covering (seed, i - REF_SCENES, &strict);
     g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
 
-    ops |= find_ops (test);
+    note_ops (test, seen);
     types |= 1U << test->input.type;
     media |= 1U << test->input.media;
   }
-  fail_unless_equals_uint64_hex (ops, BIT (REF_N_OPS) - 1);
+  assert_all_seen (seen);
   fail_unless_equals_int_hex (types, (1U << REF_N_TYPES) - 1);
   fail_unless_equals_int_hex (media, (2U << REF_TENSORS) - 1);
+}
+GST_END_TEST
+
+/* A NaN, an infinity and a number beyond any int. */
+static gboolean
+has_wild_map (const RefStep *step)
+{
+  gboolean nan = FALSE, infinite = FALSE, huge = FALSE;
+
+  if (step->op != REF_REMAP)
+    return FALSE;
+  for (gsize i = 0; i < ref_shape_count (&step->operand.shape); i++) {
+    RefNumber size = fabsl (step->operand.values[i]);
+
+    nan |= isnan (size);
+    infinite |= isinf (size);
+    huge |= isfinite (size) && size > G_MAXUINT32;
+  }
+  return nan && infinite && huge;
+}
+
+GST_START_TEST (test_scenes_have_each_filter_output_and_a_wild_map)
+{
+  guint filters = 1U << REF_ANY_FILTER;
+  gboolean wild = FALSE;
+
+  for (guint i = 0; i < REF_SCENES; i++) {
+    RefRecipe recipe =
+        ref_recipe_for_scene (gv_test_setting ("GPUVEC_TEST_SEED", 1), i);
+    g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
+
+    fail_unless_equals_int (test->output, recipe.output);
+    for (guint j = 0; j < test->steps->len; j++) {
+      const RefStep *step = &g_array_index (test->steps, RefStep, j);
+
+      filters |= 1U << step->picture.filter;
+      wild |= has_wild_map (step);
+    }
+  }
+  fail_unless_equals_int_hex (filters, (1U << REF_N_FILTERS) - 1);
+  fail_unless (wild);
+}
+GST_END_TEST
+
+static void
+assert_formats_seen (const gchar *seen, const gchar *wanted)
+{
+  g_auto (GStrv) names = g_strsplit (wanted, " ", -1);
+
+  for (guint i = 0; names[i]; i++) {
+    g_autofree gchar *word = g_strdup_printf (" %s ", names[i]);
+
+    fail_unless (strstr (seen, word) != NULL, "No case has %s", names[i]);
+  }
+}
+
+#define RGB_ORDERS "RGB BGR RGBx BGRx xRGB xBGR RGBA BGRA ARGB ABGR"
+
+GST_START_TEST (test_random_pictures_have_every_format)
+{
+  g_autoptr (GString) inputs = g_string_new (" ");
+  g_autoptr (GString) with_fields = g_string_new (" ");
+  g_autoptr (GString) outputs = g_string_new (" ");
+
+  for (guint i = 0; i < REF_COVERING_PICTURES; i++) {
+    RefRecipe recipe = ref_recipe_for_pictures (1, i, &strict);
+    g_autoptr (RefCase) test = NULL;
+
+    recipe.max_elements = 100;
+    test = ref_case_new (&recipe, &strict, ".");
+    if (recipe.bayer_bits)
+      g_string_append_printf (inputs, "bayer%u ", recipe.bayer_bits);
+    else if (recipe.video)
+      g_string_append_printf (recipe.interlaced ? with_fields : inputs, "%s ",
+          gst_video_format_to_string (recipe.video));
+    if (test->output)
+      g_string_append_printf (
+          outputs, "%s ", gst_video_format_to_string (test->output));
+  }
+  assert_formats_seen (inputs->str, "GRAY8 GRAY16_LE " RGB_ORDERS);
+  assert_formats_seen (inputs->str, "NV12 NV21 I420 YV12 P010_10LE I420_10LE");
+  assert_formats_seen (inputs->str, "Y42B Y444 YUY2 UYVY GBR RGBP BGRP");
+  assert_formats_seen (inputs->str, "bayer8 bayer10 bayer12 bayer14 bayer16");
+  assert_formats_seen (
+      with_fields->str, "NV12 NV21 I420 YV12 P010_10LE I420_10LE");
+  assert_formats_seen (outputs->str, "NV12 I420 " RGB_ORDERS);
+}
+GST_END_TEST
+
+GST_START_TEST (test_steps_on_pictures_leave_no_freedom)
+{
+  static const RefOp ops[] = {REF_RGB, REF_RESIZE, REF_LETTERBOX, REF_REMAP,
+      REF_BLUR, REF_CONV, REF_DEMOSAIC, REF_UNIT};
+
+  for (guint32 seed = 0; seed < 20; seed++) {
+    RefRecipe recipe = {seed, REF_VIDEO, .video = GST_VIDEO_FORMAT_NV12,
+        .flavour = REF_PLAIN_VALUES, .n_ops = G_N_ELEMENTS (ops),
+        .style = REF_PICTURES};
+
+    memcpy (recipe.ops, ops, sizeof ops);
+
+    g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
+    RefValues values = ref_case_expect (test);
+
+    for (gsize i = 0; i < ref_values_count (&values); i++)
+      if (values.ranges[i].low != values.ranges[i].high || values.ranges[i].nan)
+        fail ("Element %zu of %s is in doubt", i, ref_case_describe (test));
+    g_free (values.ranges);
+  }
 }
 GST_END_TEST
 
@@ -296,4 +418,7 @@ add_reference_tests (Suite *suite)
   tcase_add_test (tests, test_groups_show_every_step);
   tcase_add_test (tests, test_random_cases_leave_little_freedom);
   tcase_add_test (tests, test_covering_cases_cover);
+  tcase_add_test (tests, test_scenes_have_each_filter_output_and_a_wild_map);
+  tcase_add_test (tests, test_random_pictures_have_every_format);
+  tcase_add_test (tests, test_steps_on_pictures_leave_no_freedom);
 }

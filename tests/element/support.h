@@ -73,6 +73,7 @@ void expect_no_complaint (GstElement *element);
 
 /* Each file's tests. */
 void add_advice_tests (Suite *suite);
+void add_bounds_tests (Suite *suite);
 void add_buffer_tests (Suite *suite);
 void add_caps_tests (Suite *suite);
 void add_chain_tests (Suite *suite);

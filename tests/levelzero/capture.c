@@ -8,6 +8,8 @@
 
 #include <unistd.h>
 
+#define RANDOM_PICTURES 60
+
 #define BYTES(count) \
   "fakesrc num-buffers=3 sizetype=fixed filltype=zero sizemax=" #count " ! "
 #define VIDEO(format, width, height) \
@@ -217,6 +219,12 @@ GST_START_TEST (step_groups_do_not_spill)
 }
 GST_END_TEST;
 
+GST_START_TEST (scenes_do_not_spill)
+{
+  run_recipe (ref_recipe_for_scene (1, __i__), &n100);
+}
+GST_END_TEST;
+
 GST_START_TEST (matrix_shapes_do_not_spill)
 {
   run_recipe (ref_recipe_for_sgemv (1, __i__), &n100);
@@ -226,6 +234,14 @@ GST_END_TEST;
 GST_START_TEST (random_chains_do_not_spill)
 {
   run_recipe (ref_recipe_covering (
+                  gv_test_setting ("GPUVEC_TEST_SEED", 1), __i__, &n100),
+      &n100);
+}
+GST_END_TEST;
+
+GST_START_TEST (random_pictures_do_not_spill)
+{
+  run_recipe (ref_recipe_for_pictures (
                   gv_test_setting ("GPUVEC_TEST_SEED", 1), __i__, &n100),
       &n100);
 }
@@ -245,11 +261,14 @@ capture_suite (void)
   /* The last group is a user's kernel. */
   tcase_add_loop_test (test_case, step_groups_do_not_spill,
       gv_test_long () ? 0 : REF_FIRST_HEAVY_GROUP, REF_STEP_GROUPS - 1);
+  tcase_add_loop_test (test_case, scenes_do_not_spill, 0, REF_SCENES);
   if (gv_test_long ()) {
     tcase_add_loop_test (
         test_case, matrix_shapes_do_not_spill, 0, REF_SGEMV_SHAPES);
     tcase_add_loop_test (
         test_case, random_chains_do_not_spill, 0, REF_COVERING_CASES);
+    tcase_add_loop_test (
+        test_case, random_pictures_do_not_spill, 0, RANDOM_PICTURES);
   }
   tcase_add_test (
       gv_test_case (suite, "dg1"), a_discrete_gpu_offers_no_shared_memory);

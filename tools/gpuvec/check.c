@@ -38,25 +38,31 @@ static void G_GNUC_PRINTF (2, 3)
   (report->quiet ? g_printerr : g_print) ("%s", text);
 }
 
+static void
+add_trial_named_by_steps (GArray *trials, RefRecipe recipe)
+{
+  Trial trial = {.recipe = recipe};
+
+  for (guint step = 0; step < recipe.n_ops; step++) {
+    g_strlcat (trial.name, step ? "," : "", sizeof trial.name);
+    g_strlcat (trial.name, ref_op_names[recipe.ops[step]], sizeof trial.name);
+  }
+  if (recipe.style == REF_SURVEY)
+    g_snprintf (trial.name, sizeof trial.name, "expr, each operation on %s",
+        ref_types[recipe.type].name);
+  g_array_append_val (trials, trial);
+}
+
 static GArray *
 list_trials (const RefDevice *device)
 {
   GArray *trials = g_array_new (FALSE, FALSE, sizeof (Trial));
   Trial trial;
 
-  for (guint i = 0; i < REF_STEP_GROUPS - (device->lacks_kernels ? 1 : 0);
-       i++) {
-    trial = (Trial){.recipe = ref_recipe_for_group (i)};
-    for (guint step = 0; step < trial.recipe.n_ops; step++) {
-      g_strlcat (trial.name, step ? "," : "", sizeof trial.name);
-      g_strlcat (
-          trial.name, ref_op_names[trial.recipe.ops[step]], sizeof trial.name);
-    }
-    if (trial.recipe.style == REF_SURVEY)
-      g_snprintf (trial.name, sizeof trial.name, "expr, each operation on %s",
-          ref_types[trial.recipe.type].name);
-    g_array_append_val (trials, trial);
-  }
+  for (guint i = 0; i < REF_STEP_GROUPS - (device->lacks_kernels ? 1 : 0); i++)
+    add_trial_named_by_steps (trials, ref_recipe_for_group (i));
+  for (guint i = 0; i < REF_SCENES; i++)
+    add_trial_named_by_steps (trials, ref_recipe_for_scene (SEED, i));
   for (guint i = 1; i < REF_SMALL_SGEMV_SHAPES; i++) {
     trial.recipe = ref_recipe_for_sgemv (SEED, i);
     g_snprintf (trial.name, sizeof trial.name, "sgemv %zux%zu on %zu",

@@ -1,7 +1,9 @@
 #include "builder.h"
 
+#include "frames.h"
 #include "layouts.h"
 #include "operands.h"
+#include "pictures.h"
 #include "refusals.h"
 #include "trees.h"
 
@@ -199,6 +201,8 @@ draw_arguments (Builder *builder, RefOp op, GString *text)
 {
   RefStep step = {op};
 
+  if (ref_op_needs_pictures (op))
+    return ref_draw_picture_step (builder->owner, op, &builder->stream, text);
   switch (op) {
     case REF_RESHAPE:
       return ref_draw_reshape (builder->rand, &builder->stream, text);
@@ -250,11 +254,34 @@ reshape_to_suit (Builder *builder, RefOp op)
 
   if (op == REF_VIDEO_STEP && !ref_stream_suits_video (stream))
     step = ref_draw_frame_reshape (builder->rand, stream, text);
+  else if (ref_op_needs_pictures (op) && stream->media < REF_VIDEO)
+    step = ref_draw_frame_reshape (builder->rand, stream, text);
   else if (ref_op_needs_frames (op) && stream->media < REF_VIDEO)
     step = ref_draw_reshape (builder->rand, stream, text);
   else
     return;
   append_step (builder, &step, text->str);
+}
+
+static void draw_step (Builder *builder, RefOp op);
+
+static void
+make_video_to_suit (Builder *builder, RefOp op)
+{
+  const RefStream *stream = &builder->stream;
+  const gsize *axes = stream->shape.axes;
+
+  if (stream->media != REF_VIDEO || !ref_stream_suits_video (stream))
+    draw_step (builder, REF_VIDEO_STEP);
+  if (op != REF_DEMOSAIC)
+    return;
+  if (axes[0] > 1)
+    draw_step (builder, REF_LUMA);
+  if (MIN (axes[1], axes[2]) < 2)
+    append_step (builder,
+        &(RefStep){REF_RESIZE,
+            .picture = {.width = 5, .height = 2, .filter = REF_NEAREST}},
+        ":5x2:filter=nearest");
 }
 
 static void
@@ -269,6 +296,8 @@ draw_step (Builder *builder, RefOp op)
     append_cast (builder, ref_draw_type (builder->rand, with_f64));
     return;
   }
+  if (ref_op_is_colour (op))
+    make_video_to_suit (builder, op);
   reshape_to_suit (builder, op);
   step = draw_arguments (builder, op, text);
 
@@ -306,6 +335,41 @@ draw_curve (Builder *builder)
     append_scaling (builder, REF_MUL, rint (full_scale / 3));
 }
 
+static gboolean
+may_convert (const Builder *builder, const GstVideoFormatInfo *format)
+{
+  const GArray *steps = builder->owner->steps;
+  RefStream result = ref_stream_leaving (&builder->stream, NULL);
+  gboolean has_colour = FALSE;
+
+  for (guint i = 0; i < steps->len; i++)
+    has_colour |= ref_op_is_colour (g_array_index (steps, RefStep, i).op);
+  if (GST_VIDEO_FORMAT_INFO_IS_YUV (format) && result.coding.interlaced &&
+      (result.was_tensor || result.shape.axes[2] % 4 != 0))
+    return FALSE;
+  return has_colour && result.media == REF_VIDEO && result.type == REF_U8 &&
+      result.shape.axes[0] == 3;
+}
+
+static void
+draw_picture_ending (Builder *builder)
+{
+  RefCase *self = builder->owner;
+  const GstVideoFormatInfo *format =
+      gst_video_format_get_info (self->recipe.output);
+
+  if (self->recipe.output && may_convert (builder, format)) {
+    self->output = self->recipe.output;
+    if (GST_VIDEO_FORMAT_INFO_IS_YUV (format) && g_rand_boolean (self->rand))
+      self->output_colorimetry = ref_draw_colorimetry (self->rand);
+  } else if (builder->stream.scales_back
+          ? !ref_case_is_scene (self) && ref_draw_chance (self->rand, 4)
+          : builder->stream.type != REF_F32 &&
+              (ref_case_is_scene (self) || g_rand_boolean (self->rand))) {
+    append_cast (builder, REF_F32);
+  }
+}
+
 void
 ref_draw_chain (RefCase *self)
 {
@@ -323,6 +387,8 @@ ref_draw_chain (RefCase *self)
       draw_step (&builder, self->recipe.ops[i]);
   if (ref_chain_ends_in_unfit_video (self->steps, &builder.stream))
     append_cast (&builder, REF_U8);
+  if (self->recipe.style >= REF_PICTURES)
+    draw_picture_ending (&builder);
 
   if (audio && !ref_is_float (type) &&
       ref_chain_wants_float_audio (self->steps)) {

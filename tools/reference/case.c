@@ -28,6 +28,7 @@ draw_case (
   self->device = *device;
   self->rand = g_rand_new_with_seed (recipe->seed);
   self->folder = g_strdup (folder);
+  self->video_caps = g_string_new (NULL);
   self->steps = g_array_new (FALSE, FALSE, sizeof (RefStep));
   g_array_set_clear_func (self->steps, clear_step);
   self->properties = gst_structure_new_empty ("properties");
@@ -95,6 +96,7 @@ ref_case_free (RefCase *self)
   g_rand_free (self->rand);
   g_free (self->folder);
   g_free (self->samples);
+  g_string_free (self->video_caps, TRUE);
   g_array_unref (self->steps);
   gst_structure_free (self->properties);
   g_hash_table_unref (self->files);
@@ -105,6 +107,7 @@ gchar *
 ref_case_describe (const RefCase *self)
 {
   g_autofree gchar *caps = ref_input_caps (self);
+  g_autofree gchar *downstream = ref_downstream_caps (self);
   GString *text = g_string_new (NULL);
 
   g_string_printf (
@@ -115,6 +118,8 @@ ref_case_describe (const RefCase *self)
     g_string_append_printf (text, " %s=\"%.*s\"", name, MAX_DESCRIBED,
         gst_structure_get_string (self->properties, name));
   }
+  if (downstream)
+    g_string_append_printf (text, ", to %s", downstream);
   return g_string_free (text, FALSE);
 }
 

@@ -9,8 +9,9 @@
 
 #define REF_MAX_STEPS 8
 
-/* This many recipes in a row from ref_recipe_covering () have every step, every
- * type, every audio and video format, and the chains that are hard to fuse. */
+/* This many recipes in a row from ref_recipe_covering () have every step before
+ * `unit`, every type, every audio and packed video format, and the chains that
+ * are hard to fuse. */
 #define REF_COVERING_CASES 39
 
 typedef enum {
@@ -21,6 +22,11 @@ typedef enum {
   /* An expr has a formula for each operation that rounds, divides, compares,
    * chooses or has an angle, so that none hides another. */
   REF_SURVEY,
+  /* Frames and tensors have the sizes of pictures, and the result often stays
+   * in floats, which show the last bit. */
+  REF_PICTURES,
+  /* The same, but without the choices that would hide a step. */
+  REF_SCENE,
 } RefStyle;
 
 /* What a case is about. The seed chooses the rest, and whatever is 0 here. */
@@ -41,6 +47,14 @@ typedef struct {
   /* Tries further seeds while the result is nearly the same everywhere. That is
    * worth its time where a case costs a compile. */
   gboolean picky;
+
+  guint bayer_bits; /* in the place of a video format */
+  gboolean interlaced, linear_chroma;
+  gsize width, height;
+  RefFilter filter;
+  gdouble scale; /* of each side, by a resize, letterbox or remap */
+  gsize taps; /* along each axis of a blur or conv */
+  GstVideoFormat output; /* what downstream needs, if the result can be that */
 } RefRecipe;
 
 RefRecipe ref_recipe_covering (
@@ -49,8 +63,8 @@ RefRecipe ref_recipe_covering (
 /* A costly element-wise chain on a type of 8 or 16 bits. */
 RefRecipe ref_recipe_for_curve (guint32 seed, RefType type);
 
-/* Every step, in a few chains, since each chain costs a compile. Their seeds
- * are such that no step hides another. The last one is a kernel. */
+/* Every step before `unit`, in a few chains, since each chain costs a compile.
+ * Their seeds are such that no step hides another. The last one is a kernel. */
 #define REF_STEP_GROUPS 15
 /* From here on they have tables, formulas and moves, which need the most
  * registers. */
@@ -63,6 +77,17 @@ RefRecipe ref_recipe_for_group (guint group);
 #define REF_SMALL_SGEMV_SHAPES 7
 RefRecipe ref_recipe_for_sgemv (guint32 seed, guint shape);
 
+/* `unit` and the steps on pictures, in a few chains: each filter, each kind of
+ * input and output, and each size for which back ends have a way of its own. */
+#define REF_SCENES 10
+RefRecipe ref_recipe_for_scene (guint32 seed, guint scene);
+
+/* Those steps at random, among the others and on any format. This many in a row
+ * have every format for input and for output. */
+#define REF_COVERING_PICTURES 800
+RefRecipe ref_recipe_for_pictures (
+    guint32 seed, guint index, const RefDevice *device);
+
 typedef struct {
   RefRecipe recipe;
   RefDevice device;
@@ -72,12 +97,24 @@ typedef struct {
   RefStream input;
   gsize items;
   RefNumber *samples;
+  GString *video_caps; /* without the size and rate */
+  GstVideoInfo video;
+
+  /* What downstream takes, where that is not anything. */
+  GstVideoFormat output;
+  RefColorimetry output_colorimetry;
 
   GArray *steps; /* of RefStep */
   gboolean wrap;
   GstStructure *properties; /* strings that say the same to the element */
   GHashTable *files; /* from path to GBytes */
 } RefCase;
+
+static inline gboolean
+ref_case_is_scene (const RefCase *self)
+{
+  return self->recipe.style == REF_SCENE;
+}
 
 /* Operand files will go to @folder. */
 RefCase *ref_case_new (

@@ -1,9 +1,18 @@
 #include "chain.h"
 
 gboolean
+ref_step_weighs_pixels (const RefStep *step)
+{
+  if (step->op == REF_RESIZE || step->op == REF_LETTERBOX)
+    return step->picture.filter != REF_NEAREST;
+  return ref_op_is_colour (step->op) ||
+      (step->op >= REF_REMAP && step->op <= REF_CONV);
+}
+
+gboolean
 ref_step_needs_floats (const RefStep *step)
 {
-  if (!ref_op_is_arithmetic (step->op))
+  if (!ref_op_is_arithmetic (step->op) && step->op != REF_LETTERBOX)
     return FALSE;
   return ref_op_is_always_float (step->op) ||
       (step->operand.values && !step->operand.integer) ||
@@ -17,8 +26,10 @@ gives_integers (const RefStep *step, gboolean from_integers)
     return ref_formulas_give_integers (step->formulas, from_integers);
   if (step->op == REF_LUT)
     return from_integers && step->operand.integer;
+  if (step->op == REF_SGEMV || ref_step_weighs_pixels (step))
+    return FALSE;
   return ref_op_compares (step->op) ||
-      (from_integers && step->op != REF_SGEMV && !ref_step_needs_floats (step));
+      (from_integers && !ref_step_needs_floats (step));
 }
 
 static void
@@ -63,6 +74,97 @@ as_frame (const RefShape *shape)
   return ref_shape (3, (gsize[]){1, axes[0], axes[1]});
 }
 
+static void
+cast (RefStream *stream, RefType type)
+{
+  ref_stream_set_type (stream, type);
+  stream->was_cast = TRUE;
+  stream->scales_back = FALSE;
+}
+
+static void
+scale_to_unit (RefStream *stream)
+{
+  if (!ref_is_float (stream->type)) {
+    ref_stream_set_type (stream, REF_F32);
+    stream->scales_back = TRUE;
+  } else if (!stream->was_cast) {
+    stream->scales_back = TRUE;
+  }
+}
+
+static void
+recolour (RefStream *stream, RefOp op)
+{
+  gboolean stays_gray = op == REF_LUMA && stream->shape.axes[0] == 1;
+
+  if (op != REF_DEMOSAIC && !stays_gray && ref_is_unsigned (stream->type)) {
+    stream->type = REF_U8;
+    stream->bits = 8;
+  }
+  stream->shape.axes[0] = op == REF_LUMA ? 1 : 3;
+  stream->blue_first = op == REF_BGR;
+  stream->coding.yuv = FALSE;
+}
+
+static RefShape
+with_size (const RefShape *shape, gsize width, gsize height)
+{
+  return ref_shape (MAX (shape->rank, 3),
+      (gsize[]){shape->axes[0], width, height, shape->axes[3]});
+}
+
+static RefShape
+shape_after_geometry (const RefShape *shape, const RefStep *step)
+{
+  const RefPictureArguments *picture = &step->picture;
+  const gsize *map = step->operand.shape.axes;
+  gsize width = shape->axes[1], height = shape->axes[2];
+
+  if (step->op == REF_REMAP)
+    return with_size (shape, map[1], map[2]);
+  if (picture->short_side > 0)
+    return with_size (shape, picture->short_side * width / MIN (width, height),
+        picture->short_side * height / MIN (width, height));
+  if (picture->width > 0)
+    return with_size (shape, picture->width, picture->height);
+  return picture->degrees % 180 == 90 ? with_size (shape, height, width)
+                                      : *shape;
+}
+
+/* What is known of the pixels lasts only while they stay as they are. */
+static void
+forget_coding (RefStream *stream, RefOp op)
+{
+  if (ref_op_is_geometry (op))
+    stream->coding.interlaced = 0;
+  if (!ref_op_is_arithmetic (op) && op != REF_CAST && op != REF_UNIT)
+    stream->coding.pattern = NULL;
+  if (stream->media != REF_VIDEO || stream->shape.axes[0] != 1)
+    stream->mosaic = FALSE;
+}
+
+RefStream
+ref_stream_leaving (const RefStream *stream, gdouble *factor)
+{
+  gsize components = stream->media == REF_VIDEO ? stream->shape.axes[0] : 0;
+  gboolean gray = components == 1 &&
+      (stream->home_type == REF_U8 || stream->home_type == REF_U16);
+  gboolean scales = stream->scales_back &&
+      (stream->media == REF_AUDIO || gray || components == 3);
+  RefStream result = *stream;
+
+  if (scales) {
+    result.type = components == 3 ? REF_U8 : stream->home_type;
+    result.bits = components == 3 ? 8 : stream->home_bits;
+  }
+  if (factor)
+    *factor = scales && !ref_is_float (result.type)
+        ? ref_full_scale (result.type, result.bits)
+        : 1;
+  return result;
+}
+
 RefStream
 ref_stream_after (const RefStream *stream, const RefStep *step)
 {
@@ -74,12 +176,12 @@ ref_stream_after (const RefStream *stream, const RefStep *step)
 
   switch (step->op) {
     case REF_CAST:
-      ref_stream_set_type (&next, step->type);
+      cast (&next, step->type);
       break;
     case REF_SGEMV:
       next.shape.axes[0] = step->operand.shape.axes[1];
       if (next.media != REF_AUDIO && next.media != REF_VIDEO)
-        ref_stream_set_type (&next, REF_F32);
+        cast (&next, REF_F32);
       break;
     case REF_LUT:
       if (step->operand.shape.rank == 2)
@@ -90,15 +192,19 @@ ref_stream_after (const RefStream *stream, const RefStep *step)
         next.shape.axes[0] = step->formulas->roots->len;
       break;
     case REF_KERNEL:
-      ref_stream_set_type (&next, step->operand.values ? REF_F32 : next.type);
+      if (step->operand.values)
+        cast (&next, REF_F32);
+      next.working =
+          ref_is_float (next.type) ? ref_stream_float_type (&next) : REF_I64;
+      break;
+    case REF_UNIT:
+      scale_to_unit (&next);
       break;
     case REF_RESHAPE:
       make_tensor (&next, step->shape);
       break;
     case REF_SLICE:
       next.shape.axes[step->axis] = step->to - step->from;
-      next.left += step->axis == 1 ? step->from : 0;
-      next.top += step->axis == 2 ? step->from : 0;
       break;
     case REF_PLANAR:
     case REF_TRANSPOSE:
@@ -116,7 +222,11 @@ ref_stream_after (const RefStream *stream, const RefStep *step)
       next.media = REF_VIDEO;
       break;
     default:
-      break;
+      if (ref_op_is_colour (step->op))
+        recolour (&next, step->op);
+      else if (ref_op_is_geometry (step->op))
+        next.shape = shape_after_geometry (&stream->shape, step);
   }
+  forget_coding (&next, step->op);
   return next;
 }

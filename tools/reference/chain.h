@@ -3,11 +3,28 @@
 #pragma once
 
 #include "formula.h"
+#include "taps.h"
+
+/* The arguments of colour steps, geometry steps and filters, as written. */
+typedef struct {
+  RefColorimetry colorimetry;
+  gboolean linear_chroma;
+  const gchar *pattern;
+
+  gsize width, height, short_side;
+  RefFilter filter;
+  gboolean top_left; /* of a letterbox */
+  gboolean vertical; /* of a flip */
+  guint degrees;
+
+  gsize taps;
+  gdouble sigma;
+} RefPictureArguments;
 
 typedef struct {
   RefOp op;
-  RefOperand operand; /* also clamp's LO, sgemv's A, and lut's table */
-  RefOperand second; /* clamp's HI, or sgemv's y */
+  RefOperand operand; /* also a step's file, clamp's LO, crop's X, and pad */
+  RefOperand second; /* clamp's HI, sgemv's y, or crop's Y */
   RefNumber alpha, beta;
   RefType type; /* of a cast */
   RefFormulas *formulas;
@@ -16,9 +33,15 @@ typedef struct {
   RefShape order;
   guint axis; /* of a slice, from the innermost */
   gsize from, to;
+  RefPictureArguments picture;
 } RefStep;
 
 RefStream ref_stream_after (const RefStream *stream, const RefStep *step);
+/* What leaves if @stream is the last step's. Sets *@factor, unless that is
+ * NULL, to what undoes a `unit`, or to 1. */
+RefStream ref_stream_leaving (const RefStream *stream, gdouble *factor);
 
-/* Whether @step is element-wise arithmetic that turns integers into floats. */
+/* Whether @step is a step on pictures that computes, which is always in f32. */
+gboolean ref_step_weighs_pixels (const RefStep *step);
+/* Whether @step is arithmetic or padding that turns integers into floats. */
 gboolean ref_step_needs_floats (const RefStep *step);

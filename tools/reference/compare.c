@@ -1,5 +1,8 @@
 #include "compare.h"
 
+#include "colour.h"
+#include "frames.h"
+#include "mapping.h"
 #include "media.h"
 
 static gchar *
@@ -17,50 +20,108 @@ compare_element (const RefValues *expected, gsize index, const guint8 *bytes)
       index, value, range->low, range->high);
 }
 
+/* Without ranges if they are all 255: filler never becomes alpha. */
+static RefValues
+expect_fourth_bytes (const RefCase *self, const RefStream *output,
+    const GstVideoFormatInfo *format)
+{
+  const GstVideoFormatInfo *input = self->video.finfo;
+  gsize count = self->items * ref_shape_count (&self->input.shape) / 3;
+  g_autofree RefNumber *bytes = NULL;
+
+  if (output->was_tensor || !ref_has_fourth_byte (input) ||
+      (GST_VIDEO_FORMAT_INFO_HAS_ALPHA (format) &&
+          !GST_VIDEO_FORMAT_INFO_HAS_ALPHA (input)))
+    return (RefValues){0};
+  bytes = g_new0 (RefNumber, count);
+  for (gsize i = 0; i < count; i++)
+    bytes[i] = ref_fourth_byte_of (i);
+  return ref_evaluate_alpha (&self->input, bytes, self->items,
+      (const RefStep *) self->steps->data, self->steps->len, &self->device);
+}
+
 static gchar *
-compare_frame (const RefCase *self, const RefValues *expected,
+compare_frame (const RefValues *expected, const RefRange *fourth_bytes,
     const GstVideoFrame *frame, gsize index)
 {
-  const gsize *whole = self->input.shape.axes;
-  const gsize *axes = expected->stream.shape.axes;
   const GstVideoFormatInfo *format = frame->info.finfo;
-  gsize pixel_size = format->pixel_stride[0], pixels = axes[1] * axes[2];
+  const RefRange opaque = ref_range_of (G_MAXUINT8);
+  gsize count = ref_shape_count (&expected->stream.shape);
   gchar *problem = NULL;
 
-  for (gsize i = 0; i < pixels && !problem; i++) {
-    const guint8 *pixel = (const guint8 *) frame->data[0] +
-        i / axes[1] * frame->info.stride[0] + i % axes[1] * pixel_size;
-    gsize number = index * pixels + i;
-    gsize row = index * whole[2] + expected->stream.top + i / axes[1];
-    gsize source = row * whole[1] + expected->stream.left + i % axes[1];
+  for (gsize i = index * count; i < (index + 1) * count && !problem; i++) {
+    RefPlace place = ref_values_place (expected, i);
+    const guint8 *sample = frame->data[format->plane[place.component]];
 
-    if (pixel_size == 4 &&
-        pixel[ref_alpha_offset (format)] != ref_alpha_of (source))
-      return g_strdup_printf ("pixel %zu has lost its fourth byte", number);
-    for (gsize c = 0; c < axes[0] && !problem; c++)
-      problem = compare_element (
-          expected, number * axes[0] + c, pixel + format->poffset[c]);
+    if (!ref_layout_has_place (&frame->info, place))
+      continue;
+    sample += ref_sample_offset (&frame->info, place);
+    if (ref_has_fourth_byte (format) && place.component == 0 &&
+        !ref_range_contains (fourth_bytes ? &fourth_bytes[i / 3] : &opaque,
+            (sample - format->poffset[0])[ref_fourth_byte_offset (format)]))
+      return g_strdup_printf ("pixel %zu has a wrong fourth byte", i / 3);
+    problem = compare_element (expected, i, sample);
   }
   return problem;
 }
 
+static RefColorimetry
+expect_colorimetry (const RefCase *self, const GstVideoInfo *output)
+{
+  GstVideoInfo usual;
+
+  if (self->output_colorimetry.matrix != REF_MATRIX_OF_CAPS)
+    return self->output_colorimetry;
+  if (self->input.coding.yuv)
+    return self->input.coding.colorimetry;
+  gst_video_info_set_format (
+      &usual, self->output, output->width, output->height);
+  return ref_colorimetry_of (&usual);
+}
+
+/* Gives @expected the components of @output, unless that describes them badly.
+ */
+static gboolean
+encode (const RefCase *self, RefValues *expected, const GstVideoInfo *output)
+{
+  RefColorimetry right, said = ref_colorimetry_of (output);
+
+  if (expected->stream.blue_first && expected->stream.shape.axes[0] == 3)
+    ref_swap_red_and_blue (expected);
+  if (!GST_VIDEO_INFO_IS_YUV (output))
+    return TRUE;
+  right = expect_colorimetry (self, output);
+  ref_encode_yuv (expected, right, &self->device);
+  return said.matrix == right.matrix && said.levels == right.levels &&
+      output->chroma_site == GST_VIDEO_CHROMA_SITE_NONE;
+}
+
 static gchar *
-compare_frames (const RefCase *self, const RefValues *expected, GstCaps *caps,
+compare_frames (const RefCase *self, RefValues *expected, GstCaps *caps,
     const GPtrArray *buffers)
 {
+  const RefStream *stream = &expected->stream;
+  g_autofree RefRange *fourth_bytes = NULL;
   gchar *problem = NULL;
   GstVideoInfo info;
 
   if (buffers->len != expected->items)
     return g_strdup_printf (
         "%u frames instead of %zu", buffers->len, expected->items);
+  if (!gst_video_info_from_caps (&info, caps) ||
+      !encode (self, expected, &info))
+    return g_strdup ("the caps have the wrong colorimetry or chroma site");
+  if (!stream->was_tensor &&
+      GST_VIDEO_INFO_IS_INTERLACED (&info) != (stream->coding.interlaced != 0))
+    return g_strdup ("the caps have the wrong interlace mode");
+
+  fourth_bytes = expect_fourth_bytes (self, stream, info.finfo).ranges;
   for (guint i = 0; i < buffers->len && !problem; i++) {
     GstVideoFrame frame;
 
-    if (!gst_video_info_from_caps (&info, caps) ||
-        !gst_video_frame_map (&frame, &info, buffers->pdata[i], GST_MAP_READ))
+    if (!gst_video_frame_map (&frame, &info, buffers->pdata[i], GST_MAP_READ))
       return g_strdup_printf ("frame %u cannot be read", i);
-    problem = compare_frame (self, expected, &frame, i);
+    problem = compare_frame (expected, fourth_bytes, &frame, i);
     gst_video_frame_unmap (&frame);
   }
   return problem;
@@ -112,6 +173,8 @@ ref_compare_output (
     problem = compare_frames (self, &expected, caps, buffers);
   else
     problem = compare_packed (&expected, buffers);
+  for (guint i = 0; i < buffers->len && !problem; i++)
+    problem = ref_compare_mapping (self, buffers->pdata[i]);
   g_free (expected.ranges);
   return problem;
 }

@@ -1,31 +1,31 @@
 #include "evaluate.h"
 
 #include "arithmetic.h"
+#include "colour.h"
+#include "geometry.h"
 
 /* f32 holds every integer below this. */
 #define EXACT_INTEGERS 16777216.0
+#define DEFAULT_PADDING 114
+#define OPAQUE 255
 
 typedef struct {
   RefValues values;
   gboolean wrap;
   const RefDevice *device;
-} Machine;
+  gboolean is_alpha;
 
-static gsize
-count_elements (const RefValues *values)
-{
-  return values->items * ref_shape_count (&values->stream.shape);
-}
+  /* A colour step on YUV leaves its matrix and its clip until the geometry
+   * steps behind it are done. */
+  const RefStream *input;
+  const RefStep *waiting_matrix;
+  gboolean unclipped;
+} Machine;
 
 static void
 convert (Machine *machine, RefType type)
 {
-  RefValues *values = &machine->values;
-
-  for (gsize i = 0; i < count_elements (values); i++)
-    values->ranges[i] = ref_range_convert (values->ranges[i],
-        values->stream.working, type, machine->wrap, machine->device);
-  values->stream.working = type;
+  ref_values_convert (&machine->values, type, machine->wrap, machine->device);
 }
 
 static void
@@ -35,7 +35,7 @@ apply (Machine *machine, RefOp op, const RefStep *step)
   RefValues *values = &machine->values;
   RefType type = values->stream.working;
 
-  for (gsize i = 0; i < count_elements (values); i++) {
+  for (gsize i = 0; i < ref_values_count (values); i++) {
     RefRange arguments[REF_MAX_ARGUMENTS] = {values->ranges[i]};
 
     for (gsize j = 0; j < G_N_ELEMENTS (operands) && operands[j]->values; j++)
@@ -95,7 +95,7 @@ sgemv (Machine *machine, const RefStep *step, const RefStream *next)
 {
   RefValues *values = &machine->values;
   gsize columns = values->stream.shape.axes[0], rows = next->shape.axes[0];
-  gsize count = count_elements (values) / columns * rows;
+  gsize count = ref_values_count (values) / columns * rows;
   gdouble alpha = (gdouble) ref_read_as (REF_F32, step->alpha);
   gdouble beta = (gdouble) ref_read_as (REF_F32, step->beta);
   g_autofree gdouble *matrix = g_new0 (gdouble, rows * columns);
@@ -172,24 +172,134 @@ gather (Machine *machine, const RefStep *step, const RefStream *next)
 }
 
 static void
-run_step (Machine *machine, const RefStep *step)
+scale (Machine *machine, RefOp op, gdouble factor)
+{
+  RefNumber number = factor;
+
+  convert (machine, ref_stream_float_type (&machine->values.stream));
+  apply (machine, op, &(RefStep){op, {ref_shape (0, NULL), FALSE, &number}});
+}
+
+static void
+apply_waiting_matrix (Machine *machine)
+{
+  if (machine->waiting_matrix)
+    ref_apply_matrix (&machine->values, machine->input, machine->waiting_matrix,
+        machine->device);
+  machine->waiting_matrix = NULL;
+}
+
+static void
+finish_colour (Machine *machine)
+{
+  apply_waiting_matrix (machine);
+  if (machine->unclipped)
+    ref_clip (&machine->values, machine->device);
+  machine->unclipped = FALSE;
+}
+
+static void
+recolour (Machine *machine, const RefStep *step)
+{
+  if (machine->values.stream.coding.yuv) {
+    ref_gather_yuv (&machine->values, step);
+    machine->waiting_matrix = step;
+    machine->unclipped = TRUE;
+  } else {
+    ref_recolour (&machine->values, step->op, machine->device);
+  }
+}
+
+static void
+letterbox (Machine *machine, const RefStep *step)
+{
+  const RefPictureArguments *box = &step->picture;
+  RefValues *values = &machine->values;
+  RefWindow window = ref_letterbox_window (step, &values->stream.shape);
+  RefNumber padding =
+      step->operand.values ? step->operand.values[0] : DEFAULT_PADDING;
+
+  ref_resize (
+      values, box->filter, window.width, window.height, machine->device);
+  if (window.width == box->width && window.height == box->height)
+    return;
+  apply_waiting_matrix (machine);
+  ref_pad (values, window, box->width, box->height,
+      machine->is_alpha ? OPAQUE
+                        : ref_read_as (values->stream.working, padding));
+}
+
+static void
+remap (Machine *machine, const RefStep *step)
+{
+  RefNumber outside[2] = {machine->is_alpha ? OPAQUE : 0};
+
+  if (machine->waiting_matrix)
+    ref_find_yuv_black (machine->input, machine->waiting_matrix, outside);
+  ref_remap (&machine->values, &step->operand, outside, machine->device);
+}
+
+static void
+run_picture_step (Machine *machine, const RefStep *step, const RefStream *next)
+{
+  const RefPictureArguments *picture = &step->picture;
+  RefValues *values = &machine->values;
+
+  convert (machine, ref_step_weighs_pixels (step) ? REF_F32 : next->working);
+  switch (step->op) {
+    case REF_RGB:
+    case REF_BGR:
+    case REF_LUMA:
+      recolour (machine, step);
+      break;
+    case REF_DEMOSAIC:
+      ref_demosaic (values,
+          picture->pattern ? picture->pattern : values->stream.coding.pattern,
+          machine->device);
+      break;
+    case REF_RESIZE:
+      ref_resize (values, picture->filter, next->shape.axes[1],
+          next->shape.axes[2], machine->device);
+      break;
+    case REF_LETTERBOX:
+      letterbox (machine, step);
+      break;
+    case REF_REMAP:
+      remap (machine, step);
+      break;
+    case REF_BLUR:
+      ref_blur (values, picture->taps, picture->sigma, machine->device);
+      break;
+    case REF_CONV:
+      ref_correlate (values, &step->operand, machine->device);
+      break;
+    default:
+      ref_move_pixels (values, step);
+  }
+}
+
+static void
+run_other_step (Machine *machine, const RefStep *step, const RefStream *next)
 {
   const RefStream *stream = &machine->values.stream;
-  RefStream next = ref_stream_after (stream, step);
 
   switch (step->op) {
+    case REF_UNIT:
+      if (!ref_is_float (stream->type))
+        scale (machine, REF_DIV, ref_full_scale (stream->type, stream->bits));
+      break;
     case REF_CAST:
       convert (machine, step->type);
       break;
     case REF_SGEMV:
-      sgemv (machine, step, &next);
+      sgemv (machine, step, next);
       break;
     case REF_LUT:
     case REF_EXPR:
     case REF_SLICE:
     case REF_PLANAR:
     case REF_TRANSPOSE:
-      gather (machine, step, &next);
+      gather (machine, step, next);
       break;
     case REF_RESHAPE:
     case REF_TENSOR:
@@ -198,7 +308,7 @@ run_step (Machine *machine, const RefStep *step)
       break;
     case REF_KERNEL:
       convert (machine, stream->type);
-      gather (machine, step, &next);
+      gather (machine, step, next);
       if (step->operand.values) {
         convert (machine, REF_F32);
         apply (machine, REF_MUL, step);
@@ -209,21 +319,67 @@ run_step (Machine *machine, const RefStep *step)
         convert (machine, ref_stream_float_type (stream));
       apply (machine, step->op, step);
   }
+}
+
+static void
+run_step (Machine *machine, const RefStep *step)
+{
+  RefStream next = ref_stream_after (&machine->values.stream, step);
+
+  if (!ref_op_is_geometry (step->op))
+    finish_colour (machine);
+  if (ref_op_needs_pictures (step->op))
+    run_picture_step (machine, step, &next);
+  else
+    run_other_step (machine, step, &next);
   machine->values.stream = next;
+}
+
+static RefValues
+load (const RefStream *stream, const RefNumber *input, gsize items)
+{
+  RefValues values = {*stream, items};
+
+  values.ranges = g_new0 (RefRange, ref_values_count (&values));
+  for (gsize i = 0; i < ref_values_count (&values); i++)
+    values.ranges[i] = ref_range_of (input[i]);
+  return values;
 }
 
 RefValues
 ref_evaluate (const RefStream *stream, const RefNumber *input, gsize items,
     const RefStep *steps, guint n_steps, gboolean wrap, const RefDevice *device)
 {
-  Machine machine = {{*stream, items}, wrap, device};
-  gsize count = count_elements (&machine.values);
+  Machine machine = {
+      load (stream, input, items), wrap, device, .input = stream};
+  RefStream leaving;
+  gdouble factor;
 
-  machine.values.ranges = g_new0 (RefRange, count);
-  for (gsize i = 0; i < count; i++)
-    machine.values.ranges[i] = ref_range_of (input[i]);
   for (guint i = 0; i < n_steps; i++)
     run_step (&machine, &steps[i]);
-  convert (&machine, machine.values.stream.type);
+  finish_colour (&machine);
+
+  leaving = ref_stream_leaving (&machine.values.stream, &factor);
+  if (factor != 1)
+    scale (&machine, REF_MUL, factor);
+  convert (&machine, leaving.type);
+  machine.values.stream.type = leaving.type;
+  return machine.values;
+}
+
+RefValues
+ref_evaluate_alpha (const RefStream *stream, const RefNumber *input,
+    gsize items, const RefStep *steps, guint n_steps, const RefDevice *device)
+{
+  RefStream plane = *stream;
+  Machine machine = {.device = device, .is_alpha = TRUE};
+
+  plane.shape.axes[0] = 1;
+  machine.values = load (&plane, input, items);
+  for (guint i = 0; i < n_steps; i++)
+    if (ref_op_is_geometry (steps[i].op) ||
+        (steps[i].op == REF_SLICE && steps[i].axis > 0))
+      run_step (&machine, &steps[i]);
+  convert (&machine, REF_U8);
   return machine.values;
 }

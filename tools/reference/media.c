@@ -1,6 +1,8 @@
 #include "media.h"
 
-#define PADDING_BYTE 0xa5
+#include "frames.h"
+#include "pictures.h"
+
 #define MAX_TENSORS 70
 #define DEFAULT_MAX_ELEMENTS 3000
 
@@ -9,7 +11,6 @@ draw_shape (GRand *rand, const RefRecipe *recipe, gsize budget)
 {
   gsize axes[REF_MAX_RANK] = {recipe->length};
   guint rank = 1;
-  RefShape shape;
 
   if (recipe->media == REF_VIDEO) {
     axes[0] = MIN (gst_video_format_get_info (recipe->video)->n_components, 3);
@@ -29,9 +30,7 @@ draw_shape (GRand *rand, const RefRecipe *recipe, gsize budget)
   }
   if (recipe->style == REF_CURVE && rank > 1)
     axes[rank - 1] *= budget;
-  shape = ref_shape (rank, axes);
-  return recipe->media == REF_VIDEO ? shape
-                                    : ref_shape_without_leading_ones (&shape);
+  return ref_shape (rank, axes);
 }
 
 /* Each tensor is a buffer, even if it came as one of many vectors. */
@@ -51,45 +50,65 @@ draw_items (GRand *rand, const RefRecipe *recipe, gsize fitting)
     return recipe->items;
   if (recipe->media >= REF_VIDEO)
     return ref_draw_size (rand, 3);
-  if (recipe->style != REF_ANY_STYLE)
+  if (recipe->style == REF_CURVE || recipe->style == REF_SURVEY)
     return fitting;
   return ref_draw_size (rand, limit_vectors (recipe, fitting));
+}
+
+static gboolean
+has_demosaic (const RefRecipe *recipe)
+{
+  for (guint i = 0; i < recipe->n_ops; i++)
+    if (recipe->ops[i] == REF_DEMOSAIC)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+draw_format (RefCase *self, gsize budget)
+{
+  const RefRecipe *recipe = &self->recipe;
+  RefStream *input = &self->input;
+
+  input->media = recipe->media;
+  input->was_tensor = recipe->media == REF_TENSORS;
+  if (recipe->media == REF_VIDEO)
+    ref_draw_video_format (self);
+  else
+    ref_stream_set_type (input, recipe->type);
+  input->mosaic = input->shape.axes[0] == 1 && has_demosaic (recipe);
+  input->home_type = input->coding.yuv ? REF_U8 : input->type;
+  input->home_bits = input->coding.yuv ? 8 : input->bits;
+
+  input->shape = recipe->style >= REF_PICTURES && recipe->media >= REF_VIDEO
+      ? ref_draw_picture_shape (self, budget)
+      : draw_shape (self->rand, recipe, budget);
+  if (recipe->media == REF_VIDEO)
+    ref_settle_video_format (self);
+  else
+    input->shape = ref_shape_without_leading_ones (&input->shape);
 }
 
 void
 ref_draw_input (RefCase *self)
 {
   const RefRecipe *recipe = &self->recipe;
+  const RefStream *input = &self->input;
   gsize budget =
       recipe->max_elements ? recipe->max_elements : DEFAULT_MAX_ELEMENTS;
-  RefType type = recipe->type;
   gsize item;
 
-  if (recipe->media == REF_VIDEO)
-    type = recipe->video == GST_VIDEO_FORMAT_GRAY16_LE ? REF_U16 : REF_U8;
-  self->input.media = recipe->media;
-  self->input.was_tensor = recipe->media == REF_TENSORS;
-  self->input.shape = draw_shape (self->rand, recipe, budget);
-  ref_stream_set_type (&self->input, type);
-
-  item = ref_shape_count (&self->input.shape);
+  draw_format (self, budget);
+  item = ref_shape_count (&input->shape);
   self->items = draw_items (self->rand, recipe, MAX (budget / item, 2));
 
   self->samples = g_new0 (RefNumber, self->items * item);
-  for (gsize i = 0; i < self->items * item; i++)
-    self->samples[i] = ref_draw_sample (self->rand, type, recipe->flavour);
-}
-
-gsize
-ref_alpha_offset (const GstVideoFormatInfo *format)
-{
-  return 6 - format->poffset[0] - format->poffset[1] - format->poffset[2];
-}
-
-guint8
-ref_alpha_of (gsize pixel)
-{
-  return (guint8) (pixel * 37 + 11);
+  for (gsize i = 0; i < self->items * item; i++) {
+    self->samples[i] =
+        ref_draw_sample (self->rand, input->type, recipe->flavour);
+    if (input->bits < 8 * ref_types[input->type].size)
+      self->samples[i] = (guint) self->samples[i] % (1U << input->bits);
+  }
 }
 
 static gchar *
@@ -118,10 +137,13 @@ gchar *
 ref_input_caps (const RefCase *self)
 {
   const RefStream *input = &self->input;
-  g_autofree gchar *caps = stream_caps (self, input, self->recipe.video);
+  g_autofree gchar *caps = NULL;
 
+  if (input->media == REF_VIDEO)
+    return ref_video_caps (self);
   if (input->media == REF_UNTYPED)
     return self->recipe.seed % 2 ? g_strdup ("application/octet-stream") : NULL;
+  caps = stream_caps (self, input, GST_VIDEO_FORMAT_UNKNOWN);
   if (input->media == REF_AUDIO && input->shape.axes[0] > 2)
     return g_strconcat (caps, ",channel-mask=(bitmask)0", NULL);
   return g_steal_pointer (&caps);
@@ -153,35 +175,24 @@ new_buffer (
 static GstBuffer *
 new_frame (RefCase *self, GstAllocator *allocator, gsize index)
 {
-  const gsize *axes = self->input.shape.axes;
-  const GstVideoFormatInfo *format =
-      gst_video_format_get_info (self->recipe.video);
-  gsize pixel_size = format->pixel_stride[0], row = axes[1] * pixel_size;
   gboolean with_meta = g_rand_boolean (self->rand);
-  gsize offset = with_meta ? ref_draw_below (self->rand, 20) : 0;
-  gsize stride =
-      with_meta ? row + ref_draw_below (self->rand, 20) : GST_ROUND_UP_4 (row);
-  gsize size = offset + stride * axes[2], pixels = axes[1] * axes[2];
-  g_autofree guint8 *data = memset (g_malloc (size), PADDING_BYTE, size);
-  GstBuffer *buffer;
+  GstVideoInfo layout = ref_draw_frame_layout (self, with_meta);
+  g_autofree guint8 *data = ref_frame_bytes (self, &layout, index);
+  guint planes = layout.finfo->n_planes;
+  guint memories = ref_draw_chance (self->rand, 3) ? planes : 1;
+  GstBuffer *buffer = gst_buffer_new ();
 
-  for (gsize i = 0; i < pixels; i++) {
-    guint8 *pixel =
-        data + offset + i / axes[1] * stride + i % axes[1] * pixel_size;
-    gsize number = index * pixels + i;
-
-    for (gsize c = 0; c < axes[0]; c++)
-      ref_store (self->input.type, self->samples[number * axes[0] + c],
-          pixel + format->poffset[c]);
-    if (pixel_size == 4)
-      pixel[ref_alpha_offset (format)] = ref_alpha_of (number);
+  for (gsize i = 1, start = 0, end; i <= memories; i++, start = end) {
+    end = i < memories ? layout.offset[i] : layout.size;
+    buffer = gst_buffer_append (
+        buffer, new_buffer (self->rand, allocator, data + start, end - start));
   }
-
-  buffer = new_buffer (self->rand, allocator, data, size);
   if (with_meta)
-    gst_buffer_add_video_meta_full (buffer, 0, format->format, axes[1], axes[2],
-        1, (gsize[GST_VIDEO_MAX_PLANES]){offset},
-        (gint[GST_VIDEO_MAX_PLANES]){(gint) stride});
+    gst_buffer_add_video_meta_full (buffer, 0,
+        self->recipe.bayer_bits ? GST_VIDEO_FORMAT_ENCODED : self->recipe.video,
+        layout.width, layout.height, planes, layout.offset, layout.stride);
+  if (ref_coding_has_fields (&self->input.coding, index))
+    GST_BUFFER_FLAG_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
   return buffer;
 }
 
@@ -231,11 +242,16 @@ ref_output_video_format (const RefCase *self, const RefStream *output)
 
   if (output->media != REF_VIDEO)
     return GST_VIDEO_FORMAT_UNKNOWN;
-  if (!output->was_tensor && output->type == self->input.type &&
-      components == self->input.shape.axes[0])
-    return self->recipe.video;
-  if (output->type == REF_U8 && components == 3)
-    return GST_VIDEO_FORMAT_RGB;
+  if (self->output)
+    return self->output;
+  if (output->type == REF_U8 && components == 3) {
+    const GstVideoFormatInfo *input = self->video.finfo;
+
+    if (!output->was_tensor && GST_VIDEO_FORMAT_INFO_IS_RGB (input) &&
+        input->n_planes == 1)
+      return input->format;
+    return output->blue_first ? GST_VIDEO_FORMAT_BGR : GST_VIDEO_FORMAT_RGB;
+  }
   if (output->type == REF_U8 && components == 1)
     return GST_VIDEO_FORMAT_GRAY8;
   if (output->type == REF_U16 && components == 1)
@@ -247,4 +263,17 @@ gchar *
 ref_output_caps (const RefCase *self, const RefStream *output)
 {
   return stream_caps (self, output, ref_output_video_format (self, output));
+}
+
+gchar *
+ref_downstream_caps (const RefCase *self)
+{
+  GString *caps;
+
+  if (!self->output)
+    return NULL;
+  caps = g_string_new ("video/x-raw,format=");
+  g_string_append (caps, gst_video_format_to_string (self->output));
+  ref_append_colorimetry (caps, self->output_colorimetry);
+  return g_string_free (caps, FALSE);
 }

@@ -18,6 +18,5 @@ gchar *ref_output_caps (const RefCase *self, const RefStream *output);
 GstVideoFormat ref_output_video_format (
     const RefCase *self, const RefStream *output);
 
-/* The byte of a pixel that is no colour, and what the input has there. */
-gsize ref_alpha_offset (const GstVideoFormatInfo *format);
-guint8 ref_alpha_of (gsize pixel);
+/* What downstream takes; NULL for anything. */
+gchar *ref_downstream_caps (const RefCase *self);

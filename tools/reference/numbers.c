@@ -26,6 +26,13 @@ typedef union {
   gfloat f32;
 } Bits;
 
+gdouble
+ref_full_scale (RefType type, guint bits)
+{
+  return ref_is_unsigned (type) ? ldexp (1, (gint) bits) - 1
+                                : ldexp (1, (gint) bits - 1);
+}
+
 RefNumber
 ref_ulp (RefType type, RefNumber value)
 {

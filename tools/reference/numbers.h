@@ -40,6 +40,15 @@ ref_is_float (RefType type)
   return type >= REF_F16;
 }
 
+static inline gboolean
+ref_is_unsigned (RefType type)
+{
+  return ref_types[type].min == 0;
+}
+
+/* What `unit` divides by, where samples use @bits of an integer @type. */
+gdouble ref_full_scale (RefType type, guint bits);
+
 /* The distance between floats of @type near the finite @value. */
 RefNumber ref_ulp (RefType type, RefNumber value);
 /* To nearest even. Integer types saturate, and NaN gives them 0. */

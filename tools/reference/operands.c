@@ -43,20 +43,25 @@ draw_finite (RefCase *self, RefType type)
   return value;
 }
 
+/* A new one is any number; or if @span is not 0, halves in and around that. */
 static RefNumber
-draw_parameter (RefCase *self, GString *text)
+draw_parameter (RefCase *self, gsize span, GString *text)
 {
   gchar name[] = {
       'p', (gchar) ('0' + ref_draw_below (self->rand, N_PARAMETERS)), 0};
 
   if (!gst_structure_has_field (self->properties, name)) {
     g_autoptr (GString) value = g_string_new (NULL);
+    RefNumber number;
 
     /* GStreamer's own parser refuses subnormal doubles. */
-    ref_append_number (value,
-        ref_draw_chance (self->rand, 2) ? draw_finite (self, REF_F32)
-                                        : draw_finite (self, REF_I16) / 10,
-        FALSE);
+    if (span > 0)
+      number = ref_draw_below (self->rand, 2 * span + 4) / 2.0 - 1;
+    else if (ref_draw_chance (self->rand, 2))
+      number = draw_finite (self, REF_F32);
+    else
+      number = draw_finite (self, REF_I16) / 10;
+    ref_append_number (value, number, FALSE);
     ref_set_property (self, name, value->str);
   }
   g_string_append (text, name);
@@ -83,7 +88,7 @@ draw_scalar (RefCase *self, gboolean integer, GString *text)
 
   if (!integer && self->recipe.flavour != REF_SMALL_INTEGERS) {
     if (ref_draw_chance (self->rand, 5))
-      return draw_parameter (self, text);
+      return draw_parameter (self, 0, text);
     if (ref_draw_chance (self->rand, 10))
       return draw_decibels (self->rand, text);
     if (ref_draw_chance (self->rand, 5)) {
@@ -238,6 +243,10 @@ ref_draw_broadcast (RefCase *self, const RefStream *stream, gboolean integer,
   gsize length = stream->shape.axes[0];
   gboolean curve = self->recipe.style == REF_CURVE;
 
+  if (stream->mosaic &&
+      MIN (stream->shape.axes[1], stream->shape.axes[2]) > 1 &&
+      (ref_case_is_scene (self) || g_rand_boolean (self->rand)))
+    return draw_file (self, ref_shape (2, (gsize[]){2, 2}), integer, text);
   if (!curve && ref_draw_chance (self->rand, 3))
     return draw_file (
         self, draw_file_shape (self->rand, stream), integer, text);
@@ -257,9 +266,11 @@ ref_draw_matrix (RefCase *self, gsize rows, gsize columns, GString *text)
   RefType type = draw_file_type (self->rand, matrix.integer);
   /* Keeps the results within the range of samples and pixels. */
   gdouble scale = whole || matrix.integer ? 4 : 1 / sqrt ((gdouble) columns);
+  /* A negative row would leave a colour flat at 0. */
+  gdouble least = ref_case_is_scene (self) ? 0 : -0.7;
 
   for (gsize i = 0; i < rows * columns; i++) {
-    gdouble entry = g_rand_double_range (self->rand, -0.7, 1) * scale;
+    gdouble entry = g_rand_double_range (self->rand, least, 1) * scale;
 
     matrix.values[i] = ref_round (type, whole ? rint (entry) : entry);
   }
@@ -288,4 +299,69 @@ ref_draw_table (RefCase *self, gsize width, gboolean integer, GString *text)
   return draw_file (self,
       width > 0 ? ref_shape (2, (gsize[]){width, rows}) : ref_shape (1, &rows),
       integer, text);
+}
+
+RefOperand
+ref_draw_position (RefCase *self, gsize last, GString *text)
+{
+  RefOperand operand =
+      new_operand (ref_shape (0, NULL), g_rand_boolean (self->rand));
+
+  if (operand.integer) {
+    operand.values[0] = ref_draw_below (self->rand, last + 1);
+    ref_append_number (text, operand.values[0], TRUE);
+  } else {
+    operand.values[0] = draw_parameter (self, last + 1, text);
+  }
+  return operand;
+}
+
+static RefNumber
+draw_coordinate (GRand *rand, gsize side)
+{
+  gdouble margin = ref_draw_chance (rand, 4) ? 2.5 : 0;
+  gdouble point =
+      g_rand_double_range (rand, -margin, (gdouble) side + margin) - 0.5;
+
+  return ref_draw_chance (rand, 6) ? rint (point) : point;
+}
+
+RefOperand
+ref_draw_map (RefCase *self, gsize width, gsize height, const RefShape *source,
+    GString *text)
+{
+  static const RefNumber wild[] = {NAN, INFINITY, -INFINITY, 3e38, -3e38,
+      0x1p31, -0x1p31, 0x1p32 + 0x1p9, 65537, -1e-9};
+  RefOperand map = new_operand (ref_shape (3, (gsize[]){2, width, height}),
+      !ref_case_is_scene (self) && ref_draw_chance (self->rand, 8));
+  RefType type = ref_case_is_scene (self)
+      ? REF_F32
+      : draw_file_type (self->rand, map.integer);
+  gsize n_wild = ref_draw_below (self->rand, G_N_ELEMENTS (wild));
+
+  /* An odd period puts them into x and y in turn. */
+  for (gsize i = 0; i < 2 * width * height; i++)
+    map.values[i] = ref_round (type,
+        i % 13 == 12 ? wild[n_wild++ % G_N_ELEMENTS (wild)]
+                     : draw_coordinate (self->rand, source->axes[1 + i % 2]));
+  write_file (self, &map, type, AS_NPY, text);
+  return map;
+}
+
+RefOperand
+ref_draw_weights (RefCase *self, gsize rows, gsize columns, GString *text)
+{
+  guint rank = rows == 1 && g_rand_boolean (self->rand) ? 1 : 2;
+  RefOperand kernel = new_operand (ref_shape (rank, (gsize[]){columns, rows}),
+      !ref_case_is_scene (self) && ref_draw_chance (self->rand, 5));
+  RefType type = draw_file_type (self->rand, kernel.integer);
+  /* Keeps the results within the range of pixels. */
+  gdouble scale = kernel.integer ? 2 : 4 / (gdouble) (rows * columns + 1);
+  FileForm form = g_rand_boolean (self->rand) ? AS_TEXT : AS_NPY;
+
+  for (gsize i = 0; i < rows * columns; i++)
+    kernel.values[i] =
+        ref_round (type, g_rand_double_range (self->rand, -0.5, 1) * scale);
+  write_file (self, &kernel, type, form, text);
+  return kernel;
 }

@@ -19,6 +19,15 @@ RefOperand ref_draw_matrix (
 /* A file for lut: (N, @width), or (N) if that is 0. */
 RefOperand ref_draw_table (
     RefCase *self, gsize width, gboolean integer, GString *text);
+/* A crop's X or Y: a whole number up to @last, or a pN of any value. */
+RefOperand ref_draw_position (RefCase *self, gsize last, GString *text);
+/* A file for remap, with points in and around a frame of @source. If it is of
+ * floats, some are NaN, infinite or huge. */
+RefOperand ref_draw_map (RefCase *self, gsize width, gsize height,
+    const RefShape *source, GString *text);
+/* A file for conv. */
+RefOperand ref_draw_weights (
+    RefCase *self, gsize rows, gsize columns, GString *text);
 
 /* Takes @contents, and appends "@PATH". */
 void ref_add_file (

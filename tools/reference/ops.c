@@ -5,8 +5,9 @@ const gchar *const ref_op_names[REF_N_OPS] = {"add", "sub", "mul", "min", "max",
     "square", "floordiv", "mod", "truncdiv", "gt", "ge", "lt", "le", "eq", "ne",
     "div", "pow", "sqrt", "exp", "log", "log2", "log10", "sin", "cos", "tanh",
     "sigmoid", "cast", "sgemv", "lut", "expr", "reshape", "slice", "tensor",
-    "planar", "flatten", "transpose", "video", "kernel", "atan2", "where", "&&",
-    "||", "!"};
+    "planar", "flatten", "transpose", "video", "kernel", "unit", "rgb", "bgr",
+    "luma", "demosaic", "resize", "letterbox", "crop", "flip", "rotate",
+    "remap", "blur", "conv", "atan2", "where", "&&", "||", "!"};
 
 guint
 ref_op_count_arguments (RefOp op)

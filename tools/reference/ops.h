@@ -51,6 +51,19 @@ typedef enum {
   REF_TRANSPOSE,
   REF_VIDEO_STEP,
   REF_KERNEL, /* reverses each vector; with an operand, also scales to f32 */
+  REF_UNIT,
+  REF_RGB, /* from here on, only on pictures */
+  REF_BGR,
+  REF_LUMA,
+  REF_DEMOSAIC,
+  REF_RESIZE,
+  REF_LETTERBOX,
+  REF_CROP,
+  REF_FLIP,
+  REF_ROTATE,
+  REF_REMAP,
+  REF_BLUR,
+  REF_CONV,
   REF_N_STEPS,
 
   REF_ATAN2 = REF_N_STEPS,
@@ -88,9 +101,28 @@ ref_op_is_always_float (RefOp op)
 }
 
 static inline gboolean
+ref_op_needs_pictures (RefOp op)
+{
+  return op >= REF_RGB && op <= REF_CONV;
+}
+
+static inline gboolean
 ref_op_needs_frames (RefOp op)
 {
-  return op >= REF_TENSOR && op <= REF_VIDEO_STEP;
+  return (op >= REF_TENSOR && op <= REF_VIDEO_STEP) ||
+      ref_op_needs_pictures (op);
+}
+
+static inline gboolean
+ref_op_is_colour (RefOp op)
+{
+  return op >= REF_RGB && op <= REF_DEMOSAIC;
+}
+
+static inline gboolean
+ref_op_is_geometry (RefOp op)
+{
+  return op >= REF_RESIZE && op <= REF_REMAP;
 }
 
 /* As a function in a formula, so with the value. */

@@ -1,11 +1,12 @@
 /* Chooses what random cases are about. */
-#include "case.h"
+#include "recipe.h"
 
 /* The covering cases start with these, of random steps on each format. */
 #define FORMAT_CASES 29
+#define PLAIN_STEPS (REF_KERNEL + 1)
 #define LARGE_CURVE 200000
 
-static const GstVideoFormat video_formats[] = {GST_VIDEO_FORMAT_GRAY8,
+const GstVideoFormat ref_packed_formats[] = {GST_VIDEO_FORMAT_GRAY8,
     GST_VIDEO_FORMAT_GRAY16_LE, GST_VIDEO_FORMAT_RGB, GST_VIDEO_FORMAT_BGR,
     GST_VIDEO_FORMAT_RGBx, GST_VIDEO_FORMAT_BGRx, GST_VIDEO_FORMAT_xRGB,
     GST_VIDEO_FORMAT_xBGR, GST_VIDEO_FORMAT_RGBA, GST_VIDEO_FORMAT_BGRA,
@@ -17,12 +18,12 @@ static void
 choose_format (RefRecipe *recipe, guint place, guint round)
 {
   static const RefMedia plain[] = {REF_UNTYPED, REF_VECTORS, REF_TENSORS};
-  const guint n_video = G_N_ELEMENTS (video_formats);
+  const guint n_video = G_N_ELEMENTS (ref_packed_formats);
   const guint n_audio = G_N_ELEMENTS (audio_types);
 
   if (place < n_video) {
     recipe->media = REF_VIDEO;
-    recipe->video = video_formats[place];
+    recipe->video = ref_packed_formats[place];
   } else if (place < n_video + n_audio) {
     recipe->media = REF_AUDIO;
     recipe->type = audio_types[place - n_video];
@@ -33,15 +34,15 @@ choose_format (RefRecipe *recipe, guint place, guint round)
   }
 }
 
-static RefOp
-draw_between (GRand *rand, RefOp first, RefOp last)
+RefOp
+ref_draw_op_between (GRand *rand, RefOp first, RefOp last)
 {
   return first + ref_draw_below (rand, last - first + 1);
 }
 
 /* Comparisons are rare, since they hide most of what came before. */
-static RefOp
-draw_op (GRand *rand, RefMedia media, const RefDevice *device)
+RefOp
+ref_draw_plain_op (GRand *rand, RefMedia media, const RefDevice *device)
 {
   guint kind = ref_draw_below (rand, 32);
 
@@ -54,19 +55,20 @@ draw_op (GRand *rand, RefMedia media, const RefDevice *device)
   if (kind == 10)
     return REF_LUT;
   if (kind < 13)
-    return draw_between (rand, REF_RESHAPE, REF_SLICE);
+    return ref_draw_op_between (rand, REF_RESHAPE, REF_SLICE);
   if (kind < 17 && media >= REF_VIDEO)
-    return draw_between (rand, REF_SLICE, REF_VIDEO_STEP);
+    return ref_draw_op_between (rand, REF_SLICE, REF_VIDEO_STEP);
   if (kind == 17 && !device->lacks_kernels && ref_draw_chance (rand, 2))
     return REF_KERNEL;
   if (kind < 24)
-    return ref_draw_chance (rand, 10) ? REF_DIV
-                                      : draw_between (rand, REF_ADD, REF_CLAMP);
+    return ref_draw_chance (rand, 10)
+        ? REF_DIV
+        : ref_draw_op_between (rand, REF_ADD, REF_CLAMP);
   if (kind < 27)
-    return draw_between (rand, REF_FLOOR, REF_TRUNCDIV);
+    return ref_draw_op_between (rand, REF_FLOOR, REF_TRUNCDIV);
   if (kind == 27)
-    return draw_between (rand, REF_GT, REF_NE);
-  return draw_between (rand, REF_DIV, REF_SIGMOID);
+    return ref_draw_op_between (rand, REF_GT, REF_NE);
+  return ref_draw_op_between (rand, REF_DIV, REF_SIGMOID);
 }
 
 /* Two steps are not left to chance, so that a round has them all. */
@@ -77,13 +79,13 @@ draw_ops (GRand *rand, RefRecipe *recipe, guint turn, const RefDevice *device)
       ref_draw_below (rand, ref_draw_chance (rand, 6) ? REF_MAX_STEPS - 1 : 3);
   guint start = ref_draw_below (rand, length - 1);
 
-  G_STATIC_ASSERT (2 * FORMAT_CASES >= REF_N_STEPS);
+  G_STATIC_ASSERT (2 * FORMAT_CASES >= PLAIN_STEPS);
   recipe->n_ops = length;
   for (guint i = 0; i < length; i++)
-    recipe->ops[i] = draw_op (rand, recipe->media, device);
+    recipe->ops[i] = ref_draw_plain_op (rand, recipe->media, device);
   for (guint i = 0; i < 2; i++) {
     /* Counting down puts the steps that need frames on video first. */
-    RefOp featured = REF_N_STEPS - 1 - (turn + i * FORMAT_CASES) % REF_N_STEPS;
+    RefOp featured = PLAIN_STEPS - 1 - (turn + i * FORMAT_CASES) % PLAIN_STEPS;
 
     if (featured != REF_KERNEL || !device->lacks_kernels)
       recipe->ops[start + i] = featured;
@@ -121,7 +123,7 @@ ref_recipe_for_curve (guint32 seed, RefType type)
   } else {
     recipe.media = REF_VIDEO;
     do
-      recipe.video = REF_PICK (rand, video_formats);
+      recipe.video = REF_PICK (rand, ref_packed_formats);
     while ((recipe.video == GST_VIDEO_FORMAT_GRAY16_LE) != (type == REF_U16));
   }
   recipe.length = ref_draw_size (rand, 9);

@@ -7,7 +7,7 @@ has_floats (const RefStep *step)
     return ref_formulas_have_floats (step->formulas);
   if (step->op == REF_LUT)
     return !step->operand.integer;
-  return ref_step_needs_floats (step);
+  return ref_step_needs_floats (step) || ref_step_weighs_pixels (step);
 }
 
 gboolean
@@ -71,7 +71,7 @@ ref_chain_wants_float_audio (const GArray *steps)
   for (guint i = 0; i < steps->len; i++) {
     const RefStep *step = &g_array_index (steps, RefStep, i);
 
-    if (i == 0 && step->op == REF_CAST)
+    if ((i == 0 && step->op == REF_CAST) || step->op == REF_UNIT)
       return FALSE;
     if (has_unit_bounds (step) ||
         (ref_step_needs_floats (step) && minds_scale (step->op)) ||
@@ -84,7 +84,8 @@ ref_chain_wants_float_audio (const GArray *steps)
 gboolean
 ref_chain_ends_in_unfit_video (const GArray *steps, const RefStream *result)
 {
+  RefType type = ref_stream_leaving (result, NULL).type;
+
   return g_array_index (steps, RefStep, steps->len - 1).op == REF_VIDEO_STEP &&
-      result->type != REF_U8 &&
-      !(result->type == REF_U16 && result->shape.axes[0] == 1);
+      type != REF_U8 && !(type == REF_U16 && result->shape.axes[0] == 1);
 }

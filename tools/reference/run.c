@@ -7,6 +7,7 @@
 typedef struct {
   GstPad *source, *sink;
   GPtrArray *outputs;
+  GstCaps *wanted;
   gboolean ended;
 } Bench;
 
@@ -30,6 +31,21 @@ note_event (GstPad *pad, GstObject *parent, GstEvent *event)
   return TRUE;
 }
 
+static gboolean
+answer_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  Bench *bench = gst_pad_get_element_private (pad);
+  g_autoptr (GstCaps) caps = NULL;
+  GstCaps *filter;
+
+  if (!bench->wanted || GST_QUERY_TYPE (query) != GST_QUERY_CAPS)
+    return gst_pad_query_default (pad, parent, query);
+  gst_query_parse_caps (query, &filter);
+  caps = gst_caps_intersect (filter ? filter : GST_CAPS_ANY, bench->wanted);
+  gst_query_set_caps_result (query, caps);
+  return TRUE;
+}
+
 static void
 connect_bench (Bench *bench, GstElement *element)
 {
@@ -43,6 +59,7 @@ connect_bench (Bench *bench, GstElement *element)
   gst_pad_set_element_private (bench->sink, bench);
   gst_pad_set_chain_function (bench->sink, collect_buffer);
   gst_pad_set_event_function (bench->sink, note_event);
+  gst_pad_set_query_function (bench->sink, answer_query);
   gst_pad_link_full (bench->source, in, GST_PAD_LINK_CHECK_NOTHING);
   gst_pad_link_full (out, bench->sink, GST_PAD_LINK_CHECK_NOTHING);
   gst_pad_set_active (bench->source, TRUE);
@@ -199,8 +216,11 @@ ref_case_run (RefCase *self, GstElement *element)
 {
   g_autoptr (GstBus) bus = gst_bus_new ();
   g_autofree gchar *problem = write_files (self);
+  g_autofree gchar *downstream = ref_downstream_caps (self);
+  g_autoptr (GstCaps) wanted =
+      downstream ? gst_caps_from_string (downstream) : NULL;
   gchar *complaint;
-  Bench bench = {0};
+  Bench bench = {.wanted = wanted};
 
   gst_element_set_bus (element, bus);
   connect_bench (&bench, element);

@@ -30,6 +30,7 @@ void
 ref_stream_set_type (RefStream *stream, RefType type)
 {
   stream->type = type;
+  stream->bits = 8 * ref_types[type].size;
   if (type == REF_F64)
     stream->working = REF_F64;
   else
@@ -57,8 +58,7 @@ ref_operand_at (const RefOperand *operand, const RefStream *stream, gsize index)
   if (stream->media == REF_VIDEO && shape.rank == 2)
     shape = ref_shape (3, (gsize[]){1, shape.axes[0], shape.axes[1]});
   for (guint axis = 0; axis < shape.rank; axis++) {
-    if (shape.axes[axis] > 1)
-      offset += index % stream->shape.axes[axis] * stride;
+    offset += index % stream->shape.axes[axis] % shape.axes[axis] * stride;
     index /= stream->shape.axes[axis];
     stride *= shape.axes[axis];
   }

@@ -1,6 +1,7 @@
 /* Streams and operands: their types and shapes, and how they meet. */
 #pragma once
 
+#include "coding.h"
 #include "numbers.h"
 
 #define REF_MAX_RANK 4
@@ -26,7 +27,16 @@ typedef struct {
   RefType type; /* what it would leave as */
   RefType working; /* what the value is: i64, f32 or f64 */
   gboolean was_tensor; /* so the input's pixel format is forgotten */
-  gsize left, top; /* where a frame lies in the input's */
+  guint bits; /* that the samples use of an integer type */
+
+  RefCoding coding;
+  gboolean mosaic; /* a demosaic follows, so 2 x 2 files repeat */
+  gboolean blue_first; /* after `bgr`, whenever there are three components */
+
+  gboolean was_cast;
+  gboolean scales_back; /* after `unit`, if it leaves as audio or video */
+  RefType home_type; /* which it then gets, unless it has three components */
+  guint home_bits;
 } RefStream;
 
 /* A number has rank 0 and a list rank 1. */
