@@ -2,36 +2,29 @@
 import gi
 import numpy as np
 
-from job import Job, JobError
+import player
+from job import Job
 
-gi.require_version('Gst', '1.0')
 gi.require_version('GstController', '1.0')
 from gi.repository import Gst, GstController  # noqa: E402
 
 
 def run(job: Job) -> None:
-    Gst.init([])
-    pipeline = Gst.parse_launch(job.on_device("""
-        audiotestsrc wave=white-noise num-buffers=100 samplesperbuffer=480
-        ! audio/x-raw,format=F32LE,rate=48000,channels=1 ! tee name=t
-        t. ! queue ! filesink location=in.f32
-        t. ! queue ! gpuvecop name=gain op=mul:p0
-           ! queue ! filesink location=out.f32"""))
-
     ramp = GstController.InterpolationControlSource(
         mode=GstController.InterpolationMode.LINEAR)
     ramp.set(0, 0)
     ramp.set(Gst.SECOND, 1)
-    gain = pipeline.get_by_name('gain')
-    gain.add_control_binding(
-        GstController.DirectControlBinding.new_absolute(gain, 'p0', ramp))
 
-    pipeline.set_state(Gst.State.PLAYING)
-    end = pipeline.get_bus().timed_pop_filtered(
-        300 * Gst.SECOND, Gst.MessageType.EOS | Gst.MessageType.ERROR)
-    pipeline.set_state(Gst.State.NULL)
-    if not end or end.type == Gst.MessageType.ERROR:
-        raise JobError(end.parse_error()[0] if end else 'it did not end')
+    with player.pipeline_of(job, """
+            audiotestsrc wave=white-noise num-buffers=100 samplesperbuffer=480
+            ! audio/x-raw,format=F32LE,rate=48000,channels=1 ! tee name=t
+            t. ! queue ! filesink location=in.f32
+            t. ! queue ! gpuvecop name=gain op=mul:p0
+               ! queue ! filesink location=out.f32""") as pipeline:
+        gain = pipeline.get_by_name('gain')
+        gain.add_control_binding(
+            GstController.DirectControlBinding.new_absolute(gain, 'p0', ramp))
+        player.play(pipeline)
 
     # p0 is sampled at the start of each buffer.
     gains = np.repeat(np.arange(100) / 100, 480).astype(np.float32)

@@ -12,6 +12,7 @@ PROPERTIES = os.environ['GPUVEC_TEST_PROPS']
 sys.path.insert(0, str(PIPELINES))
 
 import job  # noqa: E402
+import player  # noqa: E402
 import runner  # noqa: E402
 
 
@@ -44,6 +45,22 @@ def example_test(name):
 for example in runner.EXAMPLES:
     if runner.can_run(example, PROPERTIES):
         setattr(ExampleTest, f'test_{example}', example_test(example))
+
+
+def test_a_letterboxed_tensor_takes_one_launch(self):
+    with player.pipeline_of(job.Job(PROPERTIES, False), '''
+            videotestsrc num-buffers=3
+            ! video/x-raw,format=I420,width=1280,height=720
+            ! gpuvecop name=op op=rgb,letterbox:640x640,div:255,cast:f16,planar
+            ! fakesink''') as pipeline:
+        player.play(pipeline)
+        self.assertEqual(
+            player.count(pipeline.get_by_name('op'), 'launches'), 3)
+
+
+# PoCL has so few cores that a launch of this size is cut into pieces.
+if PROPERTIES != 'backend=opencl':
+    ExampleTest.test_one_launch = test_a_letterboxed_tensor_takes_one_launch
 
 
 class EmbeddingTests:
