@@ -11,3 +11,14 @@ bed_tests += {
   'env': user_env,
   'depends': user_depends,
 }
+
+# Other back ends are held to the CPU's bits, so these compile nothing.
+bed_tests += {
+  'name': 'oracles',
+  'program': test_python.full_path(),
+  'args': ['-B', '-m', 'unittest', 'discover',
+    meson.current_source_dir() / 'oracles'],
+  'beds': ['cpu'],
+  'env': user_env + {'PYTHONPATH': meson.current_source_dir()},
+  'depends': user_depends,
+}

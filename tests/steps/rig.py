@@ -25,33 +25,58 @@ def caps_of(item):
             f'types={item.dtype},dimensions=(string){sides}')
 
 
-def play(op, data, caps, **files):
-    """The caps and bytes that one buffer gives. `@a.npy` is files['a']."""
+class Refused(Exception):
+    """The pipeline posted an error."""
+
+
+def samples_of(op, data, caps, then='', **files):
+    """What one buffer gives. `@a.npy` is files['a'], and `then` is what
+    follows the element: `! ELEMENT`."""
     pipeline = Gst.parse_launch(
-        f'appsrc name=in ! gpuvecop name=op {PROPERTIES} '
+        f'appsrc name=in ! gpuvecop name=op {PROPERTIES} {then} '
         '! appsink name=out sync=false wait-on-eos=false')
-    source, element, sink = map(pipeline.get_by_name, ('in', 'op', 'out'))
-    source.props.caps = Gst.Caps.from_string(caps)
-    element.props.op = op
+    pipeline.get_by_name('op').props.op = op
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for name, array in files.items():
             np.save(name, array)
-        try:
-            pipeline.set_state(Gst.State.PLAYING)
-            source.emit('push-buffer', Gst.Buffer.new_wrapped(data.tobytes()))
-            source.emit('end-of-stream')
-            end = pipeline.get_bus().timed_pop_filtered(
-                300 * Gst.SECOND, Gst.MessageType.EOS | Gst.MessageType.ERROR)
-            assert end, f'{op} does not end'
-            assert end.type == Gst.MessageType.EOS, (op, end.parse_error())
-            result = b''
-            while sample := sink.emit('try-pull-sample', 0):
-                buffer = sample.get_buffer()
-                result += buffer.extract_dup(0, buffer.get_size())
-            output = sink.get_static_pad('sink').get_current_caps()
-            return output.get_structure(0).copy(), result
-        finally:
-            pipeline.set_state(Gst.State.NULL)
+        return feed(pipeline, data, caps)
+
+
+def feed(pipeline, data, caps):
+    """From the appsrc called `in` to the appsink called `out`."""
+    source = pipeline.get_by_name('in')
+    source.props.caps = Gst.Caps.from_string(caps)
+    pipeline.set_state(Gst.State.PAUSED)
+    source.emit('push-buffer', Gst.Buffer.new_wrapped(data.tobytes()))
+    source.emit('end-of-stream')
+    return drain(pipeline)
+
+
+def drain(pipeline):
+    """Plays it, and returns all that reached the appsink called `out`."""
+    sink = pipeline.get_by_name('out')
+    try:
+        pipeline.set_state(Gst.State.PLAYING)
+        end = pipeline.get_bus().timed_pop_filtered(
+            300 * Gst.SECOND, Gst.MessageType.EOS | Gst.MessageType.ERROR)
+        assert end, 'the pipeline does not end'
+        if end.type == Gst.MessageType.ERROR:
+            raise Refused(end.parse_error()[0].message)
+        return list(iter(lambda: sink.emit('try-pull-sample', 0), None))
+    finally:
+        pipeline.set_state(Gst.State.NULL)
+
+
+def bytes_of(sample):
+    buffer = sample.get_buffer()
+    return buffer.extract_dup(0, buffer.get_size())
+
+
+def play(op, data, caps, **files):
+    """The caps and bytes that one buffer gives."""
+    samples = samples_of(op, data, caps, **files)
+    output = samples[-1].get_caps()
+    return output.get_structure(0).copy(), b''.join(map(bytes_of, samples))
 
 
 def compute(op, vectors, **files):
