@@ -8,6 +8,7 @@
 #include "trees.h"
 
 #define MAX_RANDOM_ROWS 70
+#define MAX_PICTURE_SIDE 32768
 
 typedef struct {
   RefCase *owner;
@@ -263,6 +264,20 @@ reshape_to_suit (Builder *builder, RefOp op)
   append_step (builder, &step, text->str);
 }
 
+/* A reshape or a transpose can make a side longer than a picture may have. */
+static void
+slice_to_suit (Builder *builder)
+{
+  for (guint axis = 1; axis <= 2; axis++) {
+    g_autofree gchar *text =
+        g_strdup_printf (":0:%d:axis=-%u", MAX_PICTURE_SIDE, axis + 1);
+
+    if (builder->stream.shape.axes[axis] > MAX_PICTURE_SIDE)
+      append_step (builder,
+          &(RefStep){REF_SLICE, .axis = axis, .to = MAX_PICTURE_SIDE}, text);
+  }
+}
+
 static void draw_step (Builder *builder, RefOp op);
 
 static void
@@ -299,6 +314,8 @@ draw_step (Builder *builder, RefOp op)
   if (ref_op_is_colour (op))
     make_video_to_suit (builder, op);
   reshape_to_suit (builder, op);
+  if (ref_op_needs_pictures (op))
+    slice_to_suit (builder);
   step = draw_arguments (builder, op, text);
 
   needs_cast = ref_step_needs_cast (&builder->stream, &step);

@@ -110,8 +110,8 @@ recolour (RefStream *stream, RefOp op)
 static RefShape
 with_size (const RefShape *shape, gsize width, gsize height)
 {
-  return ref_shape (MAX (shape->rank, 3),
-      (gsize[]){shape->axes[0], width, height, shape->axes[3]});
+  return ref_shape (
+      shape->rank, (gsize[]){shape->axes[0], width, height, shape->axes[3]});
 }
 
 static RefShape
@@ -173,6 +173,8 @@ ref_stream_after (const RefStream *stream, const RefStep *step)
   next.working = gives_integers (step, stream->working == REF_I64)
       ? REF_I64
       : ref_stream_float_type (stream);
+  if (ref_op_needs_pictures (step->op))
+    next.shape.rank = MAX (next.shape.rank, 3);
 
   switch (step->op) {
     case REF_CAST:
@@ -180,7 +182,8 @@ ref_stream_after (const RefStream *stream, const RefStep *step)
       break;
     case REF_SGEMV:
       next.shape.axes[0] = step->operand.shape.axes[1];
-      if (next.media != REF_AUDIO && next.media != REF_VIDEO)
+      if (next.media != REF_AUDIO && next.media != REF_VIDEO &&
+          next.type != REF_F32)
         cast (&next, REF_F32);
       break;
     case REF_LUT:
@@ -225,7 +228,7 @@ ref_stream_after (const RefStream *stream, const RefStep *step)
       if (ref_op_is_colour (step->op))
         recolour (&next, step->op);
       else if (ref_op_is_geometry (step->op))
-        next.shape = shape_after_geometry (&stream->shape, step);
+        next.shape = shape_after_geometry (&next.shape, step);
   }
   forget_coding (&next, step->op);
   return next;

@@ -240,6 +240,17 @@ interpolate_site (const RefValues *values, RefPlace place, const gchar *pattern,
       0.25, device);
 }
 
+/* A device may reckon every site in quarters, whose sum can overflow. */
+static RefRange
+excuse_overflow (RefRange site)
+{
+  if (site.high > FLT_MAX / 4)
+    site.high = INFINITY;
+  if (site.low < -FLT_MAX / 4)
+    site.low = -INFINITY;
+  return site;
+}
+
 void
 ref_demosaic (RefValues *values, const gchar *pattern, const RefDevice *device)
 {
@@ -247,8 +258,8 @@ ref_demosaic (RefValues *values, const gchar *pattern, const RefDevice *device)
   RefValues result = ref_values_with_pixels (values, 3, axes[1], axes[2]);
 
   for (gsize i = 0; i < ref_values_count (&result); i++)
-    result.ranges[i] = interpolate_site (
-        values, ref_values_place (&result, i), pattern, device);
+    result.ranges[i] = excuse_overflow (interpolate_site (
+        values, ref_values_place (&result, i), pattern, device));
   ref_values_replace (values, result);
 }
 

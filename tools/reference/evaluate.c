@@ -211,7 +211,7 @@ recolour (Machine *machine, const RefStep *step)
 }
 
 static void
-letterbox (Machine *machine, const RefStep *step)
+letterbox (Machine *machine, const RefStep *step, const RefStream *next)
 {
   const RefPictureArguments *box = &step->picture;
   RefValues *values = &machine->values;
@@ -225,8 +225,7 @@ letterbox (Machine *machine, const RefStep *step)
     return;
   apply_waiting_matrix (machine);
   ref_pad (values, window, box->width, box->height,
-      machine->is_alpha ? OPAQUE
-                        : ref_read_as (values->stream.working, padding));
+      machine->is_alpha ? OPAQUE : ref_read_as (next->working, padding));
 }
 
 static void
@@ -262,7 +261,7 @@ run_picture_step (Machine *machine, const RefStep *step, const RefStream *next)
           next->shape.axes[2], machine->device);
       break;
     case REF_LETTERBOX:
-      letterbox (machine, step);
+      letterbox (machine, step, next);
       break;
     case REF_REMAP:
       remap (machine, step);

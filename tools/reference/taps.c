@@ -136,5 +136,5 @@ ref_gaussian_taps (gsize count, gdouble sigma, gsize at)
         ? tables[radius][distance]
         : exp (-(gdouble) (distance * distance) / (2 * sigma * sigma));
   }
-  return without_idle_ends (normalised (taps));
+  return normalised (taps);
 }
