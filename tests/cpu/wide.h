@@ -65,6 +65,19 @@ narrow (Ints a, Ints b, size_t size, gboolean is_signed)
   return result;
 }
 
+EMULATED Ints
+narrow_twice (const Ints *x, gboolean is_signed)
+{
+  return narrow (
+      narrow (x[0], x[1], 2, TRUE), narrow (x[2], x[3], 2, TRUE), 1, is_signed);
+}
+
+EMULATED Shorts
+widen_bytes (const void *from)
+{
+  FOR_LANES (Shorts, 2 * LANES, ((const U8 *) from)[i]);
+}
+
 EMULATED Bytes
 pick (Bytes x, Bytes index)
 {

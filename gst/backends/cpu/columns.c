@@ -5,8 +5,6 @@
 #include <string.h>
 
 #define NO_CHOICE 0x80
-/* The widest register's. */
-#define SPARE_PARTS 4
 
 /* Adds the steps of @index along the line to @values. */
 static void
@@ -106,8 +104,8 @@ gv_columns_evaluate (const GvLowering *lowering, guint index, guint tap)
  * that takes, and fills them in if @starts is not NULL. No window passes @end.
  */
 static gsize
-cover_part (const GvPicks *picks, gsize part, gsize end, guint32 *starts,
-    guint8 *choices)
+cover_part (const GvPicks *picks, gsize part, gsize register_parts, gsize end,
+    guint32 *starts, guint8 *choices)
 {
   const gsize size = picks->size, first = part * GV_WINDOW / size;
   const gsize count = MIN (GV_WINDOW / size, picks->count - first);
@@ -115,7 +113,10 @@ cover_part (const GvPicks *picks, gsize part, gsize end, guint32 *starts,
   gsize n_windows = 0;
 
   for (guint left = (1U << count) - 1; left != 0; n_windows++) {
-    const gsize window = n_windows * picks->n_parts + part;
+    const gsize window =
+        (part / register_parts * picks->n_windows + n_windows) *
+            register_parts +
+        part % register_parts;
     gsize start = end - GV_WINDOW;
 
     for (gsize i = 0; i < count; i++)
@@ -136,27 +137,27 @@ cover_part (const GvPicks *picks, gsize part, gsize end, guint32 *starts,
 
 /* The line's elements end at @end, and all between them can be read. */
 static void
-find_windows (GvArena *arena, GvPicks *picks, gsize end)
+find_windows (const GvLowering *lowering, GvPicks *picks, gsize end)
 {
+  const gsize register_parts =
+      lowering->loops->shuffle->register_bytes / GV_WINDOW;
   const gsize n_parts =
       (picks->count * picks->size + GV_WINDOW - 1) / GV_WINDOW;
   gsize n_windows = 0;
 
   for (gsize part = 0; end >= GV_WINDOW && part < n_parts; part++)
-    n_windows = MAX (n_windows, cover_part (picks, part, end, NULL, NULL));
-  /* A window for each element gains nothing. */
-  if (n_windows == 0 || n_windows == GV_WINDOW / picks->size)
+    n_windows = MAX (
+        n_windows, cover_part (picks, part, register_parts, end, NULL, NULL));
+  if (n_windows == 0 || n_windows > GV_MAX_WINDOWS)
     return;
-
   picks->n_windows = n_windows;
-  picks->n_parts = n_parts + SPARE_PARTS;
 
-  const gsize count = n_windows * picks->n_parts;
-  guint32 *starts = gv_arena_alloc (arena, count * sizeof *starts);
-  guint8 *choices = memset (
-      gv_arena_alloc (arena, count * GV_WINDOW), NO_CHOICE, count * GV_WINDOW);
+  const gsize count = n_windows * (n_parts + register_parts);
+  guint32 *starts = gv_arena_alloc (lowering->arena, count * sizeof *starts);
+  guint8 *choices = memset (gv_arena_alloc (lowering->arena, count * GV_WINDOW),
+      NO_CHOICE, count * GV_WINDOW);
   for (gsize part = 0; part < n_parts; part++)
-    cover_part (picks, part, end, starts, choices);
+    cover_part (picks, part, register_parts, end, starts, choices);
   picks->starts = starts;
   picks->choices = choices;
 }
@@ -220,8 +221,8 @@ gv_columns_find (const GvLowering *lowering, GvColumnCache *cache,
         gv_arena_copy (lowering->arena, offsets, count * sizeof *offsets)};
     find_straight (known);
     if (known->straight_end - known->straight_first < count)
-      find_windows (lowering->arena, &known->picks,
-          (gsize) (range.high - range.low + 1) * size);
+      find_windows (
+          lowering, &known->picks, (gsize) (range.high - range.low + 1) * size);
     g_hash_table_insert (cache, g_bytes_ref (key), known);
   }
   known->least = (gint64) range.low * (gint64) size;

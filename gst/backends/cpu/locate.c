@@ -13,8 +13,10 @@ typedef struct {
   gint factors[GV_MAX_VARIABLES];
 } Origin;
 
-/* Its addresses are this, and the origins' variables as i32. */
-typedef struct {
+/* A scalar pass finds the line's start. Its addresses are this, and the
+ * origins' variables as i32. Another then finds each tile in it. */
+typedef struct Locator Locator;
+struct Locator {
   const GvSpot *spot;
   guint line_axis;
   Origin row, element;
@@ -22,12 +24,15 @@ typedef struct {
   const GvView *view;
   GvRows *rows; /* instead */
   gint64 size;
+  guint8 *start;
+
   const GvColumns *columns; /* NULL if one element stands for the line */
   gboolean has_taps; /* and columns for each */
+  const Locator *twin; /* the last one before with the same offsets */
   const GvShuffleLoops *loops;
   guint8 *room;
   GvPointer pointer;
-} Locator;
+};
 
 static inline gint64
 find_origin (const Locator *self, const Origin *origin, void *const *values)
@@ -54,32 +59,48 @@ locate_coord (void *const *at, gsize n)
 }
 
 static void
-locate_load (void *const *at, gsize n)
+locate_line (void *const *at, gsize n)
 {
-  const Locator *self = at[0];
+  Locator *self = at[0];
   const gint64 row = find_origin (self, &self->row, at + 1);
-  const gint64 offset = self->size *
-      find_origin (self, &self->element, at + 1 + self->row.n_variables);
-  guint8 *start = self->rows
+
+  self->start = self->rows
       ? gv_rows_fetch (self->rows, (gsize) row)
       : self->view->data + row * (gint64) self->view->stride;
+  self->start += self->size *
+      find_origin (self, &self->element, at + 1 + self->row.n_variables);
+  if (self->columns)
+    self->start += self->columns[self->has_taps ? self->spot->tap : 0].least;
+  else
+    gv_pointer_set (&self->pointer, self->start);
+}
 
-  if (!self->columns) {
-    gv_pointer_set (&self->pointer, start + offset);
-    return;
-  }
+/* Neighbouring taps often have the same chroma, which is then picked once. */
+static guint8 *
+pick (const Locator *self, const GvColumns *columns, gsize n)
+{
+  const Locator *first = self;
 
+  for (const Locator *twin = self->twin; twin; twin = twin->twin)
+    first = twin->start == self->start ? twin : first;
+  if (first == self)
+    self->loops->pick (
+        &columns->picks, self->room, self->start, self->spot->column, n);
+  return first->room;
+}
+
+static void
+locate_tile (void *const *at, gsize n)
+{
+  const Locator *self = at[0];
   const GvColumns *columns =
       &self->columns[self->has_taps ? self->spot->tap : 0];
   const gsize column = self->spot->column;
-  start += offset + columns->least;
-  if (column >= columns->straight_first &&
-      column + n <= columns->straight_end) {
-    gv_pointer_set (&self->pointer, start + columns->picks.offsets[column]);
-  } else {
-    self->loops->pick (&columns->picks, self->room, start, column, n);
-    gv_pointer_set (&self->pointer, self->room);
-  }
+
+  gv_pointer_set (&self->pointer,
+      column >= columns->straight_first && column + n <= columns->straight_end
+          ? self->start + columns->picks.offsets[column]
+          : pick (self, columns, n));
 }
 
 /* Values that were worked out in advance: a line of them, or one for each tap.
@@ -217,6 +238,15 @@ find_columns (GvLowering *lowering, GvColumnCache *cache, const GvOp *load,
   return columns;
 }
 
+static void
+find_twin (GvLowering *lowering, Locator *self)
+{
+  gpointer offsets = (gpointer) self->columns->picks.offsets;
+
+  self->twin = g_hash_table_lookup (lowering->locators, offsets);
+  g_hash_table_insert (lowering->locators, offsets, self);
+}
+
 GvTileValue
 gv_locate (GvLowering *lowering, GvColumnCache *cache, guint index,
     const GvTileValue *variables)
@@ -230,8 +260,8 @@ gv_locate (GvLowering *lowering, GvColumnCache *cache, guint index,
 
   const gboolean is_load = op->code == GV_OP_LOAD;
   Locator *self = gv_arena_alloc (lowering->arena, sizeof *self);
-  GvPass pass = {
-      is_load ? locate_load : locate_coord, 1, {gv_sweep_fixed (sweep, self)}};
+  GvPass pass = {is_load ? locate_line : locate_coord, 1,
+      {gv_sweep_fixed (sweep, self)}, TRUE};
   GvTileValue value = {
       is_load ? gv_access_stored_type (lowering, op) : op->type, op->bounds,
       .is_scalar = gv_line_is_uniform (stage, op->depends)};
@@ -246,12 +276,15 @@ gv_locate (GvLowering *lowering, GvColumnCache *cache, guint index,
       lowering, &op->element, variables + op->row.n_variables, &pass, &along);
   self->room = value.is_scalar ? gv_arena_alloc (lowering->arena, size)
                                : gv_sweep_new_room (sweep, size);
+  gv_sweep_add (sweep, &pass);
   if (!value.is_scalar) {
     self->has_taps = (along & GV_ON_TAP) != 0;
     self->columns =
         find_columns (lowering, cache, op, size, count_taps (stage, along));
+    if (!(op->depends & GV_ON_TAP))
+      find_twin (lowering, self);
+    gv_sweep_add (sweep, &(GvPass){locate_tile, 1, {pass.places[0]}});
   }
-  gv_sweep_add (sweep, &pass);
   value.place = is_load ? gv_sweep_pointer (sweep, &self->pointer)
                         : gv_sweep_fixed (sweep, self->room);
   return value;

@@ -3,6 +3,7 @@
 #include "backends/cpu/access.h"
 #include "backends/cpu/gather.h"
 #include "backends/cpu/locate.h"
+#include "engine/plan/lines.h"
 
 /* What is known of an op. Most are translated in their turn. A pattern, a sum
  * with an integer and a part of a mix wait until a reader says how. */
@@ -21,6 +22,9 @@ typedef struct {
   const GvStage *stage;
   Node *nodes;
   GvColumnCache *columns;
+  const GvOp *condition; /* that is taken to be @holds; or NULL */
+  gboolean holds;
+  gboolean has_loop; /* of which it needs a sum */
 } Translator;
 
 static const GvOp *
@@ -192,14 +196,47 @@ make_narrowed_sum (Translator *self, const GvOp *cast, GvTileValue *result)
   return TRUE;
 }
 
+/* An integer of 16 bits over 2^@bits. */
+typedef struct {
+  guint integer;
+  gint bits; /* 0 for no such thing */
+} FixedPoint;
+
+/* Of what @op casts to an integer, which then needs no floats. */
+static FixedPoint
+find_fixed_point (const Translator *self, const GvOp *op)
+{
+  const GvOp *product = op_at (self, op->args[0]);
+  const GvOp *cast = op_at (self, product->args[0]);
+  const GvOp *integer = op_at (self, cast->args[0]);
+
+  /* From floats a cast saturates, even where integers wrap. */
+  if (op->code != GV_OP_CAST || !gv_type_is_integer (op->type) ||
+      self->plan->wrap || product->code != GV_OP_MATH ||
+      product->math != GV_MATH_MUL || cast->code != GV_OP_CAST ||
+      cast->type != GV_TYPE_F32 || !gv_type_is_integer (integer->type) ||
+      integer->bounds.min < 0)
+    return (FixedPoint){0};
+  for (gint bits = 1; bits <= 8; bits++) {
+    if (is_literal (
+            self->plan, op_at (self, product->args[1]), 1.0 / (1 << bits)) &&
+        integer->bounds.max <= G_MAXUINT16 - (1 << bits) / 2)
+      return (FixedPoint){cast->args[0], bits};
+  }
+  return (FixedPoint){0};
+}
+
 static GvTileValue
 make_cast (Translator *self, const GvOp *op)
 {
+  const FixedPoint fixed = find_fixed_point (self, op);
   GvTileValue value;
 
   if (make_narrowed_sum (self, op, &value))
     return value;
-  value = value_of (self, op->args[0]);
+  value = fixed.bits ? gv_tile_round_shift (self->lowering,
+                           value_of (self, fixed.integer), fixed.bits)
+                     : value_of (self, op->args[0]);
   /* Its readers convert it anyway. */
   if (gv_type_is_integer (value.type) && gv_type_is_integer (op->type) &&
       gv_bounds_fit (value.bounds, op->type))
@@ -276,11 +313,37 @@ make_scaled_sum (Translator *self, const GvOp *op)
   return gv_tile_math (self->lowering, GV_MATH_ADD, terms, op->bounds);
 }
 
+/* The argument that a choice makes in this branch, or -1. */
+static gint
+find_chosen (const Translator *self, const GvOp *op)
+{
+  return op->code == GV_OP_MATH && op->math == GV_MATH_SELECT &&
+          op_at (self, op->args[0]) == self->condition
+      ? (gint) op->args[self->holds ? 1 : 2]
+      : -1;
+}
+
+/* Sums and products have the same bits, signed or not. */
+static GvTileValue
+make_unsigned_math (Translator *self, const GvOp *op)
+{
+  GvTileValue args[2], result;
+
+  for (guint i = 0; i < 2; i++) {
+    args[i] = value_as (self, op->args[i], GV_TYPE_U16);
+    args[i].type = GV_TYPE_I16;
+  }
+  result = gv_tile_math (self->lowering, op->math, args, op->bounds);
+  result.type = GV_TYPE_U16;
+  return result;
+}
+
 static GvTileValue
 make_math (Translator *self, guint index)
 {
   GvOp op = *op_at (self, index);
-  const gint passed_on = find_passed_on (self->plan, self->stage, &op);
+  const gint passed_on = MAX (
+      find_chosen (self, &op), find_passed_on (self->plan, self->stage, &op));
   GvType type = gv_op_domain (self->stage, &op);
   GvTileValue args[GV_MAX_ARGS];
   guint terms[GV_MAX_LANES];
@@ -304,6 +367,9 @@ make_math (Translator *self, guint index)
     for (guint i = 0; i < gv_op_n_args (&op); i++)
       all = gv_bounds_join (all, op_at (self, op.args[i])->bounds);
     type = narrowest_type (all);
+    if (type == GV_TYPE_I32 && gv_bounds_fit (all, GV_TYPE_U16) &&
+        (op.math == GV_MATH_ADD || op.math == GV_MATH_MUL))
+      return make_unsigned_math (self, &op);
   }
   for (guint i = 0; i < gv_op_n_args (&op); i++)
     args[i] = value_as (self, op.args[i], type);
@@ -343,7 +409,11 @@ open_loop (Translator *self, const GvOp *tap)
   GvLowering *lowering = self->lowering;
 
   for (guint i = 0; i < self->stage->ops->len; i++) {
-    if (op_at (self, i)->code == GV_OP_SUM)
+    /* What waits for a reader must not end up inside. */
+    if (op_at (self, i) < tap && self->nodes[i].is_needed &&
+        adds_integer (self, op_at (self, i)))
+      value_of (self, i);
+    if (op_at (self, i)->code == GV_OP_SUM && self->nodes[i].is_needed)
       self->nodes[i].value = gv_tile_new_sum (lowering);
   }
   gv_sweep_set_in_loop (lowering->sweep, TRUE);
@@ -357,8 +427,6 @@ add_to_sum (Translator *self, guint index)
 {
   gv_tile_add_to_sum (self->lowering, self->nodes[index].value,
       value_as (self, op_at (self, index)->args[0], GV_TYPE_F32));
-  gv_sweep_set_in_loop (
-      self->lowering->sweep, op_at (self, index + 1)->code == GV_OP_SUM);
 }
 
 static void
@@ -368,6 +436,8 @@ translate (Translator *self, guint index, const GvCursor *results)
   const GvOp *op = op_at (self, index);
   Node *node = &self->nodes[index];
 
+  if (index > 0 && op[-1].code == GV_OP_SUM && op->code != GV_OP_SUM)
+    gv_sweep_set_in_loop (lowering->sweep, FALSE);
   if (!node->is_needed || node->is_in_mix || adds_integer (self, op) ||
       gv_access_is_pattern (lowering, op))
     return;
@@ -400,16 +470,31 @@ translate (Translator *self, guint index, const GvCursor *results)
 }
 
 static void
+need_arguments (Translator *self, const GvOp *op)
+{
+  const FixedPoint fixed = find_fixed_point (self, op);
+  const gint only = fixed.bits ? (gint) fixed.integer : find_chosen (self, op);
+
+  if (only >= 0 && !gv_locate_is_known (self->lowering, op)) {
+    self->nodes[only].is_needed = TRUE;
+    return;
+  }
+  for (guint k = 0; k < gv_op_n_args (op); k++)
+    self->nodes[op->args[k]].is_needed |=
+        gv_locate_needs (self->lowering, op, k);
+}
+
+/* The ops that are wanted for their own sake are marked as needed. */
+static void
 survey (Translator *self)
 {
   for (guint i = self->stage->ops->len; i-- > 0;) {
     const GvOp *op = op_at (self, i);
 
-    self->nodes[i].is_needed |=
-        op->code == GV_OP_STORE || op->code == GV_OP_TAP;
-    for (guint k = 0; self->nodes[i].is_needed && k < gv_op_n_args (op); k++)
-      self->nodes[op->args[k]].is_needed |=
-          gv_locate_needs (self->lowering, op, k);
+    self->nodes[i].is_needed |= op->code == GV_OP_TAP && self->has_loop;
+    self->has_loop |= op->code == GV_OP_SUM && self->nodes[i].is_needed;
+    if (self->nodes[i].is_needed)
+      need_arguments (self, op);
   }
   for (guint i = 0; i < self->stage->ops->len; i++) {
     for (guint k = 0; k < gv_op_n_args (op_at (self, i)); k++)
@@ -433,18 +518,61 @@ count_lanes (const GvStage *stage)
   return lanes;
 }
 
-GvSweep *
-gv_lower_stage (GvLowering *lowering, const GvCursor *results)
+/* With @decides, the sweep only finds out whether the condition holds. */
+static GvSweep *
+lower_branch (Translator self, const GvCursor *results, gboolean decides)
 {
-  const GvStage *stage = lowering->stage;
+  GvLowering *lowering = self.lowering;
+  const GvStage *stage = self.stage;
   g_autofree Node *nodes = g_new0 (Node, stage->ops->len);
-  g_autoptr (GvColumnCache) columns = gv_column_cache_new ();
-  Translator self = {lowering, lowering->plan, stage, nodes, columns};
+  g_autoptr (GHashTable) locators = g_hash_table_new (NULL, NULL);
 
+  self.nodes = nodes;
+  lowering->locators = locators;
   lowering->sweep = gv_sweep_new (lowering->arena, stage, count_lanes (stage));
+  for (guint i = 0; i < stage->ops->len; i++) {
+    nodes[i].is_needed = decides ? op_at (&self, i) == self.condition
+                                 : op_at (&self, i)->code == GV_OP_STORE;
+  }
   survey (&self);
   for (guint i = 0; i < stage->ops->len; i++)
     translate (&self, i, results);
+  if (decides) {
+    const guint index = (guint) (self.condition - op_at (&self, 0));
+
+    gv_sweep_decide (
+        lowering->sweep, value_as (&self, index, GV_TYPE_F64).place);
+  }
   gv_sweep_finish (lowering->sweep, lowering->loops);
   return lowering->sweep;
+}
+
+/* Of the last choice that is the same for a whole line, such as padding. */
+static const GvOp *
+find_condition (const GvStage *stage)
+{
+  for (guint i = stage->ops->len; stage->line_axis && i-- > 0;) {
+    const GvOp *op = gv_stage_op (stage, i);
+    const GvOp *condition = gv_stage_op (stage, op->args[0]);
+
+    if (op->code == GV_OP_MATH && op->math == GV_MATH_SELECT &&
+        gv_line_is_uniform (stage, condition->depends) &&
+        !(condition->depends & (GV_ON_TAP | GV_ON_SUM)))
+      return condition;
+  }
+  return NULL;
+}
+
+GvSweep *
+gv_lower_stage (GvLowering *lowering, const GvCursor *results)
+{
+  g_autoptr (GvColumnCache) columns = gv_column_cache_new ();
+  Translator self = {lowering, lowering->plan, lowering->stage,
+      .columns = columns, .condition = find_condition (lowering->stage)};
+  GvSweep *sweep = lower_branch (self, results, self.condition != NULL);
+
+  for (; self.condition && self.holds <= TRUE; self.holds++)
+    gv_sweep_set_branch (
+        sweep, self.holds, lower_branch (self, results, FALSE));
+  return sweep;
 }

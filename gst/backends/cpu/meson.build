@@ -40,7 +40,7 @@ if get_option('b_sanitize').contains('undefined')
   cpu_build_args += '-fno-sanitize=pointer-overflow'
 endif
 
-cpu_avx2_args = ['-mavx2', '-mfma']
+cpu_avx2_args = ['-mavx2', '-mfma', '-mf16c']
 cpu_wide_args = ['-DGV_VECTOR_BYTES=64', '-DGV_REGISTERS=32']
 cpu_tiers = {
   'portable': ['-DGV_VECTOR_BYTES=16', '-DGV_REGISTERS=@0@'.format(

@@ -36,6 +36,7 @@ typedef enum {
   GV_PASS_CAST,
   GV_PASS_MATH,
   GV_PASS_MIX,
+  GV_PASS_ROUND_SHIFT,
 } GvPassKind;
 
 typedef struct {

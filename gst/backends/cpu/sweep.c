@@ -3,6 +3,8 @@
 #include "backends/cpu/fusion.h"
 #include "engine/plan/lines.h"
 
+#include <string.h>
+
 /* A few tiles of f32 fit in 32 KiB. The factor 3 keeps the usual vector lengths
  * in step with the tiles. */
 #define TILE_ELEMENTS ((gsize) 1536)
@@ -37,9 +39,24 @@ struct GvSweep {
   guint n_taps;
   GvSpot spot;
 
-  Call *calls, *loop, *after_loop, *end;
+  /* The first run for each line, and the others for each tile. */
+  Call *calls, *for_tile, *loop, *after_loop, *end;
   GArray *followers;
+
+  GvSweep *branches[2], *chosen;
 };
+
+/* Each tile has to find its rows, so a line has no short one at its end. */
+static gsize
+count_tile_points (gsize line_length, guint lanes)
+{
+  const gsize points =
+      MAX (TILE_ELEMENTS / lanes / POINT_MULTIPLE, 1) * POINT_MULTIPLE;
+  const gsize n_tiles = MAX ((line_length + points / 2) / points, 1);
+
+  return MAX (
+      points, (line_length / n_tiles / EDGE_MULTIPLE + 1) * EDGE_MULTIPLE);
+}
 
 GvSweep *
 gv_sweep_new (GvArena *arena, const GvStage *stage, guint lanes)
@@ -51,8 +68,7 @@ gv_sweep_new (GvArena *arena, const GvStage *stage, guint lanes)
   sweep->line_length = sweep->interior_end =
       stage->line_axis ? gv_line_length (stage) : 0;
   sweep->n_taps = gv_stage_n_taps (stage);
-  sweep->tile_points =
-      MAX (TILE_ELEMENTS / lanes / POINT_MULTIPLE, 1) * POINT_MULTIPLE;
+  sweep->tile_points = count_tile_points (sweep->line_length, lanes);
   sweep->places = g_array_new (FALSE, FALSE, sizeof (GvPlaceInfo));
   sweep->passes = g_array_new (FALSE, FALSE, sizeof (GvPass));
   sweep->followers = g_array_new (FALSE, FALSE, sizeof (Follower));
@@ -62,6 +78,8 @@ gv_sweep_new (GvArena *arena, const GvStage *stage, guint lanes)
 void
 gv_sweep_free (GvSweep *sweep)
 {
+  for (guint i = 0; i < G_N_ELEMENTS (sweep->branches); i++)
+    g_clear_pointer (&sweep->branches[i], gv_sweep_free);
   g_array_unref (sweep->places);
   g_array_unref (sweep->passes);
   g_array_unref (sweep->followers);
@@ -165,6 +183,30 @@ gv_sweep_add (GvSweep *sweep, const GvPass *pass)
       sweep->is_in_loop;
 }
 
+static void
+choose_branch (void *const *at, gsize n)
+{
+  GvSweep *sweep = at[0];
+  gdouble condition;
+
+  memcpy (&condition, at[1], sizeof condition);
+  sweep->chosen = sweep->branches[condition != 0];
+}
+
+void
+gv_sweep_decide (GvSweep *sweep, GvPlace condition)
+{
+  gv_sweep_add (sweep,
+      &(GvPass){
+          choose_branch, 2, {gv_sweep_fixed (sweep, sweep), condition}, TRUE});
+}
+
+void
+gv_sweep_set_branch (GvSweep *sweep, gboolean holds, GvSweep *branch)
+{
+  sweep->branches[holds] = branch;
+}
+
 /* Tiles take the memory of those that are no longer read. */
 static void
 bind_call (GvSweep *sweep, guint index, GPtrArray *spare)
@@ -188,6 +230,9 @@ bind_call (GvSweep *sweep, guint index, GPtrArray *spare)
         pointer->users =
             gv_arena_alloc (sweep->arena, place->uses * sizeof (void **));
       pointer->users[pointer->n_users++] = &call->at[i];
+    } else if (place->kind == GV_PLACE_TILE && call < sweep->for_tile) {
+      place->kind = GV_PLACE_FIXED;
+      place->address = gv_arena_alloc (sweep->arena, sizeof (gdouble));
     } else if (place->kind == GV_PLACE_TILE && !place->address) {
       place->address = spare->len
           ? g_ptr_array_steal_index (spare, spare->len - 1)
@@ -228,6 +273,23 @@ find_lifetimes (GvSweep *sweep, guint loop, guint after_loop)
   }
 }
 
+/* In a line, a scalar takes only other scalars, and the tap. */
+static guint
+hoist_scalars (GvSweep *sweep)
+{
+  guint count = 0;
+
+  for (guint i = 0; sweep->line_length > 0 && i < sweep->passes->len; i++) {
+    const GvPass pass = *pass_at (sweep, i);
+
+    if (pass.is_scalar && !pass.is_in_loop) {
+      g_array_remove_index (sweep->passes, i);
+      g_array_insert_val (sweep->passes, count++, pass);
+    }
+  }
+  return count;
+}
+
 void
 gv_sweep_finish (GvSweep *sweep, const GvLoops *loops)
 {
@@ -238,15 +300,18 @@ gv_sweep_finish (GvSweep *sweep, const GvLoops *loops)
     gv_fuse_passes (
         sweep->passes, sweep->places, loops->fused->run, sweep->arena);
 
-  const guint count = sweep->passes->len;
+  const guint count = sweep->passes->len, n_hoisted = hoist_scalars (sweep);
   while (loop < count && !pass_at (sweep, loop)->is_in_loop)
     loop++;
   for (after_loop = loop;
        after_loop < count && pass_at (sweep, after_loop)->is_in_loop;)
     after_loop++;
   find_lifetimes (sweep, loop, after_loop);
+  if (loop == after_loop)
+    sweep->n_taps = 0;
 
   sweep->calls = gv_arena_alloc (sweep->arena, count * sizeof (Call));
+  sweep->for_tile = sweep->calls + n_hoisted;
   sweep->loop = sweep->calls + loop;
   sweep->after_loop = sweep->calls + after_loop;
   sweep->end = sweep->calls + count;
@@ -287,31 +352,55 @@ run_calls (const Call *call, const Call *end, gsize points)
     call->loop (call->at, call->is_scalar ? 1 : points);
 }
 
-void
-gv_sweep_run (GvSweep *sweep, gsize first, gsize end)
+/* Returns how many of @points it has run. */
+static inline gsize
+run_tile (GvSweep *sweep, gsize first, gsize points)
 {
   const Follower *followers = (const Follower *) sweep->followers->data;
   const guint n_followers = sweep->followers->len;
   GvSpot *spot = &sweep->spot;
 
-  for (spot->column = sweep->line_length; first < end;) {
-    gsize points = MIN (sweep->tile_points, end - first);
+  for (guint i = 0; i < n_followers; i++)
+    *followers[i].address =
+        gv_cursor_find (followers[i].cursor, first, &points);
 
-    if (sweep->line_length > 0) {
-      if (spot->column == sweep->line_length)
-        find_line (sweep, first);
-      points = MIN (points, count_columns (sweep));
-    }
-    for (guint i = 0; i < n_followers; i++)
-      *followers[i].address =
-          gv_cursor_find (followers[i].cursor, first, &points);
+  spot->point = first;
+  run_calls (sweep->for_tile, sweep->loop, points);
+  for (spot->tap = 0; spot->tap < (gint32) sweep->n_taps; spot->tap++)
+    run_calls (sweep->loop, sweep->after_loop, points);
+  run_calls (sweep->after_loop, sweep->end, points);
+  return points;
+}
 
-    spot->point = first;
-    run_calls (sweep->calls, sweep->loop, points);
-    for (spot->tap = 0; spot->tap < (gint32) sweep->n_taps; spot->tap++)
-      run_calls (sweep->loop, sweep->after_loop, points);
-    run_calls (sweep->after_loop, sweep->end, points);
-    spot->column += points;
+/* From the spot on, which is @first, and at most to the end of its line. */
+static gsize
+run_line (GvSweep *sweep, gsize first, gsize end)
+{
+  run_calls (sweep->calls, sweep->for_tile, 1);
+  if (sweep->chosen) {
+    sweep->chosen->spot = sweep->spot;
+    sweep = sweep->chosen;
+    run_calls (sweep->calls, sweep->for_tile, 1);
+  }
+  while (first < end && sweep->spot.column < sweep->line_length) {
+    const gsize points = run_tile (sweep, first,
+        MIN (MIN (sweep->tile_points, end - first), count_columns (sweep)));
+
+    sweep->spot.column += points;
     first += points;
+  }
+  return first;
+}
+
+void
+gv_sweep_run (GvSweep *sweep, gsize first, gsize end)
+{
+  while (first < end) {
+    if (sweep->line_length == 0) {
+      first += run_tile (sweep, first, MIN (sweep->tile_points, end - first));
+    } else {
+      find_line (sweep, first);
+      first = run_line (sweep, first, end);
+    }
   }
 }

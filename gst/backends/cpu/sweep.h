@@ -46,6 +46,11 @@ gboolean gv_sweep_redirect (
 /* The passes that are added while this is set run for each tap. */
 void gv_sweep_set_in_loop (GvSweep *sweep, gboolean is_in_loop);
 void gv_sweep_add (GvSweep *sweep, const GvPass *pass);
+/* Makes it a sweep that only hands each line to a branch, by whether the f64 at
+ * @condition is other than 0. */
+void gv_sweep_decide (GvSweep *sweep, GvPlace condition);
+/* Takes @branch. */
+void gv_sweep_set_branch (GvSweep *sweep, gboolean holds, GvSweep *branch);
 /* After the last pass, and before the first run. */
 void gv_sweep_finish (GvSweep *sweep, const GvLoops *loops);
 

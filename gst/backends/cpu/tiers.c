@@ -37,7 +37,12 @@ static guint
 best_tier (void)
 {
 #ifdef __x86_64__
-  if (!__builtin_cpu_supports ("avx2") || !__builtin_cpu_supports ("fma"))
+  guint other, features = 0;
+
+  /* Clang 14 has no name for this one. */
+  __get_cpuid (1, &other, &other, &features, &other);
+  if (!__builtin_cpu_supports ("avx2") || !__builtin_cpu_supports ("fma") ||
+      !(features & bit_F16C))
     return SSE2;
   if (!__builtin_cpu_supports ("avx512f") ||
       !__builtin_cpu_supports ("avx512bw") ||

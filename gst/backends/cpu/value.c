@@ -92,6 +92,22 @@ gv_tile_math (
   return (GvTileValue){type, bounds, pass.places[0], pass.is_scalar};
 }
 
+GvTileValue
+gv_tile_round_shift (GvLowering *self, GvTileValue value, gint bits)
+{
+  const GvPass pass = {self->loops->convert->round_shift, 3,
+      {gv_sweep_tile (self->sweep),
+          gv_tile_convert (self, value, GV_TYPE_U16).place,
+          gv_tile_number (self, gv_number_from_integer (bits), GV_TYPE_I16)
+              .place},
+      value.is_scalar, GV_PASS_ROUND_SHIFT, .from = GV_TYPE_I16,
+      .to = GV_TYPE_I16, .with_number = TRUE};
+
+  gv_sweep_add (self->sweep, &pass);
+  return (GvTileValue){GV_TYPE_I16, {0, (value.bounds.max >> bits) + 1},
+      pass.places[0], value.is_scalar};
+}
+
 /* -0 is the one start that changes no first term. */
 GvTileValue
 gv_tile_new_sum (GvLowering *self)

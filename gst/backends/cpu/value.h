@@ -22,6 +22,7 @@ typedef struct {
 
   const GvStage *stage;
   GvSweep *sweep;
+  GHashTable *locators; /* of that sweep, for locate.c */
 } GvLowering;
 
 typedef struct {
@@ -38,6 +39,11 @@ GvTileValue gv_tile_spread (GvLowering *self, GvTileValue value);
 /* @args all have one type, which the result has too. Integers wrap in it. */
 GvTileValue gv_tile_math (
     GvLowering *self, GvMath math, const GvTileValue *args, GvBounds bounds);
+
+/* @value fits u16, even with half the divisor 2^@bits added. Ties go to even.
+ */
+GvTileValue gv_tile_round_shift (
+    GvLowering *self, GvTileValue value, gint bits);
 
 /* An f32 that starts as nothing in each tile, and stays through the loop. */
 GvTileValue gv_tile_new_sum (GvLowering *self);

@@ -313,7 +313,9 @@ gv_token_lookup (const gchar *token, const gchar *const *names,
 
   g_autofree gchar *quoted = gv_token_quote (token);
   g_autofree gchar *all = g_strjoinv (" ", (gchar **) names);
-  const gchar *nearest = nearest_name (token, names);
+  /* A number that looks alike is another one: 90 for -90. */
+  const gchar *nearest =
+      g_ascii_isdigit (*names[0]) ? NULL : nearest_name (token, names);
 
   if (nearest)
     gv_fail (error, GV_ERROR_SETTINGS,

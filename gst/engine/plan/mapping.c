@@ -77,10 +77,14 @@ void
 gv_mapping_set_axes (GvMapping *mapping, gint x_depth, gint y_depth)
 {
   /* Still a picture, but with its sides swapped. */
-  const gboolean swaps = x_depth == 2 && y_depth == 1;
+  const gboolean swaps = x_depth > y_depth && y_depth >= 0;
 
   if (swaps)
     gv_mapping_move (mapping, (GvAffine){.xy = 1, .yx = 1});
+  if (x_depth < 0) {
+    mapping->stretch = 1;
+    mapping->is_turned = FALSE;
+  }
   mapping->x_depth = swaps ? y_depth : x_depth;
   mapping->y_depth = swaps ? x_depth : y_depth;
 }

@@ -27,6 +27,9 @@ is_broken_by (const GvPlan *plan, const GvStage *stage, const GvOp *op,
     return FALSE;
   if (axis == last)
     return walk.n_legs > 1 && walk.legs[0].count == stage->grid.sides[last];
+  if (gv_op_has_variables (op) &&
+      gv_plan_slot (plan, op->slot)->kind != GV_SLOT_CONSTANT)
+    return step == 1;
   return step > 0 && step < walk.legs[0].step &&
       walk.legs[0].step <= GV_MAX_LANES;
 }
@@ -51,7 +54,9 @@ find_axis_to_unroll (
     for (guint i = 0; i < stage->ops->len; i++) {
       const GvOp *op = gv_stage_op (stage, i);
 
-      if (has_index (op) && !(has_lines && is_free_in_lines (plan, op)) &&
+      if (has_index (op) &&
+          !(has_lines && axis == stage->grid.rank - 1 &&
+              is_free_in_lines (plan, op)) &&
           is_broken_by (plan, stage, op, axis, has_patterns))
         return axis;
     }

@@ -70,6 +70,7 @@ typedef struct {
   gboolean wrap; /* integer to integer wraps instead of saturating */
   gboolean keeps_pixels; /* video leaves with each pixel where it was */
   GvMapping mapping;
+  const gchar *doubt; /* static: what is allowed, but hardly meant; or NULL */
   gboolean may_convert; /* see GvPlanSpec */
   gboolean fuses; /* across steps */
   gboolean needs_fp64;

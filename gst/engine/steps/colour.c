@@ -32,9 +32,9 @@ shape_colour (
 
   if (layout->media != GV_MEDIA_VIDEO)
     return gv_fail (error, GV_ERROR_STREAM,
-        "it needs video; remove the step, or put `video` before it if the "
-        "value "
-        "is a tensor with a picture");
+        "it needs raw video; put a decoder or rawvideoparse before the "
+        "element, or the step `video` before this one if a tensor holds the "
+        "picture");
   if (layout->encoding.pixels == GV_PIXELS_BAYER)
     return gv_fail (error, GV_ERROR_STREAM,
         "the input is Bayer video; put demosaic before it");

@@ -80,9 +80,10 @@ left_and_right (const Mosaic *self, gint64 down)
 }
 
 static GvValue
-twice (const Mosaic *self, GvValue value)
+times (const Mosaic *self, gint64 factor, GvValue value)
 {
-  return add (self, value, value);
+  return gv_build_pair (self->builder, GV_MATH_MUL, value,
+      in_domain (self, gv_build_whole (self->builder, factor)));
 }
 
 static GvValue
@@ -107,15 +108,16 @@ write_demosaic (const GvStep *step, GvBuilder *builder)
   const GvValue is_blue_row = gv_build_parity (builder, GV_AXIS_Y, red / 2);
   const GvValue is_green = gv_build_pair (builder, GV_MATH_NE,
       gv_build_parity (builder, GV_AXIS_X, red % 2), is_blue_row);
-  const GvValue centre = twice (&self, twice (&self, neighbour (&self, 0, 0)));
+  const GvValue centre = times (&self, 4, neighbour (&self, 0, 0));
   const GvValue across = left_and_right (&self, 0);
   const GvValue above = neighbour (&self, -1, 0);
   const GvValue upright = add (&self, above, neighbour (&self, 1, 0));
   const GvValue upper = left_and_right (&self, -1);
   const GvValue corners = add (&self, upper, left_and_right (&self, 1));
-  const GvValue own = choose (&self, is_green, twice (&self, across), centre);
+  const GvValue own =
+      choose (&self, is_green, times (&self, 2, across), centre);
   const GvValue other =
-      choose (&self, is_green, twice (&self, upright), corners);
+      choose (&self, is_green, times (&self, 2, upright), corners);
   const GvValue quarter = gv_build_real (builder, 0.25);
   GvValue rgb[3];
 

@@ -4,6 +4,7 @@
 #include "engine/steps/weights.h"
 
 #define MAX_BLUR_TAPS 31
+#define MOST_BINOMIAL_TAPS 5
 #define MAX_KERNEL_SIDE 15
 #define MOST_UNROLLED_TAPS 7
 #define MOST_UNROLLED_KERNEL 25
@@ -104,6 +105,44 @@ check_blur (const GvStep *step, GError **error)
   return TRUE;
 }
 
+static GvValue
+sum_binomial (GvBuilder *builder, const GvPicture *source, GvPictureAxis axis,
+    gint64 count)
+{
+  GvValue sum = {0};
+
+  gv_build_open (builder, GV_STAGE_LOOP, source->grid);
+  for (gint64 tap = 0, weight = 1; tap < count; tap++) {
+    const GvIndex place =
+        gv_picture_mirror (builder, axis, gv_picture_side (source, axis),
+            (GvIndex){tap - count / 2}, (gsize) count / 2);
+    GvValue term = gv_picture_load_along (builder, source, axis, place);
+
+    if (weight > 1)
+      term = gv_build_pair (
+          builder, GV_MATH_MUL, term, gv_build_whole (builder, weight));
+    sum = tap ? gv_build_pair (builder, GV_MATH_ADD, sum, term) : term;
+    weight = weight * (count - 1 - tap) / (tap + 1);
+  }
+  return sum;
+}
+
+/* On bytes the short blurs are exact in f32, so 16 bits give the same. */
+static void
+write_binomial_blur (GvBuilder *builder, gint64 count)
+{
+  GvPicture picture = gv_picture_of_value (builder);
+  GvValue sum = sum_binomial (builder, &picture, GV_AXIS_Y, count);
+
+  picture = gv_picture_finish (
+      builder, &picture, gv_build_cast (builder, sum, GV_TYPE_I16));
+  sum = gv_build_cast (
+      builder, sum_binomial (builder, &picture, GV_AXIS_X, count), GV_TYPE_F32);
+  sum = gv_build_with_real (
+      builder, GV_MATH_MUL, sum, 1.0 / (1 << 2 * (count - 1)));
+  builder->value = gv_picture_finish (builder, &picture, sum).slot;
+}
+
 static void
 write_blur (const GvStep *step, GvBuilder *builder)
 {
@@ -111,6 +150,11 @@ write_blur (const GvStep *step, GvBuilder *builder)
   gdouble weights[MAX_BLUR_TAPS];
   GvNumber numbers[MAX_BLUR_TAPS];
 
+  if (count <= MOST_BINOMIAL_TAPS && !gv_step_operand (step, SIGMA)->kind &&
+      gv_build_slot_type (builder, builder->value) == GV_TYPE_U8) {
+    write_binomial_blur (builder, (gint64) count);
+    return;
+  }
   gv_weights_gaussian (count, sigma_of (step).real, weights);
   for (gsize i = 0; i < count; i++)
     numbers[i] = (GvNumber){GV_NUMBER_REAL, .real = weights[i]};
@@ -142,8 +186,7 @@ shape_conv (const GvStep *step, GvForecast *forecast, GError **error)
 
     return gv_fail (error, GV_ERROR_STREAM,
         "%s has the shape %s; save a kernel as .npy or text, with two axes "
-        "whose "
-        "sides are odd and at most %d",
+        "whose sides are odd and at most %d",
         operand->path, shape, MAX_KERNEL_SIDE);
   }
   return shape_filter (step, forecast, error);

@@ -41,8 +41,7 @@ shape_crop (const GvStep *step, GvForecast *forecast, GError **error)
     if (gv_side_is_known (side) && end > side)
       return gv_fail (error, GV_ERROR_STREAM,
           "it needs a frame that is at least %zu pixels %s, and this one has "
-          "%zu; "
-          "crop less, or resize first",
+          "%zu; crop less, or resize first",
           end, i ? "high" : "wide", side);
     for (guint depth = 1; depth <= 2; depth++) {
       gsize *least = &forecast->least_input_sides[depth];

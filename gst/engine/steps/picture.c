@@ -22,8 +22,7 @@ gv_picture_check (GvForecast *forecast, GError **error)
   if (!gv_layout_is_framed (&forecast->layout))
     return gv_fail (error, GV_ERROR_STREAM,
         "it needs video or tensors shaped (H, W, C), and the input is %s; "
-        "remove "
-        "the step, or put a reshape before it",
+        "remove the step, or put a reshape before it",
         forecast->layout.media == GV_MEDIA_AUDIO ? "audio" : "vectors");
   gv_layout_extend (&forecast->layout, 3);
   return check_sides (&forecast->layout, error);
@@ -46,11 +45,18 @@ gv_picture_set_size (
 GvPicture
 gv_picture_of_value (const GvBuilder *builder)
 {
+  GvPlan *plan = builder->plan;
   const GvLayout *layout = &builder->before;
   const gsize height = gv_layout_side (layout, 2);
   const gsize width = gv_layout_side (layout, 1);
   const gsize length = gv_layout_length (layout);
 
+  if (plan->inputs[0].media == GV_MEDIA_VIDEO &&
+      layout->media != GV_MEDIA_VIDEO &&
+      (plan->mapping.x_depth == 0 || plan->mapping.y_depth == 0))
+    plan->doubt =
+        "geometry and filters work on (H, W, C), and by then the last axis is "
+        "a side of the picture; put them before planar or transpose";
   return (GvPicture){builder->value,
       {5,
           {1, gv_layout_elements (layout) / (height * width * length), height,

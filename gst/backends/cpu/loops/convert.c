@@ -82,6 +82,36 @@ double_to_half (double x)
     } \
   }
 
+static void
+saturate_F32_F16 (void *const *at, gsize n)
+{
+  const F32 *in = at[1];
+  F16 *out = at[0];
+
+#ifdef GV_STORES_HALVES
+  for (; n >= LANES; n -= LANES, in += LANES, out += LANES) {
+    const Ints x = *(const LooseInts *) in;
+    const Ints is_nan = (x & INT32_MAX) > (int32_t) bits_of (INFINITY);
+
+    store_halves (
+        out, (Floats) ((x & ~(is_nan & 0x3fffff)) | (is_nan & 0x400000)));
+  }
+#endif
+  EACH (i, n)
+    out[i] = float_to_half (in[i]);
+}
+
+static void
+round_shift (void *const *at, gsize n)
+{
+  const int bits = *(const I16 *) at[2] & 15, bias = (1 << bits) / 2 - 1;
+  const U16 *in = at[1];
+  U16 *out = at[0];
+
+  EACH (i, n)
+    out[i] = (U16) (in[i] + bias + (in[i] >> bits & 1)) >> bits;
+}
+
 #define PLAIN(From, To) LOOP (saturate, From, To, out[i] = (To) x)
 
 #define BETWEEN_INTEGERS(From, To) \
@@ -124,7 +154,6 @@ FROM_INTEGERS (TO_FLOATS, PLAIN)
 FROM_FLOATS (TO_INTEGERS, TO_INTEGER)
 FROM_FLOATS (TO_FLOATS, PLAIN)
 LOOP (saturate, F16, F32, out[i] = half_to_float (x))
-LOOP (saturate, F32, F16, out[i] = float_to_half (x))
 LOOP (saturate, F64, F16, out[i] = double_to_half (x))
 
 #define SATURATE(From, To) \
@@ -140,5 +169,6 @@ const GvConvertLoops EXPORTED (gv_convert_loops) = {
     SATURATE (F16, F32)
     SATURATE (F32, F16)
     SATURATE (F64, F16)
+    .round_shift = round_shift,
 };
 /* clang-format on */

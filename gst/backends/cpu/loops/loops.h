@@ -17,6 +17,9 @@ typedef void (*GvLoop) (void *const *at, gsize n);
 typedef struct {
   GvLoop saturate[GV_N_TYPES][GV_N_TYPES];
   GvLoop wrap[GV_N_TYPES][GV_N_TYPES]; /* between integers */
+  /* u16 over a power of 2, with ties to even. The operand is an i16, the power.
+   * Half the divisor can be added without overflow. */
+  GvLoop round_shift;
 } GvConvertLoops;
 
 /* By [primitive][type], for i16, i32 and i64, which wrap, and for f32 and f64.
@@ -39,6 +42,7 @@ typedef struct {
 
 /* A register's byte shuffle sees this many at once. */
 #define GV_WINDOW 16
+#define GV_MAX_WINDOWS 8
 
 /* Where each element of a line is, in bytes from the least of them. */
 typedef struct {
@@ -46,12 +50,12 @@ typedef struct {
   const guint32 *offsets;
 
   /* The same for whole registers, unless @n_windows is 0. Each GV_WINDOW bytes
-   * of the line come from that many windows. Both arrays go by window, then
-   * along the line, which they take to have @n_parts such parts. */
-  gsize n_windows, n_parts;
+   * of the line come from that many windows. Both arrays go by register, then
+   * by window, and then along the register. */
+  gsize n_windows;
   const guint32 *starts;
-  const guint8
-      *choices; /* a byte of the window, or with its top bit set none */
+  /* A byte of the window, or with its top bit set none. */
+  const guint8 *choices;
 } GvPicks;
 
 /* Loops that only move elements, by gv_size_index (). */
@@ -67,30 +71,30 @@ typedef struct {
   /* @n elements from the line's @first on. It may write a register more. */
   void (*pick) (const GvPicks *picks, guint8 *to, const guint8 *from,
       gsize first, gsize n);
+  gsize register_bytes;
 } GvShuffleLoops;
 
-/* What the fused loop does to a value of 32 bits, which is an i32 or an f32.
- * Each code with an operand, a load or a store takes the next address. */
+/* What the fused loop does to a value in a lane of 32 bits, which is an i32 or
+ * an f32, or in one of 16. Each code with an operand, a load or a store takes
+ * the next address. A store saturates, and ends the code. */
 #define GV_FOR_NARROW_TYPES(code) \
   code##_I8, code##_U8, code##_I16, code##_U16, code##_I32
 typedef enum {
+  GV_FUSED_NOTHING,
   GV_FOR_NARROW_TYPES (GV_FUSED_LOAD),
-  GV_FOR_NARROW_TYPES (GV_FUSED_STORE), /* saturates, and ends the code */
+  GV_FOR_NARROW_TYPES (GV_FUSED_STORE),
   GV_FOR_NARROW_TYPES (GV_FUSED_ADD),
   GV_FOR_NARROW_TYPES (GV_FUSED_SUB),
-  /* Instead of a load: a mix of f32 planes, whose count is the next byte. */
-  GV_FUSED_MIX,
-  /* Adds an array, as f32, times a number or an array of f32. */
-  GV_FUSED_WEIGH_U8,
-  GV_FUSED_WEIGH_F32,
-  GV_FUSED_WEIGH_EACH_U8,
-  GV_FUSED_WEIGH_EACH_F32,
   GV_FUSED_ADD_INTEGER,
   GV_FUSED_SUB_INTEGER,
   GV_FUSED_MUL_INTEGER,
   GV_FUSED_MIN_INTEGER,
   GV_FUSED_MAX_INTEGER,
+
   GV_FUSED_TO_FLOAT,
+  GV_FUSED_LOAD_U8_AS_FLOAT,
+  /* Instead of a load: a mix of f32 planes, whose count is the next byte. */
+  GV_FUSED_MIX,
   GV_FUSED_ADD_F32,
   GV_FUSED_SUB_F32,
   GV_FUSED_MUL_F32,
@@ -101,17 +105,46 @@ typedef enum {
   GV_FUSED_DIV_NUMBER,
   GV_FUSED_MIN_NUMBER,
   GV_FUSED_MAX_NUMBER,
+  /* These add an array times a number, or times an array of f32. */
+  GV_FUSED_WEIGH_U8,
+  GV_FUSED_WEIGH_F32,
+  GV_FUSED_WEIGH_EACH_U8,
+  GV_FUSED_WEIGH_EACH_F32,
   GV_FUSED_ROUND, /* a cast to i32 */
-  GV_FUSED_ROUND_UNSIGNED, /* cheaper; only before a store of u8 or u16 */
+  GV_FUSED_ROUND_TO_U8, /* and a store */
+  GV_FUSED_ROUND_TO_U16,
+
+  GV_FUSED_SHORT_LOAD_U8,
+  GV_FUSED_SHORT_LOAD,
+  GV_FUSED_SHORT_STORE_U8,
+  GV_FUSED_SHORT_STORE,
+  GV_FUSED_SHORT_ADD_U8,
+  GV_FUSED_SHORT_ADD,
+  GV_FUSED_SHORT_SUB_U8,
+  GV_FUSED_SHORT_SUB,
+  GV_FUSED_SHORT_WEIGH_U8,
+  GV_FUSED_SHORT_WEIGH,
+  GV_FUSED_SHORT_ADD_NUMBER,
+  GV_FUSED_SHORT_SUB_NUMBER,
+  GV_FUSED_SHORT_MUL_NUMBER,
+  GV_FUSED_SHORT_MIN_NUMBER,
+  GV_FUSED_SHORT_MAX_NUMBER,
+  GV_FUSED_SHORT_ROUND_SHIFT,
+  /* Where the first array is 0, the second. */
+  GV_FUSED_SHORT_SELECT,
+
+  /* For the next address, by the registers' worth of it in a block. */
+  GV_FUSED_PREFETCH_QUARTER,
+  GV_FUSED_PREFETCH_HALF,
+  GV_FUSED_PREFETCH_WHOLE,
+  GV_N_FUSED_CODES,
 } GvFusedCode;
 
 typedef struct {
-  guint8 code[2 * GV_MAX_ADDRESSES];
-  struct {
-    guint16 size; /* of an element; 0 for numbers */
-    guint16 prefetch; /* the distance; 0 for what is in the cache anyway */
-  } addresses[GV_MAX_ADDRESSES];
+  guint8 code[3 * GV_MAX_ADDRESSES];
+  guint8 sizes[GV_MAX_ADDRESSES]; /* of an element; 0 for numbers */
   guint n_addresses;
+  guint lane_size;
 } GvFusion;
 
 typedef struct {

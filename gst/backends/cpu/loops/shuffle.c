@@ -154,18 +154,18 @@ INLINE void
 pick_windows (const GvPicks *picks, U8 *to, const U8 *from, size_t first,
     size_t bytes, size_t n_windows)
 {
-  const size_t n_parts = picks->n_parts;
-  const uint32_t *starts = picks->starts + first / GV_WINDOW;
-  const U8 *choices = picks->choices + first;
+  const uint32_t *starts = picks->starts + first * n_windows / GV_WINDOW;
+  const LooseBytes *choices =
+      (const LooseBytes *) (picks->choices + first * n_windows);
 
-  for (size_t done = 0; done < bytes; done += GV_VECTOR_BYTES) {
+  for (const U8 *end = to + bytes; to < end; to += GV_VECTOR_BYTES) {
     Bytes out = {0};
 
-    for (size_t w = 0; w < n_windows; w++) {
-      out |= pick (load_windows (from, starts + w * n_parts + done / GV_WINDOW),
-          *(const LooseBytes *) (choices + w * n_parts * GV_WINDOW + done));
+    EACH_UNROLLED (w, n_windows) {
+      out |= pick (load_windows (from, starts), *choices++);
+      starts += GV_VECTOR_BYTES / GV_WINDOW;
     }
-    *(LooseBytes *) (to + done) = out;
+    *(LooseBytes *) to = out;
   }
 }
 #endif
@@ -177,11 +177,11 @@ pick_line (
   const size_t size = picks->size;
 
 #ifdef GV_PICKS_BYTES
-  if (picks->n_windows > 0 && first * size % GV_WINDOW == 0) {
-    if (picks->n_windows == 1)
-      pick_windows (picks, to, from, first * size, n * size, 1);
-    else
-      pick_windows (picks, to, from, first * size, n * size, picks->n_windows);
+  if (picks->n_windows > 0 && first * size % GV_VECTOR_BYTES == 0) {
+    EACH_UNROLLED (i, GV_MAX_WINDOWS) {
+      if (picks->n_windows == i + 1)
+        pick_windows (picks, to, from, first * size, n * size, i + 1);
+    }
     return;
   }
 #endif
@@ -254,5 +254,6 @@ const GvShuffleLoops EXPORTED (gv_shuffle_loops) = {
     ALL_KEYS (LOOK_UP_ROW)
     .fill = {fill_0, fill_1, fill_2, fill_3},
     .pick = pick_line,
+    .register_bytes = GV_VECTOR_BYTES,
 };
 /* clang-format on */

@@ -32,6 +32,7 @@ typedef double F64 UNALIGNED;
 #define LANES ((size_t) GV_VECTOR_BYTES / 4)
 typedef float Floats __attribute__ ((vector_size (GV_VECTOR_BYTES)));
 typedef int32_t Ints __attribute__ ((vector_size (GV_VECTOR_BYTES)));
+typedef int16_t Shorts __attribute__ ((vector_size (GV_VECTOR_BYTES)));
 typedef uint8_t Bytes __attribute__ ((vector_size (GV_VECTOR_BYTES)));
 typedef Floats LooseFloats UNALIGNED;
 typedef Ints LooseInts UNALIGNED;

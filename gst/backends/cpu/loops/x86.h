@@ -77,6 +77,19 @@ widen (const void *from, size_t size, gboolean is_signed)
 #endif
 }
 
+/* Twice as many bytes, to 16 bits each. */
+INLINE Shorts
+widen_bytes (const void *from)
+{
+#if GV_VECTOR_BYTES == 16
+  return (Shorts) _mm_unpacklo_epi8 (_mm_loadl_epi64 (from), (Register){0});
+#elif GV_VECTOR_BYTES == 32
+  return (Shorts) _mm256_cvtepu8_epi16 (_mm_loadu_si128 (from));
+#else
+  return (Shorts) _mm512_cvtepu8_epi16 (_mm256_loadu_si256 (from));
+#endif
+}
+
 /* Packing works on each 16 bytes alone; this restores the order. */
 INLINE Ints
 join_halves (Register x)
@@ -111,8 +124,38 @@ narrow (Ints a, Ints b, size_t size, gboolean is_signed)
 #endif
 }
 
+/* The same from four registers of 32 bits to one of bytes. */
+INLINE Ints
+narrow_twice (const Ints *x, gboolean is_signed)
+{
+  const Register low = MM (packs_epi32) ((Register) x[0], (Register) x[1]);
+  const Register high = MM (packs_epi32) ((Register) x[2], (Register) x[3]);
+  Register bytes =
+      is_signed ? MM (packs_epi16) (low, high) : MM (packus_epi16) (low, high);
+
+#if GV_VECTOR_BYTES == 64
+  bytes = _mm512_permutexvar_epi32 (
+      _mm512_setr_epi32 (0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15),
+      bytes);
+#elif GV_VECTOR_BYTES == 32
+  bytes = _mm256_permutevar8x32_epi32 (
+      bytes, _mm256_setr_epi32 (0, 4, 1, 5, 2, 6, 3, 7));
+#endif
+  return (Ints) bytes;
+}
+
 #if GV_VECTOR_BYTES > 16
 #define GV_PICKS_BYTES 1
+#define GV_STORES_HALVES 1
+
+/* It rounds to nearest even, and keeps some of a NaN's bits. */
+INLINE void
+store_halves (void *to, Floats x)
+{
+  const __auto_type halves = MM (cvtps_ph) (x, _MM_FROUND_TO_NEAREST_INT);
+
+  memcpy (to, &halves, sizeof halves);
+}
 
 /* Within each 16 bytes, the byte that @index names, or 0 if its top bit is set.
  */
