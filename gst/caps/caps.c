@@ -5,6 +5,7 @@
 #include "caps/encoding.h"
 
 #define USUAL_TENSOR_RANK 4
+#define YUV_OUTPUT "video/x-raw, format={NV12, I420}"
 
 static gboolean
 get_side (const GstStructure *structure, const gchar *field, gsize *side)
@@ -282,36 +283,55 @@ settle_channel_mask (GstStructure *structure)
       NULL);
 }
 
-const gchar *
-gst_gpuvec_caps_advise_on_yuv (GstCaps *accepted)
+static gboolean
+may_be (GstCaps *caps, const gchar *text)
+{
+  g_autoptr (GstCaps) other = gst_caps_from_string (text);
+
+  return gst_caps_can_intersect (caps, other);
+}
+
+static gboolean
+has_packed_formats (GstCaps *caps)
 {
   g_autoptr (GstCaps) packed =
       gst_gpuvec_caps_of_kinds (GST_PAD_SRC, GST_GPUVEC_PACKED_KINDS);
-  g_autoptr (GstCaps) all = gst_gpuvec_template_caps (GST_PAD_SRC);
 
-  return gst_caps_can_intersect (accepted, all) &&
-          !gst_caps_can_intersect (accepted, packed)
-      ? "only three u8 components after a step such as rgb can leave as NV12 "
-        "or I420, with chroma-site=jpeg; change op, or add videoconvert"
-      : NULL;
+  return gst_caps_can_intersect (caps, packed);
+}
+
+const gchar *
+gst_gpuvec_caps_advise_on_video (GstCaps *offer, GstCaps *accepted)
+{
+  const gboolean gives_video = may_be (offer, "video/x-raw");
+  const gboolean gives_tensors = may_be (offer, "other/tensors");
+  const gboolean takes_video = may_be (accepted, "video/x-raw");
+
+  if (gives_tensors && !gives_video && takes_video)
+    return "it is a tensor, and video is one or three u8 or one u16 to a "
+           "pixel; end op with cast:u8,video if the shape is right";
+  if (gives_video && !gives_tensors && !takes_video &&
+      may_be (accepted, "other/tensors"))
+    return "it is video, to which even unit is scaled back; end op "
+           "with cast:f32 for a tensor of floats, or with tensor";
+  if (has_packed_formats (accepted) || !may_be (accepted, YUV_OUTPUT))
+    return NULL;
+  if (!may_be (offer, YUV_OUTPUT))
+    return "only three u8 components after a step such as rgb can leave as "
+           "NV12 or I420; change op, or add videoconvert";
+  return may_be (accepted, YUV_OUTPUT ", chroma-site=jpeg")
+      ? NULL
+      : "YUV leaves with chroma-site=jpeg; ask for that, or add videoconvert";
 }
 
 static const gchar *
 advise_on_output (GstCaps *offer, GstCaps *accepted)
 {
   g_autoptr (GstCaps) open = without_mask (offer);
-  g_autoptr (GstCaps) video = gst_caps_new_empty_simple ("video/x-raw");
 
   if (gst_caps_can_intersect (open, accepted))
     return gst_gpuvec_caps_advise_on_mask (offer);
-  if (gst_structure_has_name (
-          gst_caps_get_structure (offer, 0), "other/tensors") &&
-      gst_caps_can_intersect (video, accepted))
-    return "it is a tensor, and video is one or three u8 or one u16 to a "
-           "pixel; end op with cast:u8,video if the shape is right";
-  return gst_caps_can_intersect (video, offer)
-      ? gst_gpuvec_caps_advise_on_yuv (accepted)
-      : NULL;
+  return gst_gpuvec_caps_advise_on_video (offer, accepted);
 }
 
 gboolean

@@ -32,8 +32,10 @@ void gst_gpuvec_caps_offer_any_mask (GstCaps *offer);
 /* What to do about @caps that were refused, if they are unpositioned audio. */
 const gchar *gst_gpuvec_caps_advise_on_mask (const GstCaps *caps);
 
-/* What to do if the next element takes YUV alone; else NULL. */
-const gchar *gst_gpuvec_caps_advise_on_yuv (GstCaps *accepted);
+/* What to do if the next element refuses @offer for being video, for being
+ * none, or for not being YUV; else NULL. */
+const gchar *gst_gpuvec_caps_advise_on_video (
+    GstCaps *offer, GstCaps *accepted);
 
 /* Fails if the next element, which takes @accepted, takes none of @offer. */
 gboolean gst_gpuvec_caps_check_output (

@@ -3,9 +3,43 @@
 #include <math.h>
 
 #include "caps/encoding.h"
+#include "engine/forecast.h"
 
 /* Far more than the rounding in a product of a few ratios. */
 #define RATIO_TOLERANCE 1e-13
+
+GstGpuvecMoves
+gst_gpuvec_picture_moves (const GvChain *chain, guint n_steps)
+{
+  GstGpuvecMoves moves = {0};
+
+  for (guint i = 0; i < n_steps; i++) {
+    const GvStep *step = gv_chain_step (chain, i);
+    GvForecast after = {{GV_MEDIA_VIDEO, GV_TYPE_U8, 3,
+        {GV_SIDE_OF_INPUT (2), GV_SIDE_OF_INPUT (1), 1}}};
+
+    if (!(step->info->flags & GV_STEP_MOVES_PIXELS) ||
+        !step->info->shape (step, &after, NULL))
+      continue;
+
+    const gsize width = gv_layout_side (&after.layout, 1);
+    if (after.least_input_sides[1])
+      moves.crops = TRUE;
+    else if (width == GV_SIDE_OF_INPUT (2))
+      moves.swaps_sides = !moves.swaps_sides;
+    else if (width != GV_SIDE_OF_INPUT (1))
+      moves.resamples = TRUE;
+  }
+  return moves;
+}
+
+gboolean
+gst_gpuvec_picture_has_new_pixels (
+    const GvChain *chain, const GvForecast *forecast)
+{
+  return gv_forecast_makes_new_picture (forecast) ||
+      gst_gpuvec_picture_moves (chain, chain->steps->len).resamples;
+}
 
 void
 gst_gpuvec_picture_set_progressive (GstStructure *structure)
@@ -206,8 +240,8 @@ offer_any_pixel_ratio (GstCaps *offer)
 }
 
 GstCaps *
-gst_gpuvec_picture_offer (
-    GstCaps *offer, const GvPlan *plan, const GstCaps *input)
+gst_gpuvec_picture_offer (GstCaps *offer, const GvPlan *plan,
+    const GstCaps *input, gboolean has_new_pixels)
 {
   const GstStructure *from = input ? gst_caps_get_structure (input, 0) : NULL;
   const gboolean has_moved = plan->mapping.kind != GV_MAPPING_NONE;
@@ -225,7 +259,7 @@ gst_gpuvec_picture_offer (
     offer_yuv (all, own, plan, from);
     gst_caps_take (&offer, all);
   }
-  if (has_moved)
+  if (has_moved && has_new_pixels)
     offer_any_pixel_ratio (offer);
   return offer;
 }

@@ -4,11 +4,14 @@
 #include "caps/picture.h"
 #include "engine/forecast.h"
 
+#define PIXEL_RATIO "pixel-aspect-ratio"
+
 /* One input format's way through the chain. */
 typedef struct {
   const GstGpuvecFormat *in, *out;
   gsize in_length, out_length; /* if they are known */
   gboolean converts; /* to other formats than @out, if need be */
+  gboolean has_new_pixels, swaps_sides;
   GvForecast forecast;
 } Route;
 
@@ -71,6 +74,18 @@ carry (const GstStructure *from, const gchar *from_field, GstStructure *to,
         to, to_field, gst_structure_get_value (from, from_field));
 }
 
+/* A choice of ratios is left open. */
+static void
+invert_pixel_ratio (GstStructure *structure)
+{
+  gint n, d;
+
+  if (gst_structure_get_fraction (structure, PIXEL_RATIO, &n, &d) && n > 0)
+    gst_structure_set (structure, PIXEL_RATIO, GST_TYPE_FRACTION, d, n, NULL);
+  else
+    gst_structure_remove_field (structure, PIXEL_RATIO);
+}
+
 /* Between caps of one media, whatever the chain does not change. */
 static void
 carry_the_rest (const Route *route, const GstStructure *from, GstStructure *to)
@@ -79,8 +94,7 @@ carry_the_rest (const Route *route, const GstStructure *from, GstStructure *to)
   const gchar *const always[] = {gst_gpuvec_type_field (media), "length",
       "channels", "dimensions", "num_tensors", "width", "height", NULL};
   const gchar *const with_format[] = {"colorimetry", "chroma-site", NULL};
-  const gchar *const with_geometry[] = {
-      "pixel-aspect-ratio", "interlace-mode", "field-order", NULL};
+  const gchar *const with_geometry[] = {"interlace-mode", "field-order", NULL};
 
   for (gint i = 0; i < gst_structure_n_fields (from); i++) {
     const gchar *field = gst_structure_nth_field_name (from, i);
@@ -90,10 +104,13 @@ carry_the_rest (const Route *route, const GstStructure *from, GstStructure *to)
             g_strv_contains (with_format, field)) ||
         (route->forecast.moves_pixels &&
             g_strv_contains (with_geometry, field)) ||
+        (route->has_new_pixels && g_str_equal (field, PIXEL_RATIO)) ||
         (route->forecast.remixes && g_str_equal (field, "channel-mask")))
       continue;
     carry (from, field, to, field);
   }
+  if (route->swaps_sides)
+    invert_pixel_ratio (to);
 }
 
 /* The field of video input that the output's axis @depth has the side of. */
@@ -210,7 +227,30 @@ add_route (GArray *routes, const GvChain *chain, Route route)
     route.out_length = route.in_length;
   route.converts = route.out->layout.media == GV_MEDIA_VIDEO &&
       route.out_length == 3 && gv_chain_has (chain, 0, GV_STEP_CONVERTS_COLOUR);
+  route.has_new_pixels =
+      gst_gpuvec_picture_has_new_pixels (chain, &route.forecast);
+  route.swaps_sides =
+      gst_gpuvec_picture_moves (chain, chain->steps->len).swaps_sides;
   g_array_append_val (routes, route);
+}
+
+/* A source that is free to choose takes frames that hold the crops, since those
+ * come first. Smaller ones must arrive too, to get an error that names the
+ * step: a demuxer would only fail to link. */
+static void
+add_routes_for_small_frames (GArray *routes)
+{
+  const guint count = routes->len;
+
+  for (guint i = 0; i < count; i++) {
+    Route route = g_array_index (routes, Route, i);
+    gsize *least = route.forecast.least_input_sides;
+
+    if (least[1] || least[2]) {
+      least[1] = least[2] = 0;
+      g_array_append_val (routes, route);
+    }
+  }
 }
 
 /* One for each way in which the sides that are open may turn out. */
@@ -289,6 +329,7 @@ gst_gpuvec_routes_transform (
     if (gst_gpuvec_format_is_among (&formats[i], kinds))
       add_routes_from (routes, chain, &formats[i]);
   }
+  add_routes_for_small_frames (routes);
 
   for (guint i = 0; i < gst_caps_get_size (usable); i++) {
     const GstStructure *given = gst_caps_get_structure (usable, i);

@@ -87,7 +87,8 @@ make_offer (const GvChain *chain, const GvPlan *plan, const GstCaps *input)
   if (forecast.remixes)
     gst_gpuvec_caps_offer_any_mask (offer);
   return plan->output.media == GV_MEDIA_VIDEO
-      ? gst_gpuvec_picture_offer (offer, plan, input)
+      ? gst_gpuvec_picture_offer (offer, plan, input,
+            gst_gpuvec_picture_has_new_pixels (chain, &forecast))
       : offer;
 }
 

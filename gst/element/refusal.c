@@ -136,6 +136,17 @@ channels_needed (const GvChain *chain)
       MAX (forecast.input_length, forecast.least_input_length), G_MAXINT);
 }
 
+static void
+make_room_for_crops (GstStructure *video, const GvChain *chain)
+{
+  const GvForecast forecast = gv_chain_forecast_for (chain, GV_MEDIA_TENSOR);
+
+  for (guint depth = 1; depth <= 2; depth++)
+    gst_structure_fixate_field_nearest_int (video,
+        depth == 1 ? "width" : "height",
+        (gint) MAX (forecast.least_input_sides[depth], 2));
+}
+
 /* Fixed caps to try the chain on, or NULL if what @offered leaves open could be
  * the cause. */
 static GstCaps *
@@ -151,6 +162,9 @@ choose_example (GstCaps *offered, const GvChain *chain)
   if (gst_structure_has_field (structure, "channels"))
     gst_structure_fixate_field_nearest_int (
         structure, "channels", channels_needed (chain));
+  if (gst_structure_has_field (structure, "width") &&
+      gst_structure_has_field (structure, "height"))
+    make_room_for_crops (structure, chain);
   gst_structure_fixate (structure);
   for (gsize i = 0; i < G_N_ELEMENTS (fields); i++) {
     if (gst_structure_has_field (structure, fields[i]))
@@ -181,7 +195,9 @@ explain_misfit (const GstGpuvecParts *parts, GstCaps *offered,
         parts->reporter, "%s\nOn offer: %.1000s", error->message, has);
   } else if (gst_caps_is_empty (suitable)) {
     g_autofree gchar *takes = gst_caps_to_string (accepted);
-    const gchar *advice = gst_gpuvec_caps_advise_on_yuv (accepted);
+    g_autoptr (GstCaps) results =
+        gst_gpuvec_setup_route_caps (parts->setup, GST_PAD_SINK, offered);
+    const gchar *advice = gst_gpuvec_caps_advise_on_video (results, accepted);
 
     gst_gpuvec_reporter_refuse (parts->reporter,
         "the next element takes nothing that op can give; %s.\n"

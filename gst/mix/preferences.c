@@ -1,6 +1,7 @@
 #include "mix/preferences.h"
 
 #include "caps/caps.h"
+#include "caps/picture.h"
 #include "element/queries.h"
 #include "engine/forecast.h"
 #include "mix/arrival.h"
@@ -109,6 +110,27 @@ offer_of (GstGpuvecMixPad *pad)
   return caps ? caps : gst_pad_peer_query_caps (GST_PAD (pad), NULL);
 }
 
+/* After a crop or a resize, the operand says nothing of sink_0's size. */
+static void
+prefer_size_of_operand (
+    GstGpuvecMix *self, guint slot, GstCaps *offer, GstCaps **answer)
+{
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (self->parts.setup);
+  g_autoptr (GstCaps) size = only_fields (offer, FIELDS (SIZE_FIELDS));
+  const GstGpuvecMoves moves = gst_gpuvec_picture_moves (
+      chain, gst_gpuvec_mix_steps_before (chain, slot));
+  gint width, height;
+
+  if (moves.crops || moves.resamples || !gst_caps_is_fixed (size))
+    return;
+  if (moves.swaps_sides &&
+      gst_structure_get (gst_caps_get_structure (size, 0), "width", G_TYPE_INT,
+          &width, "height", G_TYPE_INT, &height, NULL))
+    gst_caps_set_simple (
+        size, "width", G_TYPE_INT, height, "height", G_TYPE_INT, width, NULL);
+  prefer (answer, size);
+}
+
 /* sink_0 gives way to inputs that cannot, but keeps its channels and colours.
  * Without `unit`, float operands are meant for float audio. */
 static void
@@ -136,7 +158,7 @@ prefer_what_others_need (
         gst_caps_is_subset (offer, audio))
       prefer_if_fixed (answer, offer, FIELDS ("format"));
     prefer_if_fixed (answer, offer, FIELDS ("rate"));
-    prefer_if_fixed (answer, offer, FIELDS (SIZE_FIELDS));
+    prefer_size_of_operand (self, slot, offer, answer);
   }
 }
 

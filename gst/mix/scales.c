@@ -6,14 +6,6 @@
 #include "engine/forecast.h"
 #include "stream/debug.h"
 
-static gboolean
-starts_with_cast (GstGpuvecSetup *setup)
-{
-  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (setup);
-
-  return chain && gv_chain_first_cast (chain) != GV_TYPE_NONE;
-}
-
 gboolean
 gst_gpuvec_mix_is_gain (GstGpuvecMix *self, const GstGpuvecMixPad *pad)
 {
@@ -36,15 +28,24 @@ reads_input (const GvStep *step, guint slot)
   return FALSE;
 }
 
+guint
+gst_gpuvec_mix_steps_before (const GvChain *chain, guint slot)
+{
+  guint count = 0;
+
+  while (chain && count < chain->steps->len &&
+      !reads_input (gv_chain_step (chain, count), slot))
+    count++;
+  return count;
+}
+
 GvStepFlags
 gst_gpuvec_mix_shared_steps (GstGpuvecMix *self, const GstGpuvecMixPad *pad)
 {
   g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (self->parts.setup);
   GvStepFlags flags = 0;
 
-  for (guint i = 0; chain && i < chain->steps->len &&
-       !reads_input (gv_chain_step (chain, i), pad->slot);
-       i++)
+  for (guint i = gst_gpuvec_mix_steps_before (chain, pad->slot); i-- > 0;)
     flags |= gv_chain_step (chain, i)->info->flags;
   return flags & GV_STEP_ON_ALL_INPUTS;
 }
@@ -65,13 +66,37 @@ scales_differ (const GvLayout *first, const GvLayout *other)
               gv_layout_same_shape (first, other)));
 }
 
-/* Three components of more than 8 bits only ever meet a colour step. */
-static gboolean
-chain_evens_out (
-    GstGpuvecMix *self, const GstGpuvecMixPad *pad, const GvLayout *layout)
+/* Of the pixels of @video, after the colour steps that come before @slot is
+ * read. */
+static guint
+bits_at_meeting (const GvChain *chain, guint slot, const GvLayout *video)
 {
-  return (gst_gpuvec_mix_shared_steps (self, pad) & GV_STEP_NORMALISES) ||
-      (layout->media == GV_MEDIA_VIDEO && gv_layout_length (layout) == 3);
+  const guint count = gst_gpuvec_mix_steps_before (chain, slot);
+  GvForecast forecast = {*video};
+
+  for (guint i = 0; i < count; i++) {
+    const GvStep *step = gv_chain_step (chain, i);
+    GvForecast next = forecast;
+
+    if ((step->info->flags & GV_STEP_CONVERTS_COLOUR) &&
+        step->info->shape (step, &next, NULL))
+      forecast = next;
+  }
+  return gv_layout_bits (&forecast.layout);
+}
+
+static void
+warn_of_scales (GstGpuvecMix *self, const GstGpuvecMixPad *first,
+    const GstGpuvecMixPad *other, const gchar *advice)
+{
+  if (self->warned_of_scale)
+    return;
+  self->warned_of_scale = TRUE;
+  gst_gpuvec_warn (GST_ELEMENT (self),
+      "sink_0 is %s and sink_%u is %s, which have different scales and are "
+      "not normalised; put unit before they meet, or %s; or "
+      "start op with a cast to work on the raw values",
+      format_in (first->caps), other->slot, format_in (other->caps), advice);
 }
 
 static gboolean
@@ -86,14 +111,25 @@ void
 gst_gpuvec_mix_match_scale (
     GstGpuvecMix *self, const GstGpuvecMixPad *first, GstGpuvecMixPad *other)
 {
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (self->parts.setup);
   GvLayout wanted, layout;
 
   gst_clear_caps (&other->converted_caps);
-  if (!gst_gpuvec_caps_to_layout (first->caps, &wanted, NULL) ||
+  if (!chain || !gst_gpuvec_caps_to_layout (first->caps, &wanted, NULL) ||
       !gst_gpuvec_caps_to_layout (other->caps, &layout, NULL) ||
-      !scales_differ (&wanted, &layout) ||
-      starts_with_cast (self->parts.setup) ||
-      chain_evens_out (self, other, &layout))
+      gv_chain_first_cast (chain) != GV_TYPE_NONE ||
+      (gst_gpuvec_mix_shared_steps (self, other) & GV_STEP_NORMALISES))
+    return;
+
+  if (wanted.media == GV_MEDIA_VIDEO && layout.media == GV_MEDIA_VIDEO &&
+      gv_chain_has (chain, 0, GV_STEP_CONVERTS_COLOUR)) {
+    if (!gst_gpuvec_mix_is_gain (self, other) &&
+        bits_at_meeting (chain, other->slot, &wanted) !=
+            bits_at_meeting (chain, other->slot, &layout))
+      warn_of_scales (self, first, other, "give both the same depth");
+    return;
+  }
+  if (!scales_differ (&wanted, &layout))
     return;
 
   g_autoptr (GstCaps) alike = gst_caps_copy (other->caps);
@@ -108,14 +144,10 @@ gst_gpuvec_mix_match_scale (
     if (gv_type_is_integer (layout.type) ||
         !gst_gpuvec_mix_is_gain (self, other))
       other->converted_caps = g_steal_pointer (&alike);
-  } else if ((missed || is_audio) && !self->warned_of_scale) {
-    self->warned_of_scale = TRUE;
-    gst_gpuvec_warn (GST_ELEMENT (self),
-        "sink_0 is %s and sink_%u is %s, which have different scales and are "
-        "not normalised; start op with unit, or put %s before each input; or "
-        "start op with a cast to work on the raw values",
-        format_in (first->caps), other->slot, format_in (other->caps),
-        is_audio ? "audioconvert" : "videoconvert and a capsfilter");
+  } else if (missed || is_audio) {
+    warn_of_scales (self, first, other,
+        is_audio ? "audioconvert before each input"
+                 : "videoconvert and a capsfilter before each input");
   }
 }
 

@@ -8,6 +8,10 @@
 gboolean gst_gpuvec_mix_is_gain (
     GstGpuvecMix *self, const GstGpuvecMixPad *pad);
 
+/* How many steps come before the first that reads input @slot. @chain may be
+ * NULL. */
+guint gst_gpuvec_mix_steps_before (const GvChain *chain, guint slot);
+
 /* The kinds of step that @pad's input goes through before it meets the value.
  */
 GvStepFlags gst_gpuvec_mix_shared_steps (

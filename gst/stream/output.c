@@ -51,7 +51,9 @@ meta_still_holds (const GvPlan *plan, const GstMeta *meta)
   if (gst_gpuvec_geometry_is_meta (meta))
     return gst_gpuvec_geometry_passes (plan);
   /* It has no tags, although it has coordinates. */
-  if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE && has_geometry (plan))
+  if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE &&
+      (has_geometry (plan) ||
+          (plan->output.media == GV_MEDIA_VIDEO && !plan->keeps_pixels)))
     return FALSE;
   if (api == GST_VIDEO_CROP_META_API_TYPE &&
       gst_gpuvec_crop_places_frame (

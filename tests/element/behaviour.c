@@ -22,6 +22,7 @@ behaviour_suite (void)
   add_encoding_tests (suite);
   add_picture_tests (suite);
   add_geometry_tests (suite);
+  add_unit_tests (suite);
   add_live_tests (suite);
   return suite;
 }

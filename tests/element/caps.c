@@ -235,9 +235,8 @@ GST_START_TEST (test_sink_offers_what_suits_the_chain)
       {"op=sub:64,demosaic", "video/x-bayer,format=grbg12be", TRUE},
       {"op=demosaic", "video/x-raw", FALSE},
       {"op=demosaic:rggb", "video/x-raw,format=GRAY8", TRUE},
-      {"op=rgb,crop:8x6:2:1", "video/x-raw,width=10,height=7", TRUE},
-      {"op=rgb,crop:8x6:2:1", "video/x-raw,width=9", FALSE},
-      {"op=rotate:90,crop:8x6", "video/x-raw,height=7", FALSE},
+      /* Or a decoder would not link, and nothing would say why. */
+      {"op=rgb,crop:8x6:2:1", "video/x-raw,width=9", TRUE},
       {"op=unit,tanh", "audio/x-raw,format=S16LE", TRUE},
       {"op=unit", "audio/x-raw,format=F64LE", TRUE},
   };
@@ -266,6 +265,10 @@ GST_END_TEST
 #define PICTURE \
   "videotestsrc num-buffers=2 ! video/x-raw,format=I420 ! videoconvert ! " \
   "videoscale"
+
+#define WIDE_PIXELS \
+  "videotestsrc num-buffers=2 ! " VIDEO ( \
+      NV12, 16, 8) ",pixel-aspect-ratio=2/1 ! videoscale"
 
 GST_START_TEST (test_converters_choose_well)
 {
@@ -316,6 +319,16 @@ GST_START_TEST (test_converters_choose_well)
           "video/x-raw,format=BGR"},
       {"videotestsrc num-buffers=2", "op=crop:400x300", "video/x-raw",
           "video/x-raw,width=400,height=300"},
+      {"videotestsrc num-buffers=2", "op=rgb,rotate:90,crop:400x500:2:1",
+          "video/x-raw", "video/x-raw,width=501,height=402"},
+      {WIDE_PIXELS, "op=rgb,crop:4x4,flip:h",
+          "video/x-raw,pixel-aspect-ratio=1/1",
+          "video/x-raw,pixel-aspect-ratio=1/1"},
+      {WIDE_PIXELS, "op=rgb,rotate:90,crop:4x4",
+          "video/x-raw,pixel-aspect-ratio=3/4",
+          "video/x-raw,pixel-aspect-ratio=4/3"},
+      {WIDE_PIXELS, "op=rgb,resize:4x4", "video/x-raw,pixel-aspect-ratio=1/1",
+          "video/x-raw,width=16,pixel-aspect-ratio=2/1"},
       {"videotestsrc num-buffers=2", "op=demosaic",
           "video/x-raw,format=I420,width=8,height=6",
           "video/x-bayer,width=8,height=6"},

@@ -182,6 +182,21 @@ GST_START_TEST (test_places_and_fields_do_not_outlast_a_move)
 }
 GST_END_TEST
 
+GST_START_TEST (test_overlay_does_not_outlast_a_slice)
+{
+  GstHarness *harness =
+      gv_test_harness (VIDEO (GRAY8, 4, 1), "gpuvecop op=slice:1::axis=-2");
+  GstBuffer *frame = buffer_of ("u8 1 2 3 4");
+
+  add_overlay (frame);
+  push_buffer (harness, frame);
+
+  g_autoptr (GstBuffer) result = gst_harness_pull (harness);
+  fail_if (gst_buffer_get_video_overlay_composition_meta (result) != NULL);
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
 void
 add_geometry_tests (Suite *suite)
 {
@@ -189,6 +204,7 @@ add_geometry_tests (Suite *suite)
 
   tcase_add_test (tests, test_meta_leads_to_the_first_source);
   tcase_add_test (tests, test_meta_follows_a_moving_crop);
+  tcase_add_test (tests, test_overlay_does_not_outlast_a_slice);
   tcase_add_loop_test (
       tests, test_places_and_fields_do_not_outlast_a_move, 0, 2);
 }

@@ -16,7 +16,7 @@ bed_tests += {
     'behaviour.c', 'advice.c', 'buffers.c', 'caps.c', 'crop.c', 'encodings.c',
     'errors.c', 'formulas.c', 'geometry.c', 'live.c', 'numbers.c', 'origins.c',
     'pictures.c', 'properties.c', 'reference.c', 'refusals.c', 'shapes.c',
-    'untyped.c',
+    'unit.c', 'untyped.c',
     dependencies: [element_dep, dependency('gstreamer-controller-1.0')]),
   'beds': ['cpu'],
 }

@@ -74,25 +74,6 @@ GST_START_TEST (test_formats_that_do_not_suit_the_chain)
   static const Failure failures[] = {
       {"audiotestsrc ! " AUDIO (S16LE, 1) " ! gpuvecop op=tanh",
           {"float audio", "unit", "audioconvert"}},
-      {"videotestsrc ! " VIDEO (NV12, 4, 4) " ! gpuvecop op=inc,rgb",
-          {"format=NV12", "start op with rgb"}},
-      {"videotestsrc ! " VIDEO (
-           RGB, 4, 4) " ! gpuvecop op=inc ! video/x-raw,format=NV12",
-          {"such as rgb", "videoconvert"}},
-      {LATE (VIDEO (Y41B, 4, 4)) "gpuvecop op=rgb",
-          {"format=Y41B", "videoconvert"}},
-      {"videotestsrc ! " VIDEO (
-           NV12, 4, 4) " ! gpuvecop op=rgb ! "
-                       "video/x-raw,format=NV12,chroma-site=mpeg2",
-          {"chroma-site=jpeg"}},
-      {"videotestsrc ! " VIDEO (
-           NV12, 4, 4) " ! gpuvecop op=rgb ! "
-                       "video/x-raw,format=NV12,colorimetry=sRGB",
-          {"the output", "no matrix"}},
-      {"videotestsrc ! " VIDEO (
-           NV12, 4, 6) ",interlace-mode=interleaved ! "
-                       "gpuvecop op=rgb ! video/x-raw,format=NV12",
-          {"multiple of 4"}},
       {"videotestsrc ! " VIDEO (GRAY8, 4, 4) " ! gpuvecop op=mul:1:2:3",
           {"mul:1:2:3", "GRAY8"}},
       {"audiotestsrc ! gpuvecop op=planar",
@@ -110,6 +91,43 @@ GST_START_TEST (test_formats_that_do_not_suit_the_chain)
        "op=expr:x*row",
           {"need video or tensors"}},
       {"audiotestsrc ! gpuvecop op=cast:u8 ! wavenc", {"next element", "op"}},
+  };
+
+  check_failures (failures, G_N_ELEMENTS (failures));
+}
+GST_END_TEST
+
+#define CAMERA \
+  "videotestsrc num-buffers=2 ! video/x-raw,format=NV12,width=4,height=6"
+
+GST_START_TEST (test_pictures_that_do_not_suit_either_side)
+{
+  static const Failure failures[] = {
+      {CAMERA " ! gpuvecop op=inc,rgb", {"format=NV12", "start op with rgb"}},
+      {LATE (VIDEO (Y41B, 4, 4)) "gpuvecop op=rgb",
+          {"format=Y41B", "videoconvert"}},
+      {CAMERA " ! videoconvert ! gpuvecop op=rgb,crop:8x2",
+          {"crop:8x2", "has 4"}},
+      {"videotestsrc ! video/x-bayer ! gpuvecop op=crop:64x64,demosaic",
+          {"demosaic:rggb"}},
+      {CAMERA " ! videoconvert ! gpuvecop op=inc ! video/x-raw,format=NV12",
+          {"such as rgb", "videoconvert"}},
+      {CAMERA " ! gpuvecop op=rgb ! video/x-raw,format=NV12,chroma-site=mpeg2",
+          {"YUV leaves with chroma-site=jpeg"}},
+      {CAMERA " ! gpuvecop op=rgb ! video/x-raw,format=NV12,colorimetry=sRGB",
+          {"the output", "no matrix"}},
+      {CAMERA ",interlace-mode=interleaved ! gpuvecop op=rgb ! "
+              "video/x-raw,format=NV12",
+          {"multiple of 4"}},
+      {CAMERA ",pixel-aspect-ratio=2/1 ! gpuvecop op=rgb,flip:h ! "
+              "video/x-raw,pixel-aspect-ratio=1/1",
+          {"next element", "pixel-aspect-ratio"}},
+      {CAMERA " ! gpuvecop op=rgb,unit ! other/tensors,types=float32",
+          {"it is video", "cast:f32"}},
+      {CAMERA " ! videoscale ! gpuvecop op=rgb,unit ! other/tensors",
+          {"it is video", "cast:f32"}},
+      {CAMERA " ! videoscale ! gpuvecop op=rgb,cast:f32 ! video/x-raw",
+          {"it is a tensor"}},
   };
 
   check_failures (failures, G_N_ELEMENTS (failures));
@@ -209,6 +227,7 @@ add_refusal_tests (Suite *suite)
 
   tcase_add_test (tests, test_formats_that_are_not_taken);
   tcase_add_test (tests, test_formats_that_do_not_suit_the_chain);
+  tcase_add_test (tests, test_pictures_that_do_not_suit_either_side);
   tcase_add_test (tests, test_unpositioned_results_that_cannot_link);
   tcase_add_test (tests, test_refused_stream_does_not_end_well);
   tcase_add_test (tests, test_upstream_that_finds_another_way);

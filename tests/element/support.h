@@ -95,4 +95,5 @@ void add_reference_tests (Suite *suite);
 void add_refusal_tests (Suite *suite);
 void add_shape_tests (Suite *suite);
 void add_table_tests (Suite *suite);
+void add_unit_tests (Suite *suite);
 void add_untyped_tests (Suite *suite);

@@ -84,6 +84,7 @@ GST_END_TEST;
 #define PICTURES(format) \
   "videotestsrc num-buffers=2 ! video/x-raw,width=16,height=8,format=" format
 #define CONVERTED(format) PICTURES (format) " ! videoconvert ! videoscale"
+#define SMALL "videotestsrc num-buffers=2 ! video/x-raw,width=4,height=4"
 #define SOUND(format) \
   "audiotestsrc num-buffers=2 ! audio/x-raw,format=" format " ! audioconvert"
 
@@ -95,6 +96,19 @@ GST_START_TEST (converters_change_only_what_they_must)
           "video/x-raw,format=NV12", "video/x-raw,format=YUY2"},
       {"luma,resize:4x4,sub:sink_1", CONVERTED ("RGB"), CONVERTED ("I420"),
           "video/x-raw,format=RGB,width=16", "video/x-raw,format=I420,width=4"},
+      {"rgb,crop:4x4,sub:sink_1", CONVERTED ("NV12"), SMALL,
+          "video/x-raw,width=16,height=8", "video/x-raw"},
+      {"rgb,resize:4x4,sub:sink_1", CONVERTED ("NV12"), SMALL,
+          "video/x-raw,width=16,height=8", "video/x-raw"},
+      {"rgb,sub:sink_1,crop:2x2", CONVERTED ("NV12"), SMALL,
+          "video/x-raw,width=4,height=4", "video/x-raw"},
+      {"rgb,rotate:90,sub:sink_1", CONVERTED ("NV12"), PICTURES ("I420"),
+          "video/x-raw,width=8,height=16", "video/x-raw"},
+      {"rgb,resize:6x4,sub:sink_1", "videotestsrc num-buffers=2",
+          "videotestsrc num-buffers=2", "video/x-raw,width=320",
+          "video/x-raw,width=6,height=4"},
+      {"rgb,sub:sink_1", PICTURES ("GRAY16_LE"), PICTURES ("GRAY8"),
+          "video/x-raw", "video/x-raw"},
       {"luma,sub:sink_1", CONVERTED ("GRAY16_LE"), CONVERTED ("I420"),
           "video/x-raw,format=GRAY16_LE", "video/x-raw,format=GRAY16_LE"},
       {"sub:sink_1", PICTURES ("BGRx"), CONVERTED ("I420"),
@@ -133,6 +147,25 @@ GST_START_TEST (converters_change_only_what_they_must)
 }
 GST_END_TEST;
 
+GST_START_TEST (depths_that_still_differ_get_a_warning)
+{
+  GstElement *rigs[] = {
+      RIG ("op=luma,sub:sink_1", VIDEO ("GRAY16_LE"), VIDEO ("YUY2")),
+      RIG ("op=sub:sink_1,demosaic", BAYER ("rggb12le"), BAYER ("rggb10le")),
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (rigs); i++) {
+    for (guint slot = 0; slot < 2; slot++)
+      rig_push (rigs[i], slot, 0, GV_VALUES (guint16, 0, 0, 0, 0));
+    g_bytes_unref (rig_output (rigs[i]));
+
+    g_autofree gchar *warning = gv_test_message (rigs[i], GST_MESSAGE_WARNING);
+    gv_assert_mentions (warning, "different scales", "unit");
+    gv_test_stop (rigs[i]);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (yuv_operand_needs_a_colour_step)
 {
   GstElement *pipeline =
@@ -158,6 +191,7 @@ mix_colour_suite (void)
   tcase_add_test (all, bayer_frames_pair_by_time_and_repeat);
   tcase_add_test (all, unit_evens_out_audio_of_any_format);
   tcase_add_test (all, converters_change_only_what_they_must);
+  tcase_add_test (all, depths_that_still_differ_get_a_warning);
   tcase_add_test (all, yuv_operand_needs_a_colour_step);
   return suite;
 }
