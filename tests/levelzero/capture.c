@@ -31,6 +31,15 @@ static const struct {
     {VIDEO (RGB, 64, 48) "gpuvecop op=cast:f32,mul:1/255,sub:.485:.456:.406,"
                          "div:.229:.224:.225,planar",
         "map"},
+    {VIDEO (NV12, 1280, 720) "gpuvecop op=rgb,letterbox:640x640,"
+                             "div:255,cast:f16,planar",
+        "map"},
+    {VIDEO (I420, 500, 375) "gpuvecop op=rgb,resize:short=256:"
+                            "filter=pil-linear,crop:224x224,unit,planar",
+        "map"},
+    {VIDEO (NV12, 1280, 720) "gpuvecop op=rgb,sgemv:@9.f32 ! "
+                             "video/x-raw,format=NV12",
+        "map"},
     {BYTES (4000) "gpuvecop type=f16 op=sqrt,exp,log,tanh,sigmoid,pow:p0",
         "map"},
     {AUDIO (S16LE, 8) "gpuvecop op=sgemv:@64.f32", "map"},

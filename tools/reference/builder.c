@@ -253,9 +253,8 @@ reshape_to_suit (Builder *builder, RefOp op)
   g_autoptr (GString) text = g_string_new (NULL);
   RefStep step;
 
-  if (op == REF_VIDEO_STEP && !ref_stream_suits_video (stream))
-    step = ref_draw_frame_reshape (builder->rand, stream, text);
-  else if (ref_op_needs_pictures (op) && stream->media < REF_VIDEO)
+  if ((op == REF_VIDEO_STEP && !ref_stream_suits_video (stream)) ||
+      (ref_op_needs_pictures (op) && stream->media < REF_VIDEO))
     step = ref_draw_frame_reshape (builder->rand, stream, text);
   else if (ref_op_needs_frames (op) && stream->media < REF_VIDEO)
     step = ref_draw_reshape (builder->rand, stream, text);

@@ -72,7 +72,7 @@ expect_colorimetry (const RefCase *self, const GstVideoInfo *output)
 
   if (self->output_colorimetry.matrix != REF_MATRIX_OF_CAPS)
     return self->output_colorimetry;
-  if (self->input.coding.yuv)
+  if (strstr (self->video_caps->str, "colorimetry="))
     return self->input.coding.colorimetry;
   gst_video_info_set_format (
       &usual, self->output, output->width, output->height);
