@@ -25,6 +25,7 @@ struct Locator {
   GvRows *rows; /* instead */
   gint64 size;
   guint8 *start;
+  gsize ahead; /* of the line before */
 
   const GvColumns *columns; /* NULL if one element stands for the line */
   gboolean has_taps; /* and columns for each */
@@ -63,6 +64,7 @@ locate_line (void *const *at, gsize n)
 {
   Locator *self = at[0];
   const gint64 row = find_origin (self, &self->row, at + 1);
+  const guintptr before = (guintptr) self->start;
 
   self->start = self->rows
       ? gv_rows_fetch (self->rows, (gsize) row)
@@ -73,6 +75,7 @@ locate_line (void *const *at, gsize n)
     self->start += self->columns[self->has_taps ? self->spot->tap : 0].least;
   else
     gv_pointer_set (&self->pointer, self->start);
+  self->ahead = (guintptr) self->start - before;
 }
 
 /* Neighbouring taps often have the same chroma, which is then picked once. */
@@ -84,8 +87,8 @@ pick (const Locator *self, const GvColumns *columns, gsize n)
   for (const Locator *twin = self->twin; twin; twin = twin->twin)
     first = twin->start == self->start ? twin : first;
   if (first == self)
-    self->loops->pick (
-        &columns->picks, self->room, self->start, self->spot->column, n);
+    self->loops->pick (&columns->picks, self->room, self->start, self->ahead,
+        self->spot->column, n);
   return first->room;
 }
 

@@ -68,9 +68,10 @@ typedef struct {
   /* First by the type of the keys: i32, or a narrower one. @at[2] is a
    * GvLookup. */
   GvLoop look_up[GV_N_TYPES][GV_N_SIZES];
-  /* @n elements from the line's @first on. It may write a register more. */
+  /* @n elements from the line's @first on. It may write a register more. The
+   * next line is likely to lie @ahead of this one. */
   void (*pick) (const GvPicks *picks, guint8 *to, const guint8 *from,
-      gsize first, gsize n);
+      gsize ahead, gsize first, gsize n);
   gsize register_bytes;
 } GvShuffleLoops;
 

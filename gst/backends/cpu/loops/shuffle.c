@@ -151,8 +151,8 @@ pick_each (
 
 #ifdef GV_PICKS_BYTES
 INLINE void
-pick_windows (const GvPicks *picks, U8 *to, const U8 *from, size_t first,
-    size_t bytes, size_t n_windows)
+pick_windows (const GvPicks *picks, U8 *to, const U8 *from, size_t ahead,
+    size_t first, size_t bytes, size_t n_windows)
 {
   const uint32_t *starts = picks->starts + first * n_windows / GV_WINDOW;
   const LooseBytes *choices =
@@ -161,6 +161,7 @@ pick_windows (const GvPicks *picks, U8 *to, const U8 *from, size_t first,
   for (const U8 *end = to + bytes; to < end; to += GV_VECTOR_BYTES) {
     Bytes out = {0};
 
+    prefetch (from + *starts, ahead, n_windows * GV_VECTOR_BYTES);
     EACH_UNROLLED (w, n_windows) {
       out |= pick (load_windows (from, starts), *choices++);
       starts += GV_VECTOR_BYTES / GV_WINDOW;
@@ -171,8 +172,8 @@ pick_windows (const GvPicks *picks, U8 *to, const U8 *from, size_t first,
 #endif
 
 static void
-pick_line (
-    const GvPicks *picks, guint8 *to, const guint8 *from, gsize first, gsize n)
+pick_line (const GvPicks *picks, guint8 *to, const guint8 *from, gsize ahead,
+    gsize first, gsize n)
 {
   const size_t size = picks->size;
 
@@ -180,7 +181,7 @@ pick_line (
   if (picks->n_windows > 0 && first * size % GV_VECTOR_BYTES == 0) {
     EACH_UNROLLED (i, GV_MAX_WINDOWS) {
       if (picks->n_windows == i + 1)
-        pick_windows (picks, to, from, first * size, n * size, i + 1);
+        pick_windows (picks, to, from, ahead, first * size, n * size, i + 1);
     }
     return;
   }
