@@ -19,7 +19,7 @@ EXCUSED = re.compile('|'.join([
     r'(split|merge)_\d_[5-8]',
 ]))
 LOOP = re.compile(r'(saturate|wrap|number|array|split|merge|mix)_\w+'
-                  r'|fill_[1-3]|multiply')
+                  r'|fill_[1-3]|multiply|round_shift')
 
 
 def output(*command):

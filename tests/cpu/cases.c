@@ -178,6 +178,38 @@ GST_START_TEST (test_curves)
 }
 GST_END_TEST;
 
+/* Rows that pass the thresholds for lines, their interiors and tiles. */
+GST_START_TEST (test_pictures)
+{
+  static const gsize widths[] = {5, 60, 125, 253, 390, 900};
+
+  for (guint i = 0; i < rounds (90); i++) {
+    RefRecipe recipe = ref_recipe_for_pictures (seed () + 1, i, &device);
+
+    recipe.width = widths[i % G_N_ELEMENTS (widths)] + i % 17;
+    recipe.height = 4 + i % 13;
+    recipe.items = recipe.media >= REF_VIDEO ? 1 + recipe.interlaced : 0;
+    check (&recipe);
+  }
+}
+GST_END_TEST;
+
+/* Coordinates that 16 bits hold only just, or not at all. */
+GST_START_TEST (test_longest_sides)
+{
+  static const RefOp ops[] = {REF_BLUR, REF_DEMOSAIC, REF_CROP, REF_RESIZE};
+
+  for (guint i = 0; i < 4 * G_N_ELEMENTS (ops); i++) {
+    const gsize side = i / 2 % 2 ? 20001 : GV_MAX_FRAME_SIDE;
+
+    check (&(RefRecipe){seed () + i, REF_VIDEO, .style = REF_SCENE,
+        .flavour = REF_PLAIN_VALUES, .video = GST_VIDEO_FORMAT_GRAY8,
+        .ops = {ops[i / 4]}, .n_ops = 1, .items = 1, .width = i % 2 ? 2 : side,
+        .height = i % 2 ? side : 2, .taps = 3, .scale = 0.9});
+  }
+}
+GST_END_TEST;
+
 static Suite *
 cases_suite (void)
 {
@@ -192,6 +224,8 @@ cases_suite (void)
   tcase_add_test (tests, test_moves);
   tcase_add_test (tests, test_formulas);
   tcase_add_test (tests, test_curves);
+  tcase_add_test (tests, test_pictures);
+  tcase_add_test (tests, test_longest_sides);
   return suite;
 }
 

@@ -154,6 +154,9 @@ main (void)
     at[i] = arrays[i];
   for (GvType type = GV_TYPE_I8; type < GV_N_TYPES; type++)
     run_element_wise (type);
+  arrays[2][0] = 3;
+  loops.convert->round_shift (at, COUNT);
+  print ("round_shift", 0, 0, at[0], GV_TYPE_U16, COUNT);
   for (guint planes = 1; planes <= GV_MAX_LANES; planes++) {
     for (guint size = 0; planes > 1 && size < GV_N_SIZES; size++)
       run_shuffles (size, planes);

@@ -17,6 +17,15 @@ static const GvLayout rgba = {.media = GV_MEDIA_VIDEO,
     .pixel_length = 4,
     .order = {0, 1, 2, 3}};
 
+static const GvLayout nv12 = {.media = GV_MEDIA_VIDEO,
+    .type = GV_TYPE_U8,
+    .rank = 3,
+    .shape = {4320, 7680, 3},
+    .encoding = {GV_PIXELS_YUV, (gsize) 6480 * 7680, {0, (gsize) 4320 * 7680},
+        {7680, 7680},
+        .components = {{0, 0, 1}, {1, 0, 2, 1, 1}, {1, 1, 2, 1, 1}},
+        .kr = 0.299, .kb = 0.114}};
+
 static GvPlan *
 plan (const gchar *op, GvLayout input, gsize rows, gsize columns, gboolean fuse)
 {
@@ -143,16 +152,65 @@ GST_START_TEST (costly_functions_of_few_bits_become_tables)
 }
 GST_END_TEST;
 
+static gsize
+scratch_bytes (const GvPlan *fused, gboolean on_host)
+{
+  g_autoptr (GvPlan) placed = gv_plan_place (fused, on_host);
+  gsize room = 0;
+
+  fail_unless (gv_plan_check (placed, NULL));
+  for (guint i = 0; i < placed->slots->len; i++) {
+    const GvSlot *slot = gv_plan_slot (placed, i);
+
+    room += slot->kind == GV_SLOT_SCRATCH ? slot->room : 0;
+  }
+  return room;
+}
+
 GST_START_TEST (scratch_memory_is_used_again)
 {
   g_autoptr (GvPlan) fused = plan ("inc,neg,inc,neg,inc,neg",
       gv_layout_vectors (GV_TYPE_U8, 5), 0, 0, FALSE);
-  g_autoptr (GvPlan) placed = gv_plan_place (fused, FALSE);
-  gsize room = 0;
 
-  for (guint i = 0; i < placed->slots->len; i++)
-    room += gv_plan_slot (placed, i)->room;
-  ck_assert_uint_eq (room, 2 * (5 * sizeof (gint64)));
+  ck_assert_uint_eq (scratch_bytes (fused, FALSE), 2 * (5 * sizeof (gint64)));
+}
+GST_END_TEST;
+
+GST_START_TEST (a_front_end_is_one_kernel)
+{
+  static const gchar *const ops[] = {
+      "rgb,letterbox:640x640,div:255,cast:f16,planar",
+      "rgb,rotate:90,letterbox:640x640,unit,planar",
+      "rgb:chroma=linear,letterbox:320x320,unit,planar",
+      "rgb,crop:224x224:p0:p1,flip:h,unit,planar",
+      "rgb,sgemv",
+      "luma,resize:320x180,blur:3",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (ops); i++) {
+    g_autoptr (GvPlan) fused = plan (ops[i], nv12, i == 4 ? 3 : 0, 3, TRUE);
+
+    fail_unless (scratch_bytes (fused, FALSE) == 0, "%s", ops[i]);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (the_cpu_keeps_only_rows_between_filters)
+{
+  static const gchar *const ops[] = {
+      "rgb,letterbox:640x640,div:255,cast:f16,planar",
+      "rgb,letterbox:640x300:filter=area,unit,planar",
+      "rgb,resize:short=256:filter=pil-linear,crop:224x224,unit,planar",
+      "rgb,blur:7,blur:9,flip:v",
+      "luma,pow:0.5,demosaic:rggb,resize:1000x1000,blur:5",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (ops); i++) {
+    g_autoptr (GvPlan) fused = plan (ops[i], nv12, 0, 0, TRUE);
+    const gsize bytes = scratch_bytes (fused, TRUE);
+
+    fail_unless (bytes < (gsize) 8 << 20, "%s: %zu", ops[i], bytes);
+  }
 }
 GST_END_TEST;
 
@@ -202,6 +260,26 @@ GST_START_TEST (the_checker_finds_planted_faults)
 }
 GST_END_TEST;
 
+GST_START_TEST (the_checker_follows_variables_and_loops)
+{
+  g_autoptr (GvPlan) fused =
+      plan ("resize:1x2:filter=area,planar", rgba, 0, 0, TRUE);
+
+  for (guint fault = 0; fault <= 3; fault++) {
+    g_autoptr (GvPlan) placed = gv_plan_place (fused, FALSE);
+    const GvStage *stage = gv_plan_stage (placed, 0);
+    GvOp *pixel = gv_stage_op (stage, 0);
+
+    while (pixel->element.n_variables == 0 || pixel->slot != 0)
+      pixel++;
+    pixel->element.variables[0].max += fault == 1 ? 1 : -(fault == 2);
+    if (fault == 3)
+      first_op (stage, GV_OP_STORE)->depends |= GV_ON_TAP;
+    fail_unless (gv_plan_check (placed, NULL) == (fault == 0), "%u", fault);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (only_f64_values_need_fp64)
 {
   const GvLayout floats = gv_layout_vectors (GV_TYPE_F32, 1);
@@ -228,7 +306,10 @@ planner_suite (void)
   tcase_add_test (all, a_costly_value_is_not_computed_again_and_again);
   tcase_add_test (all, costly_functions_of_few_bits_become_tables);
   tcase_add_test (all, scratch_memory_is_used_again);
+  tcase_add_test (all, a_front_end_is_one_kernel);
+  tcase_add_test (all, the_cpu_keeps_only_rows_between_filters);
   tcase_add_test (all, the_checker_finds_planted_faults);
+  tcase_add_test (all, the_checker_follows_variables_and_loops);
   tcase_add_test (all, only_f64_values_need_fp64);
   return suite;
 }

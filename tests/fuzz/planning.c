@@ -15,14 +15,20 @@ static const GvLayout streams[] = {
     {GV_MEDIA_VECTORS},
     {GV_MEDIA_VECTORS, GV_TYPE_F32, 1, {3}},
     {GV_MEDIA_AUDIO, GV_TYPE_I16, 1, {3}},
-    {GV_MEDIA_VIDEO, GV_TYPE_U8, 3, {4, 6, 3}, 4, {2, 1, 0, 3}},
-    {GV_MEDIA_VIDEO, GV_TYPE_U8, 3, {4, 6, 3}, 3, {0, 1, 2}},
-    {GV_MEDIA_VIDEO, GV_TYPE_U16, 3, {4, 6, 1}, 1},
+    {GV_MEDIA_VIDEO, GV_TYPE_U8, 3, {4, 6, 3}, 0, 4, {2, 1, 0, 3}},
+    {GV_MEDIA_VIDEO, GV_TYPE_U8, 3, {4, 6, 3}, 0, 3, {0, 1, 2}},
+    {GV_MEDIA_VIDEO, GV_TYPE_U16, 3, {4, 6, 1}, 0, 1},
     {GV_MEDIA_TENSOR, GV_TYPE_F16, 3, {4, 6, 3}},
     {GV_MEDIA_TENSOR, GV_TYPE_I64, 2, {4, 6}},
     {GV_MEDIA_VECTORS, GV_TYPE_F64, 1, {72}},
     {GV_MEDIA_VECTORS, GV_TYPE_U32, 1, {1}},
     {GV_MEDIA_AUDIO, GV_TYPE_F32, 1, {2}},
+    {GV_MEDIA_VIDEO, GV_TYPE_U8, 3, {5, 67, 3},
+        .encoding = {GV_PIXELS_YUV, 612, {0, 408}, {68, 68},
+            .components = {{0, 0, 1}, {1, 0, 2, 1, 1}, {1, 1, 2, 1, 1}},
+            .kr = 0.299, .kb = 0.114, .fields = GV_FIELDS_SOMETIMES}},
+    {GV_MEDIA_VIDEO, GV_TYPE_U16, 3, {4, 6, 1}, 12, 1,
+        .encoding = {GV_PIXELS_BAYER, 48, {0}, {12}, "grbg", TRUE}},
 };
 
 static gboolean
@@ -61,7 +67,9 @@ check_placed (const GvPlan *fused, gboolean on_host)
 static gboolean
 foretells (const GvForecast *forecast, const GvPlan *plan)
 {
-  const GvLayout *output = &forecast->layout;
+  const GvLayout leaving =
+      gv_layout_leaving (&forecast->layout, &plan->inputs[0]);
+  const GvLayout *output = &leaving;
   const gsize length = gv_layout_length (&plan->inputs[0]);
   gboolean agrees = output->media == plan->output.media &&
       output->type == plan->output.type &&

@@ -5,6 +5,9 @@ import sys
 
 import numpy as np
 
+# As many as planning.c has.
+STREAMS = 13
+
 TEXTS = [
     '0.5,1.25,-3\n1e3,nan,inf\n',
     '\ufeffsep=;\r\nleft;"right ""2"""\r\n"0,5";1,25\r\n\r\n;;\r\n',
@@ -34,6 +37,11 @@ CHAINS = [
     'planar,transpose:1:2:0,slice:1:-1:axis=-2,cast:u8,video,transpose',
     'reshape:-1:3,transpose,slice::2:axis=-2,cast:u16,video,add:sink_1',
     'reshape:4:6:3,expr:x+row*col,cast:u8,video',
+    'rgb:matrix=bt709:chroma=linear,letterbox:9x7:pad=p0:align=topleft,unit',
+    'bgr:range=full,resize:short=3:filter=pil-cubic,crop:2x2:p0:1,planar',
+    'luma,resize:70x2:filter=area,rotate:90,flip:h,blur:9:sigma=2,add:sink_1',
+    'sub:64,mul:@mosaic.npy,demosaic:rggb,blur:3,conv:@row.csv,unit,pow:.5',
+    'rgb,remap:@map.npy,crop:2x2,resize:5x5:filter=nearest,flip:v',
 ]
 
 FORMULAS = [
@@ -71,17 +79,18 @@ def seeds():
                 saved(np.array(1.5))],
         # See chain.c for the bytes before the text.
         'chain': [bytes([stream, stream, flags(chain)]) + chain.encode()
-                  for chain in CHAINS for stream in range(11)],
+                  for chain in CHAINS for stream in range(STREAMS)],
         # The spaces change the hash, and so the stream.
         'formula': [(formula + ' ' * spaces).encode()
-                    for formula in FORMULAS for spaces in range(11)],
+                    for formula in FORMULAS for spaces in range(STREAMS)],
     }
 
 
 def write_operands(folder):
     folder.mkdir(exist_ok=True)
     for name, shape in [('matrix', (2, 3)), ('vector', 3), ('frame', (4, 6)),
-                        ('wide', (9, 72))]:
+                        ('wide', (9, 72)), ('mosaic', (2, 2)),
+                        ('map', (3, 5, 2))]:
         np.save(folder / name, np.ones(shape, 'f4'))
     np.ones(6, 'f4').tofile(folder / 'raw.f32')
     (folder / 'row.csv').write_text('1,2,3\n')

@@ -115,9 +115,11 @@ find_in_words (GvBody *body, const GvOp *op, Array array)
   if (!body->has_words[op->leader]) {
     const gboolean stores = op->code == GV_OP_STORE;
 
+    /* Intel's compiler clears two words as one long, and leaves that in memory.
+     */
     if (stores) {
-      g_string_append_printf (
-          body->head, "  uint words%u[%zu] = {0};\n", op->leader, count);
+      g_string_append_printf (body->head, "  uint words%u[%zu] = {0};\n",
+          op->leader, count == 2 ? 4 : count);
     }
     g_string_append_printf (stores ? body->tail : body->head,
         "  %s_WORDS (words%u, %zu, %zu, %s);\n", stores ? "STORE" : "LOAD",

@@ -190,7 +190,9 @@ keep_rows (GvPlan *plan, GvStage **producer, GvStage *reader)
   address_by_rows (reader, index, length, n_parts);
   slot->n_rows = slot->count / (gsize) length;
   slot->count = (gsize) length;
-  slot->n_kept_rows = MIN (count_rows_in_use (reader, index), slot->n_rows);
+  /* Those of two lines overlap, and a flipped picture asks from the far end. */
+  slot->n_kept_rows =
+      MIN (2 * count_rows_in_use (reader, index) - 1, slot->n_rows);
 }
 
 void
