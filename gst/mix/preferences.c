@@ -83,10 +83,11 @@ static gboolean
 keeps_own_format (GstGpuvecMix *self, GstGpuvecMixPad *pad, GstCaps *caps)
 {
   g_autoptr (GstCaps) audio = gst_caps_new_empty_simple ("audio/x-raw");
+  const GvStepFlags step = gst_caps_is_subset (caps, audio)
+      ? GV_STEP_NORMALISES
+      : GV_STEP_READS_COLOUR;
 
-  return gst_gpuvec_mix_shared_steps (self, pad) &
-      (gst_caps_is_subset (caps, audio) ? GV_STEP_NORMALISES
-                                        : GV_STEP_READS_COLOUR);
+  return (gst_gpuvec_mix_shared_steps (self, pad) & step) != 0;
 }
 
 /* For how the inputs meet. Every step takes tensors. */

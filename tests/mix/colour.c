@@ -90,8 +90,9 @@ GST_END_TEST;
 
 GST_START_TEST (converters_change_only_what_they_must)
 {
-  /* The chain, its inputs, and the caps that they get. */
-  static const gchar *const lines[][5] = {
+  static const struct {
+    const gchar *op, *first, *other, *first_gets, *other_gets;
+  } lines[] = {
       {"rgb,sub:sink_1", CONVERTED ("NV12"), CONVERTED ("YUY2"),
           "video/x-raw,format=NV12", "video/x-raw,format=YUY2"},
       {"luma,resize:4x4,sub:sink_1", CONVERTED ("RGB"), CONVERTED ("I420"),
@@ -130,17 +131,18 @@ GST_START_TEST (converters_change_only_what_they_must)
   for (gsize i = 0; i < G_N_ELEMENTS (lines); i++) {
     GstElement *pipeline = gv_test_parse (
         "gpuvecmix name=m op=%s ! fakesink %s ! m.sink_0 %s ! m.sink_1",
-        lines[i][0], lines[i][1], lines[i][2]);
+        lines[i].op, lines[i].first, lines[i].other);
 
     gv_test_play_to_eos (pipeline);
     for (guint slot = 0; slot < 2; slot++) {
       g_autoptr (GstPad) pad = gst_element_get_static_pad (
           gv_test_child (pipeline, "m"), slot ? "sink_1" : "sink_0");
       g_autoptr (GstCaps) got = gst_pad_get_current_caps (pad);
-      g_autoptr (GstCaps) wanted = gst_caps_from_string (lines[i][3 + slot]);
+      g_autoptr (GstCaps) wanted = gst_caps_from_string (
+          slot ? lines[i].other_gets : lines[i].first_gets);
 
       if (!gst_caps_is_subset (got, wanted))
-        fail ("%s gets %s", lines[i][0], gst_caps_to_string (got));
+        fail ("%s gets %s", lines[i].op, gst_caps_to_string (got));
     }
     stop_without_warning (pipeline);
   }
