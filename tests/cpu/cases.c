@@ -204,8 +204,8 @@ GST_START_TEST (test_longest_sides)
 
     check (&(RefRecipe){seed () + i, REF_VIDEO, .style = REF_SCENE,
         .flavour = REF_PLAIN_VALUES, .video = GST_VIDEO_FORMAT_GRAY8,
-        .ops = {ops[i / 4]}, .n_ops = 1, .items = 1, .width = i % 2 ? 2 : side,
-        .height = i % 2 ? side : 2, .taps = 3, .scale = 0.9});
+        .ops = {ops[i / 4]}, .n_ops = 1, .items = 1, .width = i % 2 ? 9 : side,
+        .height = i % 2 ? side : 3, .taps = 3, .scale = 0.9});
   }
 }
 GST_END_TEST;
