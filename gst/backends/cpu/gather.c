@@ -4,84 +4,67 @@
 
 #include <string.h>
 
-/* Its addresses are the result, this, a tile for offsets, and the variables, as
- * i32. */
+/* Its addresses are the result, this, and the variables, as i32. */
 typedef struct {
   GvCursor cursor;
   const GvSpot *spot;
   const GvOp *op;
 } Gather;
 
-static void
-add_variable (gint64 *offsets, const guint8 *values, gint64 step, gsize n)
+static inline __attribute__ ((always_inline)) void
+fetch (void *const *at, gsize n, gsize size, guint n_variables)
 {
-  for (gsize i = 0; i < n; i++) {
-    gint32 value;
-
-    memcpy (&value, values + i * sizeof value, sizeof value);
-    offsets[i] += value * step;
-  }
-}
-
-/* From the start of the view. */
-static void
-find_offsets (
-    const Gather *gather, void *const *values, gint64 *offsets, gsize n)
-{
+  const Gather *gather = at[1];
   const GvCursor *cursor = &gather->cursor;
   const GvIndex *row = &gather->op->row, *element = &gather->op->element;
   const gint64 stride = (gint64) cursor->view->stride;
-  const gint64 first =
-      cursor->first * cursor->size + cursor->first_row * stride;
   const gint64 step = gv_cursor_step (cursor, 0);
-  const GvWalk *walk = &cursor->walk;
+  const guint8 *data = cursor->view->data, *values[2 * GV_MAX_VARIABLES];
+  gint64 factors[2 * GV_MAX_VARIABLES];
+  guint8 *to = at[0];
 
-  for (gsize done = 0, count; done < n; done += count) {
-    const gsize u = gather->spot->point + done;
-    const gint64 start = first + gv_walk_offset (walk, u, cursor->size, stride);
-
-    count = gv_walk_stretch (walk, u, n - done);
-    for (gsize i = 0; i < count; i++)
-      offsets[done + i] = start + (gint64) i * step;
+  for (guint k = 0; k < n_variables; k++) {
+    values[k] = at[2 + k];
+    factors[k] = k < row->n_variables
+        ? row->variables[k].factor * stride
+        : element->variables[k - row->n_variables].factor * cursor->size;
   }
-  for (guint i = 0; i < row->n_variables; i++)
-    add_variable (offsets, *values++, row->variables[i].factor * stride, n);
-  for (guint i = 0; i < element->n_variables; i++) {
-    add_variable (
-        offsets, *values++, element->variables[i].factor * cursor->size, n);
+  for (gsize i = 0; i < n;) {
+    const gsize u = gather->spot->point + i;
+    const gsize end = i + gv_walk_stretch (&cursor->walk, u, n - i);
+    gint64 start = cursor->first * cursor->size + cursor->first_row * stride +
+        gv_walk_offset (&cursor->walk, u, cursor->size, stride);
+
+    for (; i < end; i++, start += step) {
+      gint64 offset = start;
+
+      for (guint k = 0; k < n_variables; k++) {
+        gint32 value;
+
+        memcpy (&value, values[k] + i * sizeof value, sizeof value);
+        offset += value * factors[k];
+      }
+      memcpy (to + i * size, data + offset, size);
+    }
   }
 }
 
-static inline __attribute__ ((always_inline)) void
-fetch (
-    guint8 *to, const guint8 *from, const gint64 *offsets, gsize n, gsize size)
-{
-  for (gsize i = 0; i < n; i++)
-    memcpy (to + i * size, from + offsets[i], size);
-}
-
-/* With a constant size, memcpy is one instruction. */
+/* With constants the innermost loop is a few instructions. A map has an x and a
+ * y. */
 static void
 gather_elements (void *const *at, gsize n)
 {
   const Gather *gather = at[1];
-  const guint8 *from = gather->cursor.view->data;
-  gint64 *offsets = at[2];
+  const guint n_variables = gv_op_n_args (gather->op);
 
-  find_offsets (gather, at + 3, offsets, n);
-  switch (gather->cursor.size) {
-    case 1:
-      fetch (at[0], from, offsets, n, 1);
-      break;
-    case 2:
-      fetch (at[0], from, offsets, n, 2);
-      break;
-    case 4:
-      fetch (at[0], from, offsets, n, 4);
-      break;
-    default:
-      fetch (at[0], from, offsets, n, 8);
-  }
+  if (n_variables == 2 && gather->cursor.size == 1)
+    fetch (at, n, 1, 2);
+  else if (n_variables == 2 && gather->cursor.size == 2)
+    fetch (at, n, 2, 2);
+  else if (n_variables == 2 && gather->cursor.size == 4)
+    fetch (at, n, 4, 2);
+  else
+    fetch (at, n, (gsize) gather->cursor.size, n_variables);
 }
 
 static GvTileValue
@@ -89,14 +72,13 @@ load_anywhere (GvLowering *self, const GvOp *op, const GvTileValue *variables)
 {
   const Gather gather = {
       gv_access_cursor (self, op), gv_sweep_spot (self->sweep), op};
-  GvPass pass = {gather_elements, 3 + gv_op_n_args (op),
+  GvPass pass = {gather_elements, 2 + gv_op_n_args (op),
       {gv_sweep_tile (self->sweep),
-          gv_sweep_fixed (
-              self->sweep, gv_arena_copy (self->arena, &gather, sizeof gather)),
-          gv_sweep_tile (self->sweep)}};
+          gv_sweep_fixed (self->sweep,
+              gv_arena_copy (self->arena, &gather, sizeof gather))}};
 
   for (guint i = 0; i < gv_op_n_args (op); i++) {
-    pass.places[3 + i] =
+    pass.places[2 + i] =
         gv_tile_spread (self, gv_tile_convert (self, variables[i], GV_TYPE_I32))
             .place;
   }

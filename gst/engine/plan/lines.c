@@ -39,7 +39,7 @@ guint
 gv_lines_find_axis (const GvPlan *plan, const GvStage *stage)
 {
   const guint last = stage->grid.rank - 1;
-  const guint axis = last - (last > 2 && stage->grid.sides[last] < MIN_LENGTH);
+  const guint axis = last - (last > 1 && stage->grid.sides[last] < MIN_LENGTH);
 
   return gv_lines_are_needed (plan, stage) &&
           count_from (&stage->grid, axis) * MAX (gv_stage_n_taps (stage), 1) <=

@@ -34,10 +34,18 @@ is_broken_by (const GvPlan *plan, const GvStage *stage, const GvOp *op,
       walk.legs[0].step <= GV_MAX_LANES;
 }
 
-/* In a line, the CPU works out in advance where these are. */
+/* In a line, the CPU works out in advance where these are; but not if a
+ * variable follows two axes, as a map's does. */
 static gboolean
-is_free_in_lines (const GvPlan *plan, const GvOp *op)
+is_free_in_lines (const GvPlan *plan, const GvStage *stage, const GvOp *op)
 {
+  for (guint i = 0; i < gv_op_n_args (op); i++) {
+    const guint axes =
+        gv_stage_op (stage, op->args[i])->depends & (GV_ON_TAP - 1);
+
+    if (axes & (axes - 1))
+      return FALSE;
+  }
   return op->code == GV_OP_COORD || gv_op_has_variables (op) ||
       gv_plan_slot (plan, op->slot)->kind == GV_SLOT_CONSTANT;
 }
@@ -46,7 +54,9 @@ static guint
 find_axis_to_unroll (
     const GvPlan *plan, const GvStage *stage, gboolean has_patterns)
 {
-  const gboolean has_lines = has_patterns && gv_lines_are_needed (plan, stage);
+  /* With fewer axes, a line that takes in the last would be all of it. */
+  const gboolean has_lines =
+      has_patterns && stage->grid.rank > 3 && gv_lines_are_needed (plan, stage);
 
   for (guint axis = stage->grid.rank; axis-- > 1;) {
     if (!gv_stage_can_unroll (stage, axis))
@@ -56,7 +66,7 @@ find_axis_to_unroll (
 
       if (has_index (op) &&
           !(has_lines && axis == stage->grid.rank - 1 &&
-              is_free_in_lines (plan, op)) &&
+              is_free_in_lines (plan, stage, op)) &&
           is_broken_by (plan, stage, op, axis, has_patterns))
         return axis;
     }
@@ -72,6 +82,7 @@ unroll_short_axes (const GvPlan *plan, GvStage **stage, gboolean has_patterns)
   while ((axis = find_axis_to_unroll (plan, *stage, has_patterns))) {
     gv_stage_unroll (stage, axis);
     gv_stage_simplify (stage);
+    gv_plan_find_dependences (plan, *stage);
   }
 }
 
