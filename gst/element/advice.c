@@ -135,6 +135,8 @@ gst_gpuvec_advise (GstGpuvecReporter *reporter, GstPad *sinkpad,
   for (guint i = 0; i < chain->warnings->len; i++)
     gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT, "%s",
         (const gchar *) chain->warnings->pdata[i]);
+  if (plan->doubt)
+    gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT, "%s", plan->doubt);
   advise_on_sample_scale (reporter, chain, plan, params);
   advise_on_rounding (reporter, chain, plan, params);
   advise_on_remixing (reporter, sinkpad, chain, plan);

@@ -80,6 +80,21 @@ GST_START_TEST (test_samples_that_keep_their_old_scale)
 }
 GST_END_TEST
 
+GST_START_TEST (test_geometry_that_comes_too_late)
+{
+  static const Doubt doubts[] = {
+      {PICTURE (RGB) "gpuvecop op=planar,resize:4x4", {"before planar"}},
+      {PICTURE (GRAY8) "gpuvecop op=planar,blur:3", {"before planar"}},
+      {PICTURE (RGB) "gpuvecop op=unit,letterbox:4x8", {"114/255"}},
+      {PICTURE (RGB) "gpuvecop op=unit,letterbox:4x8:pad=0"},
+      {PICTURE (RGB) "gpuvecop op=letterbox:4x8,unit,planar"},
+      {PICTURE (RGB) "gpuvecop op=planar,transpose:1:2:0,resize:4x4"},
+  };
+
+  check_doubts (doubts, G_N_ELEMENTS (doubts));
+}
+GST_END_TEST
+
 GST_START_TEST (test_fractions_that_are_rounded_away)
 {
   static const Doubt doubts[] = {
@@ -150,6 +165,7 @@ add_advice_tests (Suite *suite)
   tcase_add_test (tests, test_converter_that_remixes_unasked);
   tcase_add_test (tests, test_samples_that_keep_their_old_scale);
   tcase_add_test (tests, test_fractions_that_are_rounded_away);
+  tcase_add_test (tests, test_geometry_that_comes_too_late);
   tcase_add_test (tests, test_doubts_about_a_file_reach_the_bus);
   tcase_add_test (tests, test_advice_comes_once);
 }

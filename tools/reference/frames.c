@@ -216,12 +216,12 @@ store_sample (const GstVideoFormatInfo *format, RefNumber value, guint8 *bytes)
   guint noise = PADDING_BYTE % (1U << format->shift[0]);
   guint bits = (guint) value << format->shift[0] | noise;
 
-  if (format->depth[0] == 8)
+  if (format->depth[0] == 8) {
     *bytes = (guint8) bits;
-  else if (GST_VIDEO_FORMAT_INFO_IS_LE (format))
-    GST_WRITE_UINT16_LE (bytes, bits);
-  else
-    GST_WRITE_UINT16_BE (bytes, bits);
+  } else {
+    bytes[!GST_VIDEO_FORMAT_INFO_IS_LE (format)] = (guint8) bits;
+    bytes[GST_VIDEO_FORMAT_INFO_IS_LE (format)] = (guint8) (bits >> 8);
+  }
 }
 
 guint8 *

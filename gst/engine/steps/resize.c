@@ -261,7 +261,7 @@ write_letterbox (const GvStep *step, GvBuilder *builder)
   back.y0 -= back.yy * (gdouble) inset.top;
   if (builder->before.is_unit && !gv_step_operand (step, PAD)->kind)
     builder->plan->doubt = "letterbox pads with 114, and after unit white is "
-                           "1; put letterbox before unit, or write pad=0.447";
+                           "1; put letterbox before unit, or write pad=114/255";
   gv_picture_move (step, builder, letterbox);
   gv_mapping_move (&builder->plan->mapping, back);
 }
