@@ -280,6 +280,21 @@ GST_START_TEST (the_checker_follows_variables_and_loops)
 }
 GST_END_TEST;
 
+GST_START_TEST (the_checker_finds_rows_that_share_memory)
+{
+  g_autoptr (GvPlan) fused = plan ("luma,blur:7,blur:9", nv12, 0, 0, TRUE);
+  g_autoptr (GvPlan) placed = gv_plan_place (fused, TRUE);
+  const guint first = gv_stage_written_slot (gv_plan_stage (placed, 1));
+  GvSlot *second =
+      gv_plan_slot (placed, gv_stage_written_slot (gv_plan_stage (placed, 2)));
+
+  fail_unless (second->n_kept_rows > 0 && gv_plan_check (placed, NULL));
+  gv_plan_slot (placed, first)->room = G_MAXINT;
+  second->home = first;
+  fail_if (gv_plan_check (placed, NULL));
+}
+GST_END_TEST;
+
 GST_START_TEST (only_f64_values_need_fp64)
 {
   const GvLayout floats = gv_layout_vectors (GV_TYPE_F32, 1);
@@ -310,6 +325,7 @@ planner_suite (void)
   tcase_add_test (all, the_cpu_keeps_only_rows_between_filters);
   tcase_add_test (all, the_checker_finds_planted_faults);
   tcase_add_test (all, the_checker_follows_variables_and_loops);
+  tcase_add_test (all, the_checker_finds_rows_that_share_memory);
   tcase_add_test (all, only_f64_values_need_fp64);
   return suite;
 }

@@ -59,22 +59,38 @@ excuse_infinity (RefRange sum)
 
 static RefRange
 weigh (const RefValues *values, RefPlace place, guint axis, const RefTaps *taps,
-    const RefDevice *device)
+    gsize n_parts, const RefDevice *device)
 {
   gssize *position = axis == ACROSS ? &place.x : &place.y;
-  RefRange sum = REF_NOTHING;
+  RefRange total = REF_NOTHING, sum = REF_NOTHING;
 
-  for (gsize i = 0; i < taps->count; i++) {
-    RefRange term;
+  for (gsize part = 0; part < MIN (n_parts, taps->count); part++) {
+    for (gsize i = part; i < taps->count; i += n_parts) {
+      RefRange term;
 
-    *position = taps->first + (gssize) i;
-    term = ref_values_mirrored_at (values, place);
-    /* Integers pass through `nearest`. */
-    if (taps->count > 1 || taps->weights[0] != 1)
-      term = ref_times (term, taps->weights[i], device);
-    sum = i == 0 ? term : ref_plus (sum, term, device);
+      *position = taps->first + (gssize) i;
+      term = ref_values_mirrored_at (values, place);
+      /* Integers pass through `nearest`. */
+      if (taps->count > 1 || taps->weights[0] != 1)
+        term = ref_times (term, taps->weights[i], device);
+      sum = i == part ? term : ref_plus (sum, term, device);
+    }
+    total = part == 0 ? sum : ref_plus (total, sum, device);
   }
-  return sum;
+  return total;
+}
+
+/* Over 256 taps are dealt out to several sums. */
+static gsize
+count_parts (const RefTaps *taps, gsize size)
+{
+  gsize most = 0, root = 1;
+
+  for (gsize i = 0; i < size; i++)
+    most = MAX (most, taps[i].count);
+  while (most > 256 && (root + 1) * (root + 1) <= most)
+    root++;
+  return root;
 }
 
 /* Takes @taps, which has those of each of the @size new positions. */
@@ -83,14 +99,15 @@ filter_axis (RefValues *values, guint axis, RefTaps *taps, gsize size,
     const RefDevice *device)
 {
   const gsize *axes = values->stream.shape.axes;
+  const gsize n_parts = count_parts (taps, size);
   RefValues result = ref_values_with_pixels (values, axes[0],
       axis == ACROSS ? size : axes[ACROSS], axis == DOWN ? size : axes[DOWN]);
 
   for (gsize i = 0; i < ref_values_count (&result); i++) {
     RefPlace place = ref_values_place (&result, i);
 
-    result.ranges[i] = weigh (
-        values, place, axis, &taps[axis == ACROSS ? place.x : place.y], device);
+    result.ranges[i] = weigh (values, place, axis,
+        &taps[axis == ACROSS ? place.x : place.y], n_parts, device);
   }
   ref_values_replace (values, result);
   for (gsize i = 0; i < size; i++)
@@ -166,7 +183,7 @@ ref_correlate (
       RefRange sum;
 
       taps.weights = &weights[row * columns];
-      sum = weigh (values, place, ACROSS, &taps, device);
+      sum = weigh (values, place, ACROSS, &taps, 1, device);
       result.ranges[i] =
           row == 0 ? sum : ref_plus (result.ranges[i], sum, device);
     }

@@ -92,12 +92,50 @@ evaluate (const GvLowering *lowering, const guint *ops, guint count, guint tap)
   return self;
 }
 
-gdouble *
-gv_columns_evaluate (const GvLowering *lowering, guint index, guint tap)
-{
-  g_autoptr (GPtrArray) values = evaluate (lowering, &index, 1, tap).values;
+/* A line of values, or one for each tap. */
+typedef struct {
+  const GvSpot *spot;
+  guint8 *entries;
+  gsize size, tap_bytes;
+  GvPointer pointer;
+} Known;
 
-  return g_ptr_array_steal_index (values, index);
+static void
+locate_known (void *const *at, gsize n)
+{
+  const Known *self = at[0];
+
+  gv_pointer_set (&self->pointer,
+      self->entries + self->spot->tap * self->tap_bytes +
+          self->spot->column * self->size);
+}
+
+GvTileValue
+gv_columns_write_out (GvLowering *lowering, guint index)
+{
+  const GvOp *op = gv_stage_op (lowering->stage, index);
+  const gsize length = gv_line_length (lowering->stage);
+  const guint n_taps = gv_line_count_taps (lowering->stage, op->depends);
+  const GvType type = !gv_type_is_integer (op->type) ? op->type
+      : gv_bounds_fit (op->bounds, GV_TYPE_I16)      ? GV_TYPE_I16
+                                                     : GV_TYPE_I32;
+  const gsize size = gv_types[type].size;
+  Known *self = gv_arena_alloc (lowering->arena, sizeof *self);
+
+  *self = (Known){gv_sweep_spot (lowering->sweep),
+      gv_arena_alloc (lowering->arena, n_taps * length * size), size,
+      n_taps > 1 ? length * size : 0};
+  for (guint tap = 0; tap < n_taps; tap++) {
+    g_autoptr (GPtrArray) values = evaluate (lowering, &index, 1, tap).values;
+
+    lowering->loops->convert->saturate[GV_TYPE_F64][type](
+        (void *[]){self->entries + tap * self->tap_bytes, values->pdata[index]},
+        length);
+  }
+  gv_sweep_add (lowering->sweep,
+      &(GvPass){locate_known, 1, {gv_sweep_fixed (lowering->sweep, self)}});
+  return (GvTileValue){
+      type, op->bounds, gv_sweep_pointer (lowering->sweep, &self->pointer)};
 }
 
 /* Covers the elements of one part, the lowest first. Returns how many windows

@@ -17,9 +17,8 @@ typedef GHashTable GvColumnCache;
 GvColumnCache *gv_column_cache_new (void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvColumnCache, g_hash_table_unref)
 
-/* The value of the known op @index in each column, for @tap. */
-gdouble *gv_columns_evaluate (
-    const GvLowering *lowering, guint index, guint tap);
+/* The known op @index, as an array that is filled now. */
+GvTileValue gv_columns_write_out (GvLowering *lowering, guint index);
 
 /* Of a load with elements of @size, for @tap. Only what changes along a line
  * counts. The tables are the arena's. */

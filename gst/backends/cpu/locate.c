@@ -106,48 +106,13 @@ locate_tile (void *const *at, gsize n)
           : pick (self, columns, n));
 }
 
-/* Values that were worked out in advance: a line of them, or one for each tap.
- */
-typedef struct {
-  const GvSpot *spot;
-  guint8 *entries;
-  gsize size, tap_bytes;
-  GvPointer pointer;
-} Known;
-
-static void
-locate_known (void *const *at, gsize n)
-{
-  const Known *self = at[0];
-
-  gv_pointer_set (&self->pointer,
-      self->entries + self->spot->tap * self->tap_bytes +
-          self->spot->column * self->size);
-}
-
-/* Doubles hold every f32, and every integer of 32 bits. */
-gboolean
-gv_locate_is_known (const GvLowering *lowering, const GvOp *op)
-{
-  const GvStage *stage = lowering->stage;
-
-  if (!stage->line_axis || !gv_line_is_known (stage, op->depends))
-    return FALSE;
-  for (guint i = 0; op->code == GV_OP_MATH && i < gv_op_n_args (op); i++) {
-    if (!gv_bounds_fit (gv_stage_op (stage, op->args[i])->bounds, GV_TYPE_I32))
-      return FALSE;
-  }
-  return !gv_type_is_integer (op->type) ||
-      gv_bounds_fit (op->bounds, GV_TYPE_I32);
-}
-
 gboolean
 gv_locate_suits (const GvLowering *lowering, const GvOp *op)
 {
   const GvStage *stage = lowering->stage;
 
-  if (!stage->line_axis || gv_locate_is_known (lowering, op))
-    return stage->line_axis > 0;
+  if (!stage->line_axis)
+    return FALSE;
   if (op->code == GV_OP_COORD)
     return gv_line_is_uniform (stage, op->depends);
   return op->code == GV_OP_LOAD && gv_line_locates (stage, op) &&
@@ -160,47 +125,11 @@ gv_locate_needs (const GvLowering *lowering, const GvOp *op, guint arg)
   const GvStage *stage = lowering->stage;
 
   return !gv_locate_suits (lowering, op) ||
-      (!gv_locate_is_known (lowering, op) &&
-          gv_line_is_uniform (
-              stage, gv_stage_op (stage, op->args[arg])->depends));
+      gv_line_is_uniform (stage, gv_stage_op (stage, op->args[arg])->depends);
 }
 
-static guint
-count_taps (const GvStage *stage, guint depends)
-{
-  return depends & GV_ON_TAP ? gv_stage_n_taps (stage) : 1;
-}
-
-static GvTileValue
-write_out (GvLowering *lowering, guint index)
-{
-  const GvOp *op = gv_stage_op (lowering->stage, index);
-  const gsize length = gv_line_length (lowering->stage);
-  const guint n_taps = count_taps (lowering->stage, op->depends);
-  const GvType type = !gv_type_is_integer (op->type) ? op->type
-      : gv_bounds_fit (op->bounds, GV_TYPE_I16)      ? GV_TYPE_I16
-                                                     : GV_TYPE_I32;
-  const gsize size = gv_types[type].size;
-  Known *self = gv_arena_alloc (lowering->arena, sizeof *self);
-
-  *self = (Known){gv_sweep_spot (lowering->sweep),
-      gv_arena_alloc (lowering->arena, n_taps * length * size), size,
-      n_taps > 1 ? length * size : 0};
-  for (guint tap = 0; tap < n_taps; tap++) {
-    g_autofree gdouble *values = gv_columns_evaluate (lowering, index, tap);
-
-    lowering->loops->convert->saturate[GV_TYPE_F64][type](
-        (void *[]){self->entries + tap * self->tap_bytes, values}, length);
-  }
-  gv_sweep_add (lowering->sweep,
-      &(GvPass){locate_known, 1, {gv_sweep_fixed (lowering->sweep, self)}});
-  return (GvTileValue){
-      type, op->bounds, gv_sweep_pointer (lowering->sweep, &self->pointer)};
-}
-
-/* Adds the variables that it takes to @pass, and the dependences of the others
- * to
- * *@others. */
+/* @pass gets the variables that it takes, and *@others what the rest depend on.
+ */
 static Origin
 take_origin (GvLowering *lowering, const GvIndex *index,
     const GvTileValue *variables, GvPass *pass, guint *others)
@@ -215,6 +144,7 @@ take_origin (GvLowering *lowering, const GvIndex *index,
       *others |= depends;
       continue;
     }
+    g_assert (variables[i].is_scalar);
     origin.factors[origin.n_variables++] = index->variables[i].factor;
     pass->places[pass->n_places++] =
         gv_tile_convert (lowering, variables[i], GV_TYPE_I32).place;
@@ -251,16 +181,11 @@ find_twin (GvLowering *lowering, Locator *self)
 }
 
 GvTileValue
-gv_locate (GvLowering *lowering, GvColumnCache *cache, guint index,
+gv_locate (GvLowering *lowering, GvColumnCache *cache, const GvOp *op,
     const GvTileValue *variables)
 {
   const GvStage *stage = lowering->stage;
-  const GvOp *op = gv_stage_op (stage, index);
   GvSweep *sweep = lowering->sweep;
-
-  if (gv_locate_is_known (lowering, op))
-    return write_out (lowering, index);
-
   const gboolean is_load = op->code == GV_OP_LOAD;
   Locator *self = gv_arena_alloc (lowering->arena, sizeof *self);
   GvPass pass = {is_load ? locate_line : locate_coord, 1,
@@ -282,8 +207,8 @@ gv_locate (GvLowering *lowering, GvColumnCache *cache, guint index,
   gv_sweep_add (sweep, &pass);
   if (!value.is_scalar) {
     self->has_taps = (along & GV_ON_TAP) != 0;
-    self->columns =
-        find_columns (lowering, cache, op, size, count_taps (stage, along));
+    self->columns = find_columns (
+        lowering, cache, op, size, gv_line_count_taps (stage, along));
     if (!(op->depends & GV_ON_TAP))
       find_twin (lowering, self);
     gv_sweep_add (sweep, &(GvPass){locate_tile, 1, {pass.places[0]}});

@@ -1,18 +1,14 @@
-/* Loads and coordinates in a stage with lines. For each tile, one pass finds
- * out where their values are, and moves them only if they do not lie side by
- * side.
- */
+/* Loads and coordinates in a stage with lines. Passes find out where their
+ * values are, and move them only if they do not lie side by side. */
 #pragma once
 
 #include "backends/cpu/columns.h"
 
-/* Whether @op, of any kind, is worked out before the first job. */
-gboolean gv_locate_is_known (const GvLowering *lowering, const GvOp *op);
 gboolean gv_locate_suits (const GvLowering *lowering, const GvOp *op);
 /* Whether the sweep must compute argument @arg of @op, which may be any op. */
 gboolean gv_locate_needs (
     const GvLowering *lowering, const GvOp *op, guint arg);
 
 /* @variables has a value for each of the op's arguments that it needs. */
-GvTileValue gv_locate (GvLowering *lowering, GvColumnCache *cache, guint index,
-    const GvTileValue *variables);
+GvTileValue gv_locate (GvLowering *lowering, GvColumnCache *cache,
+    const GvOp *op, const GvTileValue *variables);

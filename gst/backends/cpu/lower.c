@@ -2,6 +2,7 @@
 
 #include "backends/cpu/access.h"
 #include "backends/cpu/gather.h"
+#include "backends/cpu/idioms.h"
 #include "backends/cpu/locate.h"
 #include "engine/plan/lines.h"
 
@@ -31,45 +32,6 @@ static const GvOp *
 op_at (const Translator *self, guint index)
 {
   return gv_stage_op (self->stage, index);
-}
-
-static gboolean
-is_literal (const GvPlan *plan, const GvOp *op, gdouble literal)
-{
-  GvNumber number;
-
-  return gv_plan_number (plan, op, &number) && number.kind != GV_NUMBER_PARAM &&
-      number.real == literal;
-}
-
-/* The argument that an op leaves as it is, or -1. The plan cannot drop such
- * ops, since a kernel's text may not depend on values. */
-static gint
-find_passed_on (const GvPlan *plan, const GvStage *stage, const GvOp *op)
-{
-  if (op->code != GV_OP_MATH || gv_op_n_args (op) < 2)
-    return -1;
-
-  const GvOp *a = gv_stage_op (stage, op->args[0]);
-  const GvOp *b = gv_stage_op (stage, op->args[1]);
-  const gboolean integers = gv_type_is_integer (a->type);
-  if ((op->math == GV_MATH_MUL && is_literal (plan, b, 1)) ||
-      (op->math == GV_MATH_MIN && integers && a->bounds.max <= b->bounds.min) ||
-      (op->math == GV_MATH_MAX && integers && a->bounds.min >= b->bounds.max))
-    return (gint) op->args[0];
-  if (op->math == GV_MATH_ADD_SCALED && is_literal (plan, b, 0))
-    return (gint) op->args[2];
-  return -1;
-}
-
-gboolean
-gv_lower_is_idle (const GvPlan *plan, const GvStage *stage)
-{
-  gint index = (gint) gv_stage_last_store (stage)->args[0];
-
-  while (index >= 0 && gv_stage_op (stage, index)->code != GV_OP_RESULT)
-    index = find_passed_on (plan, stage, gv_stage_op (stage, index));
-  return index >= 0;
 }
 
 static GvType
@@ -196,40 +158,10 @@ make_narrowed_sum (Translator *self, const GvOp *cast, GvTileValue *result)
   return TRUE;
 }
 
-/* An integer of 16 bits over 2^@bits. */
-typedef struct {
-  guint integer;
-  gint bits; /* 0 for no such thing */
-} FixedPoint;
-
-/* Of what @op casts to an integer, which then needs no floats. */
-static FixedPoint
-find_fixed_point (const Translator *self, const GvOp *op)
-{
-  const GvOp *product = op_at (self, op->args[0]);
-  const GvOp *cast = op_at (self, product->args[0]);
-  const GvOp *integer = op_at (self, cast->args[0]);
-
-  /* From floats a cast saturates, even where integers wrap. */
-  if (op->code != GV_OP_CAST || !gv_type_is_integer (op->type) ||
-      self->plan->wrap || product->code != GV_OP_MATH ||
-      product->math != GV_MATH_MUL || cast->code != GV_OP_CAST ||
-      cast->type != GV_TYPE_F32 || !gv_type_is_integer (integer->type) ||
-      integer->bounds.min < 0)
-    return (FixedPoint){0};
-  for (gint bits = 1; bits <= 8; bits++) {
-    if (is_literal (
-            self->plan, op_at (self, product->args[1]), 1.0 / (1 << bits)) &&
-        integer->bounds.max <= G_MAXUINT16 - (1 << bits) / 2)
-      return (FixedPoint){cast->args[0], bits};
-  }
-  return (FixedPoint){0};
-}
-
 static GvTileValue
 make_cast (Translator *self, const GvOp *op)
 {
-  const FixedPoint fixed = find_fixed_point (self, op);
+  const GvFixedPoint fixed = gv_idiom_fixed_point (self->plan, self->stage, op);
   GvTileValue value;
 
   if (make_narrowed_sum (self, op, &value))
@@ -280,7 +212,9 @@ make_mix (Translator *self, const guint *terms, guint count)
   GvPass pass = {lowering->loops->product->mix[count], 2 + count,
       {gv_sweep_tile (lowering->sweep),
           gv_sweep_fixed (lowering->sweep, weights)},
-      .kind = GV_PASS_MIX, .from = GV_TYPE_F32, .to = GV_TYPE_F32};
+      self->stage->line_axis &&
+          gv_line_is_uniform (self->stage, op_at (self, terms[0])->depends),
+      GV_PASS_MIX, .from = GV_TYPE_F32, .to = GV_TYPE_F32};
 
   for (guint k = 0; k < count; k++) {
     const GvOp *term = op_at (self, terms[count - 1 - k]);
@@ -288,12 +222,13 @@ make_mix (Translator *self, const guint *terms, guint count)
 
     gv_plan_number (self->plan, op_at (self, term->args[1]), &weight);
     gv_tile_write_number (lowering, &weights[k], GV_TYPE_F32, weight);
+
+    const GvTileValue value = value_as (self, term->args[0], GV_TYPE_F32);
     pass.places[2 + k] =
-        gv_tile_spread (lowering, value_as (self, term->args[0], GV_TYPE_F32))
-            .place;
+        (pass.is_scalar ? value : gv_tile_spread (lowering, value)).place;
   }
   gv_sweep_add (lowering->sweep, &pass);
-  return (GvTileValue){GV_TYPE_F32, .place = pass.places[0]};
+  return (GvTileValue){GV_TYPE_F32, .place = pass.places[0], pass.is_scalar};
 }
 
 /* As a sum of its own, which the fused loop can join to a mix. */
@@ -304,7 +239,7 @@ make_scaled_sum (Translator *self, const GvOp *op)
   GvTileValue terms[] = {value_as (self, op->args[2], op->type),
       value_as (self, op->args[0], op->type)};
 
-  if (!is_literal (self->plan, op_at (self, op->args[1]), 1)) {
+  if (!gv_idiom_is_literal (self->plan, op_at (self, op->args[1]), 1)) {
     terms[1] = gv_tile_math (self->lowering, GV_MATH_ADD_SCALED,
         (GvTileValue[]){terms[1], value_as (self, op->args[1], op->type),
             gv_tile_number (self->lowering, nothing, op->type)},
@@ -342,8 +277,8 @@ static GvTileValue
 make_math (Translator *self, guint index)
 {
   GvOp op = *op_at (self, index);
-  const gint passed_on = MAX (
-      find_chosen (self, &op), find_passed_on (self->plan, self->stage, &op));
+  const gint passed_on = MAX (find_chosen (self, &op),
+      gv_idiom_passed_on (self->plan, self->stage, &op));
   GvType type = gv_op_domain (self->stage, &op);
   GvTileValue args[GV_MAX_ARGS];
   guint terms[GV_MAX_LANES];
@@ -356,7 +291,7 @@ make_math (Translator *self, guint index)
   if (op.math == GV_MATH_ADD_SCALED)
     return make_scaled_sum (self, &op);
   if (op.math == GV_MATH_POW &&
-      is_literal (self->plan, op_at (self, op.args[1]), 2)) {
+      gv_idiom_is_literal (self->plan, op_at (self, op.args[1]), 2)) {
     op.math = GV_MATH_MUL;
     op.args[1] = op.args[0];
   }
@@ -387,15 +322,14 @@ find_variables (Translator *self, const GvOp *op, GvTileValue *values)
 }
 
 static GvTileValue
-make_access (Translator *self, guint index)
+make_access (Translator *self, const GvOp *op)
 {
   GvLowering *lowering = self->lowering;
-  const GvOp *op = op_at (self, index);
   GvTileValue variables[G_N_ELEMENTS (op->args)];
 
   find_variables (self, op, variables);
   if (gv_locate_suits (lowering, op))
-    return gv_locate (lowering, self->columns, index, variables);
+    return gv_locate (lowering, self->columns, op, variables);
   if (gv_op_has_variables (op))
     return gv_gather (lowering, op, variables);
   return op->code == GV_OP_COORD
@@ -441,10 +375,15 @@ translate (Translator *self, guint index, const GvCursor *results)
   if (!node->is_needed || node->is_in_mix || adds_integer (self, op) ||
       gv_access_is_pattern (lowering, op))
     return;
-  switch (gv_locate_is_known (lowering, op) ? GV_OP_LOAD : op->code) {
+  node->is_made = TRUE;
+  if (gv_line_is_known (self->stage, op->depends)) {
+    node->value = gv_columns_write_out (lowering, index);
+    return;
+  }
+  switch (op->code) {
     case GV_OP_LOAD:
     case GV_OP_COORD:
-      node->value = make_access (self, index);
+      node->value = make_access (self, op);
       break;
     case GV_OP_TAP:
       node->value = open_loop (self, op);
@@ -466,16 +405,15 @@ translate (Translator *self, guint index, const GvCursor *results)
       gv_access_store (lowering, op, &self->nodes[op->leader].bundle,
           value_as (self, op->args[0], op->type));
   }
-  node->is_made = TRUE;
 }
 
 static void
 need_arguments (Translator *self, const GvOp *op)
 {
-  const FixedPoint fixed = find_fixed_point (self, op);
+  const GvFixedPoint fixed = gv_idiom_fixed_point (self->plan, self->stage, op);
   const gint only = fixed.bits ? (gint) fixed.integer : find_chosen (self, op);
 
-  if (only >= 0 && !gv_locate_is_known (self->lowering, op)) {
+  if (only >= 0) {
     self->nodes[only].is_needed = TRUE;
     return;
   }
@@ -493,7 +431,8 @@ survey (Translator *self)
 
     self->nodes[i].is_needed |= op->code == GV_OP_TAP && self->has_loop;
     self->has_loop |= op->code == GV_OP_SUM && self->nodes[i].is_needed;
-    if (self->nodes[i].is_needed)
+    if (self->nodes[i].is_needed &&
+        !gv_line_is_known (self->stage, op->depends))
       need_arguments (self, op);
   }
   for (guint i = 0; i < self->stage->ops->len; i++) {
@@ -538,29 +477,14 @@ lower_branch (Translator self, const GvCursor *results, gboolean decides)
   for (guint i = 0; i < stage->ops->len; i++)
     translate (&self, i, results);
   if (decides) {
-    const guint index = (guint) (self.condition - op_at (&self, 0));
+    const GvTileValue condition = value_as (
+        &self, (guint) (self.condition - op_at (&self, 0)), GV_TYPE_F64);
 
-    gv_sweep_decide (
-        lowering->sweep, value_as (&self, index, GV_TYPE_F64).place);
+    g_assert (condition.is_scalar);
+    gv_sweep_decide (lowering->sweep, condition.place);
   }
   gv_sweep_finish (lowering->sweep, lowering->loops);
   return lowering->sweep;
-}
-
-/* Of the last choice that is the same for a whole line, such as padding. */
-static const GvOp *
-find_condition (const GvStage *stage)
-{
-  for (guint i = stage->ops->len; stage->line_axis && i-- > 0;) {
-    const GvOp *op = gv_stage_op (stage, i);
-    const GvOp *condition = gv_stage_op (stage, op->args[0]);
-
-    if (op->code == GV_OP_MATH && op->math == GV_MATH_SELECT &&
-        gv_line_is_uniform (stage, condition->depends) &&
-        !(condition->depends & (GV_ON_TAP | GV_ON_SUM)))
-      return condition;
-  }
-  return NULL;
 }
 
 GvSweep *
@@ -568,11 +492,14 @@ gv_lower_stage (GvLowering *lowering, const GvCursor *results)
 {
   g_autoptr (GvColumnCache) columns = gv_column_cache_new ();
   Translator self = {lowering, lowering->plan, lowering->stage,
-      .columns = columns, .condition = find_condition (lowering->stage)};
+      .columns = columns,
+      .condition = gv_idiom_line_condition (lowering->stage)};
   GvSweep *sweep = lower_branch (self, results, self.condition != NULL);
 
-  for (; self.condition && self.holds <= TRUE; self.holds++)
-    gv_sweep_set_branch (
-        sweep, self.holds, lower_branch (self, results, FALSE));
+  if (self.condition) {
+    gv_sweep_set_branch (sweep, FALSE, lower_branch (self, results, FALSE));
+    self.holds = TRUE;
+    gv_sweep_set_branch (sweep, TRUE, lower_branch (self, results, FALSE));
+  }
   return sweep;
 }

@@ -6,6 +6,3 @@
 
 /* A product's results go round @results. */
 GvSweep *gv_lower_stage (GvLowering *lowering, const GvCursor *results);
-
-/* Whether a product's ops only store its results as they are. */
-gboolean gv_lower_is_idle (const GvPlan *plan, const GvStage *stage);

@@ -13,6 +13,7 @@ struct GvRows {
 
   Entry *entries;
   gsize n_entries;
+  guint32 *last_entries; /* by row: where it was, which may have moved on */
   guint64 clock;
 };
 
@@ -23,7 +24,8 @@ gv_rows_new (const GvSlot *slot, GvView *view, GvSweep *sweep, gsize points)
 
   *self = (GvRows){view, sweep, view->data, points / slot->n_rows,
       slot->count * gv_types[slot->type].size,
-      g_new0 (Entry, slot->n_kept_rows), slot->n_kept_rows};
+      g_new0 (Entry, slot->n_kept_rows), slot->n_kept_rows,
+      g_new0 (guint32, slot->n_rows)};
   return self;
 }
 
@@ -31,6 +33,7 @@ void
 gv_rows_free (GvRows *self)
 {
   g_free (self->entries);
+  g_free (self->last_entries);
   g_free (self);
 }
 
@@ -41,24 +44,30 @@ gv_rows_forget (GvRows *self)
     self->entries[i].row = G_MAXSIZE;
 }
 
+static void
+compute_row (GvRows *self, gsize row)
+{
+  Entry *entries = self->entries;
+  guint32 oldest = 0;
+
+  for (guint32 i = 1; i < self->n_entries; i++)
+    oldest = entries[i].last_use < entries[oldest].last_use ? i : oldest;
+  entries[oldest].row = row;
+  self->last_entries[row] = oldest;
+
+  /* The view has no stride, so any row is stored at its start. */
+  self->view->data = self->memory + oldest * self->row_bytes;
+  gv_sweep_run (
+      self->sweep, row * self->row_points, (row + 1) * self->row_points);
+}
+
 guint8 *
 gv_rows_fetch (GvRows *self, gsize row)
 {
-  Entry *entries = self->entries;
-  gsize found = 0;
+  if (self->entries[self->last_entries[row]].row != row)
+    compute_row (self, row);
 
-  for (gsize i = 1; i < self->n_entries && entries[found].row != row; i++) {
-    if (entries[i].row == row || entries[i].last_use < entries[found].last_use)
-      found = i;
-  }
-
-  guint8 *memory = self->memory + found * self->row_bytes;
-  if (entries[found].row != row) {
-    /* The view has no stride, so any row is stored at its start. */
-    self->view->data = memory;
-    gv_sweep_run (
-        self->sweep, row * self->row_points, (row + 1) * self->row_points);
-  }
-  entries[found] = (Entry){row, ++self->clock};
-  return memory;
+  const gsize entry = self->last_entries[row];
+  self->entries[entry].last_use = ++self->clock;
+  return self->memory + entry * self->row_bytes;
 }

@@ -1,6 +1,7 @@
 #include "backends/cpu/stage.h"
 
 #include "backends/cpu/access.h"
+#include "backends/cpu/idioms.h"
 #include "backends/cpu/lower.h"
 
 #include <string.h>
@@ -77,7 +78,7 @@ prepare_product (GvHostStage *self, GvLowering *lowering, GError **error)
                   alloc_floats (lowering, batch * stage->columns, error))))
     return FALSE;
 
-  if (gv_lower_is_idle (lowering->plan, stage)) {
+  if (gv_idiom_is_idle (lowering->plan, stage)) {
     product->batch = product->in ? batch : GV_MAX_JOB_ELEMENTS;
     return TRUE;
   }

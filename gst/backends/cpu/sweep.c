@@ -1,5 +1,6 @@
 #include "backends/cpu/sweep.h"
 
+#include "backends/cpu/calls.h"
 #include "backends/cpu/fusion.h"
 #include "engine/plan/lines.h"
 
@@ -15,18 +16,6 @@
 /* These keep tiles from falling on the same cache sets. */
 #define SPARE_BYTES 320
 
-typedef struct {
-  GvLoop loop;
-  gboolean is_scalar;
-  void *at[GV_MAX_ADDRESSES];
-} Call;
-
-/* An address of a call that follows a cursor. */
-typedef struct {
-  void **address;
-  const GvCursor *cursor;
-} Follower;
-
 struct GvSweep {
   GvArena *arena;
   gsize tile_points;
@@ -39,10 +28,7 @@ struct GvSweep {
   guint n_taps;
   GvSpot spot;
 
-  /* The first run for each line, and the others for each tile. */
-  Call *calls, *for_tile, *loop, *after_loop, *end;
-  GArray *followers;
-
+  GvCalls calls;
   GvSweep *branches[2], *chosen;
 };
 
@@ -71,7 +57,6 @@ gv_sweep_new (GvArena *arena, const GvStage *stage, guint lanes)
   sweep->tile_points = count_tile_points (sweep->line_length, lanes);
   sweep->places = g_array_new (FALSE, FALSE, sizeof (GvPlaceInfo));
   sweep->passes = g_array_new (FALSE, FALSE, sizeof (GvPass));
-  sweep->followers = g_array_new (FALSE, FALSE, sizeof (Follower));
   return sweep;
 }
 
@@ -82,7 +67,7 @@ gv_sweep_free (GvSweep *sweep)
     g_clear_pointer (&sweep->branches[i], gv_sweep_free);
   g_array_unref (sweep->places);
   g_array_unref (sweep->passes);
-  g_array_unref (sweep->followers);
+  g_array_unref (sweep->calls.followers);
   g_free (sweep);
 }
 
@@ -92,10 +77,16 @@ gv_sweep_tile_points (const GvSweep *sweep)
   return sweep->tile_points;
 }
 
+static gsize
+room_bytes (const GvSweep *sweep, gsize size)
+{
+  return sweep->tile_points * size + SPARE_BYTES;
+}
+
 gpointer
 gv_sweep_new_room (GvSweep *sweep, gsize size)
 {
-  return gv_arena_alloc (sweep->arena, sweep->tile_points * size + SPARE_BYTES);
+  return gv_arena_alloc (sweep->arena, room_bytes (sweep, size));
 }
 
 static GvPlace
@@ -207,116 +198,15 @@ gv_sweep_set_branch (GvSweep *sweep, gboolean holds, GvSweep *branch)
   sweep->branches[holds] = branch;
 }
 
-/* Tiles take the memory of those that are no longer read. */
-static void
-bind_call (GvSweep *sweep, guint index, GPtrArray *spare)
-{
-  const GvPass *pass = &g_array_index (sweep->passes, GvPass, index);
-  Call *call = &sweep->calls[index];
-
-  call->loop = pass->loop;
-  call->is_scalar = pass->is_scalar;
-  for (guint i = 0; i < pass->n_places; i++) {
-    GvPlaceInfo *place = place_at (sweep, pass->places[i]);
-
-    if (place->kind == GV_PLACE_CURSOR) {
-      const Follower follower = {&call->at[i], place->address};
-
-      g_array_append_val (sweep->followers, follower);
-    } else if (place->kind == GV_PLACE_POINTER) {
-      GvPointer *pointer = place->address;
-
-      if (!pointer->users)
-        pointer->users =
-            gv_arena_alloc (sweep->arena, place->uses * sizeof (void **));
-      pointer->users[pointer->n_users++] = &call->at[i];
-    } else if (place->kind == GV_PLACE_TILE && call < sweep->for_tile) {
-      place->kind = GV_PLACE_FIXED;
-      place->address = gv_arena_alloc (sweep->arena, sizeof (gdouble));
-    } else if (place->kind == GV_PLACE_TILE && !place->address) {
-      place->address = spare->len
-          ? g_ptr_array_steal_index (spare, spare->len - 1)
-          : gv_sweep_new_room (sweep, sizeof (gdouble));
-    }
-    call->at[i] = place->address;
-  }
-  for (guint i = 0; i < pass->n_places; i++) {
-    GvPlaceInfo *place = place_at (sweep, pass->places[i]);
-
-    if (place->kind == GV_PLACE_TILE && place->last_pass == index &&
-        place->address)
-      g_ptr_array_add (spare, g_steal_pointer (&place->address));
-  }
-}
-
-static const GvPass *
-pass_at (const GvSweep *sweep, guint index)
-{
-  return &g_array_index (sweep->passes, GvPass, index);
-}
-
-/* What was made before the loop and is read in it lives until the pass after.
- */
-static void
-find_lifetimes (GvSweep *sweep, guint loop, guint after_loop)
-{
-  g_autofree gboolean *is_early = g_new0 (gboolean, sweep->places->len);
-
-  for (guint index = 0; index < sweep->passes->len; index++) {
-    const GvPass *pass = pass_at (sweep, index);
-
-    for (guint i = 0; i < pass->n_places; i++) {
-      is_early[pass->places[i]] |= index < loop;
-      place_at (sweep, pass->places[i])->last_pass =
-          pass->is_in_loop && is_early[pass->places[i]] ? after_loop : index;
-    }
-  }
-}
-
-/* In a line, a scalar takes only other scalars, and the tap. */
-static guint
-hoist_scalars (GvSweep *sweep)
-{
-  guint count = 0;
-
-  for (guint i = 0; sweep->line_length > 0 && i < sweep->passes->len; i++) {
-    const GvPass pass = *pass_at (sweep, i);
-
-    if (pass.is_scalar && !pass.is_in_loop) {
-      g_array_remove_index (sweep->passes, i);
-      g_array_insert_val (sweep->passes, count++, pass);
-    }
-  }
-  return count;
-}
-
 void
 gv_sweep_finish (GvSweep *sweep, const GvLoops *loops)
 {
-  g_autoptr (GPtrArray) spare = g_ptr_array_new ();
-  guint loop = 0, after_loop;
-
   if (loops->fused->run)
     gv_fuse_passes (
         sweep->passes, sweep->places, loops->fused->run, sweep->arena);
-
-  const guint count = sweep->passes->len, n_hoisted = hoist_scalars (sweep);
-  while (loop < count && !pass_at (sweep, loop)->is_in_loop)
-    loop++;
-  for (after_loop = loop;
-       after_loop < count && pass_at (sweep, after_loop)->is_in_loop;)
-    after_loop++;
-  find_lifetimes (sweep, loop, after_loop);
-  if (loop == after_loop)
-    sweep->n_taps = 0;
-
-  sweep->calls = gv_arena_alloc (sweep->arena, count * sizeof (Call));
-  sweep->for_tile = sweep->calls + n_hoisted;
-  sweep->loop = sweep->calls + loop;
-  sweep->after_loop = sweep->calls + after_loop;
-  sweep->end = sweep->calls + count;
-  for (guint index = 0; index < count; index++)
-    bind_call (sweep, index, spare);
+  sweep->calls =
+      gv_calls_bind (sweep->passes, sweep->places, sweep->line_length > 0,
+          sweep->arena, room_bytes (sweep, sizeof (gdouble)));
 }
 
 static void
@@ -346,7 +236,7 @@ count_columns (const GvSweep *sweep)
 }
 
 static inline void
-run_calls (const Call *call, const Call *end, gsize points)
+run_calls (const GvCall *call, const GvCall *end, gsize points)
 {
   for (; call < end; call++)
     call->loop (call->at, call->is_scalar ? 1 : points);
@@ -356,8 +246,9 @@ run_calls (const Call *call, const Call *end, gsize points)
 static inline gsize
 run_tile (GvSweep *sweep, gsize first, gsize points)
 {
-  const Follower *followers = (const Follower *) sweep->followers->data;
-  const guint n_followers = sweep->followers->len;
+  const GvFollower *followers =
+      (const GvFollower *) sweep->calls.followers->data;
+  const guint n_followers = sweep->calls.followers->len;
   GvSpot *spot = &sweep->spot;
 
   for (guint i = 0; i < n_followers; i++)
@@ -365,10 +256,10 @@ run_tile (GvSweep *sweep, gsize first, gsize points)
         gv_cursor_find (followers[i].cursor, first, &points);
 
   spot->point = first;
-  run_calls (sweep->for_tile, sweep->loop, points);
+  run_calls (sweep->calls.for_tile, sweep->calls.loop, points);
   for (spot->tap = 0; spot->tap < (gint32) sweep->n_taps; spot->tap++)
-    run_calls (sweep->loop, sweep->after_loop, points);
-  run_calls (sweep->after_loop, sweep->end, points);
+    run_calls (sweep->calls.loop, sweep->calls.after_loop, points);
+  run_calls (sweep->calls.after_loop, sweep->calls.end, points);
   return points;
 }
 
@@ -376,11 +267,11 @@ run_tile (GvSweep *sweep, gsize first, gsize points)
 static gsize
 run_line (GvSweep *sweep, gsize first, gsize end)
 {
-  run_calls (sweep->calls, sweep->for_tile, 1);
+  run_calls (sweep->calls.for_line, sweep->calls.for_tile, 1);
   if (sweep->chosen) {
     sweep->chosen->spot = sweep->spot;
     sweep = sweep->chosen;
-    run_calls (sweep->calls, sweep->for_tile, 1);
+    run_calls (sweep->calls.for_line, sweep->calls.for_tile, 1);
   }
   while (first < end && sweep->spot.column < sweep->line_length) {
     const gsize points = run_tile (sweep, first,

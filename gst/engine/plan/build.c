@@ -15,6 +15,11 @@ gv_build_fail (GvBuilder *builder, const gchar *format, ...)
 guint
 gv_build_scratch (GvBuilder *builder, GvType type, gsize count)
 {
+  if (count > GV_MAX_JOB_ELEMENTS)
+    gv_build_fail (builder,
+        "a value on the way has more than 2^30 elements; use smaller frames, "
+        "or "
+        "resize one side at a time");
   return gv_plan_add_slot (
       builder->plan, &(GvSlot){GV_SLOT_SCRATCH, type, count});
 }

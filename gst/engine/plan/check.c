@@ -21,7 +21,7 @@ is_readable (const Checker *self, guint index)
     return slot->count == slot->values->count;
   if (slot->kind == GV_SLOT_STREAM)
     return index != GV_SLOT_OUTPUT && slot->type != GV_TYPE_NONE;
-  return slot->n_kept_rows > 0 || self->tenants[slot->home] == index;
+  return self->tenants[slot->home] == index;
 }
 
 static const gchar *
@@ -160,29 +160,44 @@ check_stores (const Checker *self)
   return NULL;
 }
 
-/* With the stages that make rows for it, since they run at the same time. */
+/* The stage at @index, and those that make rows for it at the same time. */
+static GPtrArray *
+list_running (const GvPlan *plan, guint index)
+{
+  GPtrArray *running = g_ptr_array_new ();
+
+  g_ptr_array_add (running, gv_plan_stage (plan, index));
+  for (guint next = 0; next < running->len; next++) {
+    for (guint i = 0; i < index; i++) {
+      GvStage *earlier = gv_plan_stage (plan, i);
+
+      if (gv_plan_makes_rows (plan, earlier) &&
+          gv_stage_reads (
+              running->pdata[next], gv_stage_written_slot (earlier)))
+        g_ptr_array_add (running, earlier);
+    }
+  }
+  return running;
+}
+
 static const gchar *
 check_stage (Checker *self, guint index)
 {
-  const GvPlan *plan = self->plan;
-  g_autoptr (GPtrArray) running = g_ptr_array_new ();
+  g_autoptr (GPtrArray) running = list_running (self->plan, index);
   const gchar *fault = NULL;
 
-  g_ptr_array_add (running, gv_plan_stage (plan, index));
+  /* While the stage itself writes memory, that holds nothing to be read. */
+  for (guint i = running->len; i-- > 0;) {
+    const guint written = gv_stage_written_slot (running->pdata[i]);
+
+    self->tenants[gv_plan_slot (self->plan, written)->home] = i ? written : 0;
+  }
   for (guint next = 0; !fault && next < running->len; next++) {
     self->stage = running->pdata[next];
     if (!(fault = check_stores (self)))
       fault = check_sources (self);
     for (guint i = 0; !fault && i < self->stage->ops->len; i++)
       fault = check_op (self, i);
-
-    for (guint i = 0; i < index; i++) {
-      GvStage *earlier = gv_plan_stage (plan, i);
-
-      if (gv_plan_makes_rows (plan, earlier) &&
-          gv_stage_reads (self->stage, gv_stage_written_slot (earlier)))
-        g_ptr_array_add (running, earlier);
-    }
   }
   return fault;
 }
@@ -194,18 +209,15 @@ gv_plan_check (const GvPlan *plan, GError **error)
 
   for (guint i = 0; i < plan->stages->len; i++) {
     const guint written = gv_stage_written_slot (gv_plan_stage (plan, i));
-    guint *tenant = &tenants[gv_plan_slot (plan, written)->home];
 
     if (gv_plan_makes_rows (plan, gv_plan_stage (plan, i)))
       continue;
-    /* While a stage writes memory, it holds nothing that may be read. */
-    *tenant = 0;
 
     const gchar *fault =
         (written == GV_SLOT_OUTPUT) != (i + 1 == plan->stages->len)
         ? "the output is not written last"
         : check_stage (&(Checker){plan, NULL, tenants}, i);
-    *tenant = written;
+    tenants[gv_plan_slot (plan, written)->home] = written;
     if (fault)
       return gv_fail (error, GV_ERROR_BUILD,
           "stage %u of the plan is faulty: %s. That is a bug in gpuvecop; "

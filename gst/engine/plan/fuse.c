@@ -11,6 +11,10 @@ typedef struct {
   gboolean is_for_filters;
 } Budget;
 
+static const Budget for_all_devices = {8};
+/* It covers a blur of 5 x 5, and a launch is worth millions of additions. */
+static const Budget for_gpu_filters = {128, 1 << 25, TRUE};
+
 static gboolean
 only_moves (const GvStage *stage)
 {
@@ -192,12 +196,11 @@ gv_plan_fuse (GvPlan *plan)
   for (guint i = 0; i < plan->stages->len; i++)
     gv_stage_simplify ((GvStage **) &plan->stages->pdata[i]);
   drop_unread_stages (plan);
-  fuse_stages (plan, (Budget){8});
+  fuse_stages (plan, for_all_devices);
 }
 
-/* That takes in a blur of 5 x 5. A launch is worth millions of additions. */
 void
 gv_plan_fuse_filters (GvPlan *plan)
 {
-  fuse_stages (plan, (Budget){128, 1 << 25, TRUE});
+  fuse_stages (plan, for_gpu_filters);
 }

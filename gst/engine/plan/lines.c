@@ -1,5 +1,7 @@
 #include "engine/plan/lines.h"
 
+#include "engine/plan/depends.h"
+
 /* A shorter axis, such as a pixel's components, takes in the one before it. */
 #define MIN_LENGTH 64
 /* For each value that is worked out in advance, over all taps. */
@@ -63,14 +65,14 @@ outer_axes (const GvStage *stage)
 gboolean
 gv_line_is_uniform (const GvStage *stage, guint depends)
 {
-  return (depends & (GV_ON_TAP - 1) & ~outer_axes (stage)) == 0;
+  return (depends & ((GV_ON_TAP - 1) | GV_ON_SUM) & ~outer_axes (stage)) == 0;
 }
 
 gboolean
 gv_line_is_known (const GvStage *stage, guint depends)
 {
-  return !gv_line_is_uniform (stage, depends) &&
-      (depends & (outer_axes (stage) | GV_ON_RUN)) == 0;
+  return stage->line_axis && !gv_line_is_uniform (stage, depends) &&
+      (depends & (outer_axes (stage) | GV_ON_JOB)) == 0;
 }
 
 gboolean
@@ -85,4 +87,10 @@ gv_line_locates (const GvStage *stage, const GvOp *load)
       return FALSE;
   }
   return gv_line_is_uniform (stage, gv_index_depends (&load->row, stage));
+}
+
+guint
+gv_line_count_taps (const GvStage *stage, guint depends)
+{
+  return depends & GV_ON_TAP ? gv_stage_n_taps (stage) : 1;
 }

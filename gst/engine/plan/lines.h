@@ -14,10 +14,14 @@ guint gv_lines_find_axis (const GvPlan *plan, const GvStage *stage);
 /* The rest need the stage's @line_axis. */
 
 gsize gv_line_length (const GvStage *stage);
-/* Whether a value that has @depends is the same all along a line. */
+/* Whether a value that has @depends is the same all along a line, and so is a
+ * scalar there. A sum never counts as one. */
 gboolean gv_line_is_uniform (const GvStage *stage, guint depends);
-/* Whether it changes along a line, but alike in all lines and jobs. */
+/* Whether it changes along a line, but alike in all lines and jobs. Without
+ * lines nothing does. */
 gboolean gv_line_is_known (const GvStage *stage, guint depends);
 /* Whether a load stays in one row along a line, and each of its variables is
  * one of those two. */
 gboolean gv_line_locates (const GvStage *stage, const GvOp *load);
+/* For how many taps it has a value of its own. */
+guint gv_line_count_taps (const GvStage *stage, guint depends);

@@ -2,6 +2,7 @@ engine_sources += files(
   'bounds.c',
   'build.c',
   'check.c',
+  'depends.c',
   'fuse.c',
   'index.c',
   'lines.c',

@@ -1,6 +1,7 @@
 #include "engine/plan/place.h"
 
 #include "engine/plan/bounds.h"
+#include "engine/plan/depends.h"
 #include "engine/plan/fuse.h"
 #include "engine/plan/lines.h"
 #include "engine/plan/rows.h"

@@ -134,11 +134,6 @@ gv_plan_makes_rows (const GvPlan *plan, const GvStage *stage)
   return gv_plan_slot (plan, gv_stage_written_slot (stage))->n_kept_rows > 0;
 }
 
-/* Sets the ops' @depends. */
-void gv_plan_find_dependences (const GvPlan *plan, GvStage *stage);
-/* Of an index in @stage, whose ops have theirs. */
-guint gv_index_depends (const GvIndex *index, const GvStage *stage);
-
 /* Whether a load or store goes through all of its slot, in the grid's order. */
 gboolean gv_plan_is_flat (
     const GvPlan *plan, const GvStage *stage, const GvOp *op);

@@ -1,12 +1,7 @@
 #include "engine/plan/rows.h"
 
+#include "engine/plan/depends.h"
 #include "engine/plan/lines.h"
-
-static gboolean
-is_load_of (const GvOp *op, guint slot)
-{
-  return gv_op_reads (op) && op->slot == slot;
-}
 
 /* The parts of @index that are multiples of @divisor, divided by it; or if not
  * @multiples, the others. Neither has a first, or a step for the item. */
@@ -55,7 +50,7 @@ reads_rows_of (const GvStage *reader, guint slot, gint64 length)
   for (guint i = 0; i < reader->ops->len; i++) {
     GvOp load = *gv_stage_op (reader, i);
 
-    if (is_load_of (&load, slot) &&
+    if (gv_op_loads (&load, slot) &&
         !(cut (&load, &reader->grid, length) &&
             gv_line_locates (reader, &load) &&
             gv_index_depends (&load.row, reader) & 1U << 1))
@@ -71,7 +66,7 @@ find_length (const GvStage *reader, guint slot, gint64 count)
   const GvOp *load = gv_stage_op (reader, 0);
   gint64 best = 0;
 
-  while (!is_load_of (load, slot))
+  while (!gv_op_loads (load, slot))
     load++;
   for (guint i = 1; i < GV_MAX_AXES + load->element.n_variables; i++) {
     const gint64 length =
@@ -120,7 +115,7 @@ reads_one_lane_each (const GvStage *reader, guint slot, gint64 lanes)
   for (guint i = 0; i < reader->ops->len; i++) {
     const GvOp *op = gv_stage_op (reader, i);
 
-    if (is_load_of (op, slot)) {
+    if (gv_op_loads (op, slot)) {
       const GvIndex rest = take_parts (&op->element, lanes, FALSE);
 
       if (!gv_index_is_fixed (&rest))
@@ -156,12 +151,12 @@ count_rows_in_use (const GvStage *reader, guint slot)
 
   for (guint i = 0; i < reader->ops->len; i++) {
     const GvOp *op = gv_stage_op (reader, i);
-    gboolean is_new = is_load_of (op, slot);
+    gboolean is_new = gv_op_loads (op, slot);
 
     for (guint k = 0; is_new && k < i; k++) {
       const GvOp *earlier = gv_stage_op (reader, k);
 
-      is_new = !is_load_of (earlier, slot) ||
+      is_new = !gv_op_loads (earlier, slot) ||
           !gv_index_equal (&earlier->row, &op->row);
     }
     if (is_new) {

@@ -166,7 +166,7 @@ gv_stage_reads (const GvStage *stage, guint slot)
   for (guint i = 0; i < stage->ops->len; i++) {
     const GvOp *op = gv_stage_op (stage, i);
 
-    if (op->slot == slot && gv_op_reads (op))
+    if (gv_op_loads (op, slot))
       return TRUE;
   }
   return gv_stage_has_source (stage, slot);
@@ -178,7 +178,7 @@ gv_stage_gathers (const GvStage *stage, guint slot)
   for (guint i = 0; i < stage->ops->len; i++) {
     const GvOp *op = gv_stage_op (stage, i);
 
-    if (op->slot == slot && gv_op_reads (op) && gv_op_has_variables (op))
+    if (gv_op_loads (op, slot) && gv_op_has_variables (op))
       return TRUE;
   }
   return FALSE;

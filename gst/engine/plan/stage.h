@@ -30,8 +30,8 @@ typedef enum {
   GV_ON_TAP = 1 << GV_MAX_AXES,
   GV_ON_SUM = GV_ON_TAP << 1,
   GV_ON_DATA = GV_ON_TAP << 2, /* what a stream has brought */
-  GV_ON_RUN =
-      GV_ON_TAP << 3, /* that, a pN or arithmetic other than on indices */
+  /* That, a pN, or arithmetic other than on indices: it waits for the job. */
+  GV_ON_JOB = GV_ON_TAP << 3,
 } GvDependence;
 
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
   guint args[2 * GV_MAX_VARIABLES];
   GvMath math;
 
-  /* @row is 0, unless the slot's rows have a stride that comes with the job. */
+  /* @row is 0 unless the slot has rows: it is video input, or keeps a few. */
   guint slot;
   GvIndex row, element;
   guint n_taps;
@@ -129,6 +129,12 @@ static inline gboolean
 gv_op_reads (const GvOp *op)
 {
   return op->code == GV_OP_LOAD;
+}
+
+static inline gboolean
+gv_op_loads (const GvOp *op, guint slot)
+{
+  return gv_op_reads (op) && op->slot == slot;
 }
 
 static inline gboolean

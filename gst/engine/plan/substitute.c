@@ -142,12 +142,6 @@ adapt_reader (GvStage **reader, const Producer *producer, const GvOp *load)
   return FALSE;
 }
 
-static gboolean
-is_load_of (const GvOp *op, guint slot)
-{
-  return op->code == GV_OP_LOAD && op->slot == slot;
-}
-
 static const GvOp *
 find_unsolved (const GvStage *reader, const Producer *producer, guint slot)
 {
@@ -156,7 +150,7 @@ find_unsolved (const GvStage *reader, const Producer *producer, guint slot)
   for (guint i = 0; i < reader->ops->len; i++) {
     const GvOp *op = gv_stage_op (reader, i);
 
-    if (is_load_of (op, slot) &&
+    if (gv_op_loads (op, slot) &&
         !find_store (producer, op, &reader->grid, coords))
       return op;
   }
@@ -215,7 +209,7 @@ replace_loads (const GvStage *reader, const Producer *producer, guint slot,
     const GvOp *op = gv_stage_op (reader, i);
     Instance instance;
 
-    if (is_load_of (op, slot)) {
+    if (gv_op_loads (op, slot)) {
       const GvOp *store =
           find_store (producer, op, &reader->grid, instance.coords);
 

@@ -1,6 +1,7 @@
 /* crop, flip and rotate, which only move pixels. */
 #include "engine/steps/picture.h"
 
+/* The last two are also the depths of their axes. */
 enum {
   SIZE,
   LEFT,
@@ -145,7 +146,7 @@ find_turn (const GvStep *step, gsize width, gsize height)
       {.xx = -1, .x0 = right, .yy = -1, .y0 = bottom},
       {.xy = -1, .x0 = right, .yx = 1}};
 
-  return (step->info->parameters[0].choices == angles
+  return (g_str_equal (step->info->name, "rotate")
           ? rotations
           : flips)[gv_step_whole (step, 0, 0)];
 }

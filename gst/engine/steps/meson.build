@@ -17,6 +17,7 @@ engine_sources += files(
   'shapes.c',
   'step.c',
   'streams.c',
+  'subsample.c',
   'table.c',
   'unit.c',
   'video.c',

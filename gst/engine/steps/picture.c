@@ -100,6 +100,19 @@ gv_picture_to_float (GvBuilder *builder, GvValue value)
   return gv_build_cast (builder, value, GV_TYPE_F32);
 }
 
+GvValue
+gv_picture_blend (
+    GvBuilder *builder, const GvValue values[2], const GvValue weights[2])
+{
+  GvValue parts[2];
+
+  for (guint k = 0; k < 2; k++) {
+    parts[k] = gv_build_pair (builder, GV_MATH_MUL,
+        gv_build_cast (builder, values[k], GV_TYPE_F32), weights[k]);
+  }
+  return gv_build_math (builder, GV_MATH_ADD, parts);
+}
+
 /* For pictures so small that a tap is mirrored more than once. */
 static guint
 tabulate_mirror (GvBuilder *builder, gsize side, gsize radius)

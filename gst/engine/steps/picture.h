@@ -44,6 +44,9 @@ GvPicture gv_picture_finish (
 
 /* As f32, which is a failure if that would lose digits. */
 GvValue gv_picture_to_float (GvBuilder *builder, GvValue value);
+/* Each value as f32 times its weight, added. */
+GvValue gv_picture_blend (
+    GvBuilder *builder, const GvValue values[2], const GvValue weights[2]);
 /* The point's coordinate on @axis plus @offset, which is at most @radius from
  * 0, mirrored about the first and last of @side pixels. */
 GvIndex gv_picture_mirror (GvBuilder *builder, GvPictureAxis axis, gsize side,

@@ -1,4 +1,4 @@
-/* Reads the components of planar and YUV video, and writes those of YUV. */
+/* Reads the components of planar and YUV video. */
 #pragma once
 
 #include "engine/plan/build.h"
@@ -7,7 +7,15 @@
  * input on the luma grid. Returns its slot. */
 guint gv_planes_unpack (GvBuilder *builder, guint count, gboolean interpolates);
 
-/* An implied stage, left open, that stores the value as the plan's 4:2:0
- * output.
- */
-void gv_planes_pack (GvBuilder *builder);
+/* Of chroma, along a side that it has half of. */
+static inline gsize
+gv_planes_count_samples (gsize pixels)
+{
+  return (pixels + 1) / 2;
+}
+
+/* A table with @count entries for a frame, and then as many for fields. */
+GvArray *gv_planes_new_table (GvBuilder *builder, GvType type, gsize count);
+/* The point's entry in such a table, by its coordinate on @axis. */
+GvIndex gv_planes_find_entry (
+    GvBuilder *builder, guint axis, gsize count, GvFields fields);

@@ -56,16 +56,6 @@ find_neighbours (GvBuilder *builder, GvValue coordinate, gsize side)
   return result;
 }
 
-static GvValue
-blend (GvBuilder *builder, const GvValue values[2], const Neighbours *along)
-{
-  const GvValue first =
-      gv_build_pair (builder, GV_MATH_MUL, values[0], along->weights[0]);
-
-  return gv_build_pair (builder, GV_MATH_ADD, first,
-      gv_build_pair (builder, GV_MATH_MUL, values[1], along->weights[1]));
-}
-
 static GvPicture
 remap (const GvStep *step, GvBuilder *builder, GvPicture picture)
 {
@@ -103,9 +93,10 @@ remap (const GvStep *step, GvBuilder *builder, GvPicture picture)
       pixels[column] = gv_build_math (
           builder, GV_MATH_SELECT, (GvValue[]){is_inside, pixel, outside});
     }
-    rows[row] = blend (builder, pixels, &x);
+    rows[row] = gv_picture_blend (builder, pixels, x.weights);
   }
-  return gv_picture_finish (builder, &picture, blend (builder, rows, &y));
+  return gv_picture_finish (
+      builder, &picture, gv_picture_blend (builder, rows, y.weights));
 }
 
 static void

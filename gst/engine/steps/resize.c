@@ -5,13 +5,20 @@
 #include "engine/steps/yuv.h"
 
 #define MOST_UNROLLED_TAPS 4
-#define GRAY 114
+#define DEFAULT_PAD 114
 
 enum {
   SIZE,
   FILTER,
-  SHORT,
-  PAD = SHORT,
+  N_SHARED_PARAMETERS,
+};
+
+enum {
+  SHORT = N_SHARED_PARAMETERS,
+};
+
+enum {
+  PAD = N_SHARED_PARAMETERS,
   ALIGN,
 };
 
@@ -56,6 +63,30 @@ weigh_tap (GvBuilder *builder, GvIndex tap, gconstpointer data)
       gv_build_load (builder, pass->weights, entry_of (builder, pass, tap)));
 }
 
+static GvValue
+load_part (GvBuilder *builder, GvIndex part, gconstpointer data)
+{
+  const Pass *pass = data;
+
+  return gv_picture_load_along (
+      builder, pass->source, pass->axis, entry_of (builder, pass, part));
+}
+
+static GvPicture
+add_up_parts (
+    GvBuilder *builder, GvPicture parts, GvPictureAxis axis, gsize count)
+{
+  GvGrid grid = parts.grid;
+
+  if (count == 1)
+    return parts;
+  grid.sides[axis] /= count;
+  gv_build_open (builder, GV_STAGE_LOOP, grid);
+  return gv_picture_finish (builder, &parts,
+      gv_build_sum (builder, count, MOST_UNROLLED_TAPS, load_part,
+          &(Pass){&parts, axis}));
+}
+
 static GvPicture
 resample (GvBuilder *builder, GvPicture source, GvFilter filter,
     GvPictureAxis axis, gsize side)
@@ -68,16 +99,18 @@ resample (GvBuilder *builder, GvPicture source, GvFilter filter,
           filter, grid.sides[axis], side, &taps, gv_build_error (builder)))
     return source;
 
-  const gsize n_taps = taps.weights->shape[0];
+  const gsize n_taps = taps.weights->shape[0] / taps.n_parts;
   Pass pass = {
       &source, axis, gv_build_typed_constant (builder, taps.positions)};
   pass.weights = gv_build_typed_constant (builder, taps.weights);
-  grid.sides[axis] = side;
+  grid.sides[axis] = side * taps.n_parts;
   gv_build_open (builder, GV_STAGE_LOOP, grid);
-  return gv_picture_finish (builder, &source,
-      n_taps == 1 ? load_tap (builder, &pass, (GvIndex){0})
-                  : gv_build_sum (
-                        builder, n_taps, MOST_UNROLLED_TAPS, weigh_tap, &pass));
+
+  const GvValue value = n_taps == 1
+      ? load_tap (builder, &pass, (GvIndex){0})
+      : gv_build_sum (builder, n_taps, MOST_UNROLLED_TAPS, weigh_tap, &pass);
+  return add_up_parts (
+      builder, gv_picture_finish (builder, &source, value), axis, taps.n_parts);
 }
 
 /* Down the rows first, since that is the pass that reads side by side. */
@@ -204,7 +237,7 @@ padding_of (const GvStep *step, GvBuilder *builder, const GvPicture *picture)
   const GvType type = gv_build_slot_type (builder, picture->slot);
   const GvNumber number = pad->kind && !picture->is_alpha
       ? gv_operand_number (pad, 0)
-      : gv_number_from_integer (picture->is_alpha ? G_MAXUINT8 : GRAY);
+      : gv_number_from_integer (picture->is_alpha ? G_MAXUINT8 : DEFAULT_PAD);
 
   return (GvTerm){gv_build_number (builder, number,
       gv_type_is_integer (type) && number.kind == GV_NUMBER_INTEGER

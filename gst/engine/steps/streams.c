@@ -1,6 +1,6 @@
 #include "engine/steps/streams.h"
 
-#include "engine/steps/planes.h"
+#include "engine/steps/subsample.h"
 #include "engine/steps/yuv.h"
 
 #define ALPHA 3
@@ -217,7 +217,7 @@ gv_streams_end (GvBuilder *builder, const GvLayout *wanted)
     scale_back (builder);
 
   if (output->encoding.pixels == GV_PIXELS_YUV)
-    gv_planes_pack (builder);
+    gv_subsample (builder);
   else if (output->pixel_length > ALPHA)
     pack_with_alpha (builder);
   else

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* So many roundings stay within 2^-16 of a sum. */
+#define MOST_TAPS_IN_A_SUM 256
+
 typedef struct {
   gsize in, out;
   gdouble *weights; /* by source pixel */
@@ -136,6 +139,9 @@ gv_weights_resample (
 
     shape[0] = MAX (shape[0], reach.end - reach.first);
   }
+  taps->n_parts =
+      shape[0] > MOST_TAPS_IN_A_SUM ? (gsize) sqrt ((gdouble) shape[0]) : 1;
+  shape[0] += (taps->n_parts - shape[0] % taps->n_parts) % taps->n_parts;
 
   g_autoptr (GvArray) positions = gv_array_new (GV_TYPE_U16, 2, shape, error);
   if (!positions ||

@@ -18,6 +18,9 @@ typedef enum {
 typedef struct {
   GvArray *positions; /* u16 */
   GvArray *weights; /* f32 */
+  /* A long sum would drift, so it is made of this many, which take the taps in
+   * turn. It divides their count. */
+  gsize n_parts;
 } GvTaps;
 
 /* From @in pixels to @out. Fails if memory is short. */
