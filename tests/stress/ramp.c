@@ -165,6 +165,12 @@ ramp_switch_gain (Ramp *ramp, gboolean high)
 }
 
 void
+ramp_keep_short (Ramp *ramp)
+{
+  ramp_source_keep_short (ramp->source);
+}
+
+void
 ramp_switch_format (Ramp *ramp, gboolean integer)
 {
   ramp_source_switch_format (ramp->source, integer);

@@ -13,6 +13,8 @@ typedef struct Ramp Ramp;
 /* With @mix, "op" is a gpuvecmix that first adds the stream to itself. The
  * stream ends after @n_buffers, or never if that is -1. */
 Ramp *ramp_new (gboolean mix, gint n_buffers, guint32 seed);
+/* Each buffer then fits one work-group. */
+void ramp_keep_short (Ramp *ramp);
 
 void ramp_free (Ramp *ramp);
 

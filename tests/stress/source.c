@@ -9,7 +9,7 @@ struct _RampSource { /* NOLINT(bugprone-reserved-identifier): GObject's name */
   GstPushSrc parent;
   GRand *random;
   guint64 frame;
-  gboolean integer;
+  gboolean integer, is_short;
   gint wants_integer; /* atomic */
 };
 
@@ -45,7 +45,8 @@ create (GstPushSrc *push, GstBuffer **buffer)
 {
   RampSource *self = RAMP_SOURCE (push);
   gint longest = g_rand_int_range (self->random, 0, 8) ? 500 : 100000;
-  gsize frames = g_rand_int_range (self->random, 1, longest);
+  gsize frames =
+      g_rand_int_range (self->random, 1, self->is_short ? 64 : longest);
   GstMapInfo map;
 
   *buffer = allocate (GST_BASE_SRC (push),
@@ -122,6 +123,12 @@ void
 ramp_source_set_seed (RampSource *source, guint32 seed)
 {
   g_rand_set_seed (source->random, seed);
+}
+
+void
+ramp_source_keep_short (RampSource *source)
+{
+  source->is_short = TRUE;
 }
 
 void

@@ -8,6 +8,7 @@
 G_DECLARE_FINAL_TYPE (RampSource, ramp_source, RAMP, SOURCE, GstPushSrc)
 
 void ramp_source_set_seed (RampSource *source, guint32 seed);
+void ramp_source_keep_short (RampSource *source);
 void ramp_source_switch_format (RampSource *source, gboolean integer);
 
 static inline gint

@@ -166,8 +166,11 @@ GST_START_TEST (many_pipelines_start_at_once)
   Ramp *ramps[N_PIPELINES];
   Actor actors[N_PIPELINES];
 
-  for (guint i = 0; i < N_PIPELINES; i++)
+  for (guint i = 0; i < N_PIPELINES; i++) {
     ramps[i] = ramp_new (i % 4 == 3, 200, seed_for (i));
+    /* PoCL 3.1 can abort if two queues run one kernel on grids of two sizes. */
+    ramp_keep_short (ramps[i]);
+  }
   for (guint i = 0; i < N_PIPELINES; i++)
     start_actor (&actors[i], ramps[i], i, play_a_while);
   for (guint i = 0; i < N_PIPELINES; i++)
