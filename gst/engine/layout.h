@@ -129,7 +129,7 @@ gsize gv_layout_elements (const GvLayout *layout);
 
 /* 1 for all but video. */
 guint gv_layout_n_planes (const GvLayout *layout);
-GvPlane gv_layout_plane (const GvLayout *video, guint plane);
+GvPlane gv_layout_plane (const GvLayout *video, guint index);
 
 /* Of the first plane: the bytes of a row's pixels, and the default stride. */
 gsize gv_layout_row_size (const GvLayout *layout);

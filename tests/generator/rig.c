@@ -76,7 +76,8 @@ stream_layout (const Stream *stream)
 {
   const gchar *format = stream->format;
   GvLayout layout = {format ? GV_MEDIA_VIDEO : GV_MEDIA_TENSOR, stream->type, 3,
-      {stream->shape[0], stream->shape[1], stream->shape[2]}, 1};
+      {stream->shape[0], stream->shape[1], stream->shape[2]},
+      .pixel_length = 1};
 
   if (stream->shape[1] == 0)
     return gv_layout_vectors (stream->type, stream->shape[0]);

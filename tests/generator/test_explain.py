@@ -114,7 +114,7 @@ class Explain(unittest.TestCase):
             (["mull:2"], 1, "mull"),
             (["mul:0.5"], 1, "--caps"),
             (["inc", "--caps", "video/x-raw,width=[1,2]"], 1, "fixed caps"),
-            (["inc", "--caps", RGB.replace("RGB", "I420")], 1, "I420"),
+            (["inc", "--caps", RGB.replace("RGB", "I420")], 1, "with rgb"),
             (["inc", "--device", "abacus"], 1, "abacus"),
         ]:
             with self.subTest(arguments):

@@ -299,7 +299,8 @@ write_run (Run *run, const GvPass *last, GArray *places, GvArena *arena)
         g_array_index (places, GvPlaceInfo, next->places[0]).kind ==
             GV_PLACE_CURSOR)
       write_code (&writer,
-          GV_FUSED_PREFETCH_QUARTER + next->sizes[0] * 2U / run->lane_size);
+          GV_FUSED_PREFETCH_QUARTER +
+              (run->lane_size == 2 ? next->sizes[0] : next->sizes[0] / 2));
     write_code (&writer, next->code);
     for (guint k = 0; k < next->n_places; k++)
       write_address (&writer, next->places[k], next->sizes[k]);

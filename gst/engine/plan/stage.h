@@ -171,7 +171,7 @@ gv_stage_written_slot (const GvStage *stage)
 }
 
 /* Returns the op's index, or that of an equal one. */
-guint gv_stage_add (GvStage *stage, const GvOp *op);
+guint gv_stage_add (GvStage *stage, const GvOp *given);
 /* Adds op @index of @from, whose point is @coords of @stage's, or if that is
  * NULL the same. @copies has the index in @stage of each op of @from so far,
  * and gets this one's. */

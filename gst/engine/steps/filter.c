@@ -3,6 +3,8 @@
 #include "engine/steps/picture.h"
 #include "engine/steps/weights.h"
 
+#include <math.h>
+
 #define MAX_BLUR_TAPS 31
 #define MOST_BINOMIAL_TAPS 5
 #define MAX_KERNEL_SIDE 15
@@ -65,7 +67,7 @@ correlate (GvBuilder *builder, GvPicture source, guint weights, gsize height,
     gsize width)
 {
   const gsize most_unrolled =
-      CLAMP (MOST_UNROLLED_KERNEL / width, 1, MOST_UNROLLED_TAPS);
+      height * width <= MOST_UNROLLED_KERNEL ? MOST_UNROLLED_TAPS : 1;
 
   gv_build_open (builder, GV_STAGE_LOOP, source.grid);
   return gv_picture_finish (builder, &source,
@@ -139,7 +141,7 @@ write_binomial_blur (GvBuilder *builder, gint64 count)
   sum = gv_build_cast (
       builder, sum_binomial (builder, &picture, GV_AXIS_X, count), GV_TYPE_F32);
   sum = gv_build_with_real (
-      builder, GV_MATH_MUL, sum, 1.0 / (1 << 2 * (count - 1)));
+      builder, GV_MATH_MUL, sum, ldexp (4, -2 * (gint) count));
   builder->value = gv_picture_finish (builder, &picture, sum).slot;
 }
 

@@ -97,7 +97,8 @@ find_chroma_taps (
     GvArray *weights = gv_planes_new_table (builder, GV_TYPE_F32, pixels);
 
     for (gsize i = 0; samples && weights && i < 2 * pixels; i++) {
-      const Source source = find_source (chroma, i % pixels, i >= pixels);
+      const Source source =
+          find_source (chroma, i < pixels ? i : i - pixels, i >= pixels);
 
       ((guint16 *) samples->data)[i] = (guint16) source.samples[k];
       ((gfloat *) weights->data)[i] =
