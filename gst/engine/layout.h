@@ -18,6 +18,8 @@ typedef enum {
 #define GV_MAX_PLANES 3
 /* Of a frame that a colour or geometry step reads or makes. */
 #define GV_MAX_FRAME_SIDE 32768
+/* The component after the colours. */
+#define GV_ALPHA 3
 
 typedef enum {
   GV_PIXELS_PACKED, /* gray or RGB, which any step can read */
@@ -66,9 +68,9 @@ typedef struct {
   guint bits; /* of the full scale, if that is less than the type's; else 0 */
 
   /* Video only. Component c of pixel (y, x) is element
-   * x * pixel_length + order[c] of row y. If pixel_length is 4, order[3] places
-   * the alpha or filler byte. Planar and YUV video have a pixel_length of 0.
-   * The row strides come with each buffer. */
+   * x * pixel_length + order[c] of row y. If pixel_length is 4, order[GV_ALPHA]
+   * places the alpha or filler byte. Planar and YUV video have a pixel_length
+   * of 0. The row strides come with each buffer. */
   guint pixel_length;
   guint8 order[4];
   gboolean has_alpha; /* and not filler; equal layouts may differ in this */

@@ -3,7 +3,8 @@
 #include "engine/forecast.h"
 #include "engine/plan/fuse.h"
 #include "engine/plan/needs.h"
-#include "engine/steps/streams.h"
+#include "engine/steps/pack.h"
+#include "engine/steps/unpack.h"
 
 static gboolean
 take_inputs (
@@ -97,7 +98,7 @@ gv_plan_write (const GvChain *chain, const GvPlanSpec *spec, GError **error)
   if (!take_inputs (plan, chain, spec, error))
     return NULL;
 
-  gv_streams_begin (&builder);
+  gv_unpack_input (&builder);
   for (guint i = 0; i < chain->steps->len; i++) {
     if (!write_step (&builder, chain, i)) {
       g_propagate_error (error, builder.error);
@@ -105,7 +106,7 @@ gv_plan_write (const GvChain *chain, const GvPlanSpec *spec, GError **error)
       return NULL;
     }
   }
-  gv_streams_end (&builder, &spec->output);
+  gv_pack_output (&builder, &spec->output);
   if (builder.error) {
     g_propagate_error (error, builder.error);
     return NULL;

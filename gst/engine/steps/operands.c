@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "engine/steps/streams.h"
+#include "engine/steps/unpack.h"
 #include "engine/steps/yuv.h"
 
 gboolean
@@ -122,7 +122,7 @@ update_feed (GvBuilder *builder, guint input)
       .after = feed->layout, .constants = builder->constants};
 
   if (feed->layout.rank == 0)
-    gv_streams_begin (&own);
+    gv_unpack_input (&own);
   for (; feed->n_steps < builder->shared_steps->len; feed->n_steps++) {
     const GvStep *step = builder->shared_steps->pdata[feed->n_steps];
 

@@ -1,91 +1,7 @@
-#include "engine/steps/streams.h"
+#include "engine/steps/pack.h"
 
 #include "engine/steps/subsample.h"
 #include "engine/steps/yuv.h"
-
-#define ALPHA 3
-
-/* Every format has its colours side by side, rising or falling. */
-static gint64
-colour_step (const GvLayout *video)
-{
-  return gv_layout_length (video) > 1 ? video->order[1] - video->order[0] : 0;
-}
-
-/* Component @first and those after it, on a grid of (item, H, W, components).
- */
-static guint
-unpack_video (GvBuilder *builder, guint first, gsize components)
-{
-  const GvLayout *video = &builder->after;
-
-  gv_build_open_implied (
-      builder, (GvGrid){4, {1, video->shape[0], video->shape[1], components}});
-
-  const GvValue value = gv_build_op (builder,
-      &(GvOp){GV_OP_LOAD, video->type, .slot = builder->input,
-          .row = gv_index_along (1),
-          .element = {video->order[first],
-              {0, 0, video->pixel_length, colour_step (video)}}});
-  return gv_build_finish (builder, &value, 1);
-}
-
-static guint
-unpack_big_endian (GvBuilder *builder)
-{
-  GvOp load = {GV_OP_LOAD, GV_TYPE_U8, .slot = builder->input,
-      .row = gv_index_along (1), .element = {0, {0, 0, 2}}};
-
-  gv_build_open_implied (builder, gv_grid_over (&builder->after, TRUE));
-
-  GvValue value = gv_build_op (builder, &load);
-  value = gv_build_pair (
-      builder, GV_MATH_MUL, value, gv_build_whole (builder, 256));
-  load.element.first = 1;
-  value =
-      gv_build_pair (builder, GV_MATH_ADD, value, gv_build_op (builder, &load));
-  value = gv_build_cast (builder, value, GV_TYPE_U16);
-  return gv_build_finish (builder, &value, 1);
-}
-
-static void
-describe_planes (GvPlan *plan, guint input)
-{
-  const GvLayout *video = &plan->inputs[input];
-  const GvType type = video->encoding.is_big_endian ? GV_TYPE_U8 : video->type;
-
-  for (guint i = 0; i < gv_layout_n_planes (video); i++) {
-    const GvPlane plane = gv_layout_plane (video, i);
-
-    *gv_plan_slot (plan, gv_plane_slot (input, i)) = (GvSlot){GV_SLOT_STREAM,
-        type, plane.row_size / gv_types[type].size, plane.n_rows};
-  }
-}
-
-void
-gv_streams_begin (GvBuilder *builder)
-{
-  GvPlan *plan = builder->plan;
-  const guint input = builder->input;
-  const GvLayout *layout = &plan->inputs[input];
-
-  builder->after = *layout;
-  builder->value = input;
-  plan->item_size[input] = gv_layout_item_size (layout);
-  if (layout->media != GV_MEDIA_VIDEO) {
-    *gv_plan_slot (plan, input) =
-        (GvSlot){GV_SLOT_STREAM, layout->type, gv_layout_elements (layout)};
-    return;
-  }
-
-  describe_planes (plan, input);
-  if (layout->encoding.is_big_endian)
-    builder->value = unpack_big_endian (builder);
-  else if (layout->pixel_length > 0)
-    builder->value = unpack_video (builder, 0, gv_layout_length (layout));
-  if (gv_build_has_alpha (builder))
-    builder->alpha = unpack_video (builder, ALPHA, 1);
-}
 
 /* Where the output has the value's component @c. */
 static gint64
@@ -129,14 +45,14 @@ pack_with_alpha (GvBuilder *builder)
   const GvLayout *video = &builder->plan->output;
 
   gv_build_open_implied (builder, gv_grid_over (video, TRUE));
-  for (guint c = 0; c < ALPHA; c++) {
+  for (guint c = 0; c < GV_ALPHA; c++) {
     gv_build_store (builder, GV_SLOT_OUTPUT,
         pixel_index (builder, place_of (builder, c)),
         gv_build_load (builder, builder->value,
             gv_build_index (builder, builder->value, video->shape, c)));
   }
   gv_build_store (builder, GV_SLOT_OUTPUT,
-      pixel_index (builder, video->order[ALPHA]), load_alpha (builder));
+      pixel_index (builder, video->order[GV_ALPHA]), load_alpha (builder));
 }
 
 /* It stores in the order of memory, so that BGR to BGR is one long run. */
@@ -201,7 +117,7 @@ choose_output (GvBuilder *builder, const GvLayout *wanted)
 }
 
 void
-gv_streams_end (GvBuilder *builder, const GvLayout *wanted)
+gv_pack_output (GvBuilder *builder, const GvLayout *wanted)
 {
   GvPlan *plan = builder->plan;
   const GvLayout *output = &plan->output;
@@ -218,7 +134,7 @@ gv_streams_end (GvBuilder *builder, const GvLayout *wanted)
 
   if (output->encoding.pixels == GV_PIXELS_YUV)
     gv_subsample (builder);
-  else if (output->pixel_length > ALPHA)
+  else if (output->pixel_length > GV_ALPHA)
     pack_with_alpha (builder);
   else
     pack_in_order (builder);
