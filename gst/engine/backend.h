@@ -75,6 +75,8 @@ typedef struct {
   GvMemoryMode default_memory; /* what auto stands for */
   GvLimits limits;
   gchar problem[256]; /* if not empty, why it cannot be used and what to do */
+  /* Static: why it takes no dma-bufs; NULL if @import may be tried. */
+  const gchar *import_problem;
   gpointer handles[2]; /* the back end's, valid for the life of the process */
 } GvDeviceInfo;
 
@@ -96,7 +98,8 @@ typedef enum {
 /* The first member of the back end's own structure. */
 typedef struct {
   gsize size;
-  guint8 *host; /* the same for its whole life; NULL for GV_USE_DEVICE */
+  /* The same for its whole life; NULL for GV_USE_DEVICE and for an import. */
+  guint8 *host;
   GvSharing sharing;
 } GvStorage;
 
@@ -195,6 +198,12 @@ struct GvBackend {
 
   /* Back ends that run kernels. */
 
+  /* Storage over all @size bytes of the dma-buf @fd, which stays the caller's.
+   * It is coherent, or exclusive if the driver wants it handed over. A session
+   * has one import of a dma-buf at a time, and only kernels touch it. A failure
+   * leaves the device usable. */
+  GvStorage *(*import) (
+      GvSession *session, gint fd, gsize size, GError **error);
   /* Builds from @binary if that is not NULL, else from the unit's text. A build
    * from text sets *@new_binary to what would rebuild it, or to NULL. */
   GvCode *(*compile) (GvSession *session, const GvUnit *unit, GBytes *binary,

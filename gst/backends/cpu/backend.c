@@ -49,6 +49,7 @@ cpu_enumerate (GArray *devices, GError **error)
       .unified = TRUE,
       .memory_modes = 1U << GV_MEMORY_AUTO,
       .default_memory = GV_MEMORY_AUTO,
+      .import_problem = "the cpu back end maps every frame",
       .limits = {.compute_units = 1,
           .simd_width = 1,
           .max_allocation = memory,
