@@ -11,6 +11,7 @@ subdir('generator')
 subdir('cpu')
 subdir('opencl')
 subdir('levelzero')
+subdir('va')
 subdir('fuzz')
 subdir('tool')
 
