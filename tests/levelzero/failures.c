@@ -35,10 +35,10 @@ live_objects (void)
 
 /* A native binary that fails is built again from source, and a pool that is
  * refused memory gives back what it holds and asks again. A status that cannot
- * be had is not bad news. */
+ * be had is not bad news, and these jobs import nothing. */
 static const gchar *const harmless[] = {"destroy", "mem_free", "log_get_string",
     "native_binary", "module_create", "kernel_create", "kernel_get_properties",
-    "alloc_", "get_status", NULL};
+    "alloc_", "get_status", "external_memory", NULL};
 
 static const GvFaultyDriver driver = {
     fail_call, failed_call, live_objects, harmless};

@@ -86,13 +86,14 @@ foreach name, its_beds : {
   'failures': ['standin'],
   'fallbacks': ['standin-no-ocloc'],
   'hostility': ['standin'],
+  'imports': ['standin'],
   'kills': ['standin'],
   'loading': ['standin', 'standin-new-loader'],
   'running': ['standin'],
 }
   bed_tests += {
     'program': executable('levelzero-' + name, name + '.c',
-      link_with: control, dependencies: test_dep),
+      link_with: control, dependencies: rig_dep),
     'beds': its_beds,
   }
 endforeach

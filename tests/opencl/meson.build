@@ -13,25 +13,34 @@ beds += {
     'LD_LIBRARY_PATH': opencl_shim_folder,
     'GPUVEC_SHIM': 'discrete',
   },
+  'opencl-integrated': beds['pocl'] + registry + {
+    'LD_LIBRARY_PATH': opencl_shim_folder,
+    'GPUVEC_SHIM': 'integrated,usm',
+  },
   'no-loader': registry + {
     'LD_LIBRARY_PATH': no_loader_folder,
     'GPUVEC_TEST_PLUGIN': plugin.full_path(),
   },
 }
-bed_depends += {'opencl-discrete': [opencl_shim], 'no-loader': [plugin]}
+bed_depends += {
+  'opencl-discrete': [opencl_shim],
+  'opencl-integrated': [opencl_shim],
+  'no-loader': [plugin],
+}
 common_beds += 'opencl-discrete'
 
 foreach name, its_beds : {
   'devices': ['opencl-discrete'],
   'diskcache': ['pocl'],
   'faults': ['opencl-discrete'],
+  'imports': ['opencl-integrated'],
   'kills': ['opencl-discrete'],
   'noloader': ['no-loader'],
   'signals': ['pocl', 'intel-cpu-buffer'],
   'works': ['opencl-discrete'],
 }
   bed_tests += {
-    'program': executable('opencl-' + name, name + '.c', dependencies: test_dep),
+    'program': executable('opencl-' + name, name + '.c', dependencies: rig_dep),
     'beds': its_beds,
   }
 endforeach

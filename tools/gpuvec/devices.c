@@ -62,6 +62,10 @@ print_device (const GvDeviceInfo *info, guint index)
       yes_or_no (limits->fp64),
       limits->exact_divide ? "the device" : "a correction",
       yes_or_no (limits->subnormals));
+  if (info->import_problem)
+    g_print ("    dma-bufs  copied: %s\n", info->import_problem);
+  else
+    g_print ("    dma-bufs  can be imported\n");
 }
 
 static void
@@ -107,6 +111,7 @@ add_device (GvJson *json, const GvDeviceInfo *info, guint index)
   gv_json_string (json, "driver", info->driver);
   gv_json_string (json, "type", gv_device_type_name (info->type));
   gv_json_string (json, "problem", info->problem[0] ? info->problem : NULL);
+  gv_json_string (json, "import_problem", info->import_problem);
   gv_json_boolean (json, "unified", info->unified);
   gv_json_begin_array (json, "memory_modes");
   for (guint mode = 0; mode < GV_N_MEMORY_MODES; mode++) {

@@ -1,2 +1,2 @@
-engine_sources += files('library.c', 'signals.c')
+engine_sources += files('duplicate.c', 'library.c', 'signals.c')
 engine_deps += dependency('dl')

@@ -17,6 +17,7 @@
   F (zeDeviceGetModuleProperties) \
   F (zeDeviceGetMemoryProperties) \
   F (zeDeviceGetMemoryAccessProperties) \
+  F (zeDeviceGetExternalMemoryProperties) \
   F (zeDeviceGetCommandQueueGroupProperties) \
   F (zeContextCreate) \
   F (zeContextDestroy) \

@@ -5,6 +5,7 @@
 
 #include "backends/common/signals.h"
 #include "backends/levelzero/code.h"
+#include "backends/levelzero/import.h"
 #include "backends/levelzero/ocloc.h"
 #include "engine/log.h"
 
@@ -96,6 +97,7 @@ add_device (GArray *devices, ze_driver_handle_t driver, guint32 version,
   if (!describe_compute (device, &info.limits, error) ||
       !describe_memory (device, &info, error))
     return FALSE;
+  info.import_problem = gv_ze_import_problem (device);
 
   if (!gv_ze_find_compiler (&info, &problem)) {
     GV_LOG (GV_LOG_DEVICE, "%s: %s", info.name, problem->message);

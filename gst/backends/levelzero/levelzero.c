@@ -2,6 +2,7 @@
 #include "backends/common/signals.h"
 #include "backends/levelzero/code.h"
 #include "backends/levelzero/devices.h"
+#include "backends/levelzero/import.h"
 #include "backends/levelzero/memory.h"
 #include "backends/levelzero/queue.h"
 #include "engine/log.h"
@@ -158,6 +159,7 @@ const GvBackend gv_backend_level_zero = {
     .alloc = gv_ze_alloc,
     .free = free_storage,
     .release = release_code,
+    .import = gv_ze_import,
     .compile = gv_ze_compile,
     .submit = submit_work,
     .poll = poll_works,

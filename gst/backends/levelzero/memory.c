@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "backends/levelzero/import.h"
+
 static guint8 *
 allocate (GvZeSession *self, GvMemoryMode kind, gsize size, GError **error)
 {
@@ -79,6 +81,10 @@ gv_ze_alloc (GvSession *session, gsize size, GvStorageUse use,
 void
 gv_ze_storage_destroy (GvZeSession *self, GvZeStorage *storage)
 {
+  if (storage->imported) {
+    gv_ze_import_destroy (self, storage);
+    return;
+  }
   if (storage->contents) {
     g_ptr_array_remove_fast (self->filling, storage);
     gv_ze.zeMemFree (self->context, storage->contents);

@@ -3,6 +3,7 @@ if cc.has_header('level_zero/ze_api.h', required: get_option('level-zero'))
     'api.c',
     'code.c',
     'devices.c',
+    'import.c',
     'levelzero.c',
     'marks.c',
     'memory.c',

@@ -81,8 +81,11 @@ static gboolean
 transfer (Recorder *recorder, const GvRange *range, gboolean upload)
 {
   guint8 *device = touch (recorder, range->storage) + range->offset;
-  guint8 *host = range->storage->host + range->offset;
+  guint8 *host;
 
+  if (range->storage->sharing != GV_SHARING_MIRRORED)
+    return TRUE;
+  host = range->storage->host + range->offset;
   return upload ? copy (recorder, device, host, range->size)
                 : copy (recorder, host, device, range->size);
 }

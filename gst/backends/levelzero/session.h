@@ -32,6 +32,7 @@ typedef struct {
   GvStorage base;
   guint8 *device; /* what kernels are given; may be the host's address */
   GvTicket last_use;
+  gboolean imported;
 
   /* First contents in host memory, which the first work to use it copies. */
   guint8 *contents;

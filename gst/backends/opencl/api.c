@@ -11,6 +11,8 @@ static gint has_failed;
 static const GvSymbol symbols[] = {
     {"clCreateCommandQueueWithProperties",
         offsetof (GvClApi, CreateCommandQueueWithProperties), .optional = TRUE},
+    {"clCreateBufferWithProperties",
+        offsetof (GvClApi, CreateBufferWithProperties), .optional = TRUE},
     GV_CL_FUNCTIONS (SYMBOL)};
 
 static const GvSymbol usm_symbols[] = {GV_CL_USM_FUNCTIONS (USM_SYMBOL)};

@@ -60,7 +60,16 @@
 typedef struct {
   GV_CL_FUNCTIONS (GV_CL_MEMBER)
   GV_CL_MEMBER (CreateCommandQueueWithProperties) /* NULL before OpenCL 2.0 */
+  GV_CL_MEMBER (CreateBufferWithProperties) /* NULL before OpenCL 3.0 */
 } GvClApi;
+
+/* cl_khr_external_memory, whose headers the build does not require. */
+#define GV_CL_IMPORT_HANDLE_TYPES 0x204F
+#define GV_CL_DMA_BUF 0x2067
+/* clEnqueueAcquireExternalMemObjectsKHR, and its opposite. */
+typedef cl_int (CL_API_CALL *GvClHandOver) (cl_command_queue queue,
+    cl_uint n_buffers, const cl_mem *buffers, cl_uint n_waits,
+    const cl_event *waits, cl_event *done);
 
 typedef struct {
   GV_CL_USM_FUNCTIONS (GV_CL_MEMBER)

@@ -1,9 +1,12 @@
 #include "backends/opencl/devices.h"
 
+#include <string.h>
+
 #include "backends/common/library.h"
 #include "backends/common/signals.h"
 
 #define VENDOR_INTEL 0x8086
+#define NO_IMPORT "the OpenCL driver does not import dma-bufs"
 
 /* Queries of one device. The first failure sticks. */
 typedef struct {
@@ -117,6 +120,16 @@ is_intel_gpu (const GvDeviceInfo *info)
   return info->type == GV_DEVICE_GPU && info->vendor_id == VENDOR_INTEL;
 }
 
+/* Intel's versions are year, week and a long build number; Mesa's are not. */
+gdouble
+gv_cl_intel_release (const GvDeviceInfo *info)
+{
+  if (!is_intel_gpu (info) ||
+      !g_regex_match_simple (" \\d+\\.\\d+\\.\\d{5,}$", info->driver, 0, 0))
+    return 0;
+  return g_ascii_strtod (strrchr (info->driver, ' '), NULL);
+}
+
 static gboolean
 can_access (Query *query, cl_device_info kind)
 {
@@ -190,6 +203,41 @@ read_compiler (Query *query, GvDeviceInfo *info)
     gv_append_igc_build (info->compiler, sizeof info->compiler);
 }
 
+/* The query is a new one, so that its failure leaves the device usable. */
+static const gchar *
+check_handle_types (cl_device_id device)
+{
+  Query query = {device};
+  cl_uint types[64] = {0};
+
+  read_value (&query, GV_CL_IMPORT_HANDLE_TYPES, sizeof types, types);
+  if (query.status != CL_SUCCESS)
+    return "the OpenCL driver does not say whether it imports dma-bufs";
+  for (guint i = 0; i < G_N_ELEMENTS (types); i++) {
+    if (types[i] == GV_CL_DMA_BUF)
+      return NULL;
+  }
+  return NO_IMPORT;
+}
+
+static const gchar *
+find_import_problem (Query *query, const GvDeviceInfo *info)
+{
+  const gdouble intel_release = gv_cl_intel_release (info);
+  const gchar *problem = NULL;
+
+  /* Intel's driver imported for a year before it said so, in 23.30. */
+  if (has_extension (query, "cl_khr_external_memory"))
+    problem = check_handle_types (query->device);
+  else if (intel_release == 0)
+    problem = NO_IMPORT;
+  else if (intel_release < 22.20)
+    problem = "Intel's OpenCL driver imports dma-bufs only from 22.20";
+  if (!problem && !gv_cl.CreateBufferWithProperties)
+    return "the OpenCL loader is older than 3.0, so it cannot import dma-bufs";
+  return problem;
+}
+
 static const gchar *
 find_problem (Query *query)
 {
@@ -227,6 +275,7 @@ add_device (GArray *devices, cl_platform_id platform, cl_device_id device)
   read_compiler (&query, &info);
   read_limits (&query, &info);
   read_memory_modes (&query, &info);
+  info.import_problem = find_import_problem (&query, &info);
   problem = find_problem (&query);
   if (!gv_cl_check (query.status, "describe the device", &error))
     problem = error->message;

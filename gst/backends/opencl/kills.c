@@ -1,7 +1,6 @@
 #include "backends/opencl/kills.h"
 
-#include <string.h>
-
+#include "backends/opencl/devices.h"
 #include "engine/timeout.h"
 
 /* i915 cancels a request 20 s after its submission. */
@@ -10,12 +9,12 @@
  * command. Only drivers before 23.17 run later commands after that. */
 #define LONGEST_STALL (5 * G_TIME_SPAN_SECOND)
 
-/* Intel's versions are year, week and a long build number; Mesa's are not. */
 static gboolean
 outlives_resets (const GvDeviceInfo *info)
 {
-  return g_regex_match_simple (" \\d+\\.\\d+\\.\\d{5,}$", info->driver, 0, 0) &&
-      g_ascii_strtod (strrchr (info->driver, ' '), NULL) < 23.17;
+  const gdouble release = gv_cl_intel_release (info);
+
+  return release > 0 && release < 23.17;
 }
 
 gboolean

@@ -6,6 +6,7 @@ if cc.has_header('CL/cl_ext.h', required: get_option('opencl'))
     'compile.c',
     'devices.c',
     'drain.c',
+    'import.c',
     'kills.c',
     'opencl.c',
     'poll.c',

@@ -4,6 +4,7 @@
 #include "backends/opencl/compile.h"
 #include "backends/opencl/devices.h"
 #include "backends/opencl/drain.h"
+#include "backends/opencl/import.h"
 #include "backends/opencl/kills.h"
 #include "backends/opencl/poll.h"
 #include "backends/opencl/session.h"
@@ -142,6 +143,7 @@ const GvBackend gv_backend_opencl = {
     .alloc = gv_cl_alloc,
     .free = gv_cl_free,
     .release = gv_cl_release,
+    .import = gv_cl_import,
     .compile = gv_cl_compile,
     .group_limit = gv_cl_group_limit,
     .submit = gv_cl_submit,

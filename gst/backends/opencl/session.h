@@ -38,6 +38,8 @@ struct GvSession {
   cl_command_queue queues[GV_N_LANES];
   gboolean misstates_group_limits;
   GvClUsm usm; /* unless @memory is GV_MEMORY_BUFFER */
+  gboolean has_imported; /* and has looked for these, which may be NULL: */
+  GvClHandOver acquire, release;
 
   GvTicket finished;
   GArray *pending; /* of GvClPending, from ticket @finished + 1 on */
@@ -51,10 +53,11 @@ struct GvSession {
 
 typedef struct {
   GvStorage base;
-  cl_mem buffer; /* what kernels see with GV_MEMORY_BUFFER, */
-  guint8 *pointer; /* and with the other modes */
+  cl_mem buffer; /* what kernels see with GV_MEMORY_BUFFER or of an import, */
+  guint8 *pointer; /* and otherwise */
   cl_mem host_buffer; /* whose mapping base.host is, if any; may be @buffer */
   gboolean mapped; /* once the commands enqueued so far have run */
+  gboolean imported, acquired; /* the second likewise */
   GvTicket last_use[GV_N_WORK_LANES];
 } GvClStorage;
 

@@ -13,6 +13,7 @@
 #include <string.h>
 
 #include "backends/opencl/drain.h"
+#include "backends/opencl/import.h"
 
 /* Intel's older GPUs use host memory in place only from a page boundary. */
 #define PAGE_ALIGNMENT 4096
@@ -91,11 +92,23 @@ mark (const GvClOrder *order)
       order->queue, order->n_waits, order->waits, order->done);
 }
 
+static cl_int
+transfer_import (GvSession *session, GvClStorage *storage, gboolean to_device,
+    const GvClOrder *order)
+{
+  if (storage->base.sharing == GV_SHARING_EXCLUSIVE &&
+      storage->acquired != to_device)
+    return gv_cl_hand_over (session, storage, to_device, order);
+  return mark (order);
+}
+
 cl_int
 gv_cl_upload (GvSession *session, const GvRange *range, const GvClOrder *order)
 {
   GvClStorage *storage = (GvClStorage *) range->storage;
 
+  if (storage->imported)
+    return transfer_import (session, storage, TRUE, order);
   if (storage->base.sharing == GV_SHARING_EXCLUSIVE && storage->mapped)
     return unmap (storage, order);
   if (storage->base.sharing != GV_SHARING_MIRRORED || range->size == 0)
@@ -109,12 +122,15 @@ gv_cl_download (
     GvSession *session, const GvRange *range, const GvClOrder *order)
 {
   GvClStorage *storage = (GvClStorage *) range->storage;
-  guint8 *host = storage->base.host + range->offset;
+  guint8 *host;
 
+  if (storage->imported)
+    return transfer_import (session, storage, FALSE, order);
   if (storage->base.sharing == GV_SHARING_EXCLUSIVE && !storage->mapped)
     return map (storage, order);
   if (storage->base.sharing != GV_SHARING_MIRRORED || range->size == 0)
     return mark (order);
+  host = storage->base.host + range->offset;
   if (storage->pointer)
     return copy_usm (
         session, host, storage->pointer + range->offset, range->size, order);
@@ -338,7 +354,7 @@ gv_cl_free (GvSession *session, GvStorage *base)
     session->late_storage = g_slist_prepend (session->late_storage, storage);
     return;
   }
-  if (session->memory == GV_MEMORY_BUFFER)
+  if (session->memory == GV_MEMORY_BUFFER || storage->imported)
     free_buffers (session, storage);
   else
     free_usm (session, storage);

@@ -194,8 +194,10 @@ deserves_lane (const GvSession *session, const GvRange *ranges, guint n_ranges)
 {
   gsize bytes = 0;
 
-  for (guint i = 0; i < n_ranges; i++)
-    bytes += ranges[i].size;
+  for (guint i = 0; i < n_ranges; i++) {
+    if (!((GvClStorage *) ranges[i].storage)->imported)
+      bytes += ranges[i].size;
+  }
   return session->sharing == GV_SHARING_MIRRORED && bytes > SMALL_TRANSFER;
 }
 

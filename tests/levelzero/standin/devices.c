@@ -61,7 +61,7 @@ driver_get_properties (
     ze_driver_handle_t driver, ze_driver_properties_t *properties)
 {
   ENTER ();
-  properties->driverVersion = 1;
+  properties->driverVersion = driver_version ();
   return ZE_RESULT_SUCCESS;
 }
 
@@ -154,6 +154,19 @@ device_get_memory_access_properties (
   return ZE_RESULT_SUCCESS;
 }
 
+static ze_result_t
+device_get_external_memory_properties (
+    ze_device_handle_t device, ze_device_external_memory_properties_t *p)
+{
+  ENTER ();
+  REQUIRE (p->stype == ZE_STRUCTURE_TYPE_DEVICE_EXTERNAL_MEMORY_PROPERTIES,
+      "wrong stype");
+  p->memoryAllocationImportTypes = standin.flags & STANDIN_NO_IMPORT
+      ? ZE_EXTERNAL_MEMORY_TYPE_FLAG_OPAQUE_WIN32
+      : ZE_EXTERNAL_MEMORY_TYPE_FLAG_DMA_BUF;
+  return ZE_RESULT_SUCCESS;
+}
+
 /* Group 0 only copies. */
 static ze_result_t
 device_get_queue_groups (ze_device_handle_t device, guint32 *count,
@@ -213,6 +226,7 @@ TABLE (Device, device, .pfnGet = device_get,
     .pfnGetModuleProperties = device_get_module_properties,
     .pfnGetMemoryProperties = device_get_memory_properties,
     .pfnGetMemoryAccessProperties = device_get_memory_access_properties,
+    .pfnGetExternalMemoryProperties = device_get_external_memory_properties,
     .pfnGetCommandQueueGroupProperties = device_get_queue_groups);
 TABLE (Context, context, .pfnCreate = context_create,
     .pfnDestroy = context_destroy);

@@ -95,15 +95,31 @@ gboolean device_is_integrated (ze_device_handle_t device);
 
 /* memory.c */
 
+typedef struct Import Import;
+
 typedef struct {
   Object base;
   guint8 *address; /* what the caller knows */
   guint8 *bytes; /* where the contents are */
   gsize size;
+  Import *import; /* or NULL */
 } Memory;
 
 /* The allocation of @context that holds all of the range. */
 Memory *memory_at (const Context *context, gconstpointer address, gsize size);
+/* Device memory; NULL if the file cannot be mapped. */
+Memory *memory_over_file (ze_context_handle_t handle, gint fd, gsize size);
+/* From now on it can only be freed. */
+void memory_break (Memory *memory);
+
+/* imports.c */
+
+/* Of a driver that imports as the flags say. */
+guint32 driver_version (void);
+ze_result_t import_memory (ze_context_handle_t context,
+    ze_device_handle_t device, const ze_external_memory_import_fd_t *source,
+    gsize size, gpointer *address);
+void import_free (Import *import);
 
 /* pocl.c */
 

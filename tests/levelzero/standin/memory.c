@@ -19,6 +19,8 @@ typedef struct {
 typedef struct {
   Memory base;
   Mapping mapping;
+  gsize charge; /* against the memory limit */
+  gboolean broken;
 } Allocation;
 
 static GTree *by_address;
@@ -40,14 +42,24 @@ compare_range (gconstpointer start, gconstpointer address)
   return (gsize) address - (gsize) start >= memory->size;
 }
 
-Memory *
-memory_at (const Context *context, gconstpointer address, gsize size)
+static Memory *
+find_memory (const Context *context, gconstpointer address)
 {
   Memory *memory =
       by_address ? g_tree_search (by_address, compare_range, address) : NULL;
 
   REQUIRE (memory, "use after free: %p is in no allocation", address);
   REQUIRE (memory->base.context == context, "%p is another context's", address);
+  return memory;
+}
+
+Memory *
+memory_at (const Context *context, gconstpointer address, gsize size)
+{
+  Memory *memory = find_memory (context, address);
+
+  REQUIRE (!((Allocation *) memory)->broken,
+      "%p is an import that broke when another was freed", address);
   REQUIRE (size <= memory->size - ((const guint8 *) address - memory->address),
       "%zu bytes at %p run past the allocation", size, address);
   return memory;
@@ -77,7 +89,8 @@ memory_clear (Object *object)
   *oldest = allocation->mapping;
   map_inaccessible (oldest->start, oldest->size);
   g_tree_remove (by_address, allocation->base.address);
-  allocated -= allocation->base.size;
+  allocated -= allocation->charge;
+  g_clear_pointer (&allocation->base.import, import_free);
 }
 
 static void
@@ -89,20 +102,62 @@ memory_lose (Object *object)
     mprotect (mapping->start, mapping->size, PROT_NONE);
 }
 
+void
+memory_break (Memory *memory)
+{
+  Allocation *allocation = (Allocation *) memory;
+
+  REQUIRE (memory->base.uses == 0, "an import broke while it was in use");
+  allocation->broken = TRUE;
+}
+
 static const Kind memory_kind = {
     "allocation", sizeof (Allocation), memory_clear, memory_lose};
 
+static gsize
+whole_pages (gsize size)
+{
+  gsize page = (gsize) getpagesize ();
+
+  return (size + page - 1) / page * page;
+}
+
 /* The layout is a guard page, the contents, a guard page, and for device memory
  * the inaccessible range that stands for the contents. */
+static Mapping
+reserve (gsize size, gboolean on_device)
+{
+  gsize length = 2 * whole_pages (1) + (on_device ? 2 : 1) * whole_pages (size);
+
+  return (Mapping){map_inaccessible (NULL, length), length};
+}
+
+static Allocation *
+allocation_new (ze_context_handle_t context, Mapping mapping, guint8 *bytes,
+    gsize size, gboolean on_device)
+{
+  Allocation *allocation =
+      object_new (&memory_kind, object_get (&context_kind, context));
+  Memory *memory = &allocation->base;
+
+  allocation->mapping = mapping;
+  memory->size = size;
+  memory->bytes = bytes;
+  memory->address =
+      bytes + (on_device ? whole_pages (size) + whole_pages (1) : 0);
+  if (!by_address)
+    by_address = g_tree_new (compare_addresses);
+  g_tree_insert (by_address, memory->address, memory);
+  return allocation;
+}
+
 static ze_result_t
-allocate (ze_context_handle_t handle, gsize size, gsize alignment,
+allocate (ze_context_handle_t context, gsize size, gsize alignment,
     gboolean on_device, gpointer *address)
 {
-  Context *context = object_get (&context_kind, handle);
-  gsize page = (gsize) getpagesize ();
-  gsize pages = (size + page - 1) / page * page;
+  gsize pages = whole_pages (size);
   Allocation *allocation;
-  Memory *memory;
+  Mapping mapping;
   guint8 *contents;
 
   REQUIRE (alignment == ALIGNMENT, "an alignment of %zu", alignment);
@@ -111,23 +166,33 @@ allocate (ze_context_handle_t handle, gsize size, gsize alignment,
   if (standin.memory_limit && allocated + size > standin.memory_limit)
     return ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
 
-  allocation = object_new (&memory_kind, context);
-  allocation->mapping.size = 2 * page + (on_device ? 2 : 1) * pages;
-  allocation->mapping.start = map_inaccessible (NULL, allocation->mapping.size);
-  contents = allocation->mapping.start + page;
+  mapping = reserve (size, on_device);
+  contents = mapping.start + whole_pages (1);
   mprotect (contents, pages, PROT_READ | PROT_WRITE);
   memset (contents, POISON, pages);
-
-  memory = &allocation->base;
-  memory->size = size;
-  memory->bytes = contents + (pages - size) / ALIGNMENT * ALIGNMENT;
-  memory->address = memory->bytes + (on_device ? pages + page : 0);
-  if (!by_address)
-    by_address = g_tree_new (compare_addresses);
-  g_tree_insert (by_address, memory->address, memory);
+  allocation = allocation_new (context, mapping,
+      contents + (pages - size) / ALIGNMENT * ALIGNMENT, size, on_device);
+  allocation->charge = size;
   allocated += size;
-  *address = memory->address;
+  *address = allocation->base.address;
   return ZE_RESULT_SUCCESS;
+}
+
+Memory *
+memory_over_file (ze_context_handle_t handle, gint fd, gsize size)
+{
+  const Mapping mapping = reserve (size, TRUE);
+  guint8 *contents = mapping.start + whole_pages (1);
+  const gint flags = MAP_SHARED | MAP_FIXED;
+
+  /* A GPU does not ask whether the file may be written. */
+  if (mmap (contents, size, PROT_READ | PROT_WRITE, flags, fd, 0) ==
+          MAP_FAILED &&
+      mmap (contents, size, PROT_READ, flags, fd, 0) == MAP_FAILED) {
+    munmap (mapping.start, mapping.size);
+    return NULL;
+  }
+  return &allocation_new (handle, mapping, contents, size, TRUE)->base;
 }
 
 static ze_result_t
@@ -156,6 +221,8 @@ alloc_device (ze_context_handle_t context,
     ze_device_handle_t device, gpointer *address)
 {
   ENTER ();
+  if (desc->pNext)
+    return import_memory (context, device, desc->pNext, size, address);
   return allocate (context, size, alignment, TRUE, address);
 }
 
@@ -164,7 +231,7 @@ mem_free (ze_context_handle_t context, gpointer address)
 {
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker =
       g_rec_mutex_locker_new (&driver_lock);
-  Memory *memory = memory_at (object_get (&context_kind, context), address, 0);
+  Memory *memory = find_memory (object_get (&context_kind, context), address);
 
   REQUIRE (address == memory->address, "%p is inside an allocation", address);
   return object_destroy (&memory_kind, memory->base.handle, __func__);

@@ -1,5 +1,6 @@
 standin = shared_module('ze_standin',
   'devices.c',
+  'imports.c',
   'kernels.c',
   'lists.c',
   'memory.c',

@@ -19,6 +19,10 @@
  *     after 500 ms. Nothing reports a request that was only cancelled;
  *   - after a reset nothing runs again, in any context.
  *
+ * It imports any file that can be mapped as if it were a dma-buf, with a guard
+ * page after it. Unless a flag says otherwise it is like Intel's driver from
+ * 26.14, which closes the descriptor during the import.
+ *
  * Misuse, such as a wrong or unset argument or the use of a destroyed object,
  * prints the cause and aborts. So does an object that is left at exit.
  *
@@ -36,8 +40,20 @@ typedef enum {
   /* revoke: after a reset, memory can no longer be touched */
   STANDIN_REVOKE = 1 << 3,
   /* 22.43: that version lacks zeDeviceGetStatus, runs later requests after a
-   * reset, and waits without end in each append to an immediate list */
+   * reset, and waits without end in each append to an immediate list. It
+   * implies uncounted-imports. */
   STANDIN_OLD = 1 << 7,
+
+  /* Older drivers' imports. Each reports a version that behaves so. */
+  STANDIN_KEEPS_FDS = 1 << 8, /* keeps-fds: it never closes the descriptor */
+  /* uncounted-imports: nor does this one, and freeing an import breaks the
+   * device's others of that dma-buf */
+  STANDIN_UNCOUNTED_IMPORTS = 1 << 9,
+  /* closes-fds-at-free: it does not count imports either */
+  STANDIN_CLOSES_FDS_AT_FREE = 1 << 10,
+
+  STANDIN_NO_IMPORT = 1 << 11, /* no-import: it does not advertise any */
+  STANDIN_REFUSES_IMPORTS = 1 << 12, /* refuses-imports: it does, in vain */
 
   /* These act as if the caller had left out its synchronisation. */
   STANDIN_NO_STAGE_BARRIERS = 1 << 4, /* no-stage-barriers: those on ranges */
@@ -64,6 +80,7 @@ typedef struct {
   atomic_ullong memory_limit; /* on all allocations together; 0 for none */
   atomic_uint busy_ms; /* from a work's first poll until it is ready */
   _Atomic StandinFate next_launch; /* of the next request that has a launch */
+  void (*_Atomic closed) (int fd); /* told of each descriptor that it closes */
 
   /* Read by tests. */
   atomic_uint calls, polls;
@@ -71,6 +88,7 @@ typedef struct {
   atomic_uint submissions; /* to a queue */
   atomic_uint immediate_commands, copies;
   atomic_uint created, live; /* objects of every kind, allocations too */
+  atomic_uint imports, live_imports; /* those that succeeded */
   const char *_Atomic failed_call;
 
   void (*hang) (void); /* the contexts that exist run nothing, */

@@ -1,13 +1,16 @@
 /* A libOpenCL.so.1 for tests, never installed. It forwards to the real loader,
  * and raises a GLib critical for each misuse that a real driver might let pass:
  * unordered commands on one buffer, a queue that is never flushed, a kernel on
- * a mapped buffer, memory freed while in use.
+ * a mapped buffer, memory freed while in use, an import that a kernel uses
+ * without acquiring it.
  *
  * GPUVEC_SHIM is a comma-separated list of what the device poses as:
  *
  *   discrete     a GPU with its own memory and warps of 32
  *   integrated   an Intel GPU on the host's memory, with throttle hints
  *   22.43        one with that version of Intel's driver, not 26.31
+ *   22.14        likewise
+ *   mesa         one with Mesa's driver
  *   mali         an Arm GPU on the host's memory, which copies a buffer over
  *                the caller's memory at each map
  *   cramped      one whose kernels each allow GV_SHIM_CRAMPED_GROUP work-items
@@ -16,13 +19,24 @@
  *   new-llvm     one whose platform has the next version of its compiler
  *   usm          one with cl_intel_unified_shared_memory, emulated on SVM
  *   no-fp64      one whose compiler refuses `double`
- *   small        one that allocates at most GV_SHIM_SMALL_ALLOCATION at once */
+ *   small        one that allocates at most GV_SHIM_SMALL_ALLOCATION at once
+ *
+ * With `integrated` it imports any file that can be mapped as if it were a
+ * dma-buf, and closes the descriptor when the buffer is destroyed. 22.43 does
+ * so without advertising it, and has no functions to acquire and release; 22.14
+ * and mesa do not import. These go with it:
+ *
+ *   refuses-imports  each import fails
+ *   stub-acquire     those two functions exist, but always fail
+ *   no-dma-buf       it advertises another type of handle only */
 #pragma once
 
 #include <glib.h>
 
 #define GV_SHIM_SMALL_ALLOCATION ((gsize) 1 << 20)
 #define GV_SHIM_CRAMPED_GROUP 64
+/* The failed call, if it only asked how the driver imports. */
+#define GV_SHIM_IMPORT_QUERY "a query about imports"
 
 typedef struct {
   guint source_builds;
@@ -32,6 +46,7 @@ typedef struct {
   guint overlapping_transfers;
   guint pageable_transfers; /* to or from host memory that is not pinned */
   guint copying_maps;
+  guint imports, acquires; /* those that succeeded */
 } GvShimCounts;
 
 /* How i915 kills a command under Intel's driver. Events only compare counters,
@@ -59,4 +74,6 @@ typedef struct {
   void (*kill_next_launch) (GvShimKill how, guint ms);
 
   GvShimCounts (*counts) (void);
+  /* Whose descriptors are open. It may fall a moment after a release. */
+  guint (*live_imports) (void);
 } GvShimControl;

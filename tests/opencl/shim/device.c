@@ -50,9 +50,32 @@ reply_with_extensions (const Reply *reply)
       shim_poses_as ("int64") ? " cles_khr_int64" : "",
       shim_poses_as ("usm") ? " cl_intel_unified_shared_memory" : "",
       shim_poses_as ("discrete") ? " cl_nv_device_attribute_query" : "",
+      shim_advertises_import () ? " cl_khr_external_memory" : "",
       shim_poses_as ("integrated") ? " cl_khr_throttle_hints" : "", NULL);
 
   return reply_with_text (reply, list);
+}
+
+static cl_int
+reply_with_handle_types (Reply reply)
+{
+  if (shim_call_fails (GV_SHIM_IMPORT_QUERY))
+    return INJECTED;
+  if (!shim_advertises_import ())
+    return CL_INVALID_VALUE;
+  return REPLY (cl_uint,
+      shim_poses_as ("no-dma-buf") ? CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR
+                                   : CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR);
+}
+
+static const gchar *
+intel_driver_version (void)
+{
+  if (shim_poses_as ("mesa"))
+    return "25.0.7";
+  if (shim_poses_as ("22.14"))
+    return "22.14.22890";
+  return shim_poses_as ("22.43") ? "22.43.24595" : "26.31.39395";
 }
 
 cl_int
@@ -64,6 +87,8 @@ clGetDeviceInfo (cl_device_id device, cl_device_info param_name,
   gboolean integrated = shim_poses_as ("integrated");
   gboolean gpu = discrete || integrated || shim_poses_as ("mali");
 
+  if (param_name == CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR)
+    return reply_with_handle_types (reply);
   if (FAILS ())
     return INJECTED;
   if (param_name == CL_DEVICE_NAME)
@@ -85,8 +110,7 @@ clGetDeviceInfo (cl_device_id device, cl_device_info param_name,
   if (param_name == CL_DEVICE_VENDOR && shim_poses_as ("mali"))
     return reply_with_text (&reply, "ARM");
   if (param_name == CL_DRIVER_VERSION && integrated)
-    return reply_with_text (
-        &reply, shim_poses_as ("22.43") ? "22.43.24595" : "26.31.39395");
+    return reply_with_text (&reply, intel_driver_version ());
   if (param_name == CL_DEVICE_PROFILE && shim_poses_as ("embedded"))
     return reply_with_text (&reply, "EMBEDDED_PROFILE");
   if (param_name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && shim_poses_as ("small"))

@@ -28,6 +28,13 @@ gboolean shim_aborts_commands (void);
 #define COUNT(field) shim_count (offsetof (GvShimCounts, field))
 void shim_count (gsize offset);
 
+/* import.c */
+
+gboolean shim_advertises_import (void);
+/* NULL unless the pose has an extension function of that name for imports. */
+gpointer shim_import_function (const gchar *name);
+guint shim_live_imports (void);
+
 /* kills.c */
 
 void kill_next_launch (GvShimKill how, guint ms);
@@ -48,6 +55,9 @@ gpointer track_memory (cl_context context, gpointer handle, gsize size);
 /* From now on, addresses from @host on stand for the memory. */
 void track_pinned (gpointer handle, gpointer host);
 void track_mapped (cl_mem buffer, gboolean mapped);
+/* From now on, kernels may use it only while it is acquired. */
+void track_external (cl_mem buffer);
+void track_acquired (cl_mem buffer, gboolean acquired);
 void track_argument (cl_kernel kernel, cl_uint index, gconstpointer memory);
 void track_release (gpointer handle);
 guint track_live_objects (void);

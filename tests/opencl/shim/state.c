@@ -170,4 +170,5 @@ __attribute__ ((visibility ("default"))) const GvShimControl gv_shim_control = {
     .hang = hang,
     .kill_next_launch = kill_next_launch,
     .counts = read_counts,
+    .live_imports = shim_live_imports,
 };

@@ -23,6 +23,7 @@ struct Object {
   gsize size; /* of memory */
   const guint8 *start; /* if it has an address: USM, or pinned host memory */
   gboolean mapped;
+  gboolean external, acquired;
 
   gconstpointer *arguments; /* of a kernel */
   gint64 first_callback; /* of an event */
@@ -151,6 +152,27 @@ track_mapped (cl_mem buffer, gboolean mapped)
 }
 
 void
+track_external (cl_mem buffer)
+{
+  LOCKED;
+
+  find (buffer)->external = TRUE;
+}
+
+void
+track_acquired (cl_mem buffer, gboolean acquired)
+{
+  LOCKED;
+  Object *object = find (buffer);
+
+  if (!object->external)
+    g_critical ("OpenCL shim: only an import can be acquired or released");
+  if (object->acquired == acquired)
+    g_critical ("OpenCL shim: acquires and releases do not alternate");
+  object->acquired = acquired;
+}
+
+void
 track_argument (cl_kernel kernel, cl_uint index, gconstpointer memory)
 {
   LOCKED;
@@ -206,6 +228,8 @@ touch_arguments (const Object *queue, const Object *kernel)
 
     if (memory && memory->mapped)
       g_critical ("OpenCL shim: a kernel uses a buffer that is mapped");
+    if (memory && memory->external && !memory->acquired)
+      g_critical ("OpenCL shim: a kernel uses an import that is not acquired");
     if (memory)
       touch (queue, memory);
   }

@@ -87,6 +87,8 @@ clGetExtensionFunctionAddressForPlatform (
       .SharedMemAllocINTEL = shared_alloc,
   };
 
+  if (strstr (func_name, "ExternalMem"))
+    return shim_import_function (func_name);
   if (FAILS () || !shim_poses_as ("usm"))
     return NULL;
 #define OFFER(name) \
