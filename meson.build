@@ -31,6 +31,7 @@ glib_deps = [
 ]
 gst_deps = [
   dependency('gstreamer-1.0', version: gst_version),
+  dependency('gstreamer-allocators-1.0', version: gst_version),
   dependency('gstreamer-base-1.0', version: gst_version),
   dependency('gstreamer-audio-1.0', version: gst_version),
   dependency('gstreamer-video-1.0', version: gst_version),

@@ -330,7 +330,7 @@ fixate_caps (GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
   return fixed ? fixed : gst_caps_new_empty ();
 }
 
-/* Output always comes from the device's allocator, never from a pool. */
+/* The runner makes the output, so the base class needs no pool. */
 static gboolean
 decide_allocation (GstBaseTransform *base, GstQuery *query)
 {

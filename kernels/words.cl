@@ -2,14 +2,15 @@
  * split vectors of smaller types into narrow accesses. Every index is a
  * constant after unrolling, so the words stay in registers. */
 
+/* @p is the address of word w. */
 #define LOAD_WORDS(words, count, chunk, p) \
   uint words[count]; \
   UNROLL for (uint w = 0; w < count; w += chunk) \
-    load_chunk##chunk (words + w, (global const uint *) (p) + w)
+    load_chunk##chunk (words + w, (global const uint *) (p))
 
 #define STORE_WORDS(words, count, chunk, p) \
   UNROLL for (uint w = 0; w < count; w += chunk) \
-    store_chunk##chunk (words + w, (global uint *) (p) + w)
+    store_chunk##chunk (words + w, (global uint *) (p))
 
 INLINE void
 load_chunk1 (uint *words, global const uint *p)

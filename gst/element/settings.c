@@ -25,6 +25,14 @@ static const GEnumValue overflow_values[] = {
     {0},
 };
 
+static const GEnumValue zero_copy_values[] = {
+    {GST_GPUVEC_ZERO_COPY_AUTO, "Use them in place, or else copy", "auto"},
+    {GST_GPUVEC_ZERO_COPY_REQUIRE, "Fail rather than copy, and say why",
+        "require"},
+    {GST_GPUVEC_ZERO_COPY_OFF, "Always copy", "off"},
+    {0},
+};
+
 static const GEnumValue pairing_values[] = {
     {FALSE, "The latest that starts no later, else the first", "time"},
     {TRUE, "Frame by frame", "position"},
@@ -154,6 +162,9 @@ install_options (GObjectClass *klass)
           "Buffers on the device at once; put a queue after the element to use "
           "them. 1 waits for each result before pushing it",
           1, GST_GPUVEC_MAX_IN_FLIGHT, DEFAULT_MAX_IN_FLIGHT, FIXED));
+  install_enum (klass, GST_GPUVEC_PROP_ZERO_COPY, "zero-copy",
+      "GstGpuvecZeroCopy", zero_copy_values,
+      "What to do with frames in a decoder's, camera's or encoder's memory");
 }
 
 static void
@@ -179,7 +190,8 @@ install_device (GObjectClass *klass)
           "The backend, and counts since the start: buffers, launches, "
           "barriers, "
           "compiles (from source), allocations (from the driver), bytes-staged "
-          "(host copies), bytes-uploaded and bytes-downloaded",
+          "(host copies), bytes-uploaded, bytes-downloaded, frames-imported "
+          "and frames-exported",
           GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 }
 
@@ -268,6 +280,9 @@ gst_gpuvec_settings_set (
     case GST_GPUVEC_PROP_MAX_IN_FLIGHT:
       settings->options.max_in_flight = g_value_get_uint (value);
       break;
+    case GST_GPUVEC_PROP_ZERO_COPY:
+      settings->options.zero_copy = g_value_get_enum (value);
+      break;
     case GST_GPUVEC_PROP_PAIRING:
       settings->options.frames_by_position = g_value_get_enum (value);
       break;
@@ -319,6 +334,9 @@ gst_gpuvec_settings_get (
       break;
     case GST_GPUVEC_PROP_MAX_IN_FLIGHT:
       g_value_set_uint (value, settings->options.max_in_flight);
+      break;
+    case GST_GPUVEC_PROP_ZERO_COPY:
+      g_value_set_enum (value, (gint) settings->options.zero_copy);
       break;
     case GST_GPUVEC_PROP_PAIRING:
       g_value_set_enum (value, settings->options.frames_by_position);

@@ -6,6 +6,7 @@
 #include "engine/language/chain.h"
 #include "engine/runtime/selection.h"
 #include "stream/framer.h"
+#include "stream/import/importer.h"
 
 enum {
   /* These take effect at the next buffer. */
@@ -20,6 +21,7 @@ enum {
   GST_GPUVEC_PROP_OVERFLOW,
   GST_GPUVEC_PROP_FUSE,
   GST_GPUVEC_PROP_MAX_IN_FLIGHT,
+  GST_GPUVEC_PROP_ZERO_COPY,
   GST_GPUVEC_PROP_PAIRING,
   /* So are these, which choose the device. */
   GST_GPUVEC_PROP_BACKEND,
@@ -38,6 +40,7 @@ typedef struct {
   gboolean wrap;
   gboolean fuse;
   guint max_in_flight;
+  GstGpuvecZeroCopy zero_copy;
   gboolean frames_by_position;
 } GstGpuvecOptions;
 

@@ -340,7 +340,7 @@ switch_to (GstGpuvecSetup *self, GvChain *chain, guint serial,
   if (!check_wiring (chain, inputs->present, error) ||
       !(plan = fit (self, chain, inputs, accepted, &offer, error)) ||
       !gst_gpuvec_runner_load (self->runner, plan, self->allocator,
-          self->options.max_in_flight, error))
+          self->options.max_in_flight, self->options.zero_copy, error))
     return FALSE;
 
   g_autofree gchar *stages = gv_plan_to_string (plan);

@@ -71,6 +71,8 @@ make_stats (GstGpuvecStats *self)
       [GV_COUNT_STAGED] = "bytes-staged",
       [GV_COUNT_UPLOADED] = "bytes-uploaded",
       [GV_COUNT_DOWNLOADED] = "bytes-downloaded",
+      [GV_COUNT_IMPORTED] = "frames-imported",
+      [GV_COUNT_EXPORTED] = "frames-exported",
   };
   const GvBackend *backend = self->device_info.backend;
   GstStructure *stats = gst_structure_new ("gpuvec-stats", "backend",

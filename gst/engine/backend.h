@@ -164,12 +164,34 @@ typedef struct {
   gsize stride; /* of video rows, in bytes */
 } GvView;
 
+/* A surface is a frame in memory that another device owns. A tiled plane starts
+ * at a tile, and is whole tiles wide and high. */
+typedef enum {
+  GV_NO_SURFACE,
+  GV_SURFACE_LINEAR,
+  GV_SURFACE_Y_TILED,
+  GV_SURFACE_TILE_4,
+} GvSurfaceKind;
+
+#define GV_TILE_WIDTH 128 /* in bytes */
+#define GV_TILE_HEIGHT 32
+/* Of the offsets and strides of a surface that is written. */
+#define GV_SURFACE_ALIGNMENT 16
+
+typedef struct {
+  GvSurfaceKind of[GV_N_STREAMS];
+} GvSurfaces;
+
 typedef struct {
   gsize items; /* from 1 to gv_program_max_items() */
   GvView views[GV_N_PLANE_SLOTS]; /* by slot; the plan says how many count */
   gdouble params[GV_N_JOB_PARAMS];
   gboolean read_back; /* the host will read the output */
   const gint *interrupt; /* as for gv_device_wait(); may be NULL */
+
+  /* See gv_program_adapt(). An output surface has @output_planes for a view. */
+  GvSurfaces surfaces;
+  GvView output_planes[GV_MAX_PLANES];
 } GvJob;
 
 struct GvBackend {

@@ -15,6 +15,7 @@ typedef enum {
   GV_ERROR_BUILD, /* the message holds the compiler's log */
   GV_ERROR_MEMORY,
   GV_ERROR_DEVICE, /* a driver call failed, or the device is lost or hung */
+  GV_ERROR_FENCE, /* another device never finished with a frame */
   GV_ERROR_INTERRUPTED,
 } GvError;
 

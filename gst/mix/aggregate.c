@@ -26,7 +26,7 @@ send_caps (GstGpuvecMix *self)
   if (!current || !gst_caps_is_equal (current, caps))
     gst_aggregator_set_src_caps (&self->parent, caps);
 
-  g_autoptr (GstQuery) allocation = gst_query_new_allocation (caps, FALSE);
+  g_autoptr (GstQuery) allocation = gst_query_new_allocation (caps, TRUE);
   gst_pad_peer_query (srcpad, allocation);
   gst_gpuvec_runner_note_allocation (self->parts.runner, allocation);
   self->needs_caps = FALSE;

@@ -92,6 +92,8 @@ add_input (Run *run, guint input, const GstGpuvecSlice *slice)
 
   run->job->params[GV_PARAM_HAS_FIELDS (input)] =
       GST_BUFFER_FLAG_IS_SET (slice->buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
+  if (run->job->surfaces.of[input])
+    return;
   for (guint plane = 0; plane < gv_layout_n_planes (layout); plane++) {
     const guint slot = gv_plane_slot (input, plane);
 
@@ -340,10 +342,12 @@ bind_all_on_host (Run *run, GstGpuvecSlice *inputs, gboolean may_overwrite,
 static gboolean
 bind_all_on_device (Run *run, GstBuffer **output, GError **error)
 {
-  if (!(*output = new_output (run, error)))
-    return FALSE;
-  run->job->views[GV_SLOT_OUTPUT].block = gst_gpuvec_allocator_block_of (
-      run->supply->allocator, gst_buffer_peek_memory (*output, 0));
+  if (!*output) {
+    if (!(*output = new_output (run, error)))
+      return FALSE;
+    run->job->views[GV_SLOT_OUTPUT].block = gst_gpuvec_allocator_block_of (
+        run->supply->allocator, gst_buffer_peek_memory (*output, 0));
+  }
   return bind_on_device (run, error);
 }
 
@@ -358,13 +362,11 @@ gst_gpuvec_job_submit (const GstGpuvecSupply *supply, GvProgram *program,
   run.plan = gv_program_plan (program);
   run.job = job;
   run.count = 0;
-  memset (job->views, 0, run.plan->n_stream_slots * sizeof (GvView));
   for (guint input = 0; input < GV_MAX_INPUTS; input++) {
     if (run.plan->item_size[input])
       add_input (&run, input, &inputs[input]);
   }
 
-  *output = NULL;
   gboolean done = supply->is_host
       ? bind_all_on_host (&run, inputs, may_overwrite, output, error)
       : bind_all_on_device (&run, output, error);

@@ -30,7 +30,8 @@ GstBuffer *gst_gpuvec_job_new_buffer (
     const GstGpuvecSupply *supply, gsize size, GError **error);
 
 /* Fills @job's views and field flags from each input that the plan has, and
- * starts it.
+ * starts it. The views come as zeros, but for those of surfaces; *@output comes
+ * as NULL, unless it is one.
  * *@output is the caller's, also after a failure. It has no metadata; but if
  * @may_overwrite, it may be input 0's buffer, whose reference it then takes. */
 gboolean gst_gpuvec_job_submit (const GstGpuvecSupply *supply,

@@ -7,6 +7,8 @@ struct GstGpuvecRunner {
   GstGpuvecSupply supply; /* owns all but the element */
   gint flushing; /* atomic */
 
+  GstGpuvecImporter *importer;
+  gboolean has_video;
   GvProgram *program;
   const GvPlan *plan;
   gsize max_items;
@@ -50,14 +52,26 @@ void
 gst_gpuvec_runner_stop (GstGpuvecRunner *self)
 {
   self->plan = NULL;
+  g_clear_pointer (&self->importer, gst_gpuvec_importer_free);
   g_clear_pointer (&self->program, gv_program_free);
   g_clear_pointer (&self->supply.counters, gv_counters_unref);
   gst_clear_object (&self->supply.allocator);
 }
 
+static gboolean
+has_video (const GvPlan *plan)
+{
+  gboolean found = plan->output.media == GV_MEDIA_VIDEO;
+
+  for (guint input = 0; input < GV_MAX_INPUTS; input++)
+    found |= plan->inputs[input].media == GV_MEDIA_VIDEO;
+  return found;
+}
+
 gboolean
 gst_gpuvec_runner_load (GstGpuvecRunner *self, GvPlan *plan,
-    GstGpuvecAllocator *allocator, guint max_in_flight, GError **error)
+    GstGpuvecAllocator *allocator, guint max_in_flight,
+    GstGpuvecZeroCopy zero_copy, GError **error)
 {
   GvDevice *device = gst_gpuvec_allocator_device (allocator);
   GvProgram *program =
@@ -72,6 +86,9 @@ gst_gpuvec_runner_load (GstGpuvecRunner *self, GvPlan *plan,
   self->max_in_flight = max_in_flight;
   g_set_object (&self->supply.allocator, allocator);
   self->supply.is_host = gv_device_is_host (device);
+  self->has_video = has_video (self->plan);
+  if (!self->importer)
+    self->importer = gst_gpuvec_importer_new (&self->supply, zero_copy);
   return TRUE;
 }
 
@@ -123,6 +140,7 @@ gst_gpuvec_runner_note_allocation (GstGpuvecRunner *self, GstQuery *query)
 {
   self->next.read_back =
       !gst_gpuvec_allocator_is_proposed (self->supply.allocator, query);
+  gst_gpuvec_importer_note_allocation (self->importer, query);
 }
 
 static GvDevice *
@@ -150,12 +168,22 @@ gst_gpuvec_runner_run (GstGpuvecRunner *self,
   GvTicket ticket = 0;
 
   self->next.items = items;
-  gboolean done = gst_gpuvec_job_submit (&self->supply, self->program,
-      &self->next, inputs, may_overwrite, output, &ticket, &error);
+  memset (self->next.views, 0, self->plan->n_stream_slots * sizeof (GvView));
+  *output = NULL;
 
-  if (done && ticket) {
+  gboolean done = !self->has_video ||
+      gst_gpuvec_importer_begin (
+          self->importer, self->program, &self->next, inputs, output, &error);
+  done = done &&
+      gst_gpuvec_job_submit (&self->supply, self->program, &self->next, inputs,
+          may_overwrite, output, &ticket, &error);
+  if (self->has_video)
+    done &=
+        gst_gpuvec_importer_end (self->importer, &self->next, ticket, &error);
+
+  if (ticket) {
     self->tickets[self->jobs++ % GST_GPUVEC_MAX_IN_FLIGHT] = ticket;
-    done = wait_for_job (self, self->max_in_flight, &error);
+    done = done && wait_for_job (self, self->max_in_flight, &error);
   }
   if (G_UNLIKELY (!done)) {
     gst_clear_buffer (output);

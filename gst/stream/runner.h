@@ -6,7 +6,7 @@
  * flow return post their failures. */
 #pragma once
 
-#include "stream/job.h"
+#include "stream/import/importer.h"
 #include "stream/reporter.h"
 
 #define GST_GPUVEC_MAX_IN_FLIGHT 256
@@ -24,9 +24,10 @@ void gst_gpuvec_runner_start (GstGpuvecRunner *self, GvCounters *counters);
 void gst_gpuvec_runner_stop (GstGpuvecRunner *self);
 
 /* Compiles @plan and runs it from now on, or changes nothing. @allocator is
- * referenced, and must be the same from a start to the stop. */
+ * referenced. It and @zero_copy must be the same from a start to the stop. */
 gboolean gst_gpuvec_runner_load (GstGpuvecRunner *self, GvPlan *plan,
-    GstGpuvecAllocator *allocator, guint max_in_flight, GError **error);
+    GstGpuvecAllocator *allocator, guint max_in_flight,
+    GstGpuvecZeroCopy zero_copy, GError **error);
 
 /* Borrowed until the next load; NULL before the first. */
 const GvPlan *gst_gpuvec_runner_plan (const GstGpuvecRunner *self);

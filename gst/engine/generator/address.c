@@ -1,5 +1,6 @@
 #include "engine/generator/address.h"
 
+#include "engine/generator/sources.h"
 #include "engine/plan/walk.h"
 
 /* From here on a table is too large to stay in the nearest cache. */
@@ -67,19 +68,78 @@ index_text (GvBody *body, const GvOp *op, gboolean of_row, gboolean at_start)
   return gv_routine_format (routine, "(%s)", sum->str);
 }
 
+static GvSurfaceKind
+surface_of (const GvRoutine *routine, const GvOp *op)
+{
+  return op->slot < routine->plan->n_stream_slots
+      ? routine->surfaces.of[gv_slot_stream (op->slot)]
+      : GV_NO_SURFACE;
+}
+
 static const gchar *
-address_text (GvBody *body, const GvOp *op, Array array, gboolean at_start)
+surface_text (GvRoutine *routine, const GvOp *op, const gchar *start,
+    const gchar *x, const gchar *y, const gchar *stride)
+{
+  static const gchar *const names[] = {
+      [GV_SURFACE_LINEAR] = "linear",
+      [GV_SURFACE_Y_TILED] = "y_tiled",
+      [GV_SURFACE_TILE_4] = "tile_4",
+  };
+
+  gv_routine_add_function (routine, gv_surfaces_cl);
+  return gv_routine_format (routine, "%s + %s_at (%s, %s, %s)", start,
+      names[surface_of (routine, op)], x, y, stride);
+}
+
+/* A store stays in the plane where it starts. */
+static guint
+find_output_plane (const GvPlan *plan, const GvOp *store, GvPlane *plane)
+{
+  const gsize first = (gsize) store->element.first * gv_types[store->type].size;
+  guint index = gv_layout_n_planes (&plan->output);
+
+  do
+    *plane = gv_plan_output_plane (plan, --index);
+  while (plane->offset > first);
+  return index;
+}
+
+/* The plan counts the output's bytes as in a buffer without a meta. */
+static const gchar *
+output_surface_text (GvRoutine *routine, const GvOp *store, const gchar *byte)
+{
+  const gchar *stride;
+  GvPlane plane;
+  const gchar *start = gv_routine_output_plane (
+      routine, find_output_plane (routine->plan, store, &plane), &stride);
+  const gchar *place =
+      gv_routine_format (routine, "((uint) (%s) - %zuu)", byte, plane.offset);
+
+  return surface_text (routine, store, start,
+      gv_routine_format (routine, "%s %% %zuu", place, plane.stride),
+      gv_routine_format (routine, "%s / %zuu", place, plane.stride), stride);
+}
+
+/* With @of_word, of word `w` of the run. */
+static const gchar *
+address_text (GvBody *body, const GvOp *op, Array array, gboolean of_word)
 {
   GvRoutine *routine = body->routine;
-  const gchar *start = array.start;
+  const gchar *byte = gv_routine_format (routine, "(size_t) %s * %zu%s",
+      index_text (body, op, FALSE, of_word), gv_types[array.type].size,
+      of_word ? " + (size_t) w * 4" : "");
 
-  if (gv_plan_slot (routine->plan, op->slot)->n_rows > 0) {
-    start = gv_routine_format (routine, "%s + (size_t) %s * %s", start,
-        index_text (body, op, TRUE, at_start),
-        gv_routine_stride (routine, op->slot));
-  }
-  return gv_routine_format (routine, "%s + (size_t) %s * %zu", start,
-      index_text (body, op, FALSE, at_start), gv_types[array.type].size);
+  if (op->code == GV_OP_STORE && surface_of (routine, op))
+    return output_surface_text (routine, op, byte);
+  if (gv_plan_slot (routine->plan, op->slot)->n_rows == 0)
+    return gv_routine_format (routine, "%s + %s", array.start, byte);
+
+  const gchar *row = index_text (body, op, TRUE, of_word);
+  const gchar *stride = gv_routine_stride (routine, op->slot);
+  return surface_of (routine, op)
+      ? surface_text (routine, op, array.start, byte, row, stride)
+      : gv_routine_format (routine, "%s + (size_t) %s * %s + %s", array.start,
+            row, stride, byte);
 }
 
 /* The bytes of each access, if a run of the op's bundle moves as words; else 0.
@@ -97,7 +157,13 @@ find_chunk (const GvBody *body, const GvOp *op, gsize size)
   for (guint i = 1; i < walk.n_legs; i++)
     elements |= (guint64) walk.legs[i].step;
 
-  const gsize chunk = gv_power_dividing (elements * size, 16);
+  /* A chunk must not run on into a surface's next row. */
+  GvPlane plane = {0};
+  if (op->code == GV_OP_STORE && surface_of (body->routine, op))
+    find_output_plane (body->routine->plan, op, &plane);
+
+  const gsize chunk =
+      gv_power_dividing (elements * size | plane.offset | plane.stride, 16);
   return chunk >= 4 && chunk > size ? chunk : 0;
 }
 
@@ -246,8 +312,10 @@ gv_address_read (GvBody *body, const GvOp *op)
 void
 gv_address_write (GvBody *body, const GvOp *store, const gchar *value)
 {
-  const Array array = {
-      gv_routine_slot (body->routine, store->slot), store->type};
+  const Array array = {surface_of (body->routine, store)
+          ? NULL
+          : gv_routine_slot (body->routine, store->slot),
+      store->type};
   const gchar *name = gv_types[store->type].name;
   const gchar *words = find_in_words (body, store, array);
 

@@ -4,16 +4,34 @@
 #include "engine/generator/product.h"
 #include "engine/generator/user.h"
 
+GvSurfaces
+gv_generate_surfaces (
+    const GvPlan *plan, const GvStage *stage, const GvSurfaces *surfaces)
+{
+  GvSurfaces met = {0};
+
+  for (guint slot = 0; slot < plan->n_stream_slots; slot++) {
+    const guint stream = gv_slot_stream (slot);
+    const GvSurfaceKind kind = surfaces->of[stream];
+
+    /* Any input has rows with a stride. */
+    if (slot == gv_stage_written_slot (stage) ||
+        (kind != GV_SURFACE_LINEAR && gv_stage_reads (stage, slot)))
+      met.of[stream] = kind;
+  }
+  return met;
+}
+
 GvRoutine *
 gv_generate_routine (const GvPlan *plan, const GvStage *stage,
-    const GvDeviceInfo *info, GError **error)
+    const GvDeviceInfo *info, const GvSurfaces *surfaces, GError **error)
 {
   static gboolean (*const writers[]) (GvRoutine *, GError **) = {
       [GV_STAGE_LOOP] = gv_map_write,
       [GV_STAGE_PRODUCT] = gv_product_write,
       [GV_STAGE_KERNEL] = gv_user_write,
   };
-  g_autoptr (GvRoutine) routine = gv_routine_new (plan, stage, info);
+  g_autoptr (GvRoutine) routine = gv_routine_new (plan, stage, info, surfaces);
 
   return writers[stage->kind](routine, error) ? g_steal_pointer (&routine)
                                               : NULL;
@@ -26,8 +44,8 @@ gv_generate_source (const GvPlan *plan, const GvDeviceInfo *info)
 
   for (guint i = 0; i < plan->stages->len; i++) {
     g_autoptr (GError) error = NULL;
-    g_autoptr (GvRoutine) routine =
-        gv_generate_routine (plan, gv_plan_stage (plan, i), info, &error);
+    g_autoptr (GvRoutine) routine = gv_generate_routine (
+        plan, gv_plan_stage (plan, i), info, &(GvSurfaces){0}, &error);
 
     g_string_append_printf (
         source, "%s/* Stage %u */\n\n", i ? "\n" : "", i + 1);

@@ -101,14 +101,15 @@ choose_run (const GvRoutine *routine, const Traffic *traffic)
   return (guint) run;
 }
 
-/* The first points take a row each. */
+/* The first points take a row each. A surface's padding is left alone. */
 static void
 write_padding (GvBody *body)
 {
   GvRoutine *routine = body->routine;
   GvPlane planes[GV_MAX_PLANES];
-  const guint count =
-      gv_plan_padded_planes (routine->plan, routine->stage, planes);
+  const guint count = routine->surfaces.of[GV_SLOT_OUTPUT]
+      ? 0
+      : gv_plan_padded_planes (routine->plan, routine->stage, planes);
 
   for (const GvPlane *plane = planes; plane < planes + count; plane++) {
     g_string_append_printf (body->tail,

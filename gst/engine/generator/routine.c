@@ -24,16 +24,18 @@ count_reserved_arguments (const GvPlan *plan, const GvStage *stage)
 }
 
 GvRoutine *
-gv_routine_new (
-    const GvPlan *plan, const GvStage *stage, const GvDeviceInfo *info)
+gv_routine_new (const GvPlan *plan, const GvStage *stage,
+    const GvDeviceInfo *info, const GvSurfaces *surfaces)
 {
   GvRoutine *routine = g_new0 (GvRoutine, 1);
   const gsize room = info->limits.max_argument_bytes / 8;
-  const gsize reserved = count_reserved_arguments (plan, stage);
+  const gsize reserved = count_reserved_arguments (plan, stage) +
+      (surfaces->of[GV_SLOT_OUTPUT] ? 3 * GV_MAX_PLANES : 0);
 
   routine->plan = plan;
   routine->stage = stage;
   routine->info = *info;
+  routine->surfaces = *surfaces;
   routine->text = g_string_new (NULL);
   routine->constants =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gv_constant_free);
@@ -201,6 +203,31 @@ gv_routine_stride (GvRoutine *routine, guint slot)
   return gv_routine_remember (routine, "stride", slot,
       add_parameter (routine, "uint", "stride", routine->bindings->len,
           (GvBinding){GV_BIND_STRIDE, slot}));
+}
+
+static const gchar *
+add_plane_parameter (GvRoutine *routine, const gchar *type, const gchar *stem,
+    GvBindingKind kind, guint plane)
+{
+  const gchar *name = gv_routine_recall (routine, stem, plane);
+
+  return name ? name
+              : gv_routine_remember (routine, stem, plane,
+                    add_parameter (routine, type, stem, plane,
+                        (GvBinding){kind, plane, .is_output_plane = TRUE}));
+}
+
+const gchar *
+gv_routine_output_plane (GvRoutine *routine, guint plane, const gchar **stride)
+{
+  const gchar *block = add_plane_parameter (
+      routine, "global uchar *ONLY", "plane", GV_BIND_BLOCK, plane);
+  const gchar *offset =
+      add_plane_parameter (routine, "long", "start", GV_BIND_OFFSET, plane);
+
+  *stride =
+      add_plane_parameter (routine, "uint", "pitch", GV_BIND_STRIDE, plane);
+  return gv_routine_format (routine, "%s + %s", block, offset);
 }
 
 /* All other memory starts at the start of a block. */

@@ -22,6 +22,7 @@ typedef struct {
   guint index; /* of the slot, or among the routine's constants */
   GvNumber number;
   GvType type;
+  gboolean is_output_plane; /* @index is that of a plane of the surface */
 } GvBinding;
 
 /* As an alignment: a bare pointer has no offset at all. */
@@ -31,6 +32,7 @@ typedef struct {
   const GvPlan *plan;
   const GvStage *stage;
   GvDeviceInfo info; /* the device, as these kernels find it */
+  GvSurfaces surfaces;
 
   GString *text;
   const gchar *kernels[GV_MAX_TILINGS + 2]; /* NULL-terminated */
@@ -64,8 +66,8 @@ typedef struct {
 } GvRoutine;
 
 /* With no text yet. @plan outlives it. */
-GvRoutine *gv_routine_new (
-    const GvPlan *plan, const GvStage *stage, const GvDeviceInfo *info);
+GvRoutine *gv_routine_new (const GvPlan *plan, const GvStage *stage,
+    const GvDeviceInfo *info, const GvSurfaces *surfaces);
 void gv_routine_free (GvRoutine *routine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvRoutine, gv_routine_free)
 
@@ -95,6 +97,9 @@ const gchar *gv_routine_constant (GvRoutine *routine, GvConstant *constant);
 /* For any slot but a constant. */
 const gchar *gv_routine_slot (GvRoutine *routine, guint slot);
 const gchar *gv_routine_stride (GvRoutine *routine, guint slot);
+/* The same two for a plane of the output's surface. */
+const gchar *gv_routine_output_plane (
+    GvRoutine *routine, guint plane, const gchar **stride);
 
 void gv_routine_align (GvRoutine *routine, guint slot, gsize alignment);
 

@@ -77,22 +77,28 @@ gv_plan_add_slot (GvPlan *plan, const GvSlot *slot)
   return g_array_append_vals (plan->slots, slot, 1)->len - 1;
 }
 
+GvPlane
+gv_plan_output_plane (const GvPlan *plan, guint index)
+{
+  GvLayout stored = plan->output;
+
+  for (guint axis = 0; stored.encoding.pixels == GV_PIXELS_YUV && axis < 2;
+       axis++)
+    stored.shape[axis] += stored.shape[axis] % 2;
+  return gv_layout_plane (&stored, index);
+}
+
 guint
 gv_plan_padded_planes (
     const GvPlan *plan, const GvStage *stage, GvPlane planes[GV_MAX_PLANES])
 {
-  GvLayout stored = plan->output;
   guint count = 0;
 
-  if (stored.media != GV_MEDIA_VIDEO ||
+  if (plan->output.media != GV_MEDIA_VIDEO ||
       gv_stage_written_slot (stage) != GV_SLOT_OUTPUT)
     return 0;
-  /* YUV is stored in whole blocks of 2 x 2. */
-  for (guint axis = 0; stored.encoding.pixels == GV_PIXELS_YUV && axis < 2;
-       axis++)
-    stored.shape[axis] += stored.shape[axis] % 2;
-  for (guint i = 0; i < gv_layout_n_planes (&stored); i++) {
-    planes[count] = gv_layout_plane (&stored, i);
+  for (guint i = 0; i < gv_layout_n_planes (&plan->output); i++) {
+    planes[count] = gv_plan_output_plane (plan, i);
     count += planes[count].stride > planes[count].row_size;
   }
   return count;

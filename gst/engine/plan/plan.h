@@ -23,6 +23,14 @@ gv_plane_slot (guint input, guint plane)
   return plane ? GV_N_STREAMS + input * (GV_MAX_PLANES - 1) + plane - 1 : input;
 }
 
+/* The input, or GV_SLOT_OUTPUT, that a stream's @slot belongs to. */
+static inline guint
+gv_slot_stream (guint slot)
+{
+  return slot < GV_N_STREAMS ? slot
+                             : (slot - GV_N_STREAMS) / (GV_MAX_PLANES - 1);
+}
+
 typedef enum {
   GV_SLOT_STREAM,
   GV_SLOT_SCRATCH, /* tight; one stage writes all of it, and later ones read */
@@ -122,6 +130,8 @@ gv_plan_is_framed (const GvPlan *plan)
   return gv_layout_is_framed (&plan->output);
 }
 
+/* What is stored of a plane of video output: YUV has whole blocks of 2 x 2. */
+GvPlane gv_plan_output_plane (const GvPlan *plan, guint index);
 /* The planes of video that @stage writes with a gap after each row, which the
  * back end fills with zeros. Returns how many. */
 guint gv_plan_padded_planes (

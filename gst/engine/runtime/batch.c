@@ -72,6 +72,12 @@ gv_batch_view (const GvBatch *batch, guint slot)
           : gv_plan_slot (batch->plan, slot)->home];
 }
 
+const GvView *
+gv_batch_output_plane (const GvBatch *batch, guint plane)
+{
+  return &batch->job->output_planes[plane];
+}
+
 /* Jobs run in order, so they can all use the same scratch memory. */
 GvBlock *
 gv_batch_scratch (GvBatch *batch, GvBlock **block, gsize size, GError **error)

@@ -17,6 +17,7 @@ GvTicket gv_batch_submit (GvBatch *batch, GvCounters *counters, GError **error);
 
 /* Of any slot but a constant. */
 const GvView *gv_batch_view (const GvBatch *batch, guint slot);
+const GvView *gv_batch_output_plane (const GvBatch *batch, guint plane);
 
 /* Returns *@block, which is made or replaced if it is under @size bytes. */
 GvBlock *gv_batch_scratch (

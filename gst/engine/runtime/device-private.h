@@ -24,12 +24,14 @@ struct GvDevice {
   GQueue idle_blocks; /* the most recently freed first */
   guint64 idle_bytes;
   GQueue spent_constants;
+  GQueue imports;
   GQueue modules; /* the most recently used first */
   GArray *uploads, *downloads; /* of GvRange, for the work being submitted */
 
-  /* Set by the pool and by the module cache once they hold something, which
-   * these give back to the driver as the device closes. */
+  /* Set by the pool, the imports and the module cache once they hold something,
+   * which these give back to the driver as the device closes. */
   void (*clear_pool) (GvDevice *device);
+  void (*clear_imports) (GvDevice *device);
   void (*clear_modules) (GvDevice *device);
 };
 

@@ -84,6 +84,8 @@ close_device (gpointer data)
   gv_device_finish (device, NULL);
   if (device->clear_pool)
     device->clear_pool (device);
+  if (device->clear_imports)
+    device->clear_imports (device);
   if (device->clear_modules)
     device->clear_modules (device);
   device->info.backend->close (device->session);

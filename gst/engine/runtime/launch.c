@@ -22,6 +22,8 @@ struct GvLauncher {
   GvCounters *counters;
   CompiledStage *stages;
   GvBatch *batch;
+  GvSurfaces surfaces; /* that all stages are for, if @is_adapted */
+  gboolean is_adapted;
 };
 
 /* Stream blocks are recycled and travel with the job, so that a property may
@@ -63,14 +65,14 @@ update_constants (GvLauncher *self, CompiledStage *stage, const gdouble *params,
 /* A kernel that needs many registers may allow a smaller group than its device
  * does, which shows only once it is built. It is then written again to fit. */
 static gboolean
-compile (GvLauncher *self, guint index, GError **error)
+compile (GvLauncher *self, const GvStage *planned, const GvSurfaces *surfaces,
+    CompiledStage *stage, GError **error)
 {
-  const GvStage *planned = gv_plan_stage (self->plan, index);
   GvDeviceInfo info = *gv_device_info (self->device);
 
   for (;;) {
     g_autoptr (GvRoutine) routine =
-        gv_generate_routine (self->plan, planned, &info, error);
+        gv_generate_routine (self->plan, planned, &info, surfaces, error);
 
     if (!routine)
       return FALSE;
@@ -91,8 +93,7 @@ compile (GvLauncher *self, guint index, GError **error)
     if (limit == 0 || limit >= info.limits.max_group_size) {
       GvBlock **constants = g_new0 (GvBlock *, routine->constants->len);
 
-      self->stages[index] =
-          (CompiledStage){g_steal_pointer (&routine), module, constants};
+      *stage = (CompiledStage){g_steal_pointer (&routine), module, constants};
       return TRUE;
     }
     gv_module_release (module);
@@ -100,20 +101,53 @@ compile (GvLauncher *self, guint index, GError **error)
   }
 }
 
+static void
+clear_stage (CompiledStage *stage)
+{
+  if (!stage->routine)
+    return;
+  for (guint i = 0; i < stage->routine->constants->len; i++)
+    g_clear_pointer (&stage->constants[i], gv_block_free);
+  g_free (stage->constants);
+  g_clear_pointer (&stage->sums, gv_block_free);
+  g_clear_pointer (&stage->routine, gv_routine_free);
+  gv_module_release (stage->module);
+}
+
 static gboolean
-prepare_stage (GvLauncher *self, guint index, GError **error)
+prepare_stage (
+    GvLauncher *self, guint index, const GvSurfaces *surfaces, GError **error)
 {
   static const gdouble unset[GV_N_JOB_PARAMS];
+  const GvStage *planned = gv_plan_stage (self->plan, index);
+  const GvSurfaces met = gv_generate_surfaces (self->plan, planned, surfaces);
+  CompiledStage *stage = &self->stages[index];
 
-  if (!compile (self, index, error))
+  if (stage->routine &&
+      memcmp (&stage->routine->surfaces, &met, sizeof met) == 0)
+    return TRUE;
+  clear_stage (stage);
+  if (!compile (self, planned, &met, stage, error))
     return FALSE;
-  if (update_constants (self, &self->stages[index], unset, error))
+  if (update_constants (self, stage, unset, error))
     return TRUE;
 
-  g_autofree gchar *label =
-      gv_stage_label (self->plan, gv_plan_stage (self->plan, index));
+  g_autofree gchar *label = gv_stage_label (self->plan, planned);
   g_prefix_error (error, "An operand of %s: ", label);
   return FALSE;
+}
+
+gboolean
+gv_launcher_adapt (GvLauncher *self, const GvSurfaces *surfaces, GError **error)
+{
+  if (self->is_adapted &&
+      memcmp (&self->surfaces, surfaces, sizeof *surfaces) == 0)
+    return TRUE;
+  self->surfaces = *surfaces;
+  self->is_adapted = TRUE;
+  for (guint i = 0; self->is_adapted && i < self->plan->stages->len; i++)
+    self->is_adapted = prepare_stage (self, i, surfaces, error);
+  return self->is_adapted;
 }
 
 GvLauncher *
@@ -124,12 +158,8 @@ gv_launcher_new (
 
   *self = (GvLauncher){device, plan, counters,
       g_new0 (CompiledStage, plan->stages->len), gv_batch_new (device, plan)};
-  for (guint i = 0; i < plan->stages->len; i++) {
-    if (!prepare_stage (self, i, error)) {
-      gv_launcher_free (self);
-      return NULL;
-    }
-  }
+  if (!gv_launcher_adapt (self, &(GvSurfaces){0}, error))
+    g_clear_pointer (&self, gv_launcher_free);
   return self;
 }
 
@@ -137,19 +167,18 @@ void
 gv_launcher_free (GvLauncher *self)
 {
   gv_batch_free (self->batch);
-  for (guint i = 0; i < self->plan->stages->len && self->stages[i].routine;
-       i++) {
-    CompiledStage *stage = &self->stages[i];
-
-    for (guint k = 0; k < stage->routine->constants->len; k++)
-      g_clear_pointer (&stage->constants[k], gv_block_free);
-    g_free (stage->constants);
-    g_clear_pointer (&stage->sums, gv_block_free);
-    gv_routine_free (stage->routine);
-    gv_module_release (stage->module);
-  }
+  for (guint i = 0; i < self->plan->stages->len; i++)
+    clear_stage (&self->stages[i]);
   g_free (self->stages);
   g_free (self);
+}
+
+static const GvView *
+view_of (const GvBatch *batch, const GvBinding *binding)
+{
+  return binding->is_output_plane
+      ? gv_batch_output_plane (batch, binding->index)
+      : gv_batch_view (batch, binding->index);
 }
 
 static void
@@ -170,17 +199,16 @@ add_arguments (GvBatch *batch, const CompiledStage *stage)
         gv_batch_add_block (batch, stage->constants[binding->index], FALSE);
         break;
       case GV_BIND_BLOCK:
-        gv_batch_add_block (batch, gv_batch_view (batch, binding->index)->block,
-            binding->index == written);
+        gv_batch_add_block (batch, view_of (batch, binding)->block,
+            binding->is_output_plane || binding->index == written);
         break;
       case GV_BIND_OFFSET:
-        offset = gv_number_from_integer (
-            (gint64) gv_batch_view (batch, binding->index)->offset);
+        offset =
+            gv_number_from_integer ((gint64) view_of (batch, binding)->offset);
         gv_batch_add_number (batch, &offset, GV_TYPE_I64);
         break;
       case GV_BIND_STRIDE:
-        gv_batch_add_count (
-            batch, gv_batch_view (batch, binding->index)->stride);
+        gv_batch_add_count (batch, view_of (batch, binding)->stride);
         break;
     }
   }

@@ -152,6 +152,23 @@ gv_program_max_items (const GvProgram *program)
   return program->max_items;
 }
 
+gboolean
+gv_program_writes_surfaces (const GvProgram *program)
+{
+  const GvPlan *plan = program->plan;
+
+  return program->launcher &&
+      gv_plan_stage (plan, plan->stages->len - 1)->kind == GV_STAGE_LOOP;
+}
+
+gboolean
+gv_program_adapt (
+    GvProgram *program, const GvSurfaces *surfaces, GError **error)
+{
+  return !program->launcher ||
+      gv_launcher_adapt (program->launcher, surfaces, error);
+}
+
 static void
 run_on_host (GvProgram *program, const GvJob *job, guint first_stage)
 {

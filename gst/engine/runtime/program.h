@@ -17,6 +17,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvProgram, gv_program_free)
 const GvPlan *gv_program_plan (const GvProgram *program);
 gsize gv_program_max_items (const GvProgram *program);
 
+/* Whether the output may be a surface. */
+gboolean gv_program_writes_surfaces (const GvProgram *program);
+/* Compiles for the jobs to come, which have these @surfaces. At first there are
+ * none. After a failure, no job may start until a call has succeeded. */
+gboolean gv_program_adapt (
+    GvProgram *program, const GvSurfaces *surfaces, GError **error);
+
 /* Starts a job. *@ticket is what to wait for; 0 if it has already run. It waits
  * while the device has much of this program's work still to do. */
 gboolean gv_program_submit (

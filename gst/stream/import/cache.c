@@ -1,0 +1,84 @@
+#include "stream/import/cache.h"
+
+typedef struct {
+  gconstpointer owner, memory; /* only compared */
+  GvBlock *block;
+} Hold;
+
+/* One list for all, since a memory may be freed while its owner is. */
+static GQueue holds; /* the most recently used first */
+G_LOCK_DEFINE_STATIC (holds);
+
+static G_DEFINE_QUARK (GstGpuvecImported, imported)
+
+    /* Outside the lock, since it may close a device. */
+    static void free_hold (gpointer hold)
+{
+  gv_import_unref (((Hold *) hold)->block);
+  g_free (hold);
+}
+
+/* Drops all but the first @n_kept holds that have this owner or memory. */
+static void
+trim (gconstpointer key, guint n_kept)
+{
+  GSList *dropped = NULL;
+  guint count = 0;
+
+  G_LOCK (holds);
+  for (GList *link = holds.head, *next; link; link = next) {
+    Hold *hold = link->data;
+
+    next = link->next;
+    if ((hold->owner == key || hold->memory == key) && ++count > n_kept) {
+      dropped = g_slist_prepend (dropped, hold);
+      g_queue_delete_link (&holds, link);
+    }
+  }
+  G_UNLOCK (holds);
+  g_slist_free_full (dropped, free_hold);
+}
+
+static void
+forget_memory (gpointer memory)
+{
+  trim (memory, 0);
+}
+
+static gint
+compare_holds (gconstpointer a, gconstpointer b)
+{
+  const Hold *first = a, *second = b;
+
+  return first->owner != second->owner || first->memory != second->memory ||
+      first->block != second->block;
+}
+
+void
+gst_gpuvec_cache_keep (gconstpointer owner, GstMemory *memory, GvBlock *block)
+{
+  GstMiniObject *whole =
+      GST_MINI_OBJECT (memory->parent ? memory->parent : memory);
+  const Hold hold = {owner, whole, block};
+
+  G_LOCK (holds);
+  GList *known = g_queue_find_custom (&holds, &hold, compare_holds);
+  g_queue_push_head (
+      &holds, known ? known->data : g_memdup2 (&hold, sizeof hold));
+  if (known)
+    g_queue_delete_link (&holds, known);
+  else
+    gv_import_ref (block);
+  /* Unlike a weak reference, this need never be taken back. */
+  if (!gst_mini_object_get_qdata (whole, imported_quark ()))
+    gst_mini_object_set_qdata (whole, imported_quark (), whole, forget_memory);
+  G_UNLOCK (holds);
+  if (!known)
+    trim (owner, GST_GPUVEC_IMPORTS_KEPT);
+}
+
+void
+gst_gpuvec_cache_drop (gconstpointer owner)
+{
+  trim (owner, 0);
+}
