@@ -3,6 +3,12 @@ test('tool-measure',
   env: test_env,
   timeout: 300)
 
+test('tool-clip',
+  executable('tool-clip', 'clip.c', clip_source,
+    dependencies: [measure_dep, gst_check_dep]),
+  env: test_env,
+  timeout: 300)
+
 tool_beds = ['cpu']
 benchmark_jobs = ['cpu', 'cpu-video', 'soak/long-run-cpu', 'soak/scaling-cpu']
 # gst-launch cannot load a sanitized plugin.

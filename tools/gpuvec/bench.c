@@ -1,5 +1,6 @@
 /* gpuvec bench: each device beside its own limits. */
 #include "commands.h"
+#include "import/trials.h"
 #include "measure/contenders.h"
 
 #include <math.h>
@@ -11,6 +12,8 @@
 /* A large job should hide the launch and outgrow the caches. */
 #define LARGE_JOB_SECONDS 0.002
 #define PROBE_SIZE (32 * MIB)
+#define TIMED_FRAMES 192
+#define QUICK_TIMED_FRAMES 16
 
 typedef enum {
   SHAPE_BYTES, /* the device's large size */
@@ -57,6 +60,8 @@ typedef struct {
   gsize large; /* bytes */
   gdouble seconds;
   GvJson *json; /* NULL to print text */
+  const gchar *only; /* a part of the titles of the jobs to run, or NULL */
+  GvImportTrials imports;
 } Bench;
 
 /* Sets @sizes, and returns them in words. */
@@ -193,6 +198,16 @@ fit_to_device (Bench *bench, GError **error)
 }
 
 static gboolean
+has_jobs (const Bench *bench)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (jobs); i++) {
+    if (gpuvec_is_chosen (jobs[i].title, bench->only))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
 run_jobs (Bench bench, GError **error)
 {
   g_autoptr (GvDevice) device =
@@ -202,8 +217,10 @@ run_jobs (Bench bench, GError **error)
   bench.track.device = device;
   if (!device || (bench.large == 0 && !fit_to_device (&bench, error)))
     return FALSE;
-  for (gsize i = 0; i < G_N_ELEMENTS (jobs) && !*error; i++)
-    right &= run_job (&bench, &jobs[i], error);
+  for (gsize i = 0; i < G_N_ELEMENTS (jobs) && !*error; i++) {
+    if (gpuvec_is_chosen (jobs[i].title, bench.only))
+      right &= run_job (&bench, &jobs[i], error);
+  }
   return right;
 }
 
@@ -225,10 +242,13 @@ bench_device (Bench bench, const GvDeviceInfo *info, guint index)
   }
 
   bench.track.request.device = number;
-  gboolean right = run_jobs (bench, &error);
+  gboolean right = !has_jobs (&bench) || run_jobs (bench, &error);
 
-  if (json) {
+  if (json)
     gv_json_end (json);
+  if (!error)
+    right &= gv_import_trials_run (&bench.imports, info, index);
+  if (json) {
     gv_json_string (json, "error", error ? error->message : NULL);
     gv_json_boolean (json, "ok", right);
     gv_json_end (json);
@@ -260,15 +280,23 @@ bench_devices (Bench bench, gint only)
   return right && found;
 }
 
+static void
+print_nothing (const gchar *format, ...)
+{
+}
+
 int
 gpuvec_bench (int argc, char **argv)
 {
   gboolean as_json = FALSE, quick = FALSE;
   gint only = -1;
+  g_autofree gchar *part = NULL;
   const GOptionEntry entries[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print JSON", NULL},
       {"device", 0, 0, G_OPTION_ARG_INT, &only,
           "Only this device from 'gpuvec devices'", "INDEX"},
+      {"only", 0, 0, G_OPTION_ARG_STRING, &part,
+          "Only the jobs with this in their title, such as 'import'", "TEXT"},
       {"quick", 0, 0, G_OPTION_ARG_NONE, &quick,
           "Small jobs and short runs: the figures mean little", NULL},
       {NULL},
@@ -285,17 +313,27 @@ gpuvec_bench (int argc, char **argv)
     return EXIT_FAILURE;
   }
 
-  g_autoptr (GvJson) json = as_json ? gv_json_new () : NULL;
+  g_autoptr (GvJson) json = gv_json_new ();
   const Bench bench = {.large = quick ? MIB : 0,
       .seconds = quick ? QUICK_SECONDS_EACH : SECONDS_EACH,
-      .json = json};
+      .json = as_json ? json : NULL,
+      .only = part,
+      .imports = {.only = part,
+          .small = quick,
+          .large = !quick,
+          .timed = quick ? QUICK_TIMED_FRAMES : TIMED_FRAMES,
+          .print = as_json ? print_nothing : g_print,
+          .json = json}};
 
-  if (json)
-    gv_json_begin_array (json, "devices");
+  if (!has_jobs (&bench) && !gv_import_trials_match (&bench.imports)) {
+    g_printerr ("gpuvec bench: no job has '%s' in its title\n", part);
+    return GPUVEC_EXIT_USAGE;
+  }
+  gv_json_begin_array (json, "devices");
 
   gboolean right = bench_devices (bench, only);
 
-  if (json)
+  if (as_json)
     gv_json_print (json);
   return right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "elements.h"
 #include "engine/runtime/selection.h"
+#include "import/trials.h"
 #include "json.h"
 #include "reference/case.h"
 
@@ -18,25 +19,14 @@
 typedef struct {
   const gchar *folder;
   GvJson *json;
-  gboolean quiet; /* standard output is for the JSON */
+  void (*print) (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
+  const gchar *only; /* a part of the names of the cases to run, or NULL */
 } Report;
 
 typedef struct {
   gchar name[48];
   RefRecipe recipe;
 } Trial;
-
-static void G_GNUC_PRINTF (2, 3)
-    say (const Report *report, const gchar *format, ...)
-{
-  g_autofree gchar *text = NULL;
-  va_list arguments;
-
-  va_start (arguments, format);
-  text = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-  (report->quiet ? g_printerr : g_print) ("%s", text);
-}
 
 static void
 add_trial_named_by_steps (GArray *trials, RefRecipe recipe)
@@ -54,7 +44,7 @@ add_trial_named_by_steps (GArray *trials, RefRecipe recipe)
 }
 
 static GArray *
-list_trials (const RefDevice *device)
+list_trials (const RefDevice *device, const gchar *only)
 {
   GArray *trials = g_array_new (FALSE, FALSE, sizeof (Trial));
   Trial trial;
@@ -76,6 +66,10 @@ list_trials (const RefDevice *device)
         trial.recipe.unfused ? "unfused" : "fused");
     g_array_append_val (trials, trial);
   }
+  for (guint i = trials->len; i-- > 0;) {
+    if (!gpuvec_is_chosen (g_array_index (trials, Trial, i).name, only))
+      g_array_remove_index (trials, i);
+  }
   return trials;
 }
 
@@ -92,9 +86,9 @@ run_trial (const Report *report, const Trial *trial, const RefDevice *device,
   g_autofree gchar *description = problem ? ref_case_describe (test) : NULL;
 
   if (problem)
-    say (report, "WRONG: %s\n        with %s\n", problem, description);
+    report->print ("WRONG: %s\n        with %s\n", problem, description);
   else
-    say (report, "ok\n");
+    report->print ("ok\n");
 
   gv_json_begin_object (report->json, NULL);
   gv_json_string (report->json, "name", trial->name);
@@ -104,7 +98,8 @@ run_trial (const Report *report, const Trial *trial, const RefDevice *device,
   return !problem;
 }
 
-static gboolean
+/* Returns how many were wrong. */
+static guint
 run_trials (const Report *report, const GvDeviceInfo *info, guint index)
 {
   const RefDevice device = {
@@ -112,29 +107,50 @@ run_trials (const Report *report, const GvDeviceInfo *info, guint index)
       .lacks_fp64 = !info->limits.fp64,
       .lacks_kernels = !info->backend->compile,
   };
-  g_autoptr (GArray) trials = list_trials (&device);
+  g_autoptr (GArray) trials = list_trials (&device, report->only);
   guint done = 0, failures = 0;
 
   while (done < trials->len && failures < MAX_FAILURES) {
     const Trial *trial = &g_array_index (trials, Trial, done++);
 
-    say (report, "  %2u/%u %-36s", done, trials->len, trial->name);
+    report->print ("  %2u/%u %-36s", done, trials->len, trial->name);
     failures += !run_trial (report, trial, &device, index);
   }
-  say (report, "  %u right, %u wrong%s\n", done - failures, failures,
-      done < trials->len ? ", the rest not run" : "");
-  return failures == 0;
+  if (done > 0)
+    report->print ("  %u right, %u wrong%s\n", done - failures, failures,
+        done < trials->len ? ", the rest not run" : "");
+  return failures;
+}
+
+static GvImportTrials
+import_trials (const Report *report)
+{
+  return (GvImportTrials){.only = report->only,
+      .small = TRUE,
+      .large = TRUE,
+      .print = report->print,
+      .json = report->json};
+}
+
+static gboolean
+has_cases (const Report *report)
+{
+  g_autoptr (GArray) trials = list_trials (&(RefDevice){0}, report->only);
+  const GvImportTrials imports = import_trials (report);
+
+  return trials->len > 0 || gv_import_trials_match (&imports);
 }
 
 static gboolean
 check_device (const Report *report, const GvDeviceInfo *info, guint index)
 {
   const gchar *problem = info->problem[0] ? info->problem : NULL;
-  gboolean ok;
+  const GvImportTrials imports = import_trials (report);
 
-  say (report, "device %u: %s (%s)\n", index, info->name, info->backend->name);
+  report->print (
+      "device %u: %s (%s)\n", index, info->name, info->backend->name);
   if (problem)
-    say (report, "  unusable: %s\n", problem);
+    report->print ("  unusable: %s\n", problem);
 
   gv_json_begin_object (report->json, NULL);
   gv_json_integer (report->json, "index", index);
@@ -142,8 +158,15 @@ check_device (const Report *report, const GvDeviceInfo *info, guint index)
   gv_json_string (report->json, "name", info->name);
   gv_json_string (report->json, "problem", problem);
   gv_json_begin_array (report->json, "cases");
-  ok = !problem && run_trials (report, info, index);
+
+  const guint failures =
+      problem ? MAX_FAILURES : run_trials (report, info, index);
+
   gv_json_end (report->json);
+
+  const gboolean ok = failures < MAX_FAILURES &&
+      gv_import_trials_run (&imports, info, index) && failures == 0;
+
   gv_json_boolean (report->json, "ok", ok);
   gv_json_end (report->json);
   return ok;
@@ -168,10 +191,10 @@ check_devices (const Report *report, const GArray *devices, gint only)
   gv_json_end (report->json);
   gv_json_boolean (report->json, "ok", failed == 0);
 
-  say (report, "%s: %u of %u devices agree with the reference.\n",
+  report->print ("%s: %u of %u devices agree with the reference.\n",
       failed ? "FAILED" : "Passed", checked - failed, checked);
   if (gpus == 0 && only < 0)
-    say (report, "None is a GPU. 'gpuvec devices' says what is missing.\n");
+    report->print ("None is a GPU. 'gpuvec devices' says what is missing.\n");
   return failed == 0;
 }
 
@@ -180,21 +203,26 @@ gpuvec_check (int argc, char **argv)
 {
   gboolean as_json = FALSE;
   gint only = -1;
+  g_autofree gchar *part = NULL;
   const GOptionEntry entries[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &as_json,
           "Print JSON, and the progress on standard error", NULL},
       {"device", 0, 0, G_OPTION_ARG_INT, &only,
           "Check only this number from 'gpuvec devices'", "N"},
+      {"only", 0, 0, G_OPTION_ARG_STRING, &part,
+          "Run only the cases with this in their name, such as 'import'",
+          "TEXT"},
       {NULL},
   };
 
   if (!gpuvec_parse_options (argc, argv,
           "Runs every kind of step on every device, and compares the results "
-          "with a reference.",
+          "with a reference. Also compares frames that are imported from the "
+          "hardware decoder with copied ones.",
           entries))
     return GPUVEC_EXIT_USAGE;
 
-  /* No other plugin is needed, and a first scan of them takes seconds. */
+  /* A first scan of the plugins takes seconds, and at most one is needed. */
   g_setenv ("GST_REGISTRY_DISABLE", "yes", TRUE);
   gst_init (NULL, NULL);
   if (!gst_gpuvec_register (NULL)) {
@@ -209,6 +237,15 @@ gpuvec_check (int argc, char **argv)
     return GPUVEC_EXIT_USAGE;
   }
 
+  g_autoptr (GvJson) json = gv_json_new ();
+  Report report = {
+      .json = json, .print = as_json ? g_printerr : g_print, .only = part};
+
+  if (!has_cases (&report)) {
+    g_printerr ("gpuvec check: no case has '%s' in its name\n", part);
+    return GPUVEC_EXIT_USAGE;
+  }
+
   g_autoptr (GError) error = NULL;
   g_autofree gchar *folder = g_dir_make_tmp ("gpuvec-check-XXXXXX", &error);
 
@@ -217,9 +254,9 @@ gpuvec_check (int argc, char **argv)
     return EXIT_FAILURE;
   }
 
-  g_autoptr (GvJson) json = gv_json_new ();
-  gboolean ok = check_devices (
-      &(Report){folder, json, as_json}, inventory->devices, only);
+  report.folder = folder;
+
+  gboolean ok = check_devices (&report, inventory->devices, only);
 
   g_rmdir (folder);
   if (as_json)

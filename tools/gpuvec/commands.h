@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 #define GPUVEC_EXIT_USAGE 2
 
@@ -15,3 +16,10 @@ int gpuvec_bench (int argc, char **argv);
  * what is wrong and returns FALSE. */
 gboolean gpuvec_parse_options (
     int argc, char **argv, const gchar *summary, const GOptionEntry *entries);
+
+/* Whether --only, whose value is @only or which is absent, leaves @name in. */
+static inline gboolean
+gpuvec_is_chosen (const gchar *name, const gchar *only)
+{
+  return !only || strstr (name, only);
+}

@@ -15,14 +15,20 @@ measure_dep = declare_dependency(
   include_directories: include_directories('.'),
   dependencies: elements_dep)
 
-gpuvec_sources = files(
+clip_source = files('import/clip.c')
+gpuvec_sources = clip_source + files(
   'bench.c',
   'check.c',
   'devices.c',
   'explain.c',
+  'import/codecs.c',
+  'import/replay.c',
+  'import/trials.c',
   'main.c',
 )
 
+system_plugins = gst_deps[0].get_variable('pluginsdir')
 gpuvec = executable('gpuvec', gpuvec_sources,
+  c_args: '-DGV_SYSTEM_PLUGINS="@0@"'.format(system_plugins),
   dependencies: [measure_dep, reference_dep],
   install: true)
