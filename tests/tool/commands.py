@@ -1,4 +1,4 @@
-"""gpuvec devices and gpuvec bench, on the bed's back end."""
+"""The commands of gpuvec, on the bed's back end."""
 
 import json
 import os
@@ -97,6 +97,23 @@ class Commands(unittest.TestCase):
                          r"addinc on i32 +1.0.MiB .* GB/s +\d+% of copy")
 
     @unittest.skipUnless(BACKEND == "cpu", "the same on every bed")
+    def test_only_chooses_by_name(self):
+        [device] = json.loads(self.output(
+            "bench", "--quick", "--json", "--only=sgemv"))["devices"]
+        self.assertEqual(list(device["jobs"]),
+                         ["sgemv-one", "sgemv-narrow", "sgemv-wide"])
+        [device] = json.loads(self.output(
+            "check", "--json", "--only=unfused"))["devices"]
+        self.assertEqual([case["name"] for case in device["cases"]],
+                         ["chain 2, unfused"])
+
+    @unittest.skipUnless(BACKEND == "cpu", "the other beds may import")
+    def test_a_device_that_cannot_import_says_so(self):
+        for command in "check", "bench":
+            self.assertIn("zero copy is not checked: the cpu back end",
+                          self.output(command, "--only=import"))
+
+    @unittest.skipUnless(BACKEND == "cpu", "the same on every bed")
     def test_explain_gives_the_caps_of_converted_video(self):
         for op, caps, accepted, fields in (
                 ("rgb,resize:4x4", NV12, "ANY",
@@ -123,6 +140,8 @@ class Commands(unittest.TestCase):
                 (["explain", "inc", "--caps", NV12], 1, "start op with rgb"),
                 (["explain", "rgb", "--caps", BAYER], 1, "demosaic"),
                 (["explain", "inc", "--output-caps", "="], 1, "must be caps"),
+                (["check", "--only=sgemw"], 2, "no case has 'sgemw'"),
+                (["bench", "--only=sgemw"], 2, "no job has 'sgemw'"),
                 (["bench", "--device=first"], 2, "first"),
                 (["bench", "--device=99"], 1, "no device 99")):
             with self.subTest(words):

@@ -40,3 +40,24 @@ bed_tests += {
   'args': [files('commands.py'), gpuvec],
   'beds': tool_beds,
 }
+
+if on_va.found() and 'standin' in beds
+  stale_driver = custom_target(output: 'stale_drv_video.so',
+    input: static_library('stale-va', 'stale.c',
+      c_args: '-DMOCK_DRIVER="@0@"'.format(
+        va_env['GPUVEC_TEST_VA'] / 'mock_drv_video.so'),
+      dependencies: va_headers,
+      kwargs: plain),
+    command: [cc.cmd_array(), '-shared', '-o', '@OUTPUT@',
+      '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive'],
+    build_by_default: true)
+  bed_tests += {
+    'name': 'tool-imports',
+    'program': on_va.full_path(),
+    'args': ['mock', test_python.full_path(), files('imports.py'), gpuvec,
+      stale_driver],
+    'env': va_env,
+    'depends': va_depends,
+    'beds': ['standin'],
+  }
+endif
