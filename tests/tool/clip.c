@@ -119,7 +119,7 @@ int
 main (int argc, char **argv)
 {
   static const Size sizes[] = {
-      {330, 202}, {336, 208}, {1920, 1080}, {1920, 1088}};
+      {202, 74}, {208, 80}, {1920, 1080}, {1920, 1088}};
 
   gst_init (NULL, NULL);
   g_test_init (&argc, &argv, NULL);

@@ -12,7 +12,7 @@ import unittest
 from pathlib import Path
 
 GPUVEC, STALE = sys.argv.pop(1), Path(sys.argv.pop(1)).resolve()
-SMALL = "--only=import 33"
+SMALL = "--only=import 20"
 CHECK = ["check", SMALL]
 BENCH = ["bench", "--quick", SMALL]
 
@@ -47,18 +47,19 @@ class Imports(unittest.TestCase):
         for lie, verdicts in (("decoder-says=4", ["wrong", "wrong"]),
                               ("encoder-holds=nv21", ["right", "wrong"])):
             with self.subTest(lie):
-                self.cases(CHECK, verdicts, GPUVEC_MOCK_VA=lie)
+                cases = self.cases(CHECK, verdicts, GPUVEC_MOCK_VA=lie)
+                self.assertIn("different pixels", cases[-1]["reason"])
 
     def test_check_finds_one_late_fault_in_either_direction(self):
         # Into the encoder, input and output take turns to be exported.
         for export in 20, 21:
             for case in self.cases(CHECK, ["wrong"] * 2, **stale(export)):
-                self.assertIn("1 of 32 frames differ", case["reason"])
+                self.assertIn("1 of 48 frames differ", case["reason"])
 
     def test_a_refusal_has_its_reason_and_is_no_failure(self):
         done = gpuvec(CHECK, GPUVEC_MOCK_VA="encoder-layout=unknown")
         self.assertEqual(done.returncode, 0, done.stdout)
-        self.assertRegex(done.stdout, r"tensor +ok: 32 frames.*\n"
+        self.assertRegex(done.stdout, r"tensor +ok: 48 frames.*\n"
                                       r".*encoder +refused: .*modifier")
 
     def test_frames_that_do_not_change_prove_nothing(self):
@@ -92,11 +93,12 @@ class Imports(unittest.TestCase):
         self.assertNotRegex(done.stdout, r"imported +\d")
 
     def test_bench_gives_no_figure_for_a_wrong_timed_frame(self):
-        # Another driver would make every other test scan the plugin again.
+        # Other tests must not find this driver in their registry.
         registry = os.environ["GST_REGISTRY"] + "-stale"
-        for case in self.cases(BENCH, ["wrong"] * 2, GST_REGISTRY=registry,
-                               **stale(40)):
-            self.assertFalse(case.keys() & {"imported", "copied", "decoder"})
+        [case] = self.cases(["bench", "--quick", "--only=encoder"], ["wrong"],
+                            GST_REGISTRY=registry, **stale(110))
+        self.assertRegex(case["reason"], r"1 of 64 frames .* frame 5\d")
+        self.assertFalse(case.keys() & {"imported", "copied"})
 
 
 unittest.main()

@@ -1,6 +1,8 @@
 /* The comments give the names that fields have in H.264, 7.3 and E.1. */
 #include "clip.h"
 
+/* The analyser misreads the inline functions. */
+#define GST_BIT_WRITER_DISABLE_INLINES
 #include <gst/base/gstbitwriter.h>
 
 #define NAL_SLICE 1

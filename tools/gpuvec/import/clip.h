@@ -7,7 +7,7 @@
 
 #include <gst/gst.h>
 
-#define GV_CLIP_FRAMES 32
+#define GV_CLIP_FRAMES 48
 #define GV_CLIP_KEY_INTERVAL 16
 #define GV_CLIP_MOTION 2
 #define GV_CLIP_RATE 30

@@ -191,10 +191,10 @@ read_message (Player *self, GstMessage *message)
     result->error = from_filter ? g_strdup (error->message)
                                 : g_strconcat (GST_MESSAGE_SRC_NAME (message),
                                       ": ", error->message, NULL);
-  } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING && from_filter &&
-      !result->warning) {
+  } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING && from_filter) {
     gst_message_parse_warning (message, &error, NULL);
-    result->warning = g_strdup (error->message);
+    g_string_append_printf (result->warnings, "%s%s",
+        result->warnings->len ? "; " : "", error->message);
   }
 }
 
@@ -232,6 +232,7 @@ gv_replay_new (const GvClip *clip, const gchar *row, guint timed)
       gst_parse_launch_full (text, NULL, GST_PARSE_FLAG_FATAL_ERRORS, &error);
 
   result->digests = g_array_new (FALSE, FALSE, sizeof (guint64));
+  result->warnings = g_string_new (NULL);
   if (!pipeline) {
     result->error = g_strdup (error->message);
     return result;
@@ -257,7 +258,7 @@ void
 gv_replay_free (GvReplay *self)
 {
   g_free (self->error);
-  g_free (self->warning);
+  g_string_free (self->warnings, TRUE);
   g_array_unref (self->digests);
   g_free (self);
 }

@@ -8,9 +8,9 @@
 #include "clip.h"
 
 typedef struct {
-  /* The first error or warning of each kind, or NULL. */
-  gchar *error, *warning;
+  gchar *error; /* the first, or NULL */
   gboolean filter_failed; /* the error came from gpuvecop */
+  GString *warnings; /* all of gpuvecop's */
   GArray *digests; /* of guint64, one for each buffer that came out */
   guint surfaces; /* how many the decoder's frames came in */
   guint64 imported, exported; /* gpuvecop's counters */

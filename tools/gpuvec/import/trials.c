@@ -22,8 +22,8 @@ typedef struct {
  * show in the small ones, which also end inside a tile. The encoder gets whole
  * macroblocks, since it may read the padding of others, which nobody writes. */
 static const Trial trials[] = {
-    {"import 330x202 to a tensor", 330, 202},
-    {"import 336x208 to the encoder", 336, 208, .encodes = TRUE},
+    {"import 202x74 to a tensor", 202, 74},
+    {"import 208x80 to the encoder", 208, 80, .encodes = TRUE},
     {"import 1920x1080 to a tensor", 1920, 1080, .large = TRUE},
     {"import 1920x1088 to the encoder", 1920, 1088, TRUE, TRUE},
 };
@@ -92,33 +92,34 @@ stands_still (const GvReplay *replay)
   return FALSE;
 }
 
+static gboolean
+was_all_in_place (const GvReplay *replay, const Trial *trial)
+{
+  const guint frames = replay->digests->len;
+
+  return replay->imported == frames &&
+      replay->exported == (trial->encodes ? frames : 0);
+}
+
+/* Leaves the verdict as it is if it finds nothing. */
 static void
-judge (Outcome *outcome, const Trial *trial)
+compare (Outcome *outcome)
 {
   const GvReplay *imported = outcome->imported, *copied = outcome->copied;
-  const guint frames = copied->digests->len;
   guint first = 0, differences = count_differences (imported, copied, &first);
 
-  /* The element's guard warns, and then refuses. */
-  if (imported->warning && g_strcmp0 (imported->warning, copied->warning) != 0)
-    conclude (outcome, WRONG, "%s", imported->warning);
+  /* Only the guard has a warning that the copy lacks. */
+  if (imported->warnings->len > copied->warnings->len)
+    conclude (outcome, WRONG, "%s", imported->warnings->str);
   else if (copied->error)
     conclude (outcome, copied->filter_failed ? WRONG : UNCHECKED,
         "even with zero-copy=off: %s", copied->error);
+  else if (imported->error)
+    conclude (outcome, WRONG, "%s", imported->error);
   else if (differences > 0)
     conclude (outcome, WRONG,
         "%u of %u frames differ from the copied ones, first frame %u",
-        differences, frames, first);
-  else if (imported->error)
-    conclude (outcome,
-        strstr (imported->error, "zero-copy=require") ? REFUSED : WRONG, "%s",
-        imported->error);
-  else if (imported->imported != frames ||
-      imported->exported != (trial->encodes ? frames : 0))
-    conclude (outcome, WRONG,
-        "of %u frames, %" G_GUINT64_FORMAT " were imported and "
-        "%" G_GUINT64_FORMAT " exported",
-        frames, imported->imported, imported->exported);
+        differences, copied->digests->len, first);
   else if (stands_still (copied))
     conclude (outcome, UNCHECKED,
         "even with zero-copy=off, different frames give the same result");
@@ -151,11 +152,25 @@ run_trial (Outcome *outcome, const Trial *trial, guint device, guint timed)
   g_autoptr (GRand) random = g_rand_new ();
   g_autoptr (GvClip) clip = gv_clip_new (trial->width, trial->height, random);
 
-  outcome->imported = replay (clip, trial, device, "require", timed);
+  /* With "require" a failed guard would look like any other refusal. */
+  outcome->imported = replay (clip, trial, device, "auto", timed);
   outcome->copied = replay (clip, trial, device, "off", timed);
   if (timed > 0 && !trial->encodes)
     outcome->decoded = gv_replay_new (clip, GV_DECODER, timed);
-  judge (outcome, trial);
+  compare (outcome);
+  if (outcome->verdict != RIGHT || was_all_in_place (outcome->imported, trial))
+    return;
+
+  g_autoptr (GvReplay) required =
+      replay (clip, trial, device, "require", timed);
+
+  g_clear_pointer (&outcome->imported, gv_replay_free);
+  if (required->error && strstr (required->error, "zero-copy=require"))
+    conclude (outcome, REFUSED, "%s", required->error);
+  else
+    conclude (outcome, WRONG,
+        "frames were copied, yet with zero-copy=require: %s",
+        required->error ? required->error : "no error");
 }
 
 static void
