@@ -4,3 +4,4 @@ rig_dep = declare_dependency(
     dependencies: test_dep),
   include_directories: include_directories('.'),
   dependencies: test_dep)
+listing_test = files('listing.py')

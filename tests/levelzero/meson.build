@@ -109,9 +109,19 @@ bed_tests += {
 
 bed_tests += {
   'program': executable('capture', 'capture.c', 'spills.c', link_with: control,
-    dependencies: [test_dep, reference_dep, opencl_loader, ze_loader]),
+    dependencies: [rig_dep, reference_dep, opencl_loader, ze_loader]),
   'beds': capture_beds,
 }
+
+foreach flags, reason : {'keeps-fds': [], 'no-import': ['does not import']}
+  bed_tests += {
+    'program': test_python.full_path(),
+    'name': 'listing-with-' + flags,
+    'args': [listing_test, gpuvec, reason],
+    'env': {'GPUVEC_STANDIN': flags},
+    'beds': ['standin'],
+  }
+endforeach
 
 # Other folders' tests that concern this back end too: which checks, and where.
 borrowed = {

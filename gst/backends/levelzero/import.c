@@ -60,9 +60,9 @@ check_not_shared (const GvZeSession *self, const Import *import, GError **error)
   return !g_slist_find_custom (imports, import, compare_imports) ||
       counts_imports (self) ||
       gv_fail (error, GV_ERROR_DEVICE,
-          "another element has imported this dma-buf, and Intel's Level Zero "
-          "driver is only known to allow that from 23.09; give the elements "
-          "the same memory and submit properties");
+          "another element has imported this dma-buf, and the Level Zero "
+          "driver may be too old to allow that; Intel's must be 23.09 or "
+          "later");
 }
 
 static gboolean
