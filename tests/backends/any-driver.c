@@ -46,7 +46,7 @@ void
 gv_rig_check_low_file_limit (GvRig *rig)
 {
   const gint fd = gv_rig_dma_buf ();
-  gint fillers[FEW_FILES], n_fillers = 0;
+  gint fillers[FEW_FILES] = {0}, n_fillers = 0;
   struct rlimit limit;
 
   getrlimit (RLIMIT_NOFILE, &limit);
@@ -57,6 +57,7 @@ gv_rig_check_low_file_limit (GvRig *rig)
 
   while ((fillers[n_fillers] = dup (STDERR_FILENO)) >= 0)
     n_fillers++;
+  g_assert_true (n_fillers > 0);
   close (fillers[--n_fillers]);
   gv_rig_assert_refused (rig, fd, "ulimit -n");
   while (n_fillers > 0)

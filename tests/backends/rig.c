@@ -117,13 +117,13 @@ gv_rig_assert_refused (GvRig *rig, gint fd, const gchar *word)
 void
 gv_rig_prepare (GvRig *rig)
 {
+  static GBytes *binary; /* of the first build, to save time */
   g_autoptr (GError) error = NULL;
-  g_autoptr (GBytes) binary = NULL;
 
   if (rig->code)
     return;
   rig->code =
-      rig->backend->compile (rig->session, &unit, NULL, &binary, &error);
+      rig->backend->compile (rig->session, &unit, binary, &binary, &error);
   g_assert_no_error (error);
   rig->stream = rig->backend->alloc (
       rig->session, GV_RIG_SIZE, GV_USE_STREAM, NULL, 0, &error);

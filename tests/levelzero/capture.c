@@ -257,14 +257,22 @@ GST_START_TEST (random_pictures_do_not_spill)
 }
 GST_END_TEST;
 
-/* Without a kernel driver it has no way to import, though 22.43 offers to. */
-GST_START_TEST (a_refused_import_leaves_the_device_usable)
+/* With no kernel driver nothing is imported, but some versions say it is. */
+GST_START_TEST (an_import_leaves_the_device_usable)
 {
   GvRig rig = gv_rig_open (info, GV_MEMORY_AUTO);
+  g_autoptr (GError) error = NULL;
+  const gint fd = gv_rig_dma_buf ();
+  GvStorage *import =
+      rig.backend->import (rig.session, fd, GV_RIG_SIZE, &error);
 
-  if (strstr (info.driver, "24595")) {
-    fail_unless (info.import_problem == NULL);
-    gv_rig_assert_refused (&rig, gv_rig_dma_buf (), "refused to import");
+  if (strstr (info.driver, ".24595"))
+    fail_unless (info.import_problem == NULL, "22.43 imports dma-bufs");
+  if (import) {
+    gv_rig_free (&rig, import);
+  } else {
+    gv_assert_mentions (error->message, "Level Zero driver refused to import");
+    fail_unless_equals_int (gv_rig_duplicates (fd), 0);
   }
   gv_rig_prepare (&rig);
   gv_rig_close (&rig);
@@ -282,7 +290,7 @@ capture_suite (void)
       test_case, jobs_run_and_do_not_spill, 0, G_N_ELEMENTS (jobs));
   tcase_add_test (test_case, a_spill_would_be_seen);
   tcase_add_test (test_case, every_mode_is_accepted);
-  tcase_add_test (test_case, a_refused_import_leaves_the_device_usable);
+  tcase_add_test (test_case, an_import_leaves_the_device_usable);
   /* The last group is a user's kernel. */
   tcase_add_loop_test (test_case, step_groups_do_not_spill,
       gv_test_long () ? 0 : REF_FIRST_HEAVY_GROUP, REF_STEP_GROUPS - 1);

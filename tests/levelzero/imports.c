@@ -18,6 +18,8 @@ static const struct {
 /* The first so many have every rule. */
 #define N_RULES 3
 
+#define N_EXPORTS 4
+
 static GvDeviceInfo
 device_with (StandinFlags flags)
 {
@@ -163,10 +165,48 @@ GST_START_TEST (a_number_that_is_reused_for_the_same_file_stays_open)
 }
 GST_END_TEST;
 
+static GvRig rival;
+static GThread *rival_thread;
+
+static gpointer
+import_as_rival (gpointer unused)
+{
+  return gv_rig_import (&rival, stranger);
+}
+
+static void
+start_rival (int fd)
+{
+  gv_standin ()->closed = NULL;
+  taken = fd;
+  rival_thread = g_thread_new (NULL, import_as_rival, NULL);
+  g_usleep (100 * G_TIME_SPAN_MILLISECOND);
+}
+
+/* Else the first would take the second's duplicate for its own. */
+GST_START_TEST (another_import_waits_until_the_number_is_checked)
+{
+  GvRig rig = open_with (0);
+  GvStorage *import;
+
+  rival = open_with (0);
+  stranger = gv_rig_dma_buf ();
+  gv_standin ()->closed = start_rival;
+  import = gv_rig_import (&rig, stranger);
+  gv_rig_free (&rival, g_thread_join (rival_thread));
+  fail_unless_equals_int (dup2 (stranger, taken), taken);
+  gv_rig_free (&rig, import);
+  fail_unless_equals_int (gv_rig_duplicates (stranger), 1);
+  gv_rig_close (&rival);
+  gv_rig_close (&rig);
+}
+GST_END_TEST;
+
 static void
 export_again (int fd)
 {
-  taken = dup (stranger);
+  for (guint i = 0; i < N_EXPORTS; i++)
+    taken = dup (stranger);
 }
 
 /* No check could tell the two apart, so they must not get the same number. */
@@ -177,7 +217,7 @@ GST_START_TEST (an_export_at_the_same_moment_stays_open)
   stranger = gv_rig_dma_buf ();
   gv_standin ()->closed = export_again;
   gv_rig_free (&rig, gv_rig_import (&rig, stranger));
-  fail_unless_equals_int (gv_rig_duplicates (stranger), 1);
+  fail_unless_equals_int (gv_rig_duplicates (stranger), N_EXPORTS);
   gv_rig_close (&rig);
 }
 GST_END_TEST;
@@ -280,6 +320,7 @@ imports_suite (void)
   tcase_add_loop_test (tests, failures_leave_nothing_behind, 0, N_RULES);
   tcase_add_loop_test (tests, a_number_that_is_reused_at_once_stays_open, 0, 2);
   tcase_add_test (tests, a_number_that_is_reused_for_the_same_file_stays_open);
+  tcase_add_test (tests, another_import_waits_until_the_number_is_checked);
   tcase_add_loop_test (tests, an_export_at_the_same_moment_stays_open, 0, 2);
   tcase_add_loop_test (tests, two_sessions_share_only_if_the_driver_counts, 0,
       G_N_ELEMENTS (drivers));
