@@ -13,6 +13,7 @@ subdir('backends')
 subdir('opencl')
 subdir('levelzero')
 subdir('va')
+subdir('import')
 subdir('fuzz')
 subdir('tool')
 
