@@ -1,8 +1,13 @@
 /* Intel's driver in capture mode, posing as an N100. It compiles and accepts
  * calls, but executes nothing, so no result is checked here. */
+#include "caps/caps.h"
 #include "control.h"
 #include "engine/backend.h"
+#include "engine/language/parser.h"
+#include "engine/planner.h"
 #include "engine/runtime/diskcache.h"
+#include "engine/runtime/move.h"
+#include "engine/runtime/program.h"
 #include "reference/case.h"
 #include "rig.h"
 #include "spills.h"
@@ -159,6 +164,43 @@ GST_START_TEST (jobs_run_and_do_not_spill)
 }
 GST_END_TEST;
 
+/* From a decoder to a tensor or an encoder, and the guard's own kernel. */
+GST_START_TEST (tiled_planes_do_not_spill)
+{
+  const gboolean encodes = __i__ / 2;
+  const GvSurfaceKind kind = __i__ % 2 ? GV_SURFACE_TILE_4 : GV_SURFACE_Y_TILED;
+  const gchar *op = encodes ? "rgb,sgemv:@9.f32"
+                            : "rgb,letterbox:640x640,div:255,cast:f16,planar";
+  g_autoptr (GstCaps) caps =
+      gst_caps_from_string ("video/x-raw,format=NV12,width=1920,height=1080");
+  g_autoptr (GvChain) chain = gv_chain_parse (&(GvChainSpec){op}, NULL);
+  g_autoptr (GvCounters) counters = gv_counters_new ();
+  GvPlanSpec spec = {.fuse = TRUE};
+  GvSurfaces surfaces = {{kind}};
+
+  write_operands ();
+  fail_unless (gv_chain_load (chain, G_MAXSIZE, NULL) &&
+      gst_gpuvec_caps_to_layout (caps, spec.inputs, NULL));
+  if (encodes) {
+    spec.output = spec.inputs[0];
+    surfaces.of[GV_SLOT_OUTPUT] = kind;
+  }
+
+  g_autoptr (GvPlan) plan = gv_plan_chain (chain, &spec, NULL);
+  g_autoptr (GvDevice) device =
+      gv_device_open (&info, GV_MEMORY_AUTO, GV_SUBMIT_AUTO, NULL);
+  g_autoptr (GvProgram) program = gv_program_new (device, plan, counters, NULL);
+  g_autoptr (GvBlock) block =
+      gv_block_new (device, plan->item_size[0], GV_USE_STREAM, NULL);
+  const GvFrame frame = gv_frame_in_block (spec.inputs, block);
+
+  fail_unless (gv_program_adapt (program, &surfaces, NULL) &&
+      gv_frame_move (device, spec.inputs, &frame, &frame, counters, NULL));
+  ck_assert_uint_eq (counters->value[GV_COUNT_COMPILES], 3);
+  assert_no_spills (op, "map move");
+}
+GST_END_TEST;
+
 GST_START_TEST (a_spill_would_be_seen)
 {
   g_autofree gchar *spills = NULL;
@@ -288,6 +330,7 @@ capture_suite (void)
   tcase_add_checked_fixture (test_case, find_n100, NULL);
   tcase_add_loop_test (
       test_case, jobs_run_and_do_not_spill, 0, G_N_ELEMENTS (jobs));
+  tcase_add_loop_test (test_case, tiled_planes_do_not_spill, 0, 4);
   tcase_add_test (test_case, a_spill_would_be_seen);
   tcase_add_test (test_case, every_mode_is_accepted);
   tcase_add_test (test_case, an_import_leaves_the_device_usable);
