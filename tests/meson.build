@@ -16,6 +16,7 @@ subdir('va')
 subdir('import')
 subdir('fuzz')
 subdir('tool')
+subdir('vm')
 
 # These load the plugin into the system's programs, which have no sanitizer.
 user_env = {
