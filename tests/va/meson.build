@@ -40,15 +40,16 @@ endforeach
 va_modules = {
   'fake-node': [
     static_library('fake-node',
-      'node/calls.c', 'node/i915.c', 'node/ipc.c', 'node/udev.c',
+      'node/calls.c', 'node/i915.c', 'node/ipc.c', 'node/sync.c',
+      'node/udev.c',
       dependencies: [glib_deps, va_headers],
       kwargs: plain),
   ],
   'mock_drv_video': [
     static_library('mock-va',
-      'mock/buffers.c', 'mock/codecs.c', 'mock/configs.c', 'mock/driver.c',
-      'mock/export.c', 'mock/images.c', 'mock/options.c', 'mock/picture.c',
-      'mock/surfaces.c',
+      'mock/buffers.c', 'mock/codecs.c', 'mock/configs.c', 'mock/copy.c',
+      'mock/driver.c', 'mock/export.c', 'mock/images.c', 'mock/options.c',
+      'mock/picture.c', 'mock/surfaces.c',
       dependencies: [glib_deps, va_headers],
       kwargs: plain),
     gmm_tiles,
@@ -66,3 +67,57 @@ foreach name, archives : va_modules
 endforeach
 va_env = {'GPUVEC_TEST_VA': meson.current_build_dir()}
 on_va = find_program('on-va')
+
+# Beds of their own, so that a GStreamer without the plugin can leave them out.
+foreach name, base : {
+  'va-cpu': 'cpu',
+  'va-standin': 'standin',
+  'va-opencl': 'opencl-integrated',
+  'va-intel': 'standin',
+}
+  if base in beds
+    # Else PoCL compiles again for each work-group size.
+    beds += {name: beds[base] + va_env + {'POCL_WORK_GROUP_SPECIALIZATION': '0'}}
+    bed_depends += {name: [bed_depends.get(base, []), va_depends]}
+  endif
+endforeach
+
+va_rig = static_library('va-rig',
+  'clips.c', 'mock/picture.c', 'rig.c', 'watch.c',
+  dependencies: test_dep)
+
+# Which checks run where. OpenCL repeats those in which the back end has a part.
+foreach name, checks : {
+  'changes': {'va-standin': '*', 'va-opencl': 'a_restart_*,a_stop_*,nothing_*'},
+  'fallbacks': {'va-standin': '*', 'va-opencl': 'a_lie_is_caught_with_*'},
+  'host': {'va-cpu': '*'},
+  'intel': {'va-intel': '*'},
+  'jobs': {'va-standin': '*', 'va-opencl': 'each_*,off_*,queues_*,two_*'},
+  'mix': {'va-standin': '*', 'va-opencl': 'both_*'},
+}
+  program = executable('va-' + name, name + '.c',
+    link_with: va_rig, dependencies: test_dep)
+  foreach bed, pattern : checks
+    if bed in beds
+      bed_tests += {
+        'program': on_va.full_path(),
+        'name': program.name(),
+        'args': [bed == 'va-intel' ? 'ihd' : 'mock', program],
+        'env': {'GST_CHECKS': pattern},
+        'beds': [bed],
+      }
+    endif
+  endforeach
+endforeach
+
+# The same descriptors from both drivers, so the mock is held to Intel's.
+descriptors = executable('va-descriptors', 'descriptors.c',
+  dependencies: [test_dep, gmm_tiles_dep, va_headers, dependency('libva-drm')])
+foreach driver : ['mock', 'ihd']
+  bed_tests += {
+    'program': on_va.full_path(),
+    'name': 'va-descriptors-' + driver,
+    'args': [driver, descriptors],
+    'beds': ['va-cpu'],
+  }
+endforeach

@@ -13,19 +13,13 @@ typedef struct {
   VAEncPictureParameterBufferH264 encoding;
 } Context;
 
-static Picture
-tight_picture (guint8 *nv12, guint width, guint height)
-{
-  return (Picture){{nv12, nv12 + (gsize) width * height}, width, width, height};
-}
-
 static VAStatus
 decode (VADriverContextP va, const Context *context, Surface *surface)
 {
   const VAPictureParameterBufferH264 *parameters = &context->decoding;
   const Options *options = options_of (va);
   guint frame = parameters->CurrPic.TopFieldOrderCnt / 2;
-  MockContent content = MOCK_COLOUR;
+  MockContent content = mock_content (frame, options->black, options->gray);
   g_autofree guint8 *nv12 =
       g_malloc_n (surface->width, surface->height * 3 / 2);
   Picture picture = tight_picture (nv12, surface->width, surface->height);
@@ -41,8 +35,6 @@ decode (VADriverContextP va, const Context *context, Surface *surface)
   }
   surface_check_decoded (surface);
 
-  if (frame < options->black + options->gray)
-    content = frame < options->black ? MOCK_BLACK : MOCK_GRAY;
   mock_picture (nv12, picture.width, picture.height, content,
       26 + parameters->pic_init_qp_minus26, frame);
   surface_write (surface, &picture);

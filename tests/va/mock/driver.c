@@ -123,7 +123,6 @@ add_unimplemented_functions (struct VADriverVTable *table)
   table->vaAssociateSubpicture = function;
   table->vaDeassociateSubpicture = function;
   table->vaQueryDisplayAttributes = function;
-  table->vaGetDisplayAttributes = function;
   table->vaSetDisplayAttributes = function;
 }
 
@@ -162,6 +161,7 @@ __vaDriverInit_1_0 (VADriverContextP va)
   add_export_function (va->vtable);
   add_buffer_functions (va->vtable);
   add_image_functions (va->vtable);
+  add_copy_functions (va->vtable);
   add_codec_functions (va->vtable);
   return VA_STATUS_SUCCESS;
 }

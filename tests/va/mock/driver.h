@@ -23,9 +23,9 @@ typedef struct {
 } SurfaceOptions;
 
 typedef struct {
-  SurfaceOptions decoder, encoder;
-  guint black, gray;
-  gboolean report;
+  SurfaceOptions decoder, encoder, narrow;
+  guint min_width, black, gray;
+  gboolean no_copy, report;
 } Options;
 
 /* Prints why, if it fails. */
@@ -73,6 +73,12 @@ typedef struct {
   guint stride, width, height;
 } Picture;
 
+static inline Picture
+tight_picture (guint8 *nv12, guint width, guint height)
+{
+  return (Picture){{nv12, nv12 + (gsize) width * height}, width, width, height};
+}
+
 typedef struct {
   int fd;
   gsize size;
@@ -104,6 +110,7 @@ void add_surface_functions (struct VADriverVTable *table);
 void add_export_function (struct VADriverVTable *table);
 void add_buffer_functions (struct VADriverVTable *table);
 void add_image_functions (struct VADriverVTable *table);
+void add_copy_functions (struct VADriverVTable *table);
 void add_codec_functions (struct VADriverVTable *table);
 
 static inline guint

@@ -48,7 +48,7 @@ export_surface (VADriverContextP va, VASurfaceID id, uint32_t memory_type,
 {
   LOCKED;
   const Surface *surface = object_find (va, SURFACES, id);
-  gboolean composed = flags & VA_EXPORT_SURFACE_COMPOSED_LAYERS;
+  gboolean composed = (flags & VA_EXPORT_SURFACE_COMPOSED_LAYERS) != 0;
   VADRMPRIMESurfaceDescriptor *descriptor = result;
   const Layout *said;
 

@@ -16,8 +16,10 @@
  * decoder's usage hint, and with "encoder-" only the others. The driver's own
  * copies, decoding and encoding are right under any of them.
  *
+ *   min-width=N   narrower surfaces have none of the options above
  *   black=N       the first N pictures after an IDR picture are black
  *   gray=N        the next N are noise without colour
+ *   no-copy       has no vaCopy, unlike Intel's driver
  *   report        prints the counts at exit, if the driver was used
  */
 #pragma once
@@ -44,6 +46,9 @@ typedef enum {
   MOCK_GRAY,
   MOCK_COLOUR,
 } MockContent;
+
+/* Under the options black=@black and gray=@gray. */
+MockContent mock_content (guint frame, guint black, guint gray);
 
 /* Fills @nv12, which is tight and has even sides. A smaller picture is a corner
  * of a larger one. The decoder takes @qp from the picture parameter set, so

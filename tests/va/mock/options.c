@@ -73,10 +73,12 @@ parse_surface_option (SurfaceOptions *options, const gchar *word)
 static gboolean
 parse_option (Options *options, const gchar *word)
 {
-  if (g_str_equal (word, "report")) {
-    options->report = TRUE;
-    return TRUE;
-  }
+  if (g_str_equal (word, "report"))
+    return options->report = TRUE;
+  if (g_str_equal (word, "no-copy"))
+    return options->no_copy = TRUE;
+  if (skip_prefix (&word, "min-width="))
+    return parse_count (&options->min_width, word);
   if (skip_prefix (&word, "black="))
     return parse_count (&options->black, word);
   if (skip_prefix (&word, "gray="))
@@ -94,7 +96,7 @@ options_parse (Options *options, const gchar *text)
 {
   g_auto (GStrv) words = g_strsplit (text ? text : "", ",", 0);
 
-  *options = (Options){.decoder.layout = layouts, .encoder.layout = layouts};
+  *options = (Options){{layouts}, {layouts}, {layouts}};
   for (gchar **word = words; *word; word++) {
     if (**word && !parse_option (options, *word)) {
       g_printerr ("GPUVEC_MOCK_VA has no option \"%s\"\n", *word);

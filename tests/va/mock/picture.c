@@ -31,6 +31,14 @@ fill_with_noise (guint8 *plane, guint width, guint height, guint64 seed)
   }
 }
 
+MockContent
+mock_content (guint frame, guint black, guint gray)
+{
+  if (frame < black)
+    return MOCK_BLACK;
+  return frame < black + gray ? MOCK_GRAY : MOCK_COLOUR;
+}
+
 void
 mock_picture (guint8 *nv12, guint width, guint height, MockContent content,
     guint qp, guint frame)

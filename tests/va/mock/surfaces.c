@@ -127,6 +127,8 @@ new_surface (
   const SurfaceOptions *options = for_decoder ? &all->decoder : &all->encoder;
   Surface *surface = g_new0 (Surface, 1);
 
+  if (width < all->min_width)
+    options = &all->narrow;
   surface->options = *options;
   surface->for_decoder = for_decoder;
   surface->width = round_up (width, 2);

@@ -141,8 +141,8 @@ get_tiling (struct drm_i915_gem_get_tiling *tiling)
 static void
 give_text (const char *text, char *room, __kernel_size_t *length)
 {
-  if (room)
-    memcpy (room, text, MIN (*length, strlen (text)));
+  for (gsize i = 0; room && i < *length && text[i]; i++)
+    room[i] = text[i];
   *length = strlen (text);
 }
 
