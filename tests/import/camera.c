@@ -196,6 +196,25 @@ driver_count_imports (void)
 }
 
 void
+driver_fail_call (guint nth)
+{
+  if (!driver_is_standin ()) {
+    shim ()->fail_call (nth);
+    return;
+  }
+  standin ()->failed_call = NULL;
+  standin ()->failure = ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
+  standin ()->fail_at = nth ? standin ()->calls + nth : 0;
+}
+
+gboolean
+driver_has_failed_a_call (void)
+{
+  return (driver_is_standin () ? standin ()->failed_call
+                               : shim ()->failed_call ()) != NULL;
+}
+
+void
 driver_hang (void)
 {
   (driver_is_standin () ? standin ()->hang : shim ()->hang) ();

@@ -53,6 +53,10 @@ guint count_open_files (void);
 gboolean driver_is_standin (void);
 void driver_behave (const gchar *as_standin, const gchar *as_shim);
 guint driver_count_imports (void);
+/* Makes the @nth call from now fail, or with 0 none. */
+void driver_fail_call (guint nth);
+/* Since then. */
+gboolean driver_has_failed_a_call (void);
 /* Work that is submitted from now on does not finish, until the resume. */
 void driver_hang (void);
 void driver_resume (void);

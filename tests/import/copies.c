@@ -56,7 +56,7 @@ shorter_than_it_says (const Camera *camera)
 
 /* The mapping is private, so the device sees none of what is written to it. */
 static GstBuffer *
-unlike_its_mapping (const Camera *camera)
+new_frame_unlike_its_mapping (const Camera *camera, gboolean has_noise)
 {
   g_autoptr (GstAllocator) allocator = gst_dmabuf_allocator_new ();
   const gsize size = camera->info.size;
@@ -65,13 +65,26 @@ unlike_its_mapping (const Camera *camera)
   gst_buffer_append_memory (frame,
       gst_dmabuf_allocator_alloc_with_flags (allocator, new_file (size), size,
           GST_FD_MEMORY_FLAG_MAP_PRIVATE | GST_FD_MEMORY_FLAG_KEEP_MAPPED));
-  refill (frame);
+  if (has_noise)
+    refill (frame);
 
   GstMapInfo map;
   fail_unless (gst_buffer_map (frame, &map, GST_MAP_READWRITE));
   map.data[size - 1] ^= 0x80;
   gst_buffer_unmap (frame, &map);
   return frame;
+}
+
+static GstBuffer *
+unlike_its_mapping (const Camera *camera)
+{
+  return new_frame_unlike_its_mapping (camera, TRUE);
+}
+
+static GstBuffer *
+blank_to_the_device (const Camera *camera)
+{
+  return new_frame_unlike_its_mapping (camera, FALSE);
 }
 
 static const struct {
@@ -88,6 +101,7 @@ static const struct {
         "plane 1 ends at byte 768 of a dma-buf that has 767"},
     {unlike_its_mapping, "different pixels in it, from row 7 of plane 1",
         .warns = TRUE},
+    {blank_to_the_device, "different pixels", .warns = TRUE},
     {plain_frame, "takes no dma-bufs", NULL, "no-import", "no-dma-buf"},
     {plain_frame, "import", NULL, "refuses-imports", "refuses-imports"},
 };
@@ -211,6 +225,43 @@ GST_START_TEST (test_a_file_that_has_grown_is_copied)
 }
 GST_END_TEST
 
+/* Returns whether a call failed. */
+static gboolean
+run_with_failure (guint nth, guint *copies)
+{
+  g_auto (Camera) camera = camera_new (SMALL, TO_RGB, "");
+  g_autoptr (GstBuffer) frame = plain_frame (&camera);
+
+  gst_harness_push (camera.reference, gst_buffer_ref (frame));
+  driver_fail_call (nth);
+
+  const GstFlowReturn flow =
+      gst_harness_push (camera.tested, gst_buffer_ref (frame));
+  const gboolean has_failed = driver_has_failed_a_call ();
+  driver_fail_call (0);
+
+  g_autoptr (GBytes) expected = gv_test_pull (camera.reference);
+  g_autoptr (GBytes) result = gv_test_pull (camera.tested);
+  g_autofree gchar *error =
+      gv_test_message (camera.tested->element, GST_MESSAGE_ERROR);
+  fail_unless (flow == GST_FLOW_OK ? !error && g_bytes_equal (result, expected)
+                                   : error && g_bytes_get_size (result) == 0,
+      "Call %u: %s", nth, error);
+  *copies += !error && camera_stat (&camera, "frames-imported") == 0;
+  return has_failed;
+}
+
+GST_START_TEST (test_each_failed_call_gives_the_result_or_an_error)
+{
+  guint copies = 0;
+
+  for (guint nth = 1; run_with_failure (nth, &copies); nth++)
+    ;
+  /* At least the import, the guard's memory and its kernel. */
+  ck_assert_uint_ge (copies, 3);
+}
+GST_END_TEST
+
 void
 add_copy_tests (Suite *suite)
 {
@@ -220,6 +271,8 @@ add_copy_tests (Suite *suite)
       test_case, test_auto_copies_and_logs_why, 0, G_N_ELEMENTS (causes));
   tcase_add_loop_test (
       test_case, test_require_fails_and_says_why, 0, G_N_ELEMENTS (causes));
+  tcase_add_test (
+      test_case, test_each_failed_call_gives_the_result_or_an_error);
   tcase_add_test (test_case, test_off_imports_nothing);
   tcase_add_test (test_case, test_require_allows_what_needs_no_copy);
   tcase_add_test (test_case, test_a_short_buffer_is_an_error);

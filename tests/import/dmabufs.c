@@ -110,7 +110,7 @@ GST_START_TEST (test_size_format_and_chain_change)
 GST_END_TEST
 
 /* The guard takes a launch for each plane, beside the chain's one. */
-GST_START_TEST (test_flat_frames_prove_nothing)
+GST_START_TEST (test_only_a_picture_proves_a_layout)
 {
   g_auto (Camera) camera = camera_new (SMALL, TO_RGB, REQUIRE);
   g_autoptr (GstBuffer) frame = camera_frame (&camera, (Planes){0});
@@ -123,6 +123,11 @@ GST_START_TEST (test_flat_frames_prove_nothing)
     launches += i <= 3 ? 3 : 1;
     ck_assert_uint_eq (camera_stat (&camera, "launches"), launches);
   }
+
+  /* Another stride is another layout. */
+  g_autoptr (GstBuffer) padded = camera_frame (&camera, (Planes){.padding = 4});
+  camera_expect_right (&camera, padded);
+  ck_assert_uint_eq (camera_stat (&camera, "launches"), launches + 3);
 }
 GST_END_TEST
 
@@ -137,7 +142,7 @@ dmabufs_suite (void)
   tcase_add_test (test_case, test_planes_share_an_import);
   tcase_add_test (test_case, test_a_crop_meta_moves_the_frame);
   tcase_add_test (test_case, test_size_format_and_chain_change);
-  tcase_add_test (test_case, test_flat_frames_prove_nothing);
+  tcase_add_test (test_case, test_only_a_picture_proves_a_layout);
   add_copy_tests (suite);
   add_lifetime_tests (suite);
   return suite;

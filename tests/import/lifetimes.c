@@ -138,6 +138,8 @@ push_frame (gpointer data)
 /* The first frame waits in the guard, and a later one for its job. */
 GST_START_TEST (test_a_flush_ends_the_wait_for_the_device)
 {
+  driver_behave ("keeps-fds", "usm");
+
   g_auto (Camera) camera = camera_new (SMALL, TO_RGB, REQUIRE);
   g_autoptr (GstBuffer) frame = camera_frame (&camera, (Planes){0});
   GstBuffer *doomed =

@@ -18,6 +18,7 @@ typedef struct {
   const gchar *format;
   guint width, height;
   const gchar *op, *output; /* the format, if it is not the chain's own */
+  gboolean unfused;
 } Job;
 
 /* Sizes that pass a tile's edge both ways, with and without wide accesses. */
@@ -35,6 +36,8 @@ static const Job jobs[] = {
     {"RGB", 48, 34, "sub:7"},
     {"GRAY8", 160, 34, "add:1"},
     {"GRAY8", 132, 34, "blur:3"},
+    /* The last stage runs through all rows as one. */
+    {"GRAY8", 132, 34, "add:1,mul:2", .unfused = TRUE},
     {"GRAY16_LE", 72, 34, "add:sink_1"},
     {"NV12", 144, 36, "rgb,max:sink_1", "NV12"},
 };
@@ -61,7 +64,7 @@ static GvPlan *
 make_plan (const Job *job)
 {
   const GvLayout input = video_layout (job->format, job->width, job->height);
-  GvPlanSpec spec = {{input, input}, .fuse = TRUE};
+  GvPlanSpec spec = {{input, input}, .fuse = !job->unfused};
   g_autoptr (GError) error = NULL;
   g_autoptr (GvChain) chain =
       gv_chain_parse (&(GvChainSpec){job->op, .mixing = TRUE}, &error);
@@ -119,7 +122,8 @@ new_surface (GvDevice *device, const GvLayout *layout, GvSurfaceKind kind,
   }
 
   GvBlock *block = gv_block_new (device, size, GV_USE_STREAM, NULL);
-  guint8 *bytes = memset (gv_block_map (block, TRUE, NULL), UNTOUCHED, size);
+  guint8 *bytes =
+      memset (gv_block_map (block, TRUE, NULL), contents ? 0 : UNTOUCHED, size);
   for (guint i = 0; i < gv_layout_n_planes (layout); i++) {
     const GvPlane plane = gv_layout_plane (layout, i);
     GvView *view = &frame.planes[i];
