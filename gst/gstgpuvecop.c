@@ -334,7 +334,8 @@ fixate_caps (GstBaseTransform *base, GstPadDirection direction, GstCaps *caps,
 static gboolean
 decide_allocation (GstBaseTransform *base, GstQuery *query)
 {
-  gst_gpuvec_runner_note_allocation (SELF (base)->parts.runner, query);
+  if (!gst_gpuvec_runner_note_allocation (SELF (base)->parts.runner, query))
+    gst_base_transform_reconfigure_src (base);
   while (gst_query_get_n_allocation_pools (query) > 0)
     gst_query_remove_nth_allocation_pool (query, 0);
   return TRUE;

@@ -28,8 +28,8 @@ send_caps (GstGpuvecMix *self)
 
   g_autoptr (GstQuery) allocation = gst_query_new_allocation (caps, TRUE);
   gst_pad_peer_query (srcpad, allocation);
-  gst_gpuvec_runner_note_allocation (self->parts.runner, allocation);
-  self->needs_caps = FALSE;
+  self->needs_caps =
+      !gst_gpuvec_runner_note_allocation (self->parts.runner, allocation);
   return GST_FLOW_OK;
 }
 

@@ -89,6 +89,7 @@ gst_gpuvec_runner_load (GstGpuvecRunner *self, GvPlan *plan,
   self->has_video = has_video (self->plan);
   if (!self->importer)
     self->importer = gst_gpuvec_importer_new (&self->supply, zero_copy);
+  gst_gpuvec_importer_retry (self->importer);
   return TRUE;
 }
 
@@ -135,12 +136,13 @@ gst_gpuvec_runner_params (const GstGpuvecRunner *self)
   return self->next.params;
 }
 
-void
+gboolean
 gst_gpuvec_runner_note_allocation (GstGpuvecRunner *self, GstQuery *query)
 {
   self->next.read_back =
       !gst_gpuvec_allocator_is_proposed (self->supply.allocator, query);
   gst_gpuvec_importer_note_allocation (self->importer, query);
+  return !gst_gpuvec_runner_is_flushing (self);
 }
 
 static GvDevice *

@@ -49,8 +49,10 @@ gsize gst_gpuvec_runner_max_items (const GstGpuvecRunner *self);
 void gst_gpuvec_runner_set_params (
     GstGpuvecRunner *self, const gdouble params[GV_N_PARAMS]);
 const gdouble *gst_gpuvec_runner_params (const GstGpuvecRunner *self);
-/* Takes note of downstream's answer to an allocation query. */
-void gst_gpuvec_runner_note_allocation (GstGpuvecRunner *self, GstQuery *query);
+/* Takes note of downstream's answer to an allocation query. FALSE if it has to
+ * be asked again, since a flush may have cut it short. */
+gboolean gst_gpuvec_runner_note_allocation (
+    GstGpuvecRunner *self, GstQuery *query);
 
 /* Starts the chain on @items; the rest is as for gst_gpuvec_job_submit(). */
 GstFlowReturn gst_gpuvec_runner_run (GstGpuvecRunner *self,

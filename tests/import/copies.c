@@ -257,8 +257,8 @@ GST_START_TEST (test_each_failed_call_gives_the_result_or_an_error)
 
   for (guint nth = 1; run_with_failure (nth, &copies); nth++)
     ;
-  /* At least the import, the guard's memory and its kernel. */
-  ck_assert_uint_ge (copies, 3);
+  /* At least the import, and the guard's first step. */
+  ck_assert_uint_ge (copies, 2);
 }
 GST_END_TEST
 

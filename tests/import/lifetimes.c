@@ -3,6 +3,7 @@
 #include "stream/import/cache.h"
 
 #include <malloc.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define REQUIRE "zero-copy=require"
@@ -88,6 +89,24 @@ GST_START_TEST (test_imports_are_limited_and_end_with_the_element)
 }
 GST_END_TEST
 
+GST_START_TEST (test_imports_leave_most_descriptors_to_others)
+{
+  driver_behave ("keeps-fds", "usm");
+
+  const guint limit = 160, count = 50;
+  g_autoptr (GstBufferList) frames = gst_buffer_list_new ();
+  g_auto (Camera) camera = camera_new (SMALL, TO_RGB, REQUIRE);
+
+  fail_unless (setrlimit (RLIMIT_NOFILE, &(struct rlimit){limit, limit}) == 0);
+  for (guint i = 0; i < count; i++)
+    gst_buffer_list_add (frames, camera_frame (&camera, (Planes){0}));
+  for (guint i = 0; i < 2 * count; i++)
+    camera_expect_right (&camera, gst_buffer_list_get (frames, i % count));
+  ck_assert_uint_eq (driver_count_imports (), 2 * count - limit / 4);
+  expect_open_files (count + limit / 4);
+}
+GST_END_TEST
+
 /* The old driver would break the second import when the first is freed. */
 GST_START_TEST (test_elements_share_an_import)
 {
@@ -135,6 +154,16 @@ push_frame (gpointer data)
   return GINT_TO_POINTER (gst_harness_push (push->harness, push->frame));
 }
 
+static void
+end_flush (GstHarness *harness)
+{
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_harness_push_event (harness, gst_event_new_flush_stop (TRUE));
+  gst_harness_push_event (harness, gst_event_new_segment (&segment));
+}
+
 /* The first frame waits in the guard, and a later one for its job. */
 GST_START_TEST (test_a_flush_ends_the_wait_for_the_device)
 {
@@ -144,7 +173,6 @@ GST_START_TEST (test_a_flush_ends_the_wait_for_the_device)
   g_autoptr (GstBuffer) frame = camera_frame (&camera, (Planes){0});
   GstBuffer *doomed =
       camera_frame (&camera, (Planes){.padding = __i__ ? 0 : 8});
-  GstSegment segment;
 
   camera_expect_right (&camera, frame);
 
@@ -160,13 +188,45 @@ GST_START_TEST (test_a_flush_ends_the_wait_for_the_device)
 
   /* Its memory is gone, and the device has yet to read it. */
   driver_resume ();
-  gst_segment_init (&segment, GST_FORMAT_TIME);
-  gst_harness_push_event (camera.tested, gst_event_new_flush_stop (TRUE));
-  gst_harness_push_event (camera.tested, gst_event_new_segment (&segment));
+  end_flush (camera.tested);
   camera_expect_right (&camera, frame);
   ck_assert_uint_eq (camera_stat (&camera, "frames-imported"), 2);
   g_clear_pointer (&frame, gst_buffer_unref);
   expect_open_files (0);
+}
+GST_END_TEST
+
+static GstPadProbeReturn
+flush_in_first_query (GstPad *pad, GstPadProbeInfo *info, gpointer queries)
+{
+  g_autoptr (GstElement) element = gst_pad_get_parent_element (pad);
+
+  if (GST_QUERY_TYPE (GST_PAD_PROBE_INFO_QUERY (info)) !=
+          GST_QUERY_ALLOCATION ||
+      (*(guint *) queries)++ > 0)
+    return GST_PAD_PROBE_OK;
+  gst_pad_send_event (element->sinkpads->data, gst_event_new_flush_start ());
+  return GST_PAD_PROBE_DROP;
+}
+
+/* Else an encoder's pool would go unused from then on. */
+GST_START_TEST (test_a_query_that_a_flush_cut_short_is_repeated)
+{
+  g_auto (Camera) camera = camera_new (SMALL, TO_RGB, REQUIRE);
+  g_autoptr (GstBuffer) frame = camera_frame (&camera, (Planes){0});
+  GstPad *pad = camera.tested->element->srcpads->data;
+  guint queries = 0;
+
+  camera_expect_right (&camera, frame);
+  gst_pad_add_probe (pad,
+      GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PUSH,
+      flush_in_first_query, &queries, NULL);
+  gst_pad_mark_reconfigure (pad);
+  ck_assert_int_eq (gst_harness_push (camera.tested, gst_buffer_ref (frame)),
+      GST_FLOW_FLUSHING);
+  end_flush (camera.tested);
+  camera_expect_right (&camera, frame);
+  ck_assert_uint_eq (queries, 2);
 }
 GST_END_TEST
 
@@ -229,8 +289,10 @@ add_lifetime_tests (Suite *suite)
   tcase_add_test (
       test_case, test_a_memory_that_names_another_file_is_imported_again);
   tcase_add_test (test_case, test_imports_are_limited_and_end_with_the_element);
+  tcase_add_test (test_case, test_imports_leave_most_descriptors_to_others);
   tcase_add_test (test_case, test_elements_share_an_import);
   tcase_add_loop_test (
       test_case, test_a_flush_ends_the_wait_for_the_device, 0, 2);
+  tcase_add_test (test_case, test_a_query_that_a_flush_cut_short_is_repeated);
   tcase_add_test (test_case, test_nothing_grows);
 }

@@ -5,7 +5,7 @@
 
 #include <gst/video/video.h>
 
-#define WIDTH 160
+#define WIDTH 256
 #define HEIGHT 6
 
 static const gchar *const formats[] = {
@@ -75,13 +75,14 @@ GST_START_TEST (test_only_a_picture_with_colours_shows_all)
 }
 GST_END_TEST
 
-/* Bands as high as a tile look the same in each layout. */
-GST_START_TEST (test_rows_alone_show_no_tiles)
+/* Whole tiles of one colour look the same in each tiling. */
+GST_START_TEST (test_flat_tiles_show_no_tiling)
 {
   Picture picture;
 
   start (&picture, "GRAY8");
-  memset (picture.bytes, 0, WIDTH);
+  for (gsize y = 0; y < HEIGHT; y++)
+    memset (picture.bytes + y * WIDTH, 0, WIDTH / 2);
   fail_if (unshown (&picture) & GST_GPUVEC_NOT_UNIFORM);
   fail_unless (unshown (&picture) != 0);
 }
@@ -95,7 +96,7 @@ traits_suite (void)
 
   tcase_add_loop_test (test_case, test_only_a_picture_with_colours_shows_all, 0,
       G_N_ELEMENTS (formats));
-  tcase_add_test (test_case, test_rows_alone_show_no_tiles);
+  tcase_add_test (test_case, test_flat_tiles_show_no_tiling);
   return suite;
 }
 

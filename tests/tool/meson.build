@@ -41,7 +41,7 @@ bed_tests += {
   'beds': tool_beds,
 }
 
-if on_va.found() and 'standin' in beds
+if 'va-standin' in beds
   stale_driver = custom_target(output: 'stale_drv_video.so',
     input: static_library('stale-va', 'stale.c',
       c_args: '-DMOCK_DRIVER="@0@"'.format(
@@ -56,8 +56,6 @@ if on_va.found() and 'standin' in beds
     'program': on_va.full_path(),
     'args': ['mock', test_python.full_path(), files('imports.py'), gpuvec,
       stale_driver],
-    'env': va_env,
-    'depends': va_depends,
-    'beds': ['standin'],
+    'beds': ['va-standin'],
   }
 endif

@@ -173,6 +173,37 @@ GST_START_TEST (gray_frames_are_not_all_mapped)
 }
 GST_END_TEST;
 
+static GstPadProbeReturn
+mend_compiler (GstPad *pad, GstPadProbeInfo *info, gpointer frames)
+{
+  if (++*(guint *) frames == N_FRAMES / 2) {
+    g_setenv ("GPUVEC_SHIM", "integrated,usm", TRUE);
+    g_object_set (GST_PAD_PARENT (pad), "operand", NULL, NULL);
+  }
+  return GST_PAD_PROBE_OK;
+}
+
+/* Setting a property loads the chain again. */
+GST_START_TEST (frames_are_copied_while_their_kernel_does_not_build)
+{
+  guint frames = 0;
+
+  gv_test_use_empty_cache ();
+  g_setenv ("GPUVEC_SHIM", "integrated,usm,no-tiled-stages", TRUE);
+  watch_reasons ();
+  Rig rig = rig_new (TO_ENCODER, &plain, "");
+
+  gst_pad_add_probe (gv_test_child (rig.pipeline, "it")->srcpads->data,
+      GST_PAD_PROBE_TYPE_BUFFER, mend_compiler, &frames, NULL);
+  rig_play (&rig);
+  for (gsize i = 0; i < G_N_ELEMENTS (sides); i++) {
+    gv_assert_mentions (reason_for (sides[i].stream), "no tiles");
+    assert_stat (&rig, sides[i].counter, N_FRAMES / 2);
+  }
+  rig_finish (&rig);
+}
+GST_END_TEST;
+
 static Suite *
 fallbacks_suite (void)
 {
@@ -190,6 +221,9 @@ fallbacks_suite (void)
   tcase_add_loop_test (caught, a_lie_is_caught_when_it_first_shows, 0,
       2 * G_N_ELEMENTS (late_lies));
   tcase_add_test (caught, gray_frames_are_not_all_mapped);
+  if (g_getenv ("GPUVEC_SHIM"))
+    tcase_add_test (
+        refused, frames_are_copied_while_their_kernel_does_not_build);
   return suite;
 }
 

@@ -89,7 +89,7 @@ va_rig = static_library('va-rig',
 # Which checks run where. OpenCL repeats those in which the back end has a part.
 foreach name, checks : {
   'changes': {'va-standin': '*', 'va-opencl': 'a_restart_*,a_stop_*,nothing_*'},
-  'fallbacks': {'va-standin': '*', 'va-opencl': 'a_lie_is_caught_with_*'},
+  'fallbacks': {'va-standin': '*', 'va-opencl': 'a_lie_is_caught_with_*,frames_*'},
   'host': {'va-cpu': '*'},
   'intel': {'va-intel': '*'},
   'jobs': {'va-standin': '*', 'va-opencl': 'each_*,off_*,queues_*,two_*'},

@@ -1,5 +1,10 @@
 #include "stream/import/cache.h"
 
+#include <sys/resource.h>
+
+/* Most drivers hold a descriptor for each import. */
+#define FILES_PER_HOLD 4
+
 typedef struct {
   gconstpointer owner, memory; /* only compared */
   GvBlock *block;
@@ -9,10 +14,9 @@ typedef struct {
 static GQueue holds; /* the most recently used first */
 G_LOCK_DEFINE_STATIC (holds);
 
-static G_DEFINE_QUARK (GstGpuvecImported, imported)
-
-    /* Outside the lock, since it may close a device. */
-    static void free_hold (gpointer hold)
+/* Outside the lock, since it may close a device. */
+static void
+free_hold (gpointer hold)
 {
   gv_import_unref (((Hold *) hold)->block);
   g_free (hold);
@@ -54,26 +58,47 @@ compare_holds (gconstpointer a, gconstpointer b)
       first->block != second->block;
 }
 
+static gboolean
+has_room_locked (void)
+{
+  struct rlimit files;
+
+  return getrlimit (RLIMIT_NOFILE, &files) == 0 &&
+      holds.length < files.rlim_cur / FILES_PER_HOLD;
+}
+
+/* Returns whether it is new. A full process keeps the holds that it has, since
+ * pools go round, and the least recently used would be needed next. */
+static gboolean
+use_locked (const Hold *hold)
+{
+  GList *known = g_queue_find_custom (&holds, hold, compare_holds);
+
+  if (known) {
+    g_queue_unlink (&holds, known);
+    g_queue_push_head_link (&holds, known);
+  }
+  if (known || !has_room_locked ())
+    return FALSE;
+  gv_import_ref (hold->block);
+  g_queue_push_head (&holds, g_memdup2 (hold, sizeof *hold));
+  return TRUE;
+}
+
 void
 gst_gpuvec_cache_keep (gconstpointer owner, GstMemory *memory, GvBlock *block)
 {
   GstMiniObject *whole =
       GST_MINI_OBJECT (memory->parent ? memory->parent : memory);
-  const Hold hold = {owner, whole, block};
+  const GQuark key = g_quark_from_static_string ("GstGpuvecImported");
 
   G_LOCK (holds);
-  GList *known = g_queue_find_custom (&holds, &hold, compare_holds);
-  g_queue_push_head (
-      &holds, known ? known->data : g_memdup2 (&hold, sizeof hold));
-  if (known)
-    g_queue_delete_link (&holds, known);
-  else
-    gv_import_ref (block);
+  const gboolean is_new = use_locked (&(Hold){owner, whole, block});
   /* Unlike a weak reference, this need never be taken back. */
-  if (!gst_mini_object_get_qdata (whole, imported_quark ()))
-    gst_mini_object_set_qdata (whole, imported_quark (), whole, forget_memory);
+  if (is_new && !gst_mini_object_get_qdata (whole, key))
+    gst_mini_object_set_qdata (whole, key, whole, forget_memory);
   G_UNLOCK (holds);
-  if (!known)
+  if (is_new)
     trim (owner, GST_GPUVEC_IMPORTS_KEPT);
 }
 

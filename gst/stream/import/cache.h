@@ -6,10 +6,12 @@
 
 #include "engine/runtime/import.h"
 
-/* More than a decoder's pool, and few beside a process's 1024 descriptors. */
+/* More than a decoder's pool. */
 #define GST_GPUVEC_IMPORTS_KEPT 64
 
-/* Holds @block until @memory is freed, or @owner has used that many others. */
+/* Holds @block until @memory is freed, or @owner has used that many others.
+ * All owners together hold at most a quarter of the process's limit on files.
+ */
 void gst_gpuvec_cache_keep (
     gconstpointer owner, GstMemory *memory, GvBlock *block);
 void gst_gpuvec_cache_drop (gconstpointer owner);

@@ -11,15 +11,16 @@ device_of (const GstGpuvecTrial *trial)
 static gboolean
 has_same_layout (const GstGpuvecGuard *guard, const GstGpuvecTrial *trial)
 {
-  const GstGpuvecSurface *old = &guard->like, *new = trial->surface;
-  gboolean same = old->kind == new->kind &&
-      old->n_exports ==
-          new->n_exports &&gv_layout_equal (&guard->layout, trial->layout);
+  const GstGpuvecSurface *known = &guard->like, *given = trial->surface;
+  gboolean same = known->kind == given->kind &&
+      known->n_exports == given->n_exports &&
+      gv_layout_equal (&guard->layout, trial->layout);
 
   /* A camera's frames may lie anywhere in their dma-bufs. */
-  for (guint i = 0; same && i < new->n_planes; i++) {
-    same = old->planes[i].stride == new->planes[i].stride &&
-        (new->n_exports == 0 || old->planes[i].offset == new->planes[i].offset);
+  for (guint i = 0; same && i < given->n_planes; i++) {
+    same = known->planes[i].stride == given->planes[i].stride &&
+        (given->n_exports == 0 ||
+            known->planes[i].offset == given->planes[i].offset);
   }
   return same;
 }

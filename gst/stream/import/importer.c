@@ -41,6 +41,13 @@ gst_gpuvec_importer_free (GstGpuvecImporter *self)
   g_free (self);
 }
 
+void
+gst_gpuvec_importer_retry (GstGpuvecImporter *self)
+{
+  for (guint stream = 0; stream < GV_N_STREAMS; stream++)
+    gst_gpuvec_port_retry (&self->ports[stream]);
+}
+
 static gboolean
 has_va_surfaces (GstBufferPool *pool)
 {
@@ -60,6 +67,8 @@ gst_gpuvec_importer_note_allocation (GstGpuvecImporter *self, GstQuery *query)
         query, 0, &self->pool, NULL, NULL, NULL);
   if (self->pool && !has_va_surfaces (self->pool))
     gst_clear_object (&self->pool);
+  GST_CAT_DEBUG_OBJECT (gst_gpuvec_debug_memory, self->supply->element,
+      "downstream proposes %s pool of VA surfaces", self->pool ? "a" : "no");
 }
 
 static GvDevice *
@@ -102,8 +111,8 @@ fall_back (const GstGpuvecImporter *self, guint stream, const GError *reason,
   if (reason->code == GV_ERROR_DOUBT)
     gst_gpuvec_warn (element,
         "the frames of %s are copied from now on, which is slower, since one "
-        "failed its check: %s. No result was affected; set zero-copy=off to "
-        "skip the check",
+        "failed its check: %s. Its result is made from the copy; set "
+        "zero-copy=off to skip the check",
         name, reason->message);
   GST_CAT_DEBUG_OBJECT (gst_gpuvec_debug_memory, element, "copying %s: %s",
       name, reason->message);

@@ -17,6 +17,9 @@ GstGpuvecImporter *gst_gpuvec_importer_new (
     const GstGpuvecSupply *supply, GstGpuvecZeroCopy mode);
 void gst_gpuvec_importer_free (GstGpuvecImporter *self);
 
+/* A new program gets another try at what failed for the last. */
+void gst_gpuvec_importer_retry (GstGpuvecImporter *self);
+
 /* Takes downstream's pool from its answer to @query, if that has VA surfaces.
  */
 void gst_gpuvec_importer_note_allocation (

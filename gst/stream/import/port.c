@@ -111,6 +111,13 @@ gst_gpuvec_port_refuse (GstGpuvecPort *port, const GError *reason)
 }
 
 void
+gst_gpuvec_port_retry (GstGpuvecPort *port)
+{
+  if (!g_error_matches (port->refusal, GV_ERROR, GV_ERROR_DOUBT))
+    g_clear_error (&port->refusal);
+}
+
+void
 gst_gpuvec_port_reset (GstGpuvecPort *port)
 {
   gst_gpuvec_cache_drop (port);

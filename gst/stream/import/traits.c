@@ -2,22 +2,28 @@
 
 #include <string.h>
 
+#include "engine/backend.h"
+
 #define HAS_DETAIL(plane) (2u << (plane))
 #define DIFFERS_FROM_NEXT(component) (2u << GV_MAX_PLANES << (component))
 
 /* Whole pixels of any format. */
 #define PIXELS_APART 12
 /* Each layout has bytes this far apart at another distance in memory. */
-#define HALF_A_TILE 64
+#define HALF_A_TILE (GV_TILE_WIDTH / 2)
 
+/* Whether a byte is unlike the one @distance on, in any piece of a row. */
 static gboolean
-differs_along_rows (const guint8 *frame, GvPlane plane, gsize distance)
+differs_within (const guint8 *frame, GvPlane plane, gsize piece, gsize distance)
 {
-  for (gsize y = 0; y < plane.n_rows && distance < plane.row_size; y++) {
+  for (gsize y = 0; y < plane.n_rows; y++) {
     const guint8 *row = frame + plane.offset + y * plane.stride;
 
-    if (memcmp (row, row + distance, plane.row_size - distance) != 0)
-      return TRUE;
+    for (gsize x = 0; x + distance < plane.row_size; x += piece) {
+      if (memcmp (row + x, row + x + distance,
+              MIN (piece, plane.row_size - x) - distance) != 0)
+        return TRUE;
+    }
   }
   return FALSE;
 }
@@ -102,11 +108,11 @@ gst_gpuvec_traits_find (
     const GvPlane plane = gv_layout_plane (layout, i);
 
     if (sought & ~found & GST_GPUVEC_NOT_UNIFORM &&
-        (differs_along_rows (frame, plane, PIXELS_APART) ||
+        (differs_within (frame, plane, plane.row_size, PIXELS_APART) ||
             rows_differ (frame, plane)))
       found |= GST_GPUVEC_NOT_UNIFORM;
     if (sought & HAS_DETAIL (i) &&
-        differs_along_rows (frame, plane, HALF_A_TILE))
+        differs_within (frame, plane, GV_TILE_WIDTH, HALF_A_TILE))
       found |= HAS_DETAIL (i);
   }
   for (guint c = 0; c < 3; c++) {

@@ -28,6 +28,7 @@
  *
  *   refuses-imports  each import fails
  *   stub-acquire     those two functions exist, but always fail
+ *   no-tiled-stages  its compiler refuses a stage that has a Y-tiled plane
  *   no-dma-buf       it advertises another type of handle only */
 #pragma once
 

@@ -17,6 +17,8 @@ clCreateProgramWithSource (cl_context context, cl_uint count,
   g_assert_true (count == 1 && !lengths);
   if (FAILS ())
     return shim_refuse (errcode_ret, INJECTED);
+  if (shim_poses_as ("no-tiled-stages") && strstr (strings[0], "+ y_tiled_at"))
+    parts[0] = "#error no tiles\n";
   COUNT (source_builds);
   return track_plain (
       REAL (clCreateProgramWithSource) (context, 2, parts, NULL, errcode_ret));
