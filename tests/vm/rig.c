@@ -50,7 +50,9 @@ rig_new (const gchar *props, const gchar *format, const gchar *operand_format)
       pad, GST_PAD_PROBE_TYPE_BUFFER, count_output, &rig->outputs, NULL);
   /* Errors on the way to NULL would be lost. */
   gst_pipeline_set_auto_flush_bus (GST_PIPELINE (rig->pipeline), FALSE);
-  fail_unless (gst_element_set_state (rig->pipeline, GST_STATE_PLAYING));
+  if (!gst_element_set_state (rig->pipeline, GST_STATE_PLAYING))
+    fail ("The pipeline does not start: %.900s",
+        gv_test_message (rig->pipeline, GST_MESSAGE_ERROR));
   return rig;
 }
 
