@@ -86,6 +86,9 @@ va_rig = static_library('va-rig',
   'clips.c', 'mock/picture.c', 'rig.c', 'watch.c',
   dependencies: test_dep)
 
+# The encoder of 1.22 leaks caps at a new size, also without our element.
+va_extra_env = {'sizes': {'GST_TRACERS': '', 'LSAN_OPTIONS': 'detect_leaks=0'}}
+
 # Which checks run where. OpenCL repeats those in which the back end has a part.
 foreach name, checks : {
   'changes': {'va-standin': '*', 'va-opencl': 'a_restart_*,a_stop_*,nothing_*'},
@@ -94,6 +97,7 @@ foreach name, checks : {
   'intel': {'va-intel': '*'},
   'jobs': {'va-standin': '*', 'va-opencl': 'each_*,off_*,queues_*,two_*'},
   'mix': {'va-standin': '*', 'va-opencl': 'both_*'},
+  'sizes': {'va-standin': '*'},
 }
   program = executable('va-' + name, name + '.c',
     link_with: va_rig, dependencies: test_dep)
@@ -103,7 +107,7 @@ foreach name, checks : {
         'program': on_va.full_path(),
         'name': program.name(),
         'args': [bed == 'va-intel' ? 'ihd' : 'mock', program],
-        'env': {'GST_CHECKS': pattern},
+        'env': {'GST_CHECKS': pattern} + va_extra_env.get(name, {}),
         'beds': [bed],
       }
     endif

@@ -105,6 +105,25 @@ rig_new (Job job, const Clip *clip, const gchar *properties)
       job_sums (job, clip));
 }
 
+Rig
+rig_for_row (Job job, const Clip *clips, guint count)
+{
+  GString *expected = g_string_new (NULL);
+  g_autofree gchar *sums = NULL;
+
+  for (guint i = 0; i < count; i++) {
+    if (i == 0 || memcmp (&clips[i], &clips[i - 1], sizeof *clips) != 0) {
+      g_free (sums);
+      sums = job_sums (job, &clips[i]);
+    }
+    g_string_append (expected, sums);
+  }
+  return rig_around (
+      gv_test_parse ("%s ! vah264dec ! gpuvecop name=it %s ! %s",
+          clips_in_a_row (clips, count), job_op (job), job_ending (job)),
+      g_string_free (expected, FALSE));
+}
+
 void
 rig_play (Rig *rig)
 {

@@ -38,6 +38,7 @@ gchar *job_sums (Job job, const Clip *clip);
 /* Takes @pipeline and @expected. */
 Rig rig_around (GstElement *pipeline, gchar *expected);
 Rig rig_new (Job job, const Clip *clip, const gchar *properties);
+Rig rig_for_row (Job job, const Clip *clips, guint count);
 /* To the end, and every frame must be right. */
 void rig_play (Rig *rig);
 void rig_preroll (const Rig *rig);
