@@ -1,10 +1,7 @@
 /* Intel's own media driver around the element. Nothing executes there, so the
  * test fills and reads the surfaces through the driver's mappings, which tile.
  */
-#include "clips.h"
-
-#define N_FRAMES 3
-#define QP 30
+#include "rig.h"
 
 typedef struct {
   GstElement *pipeline;
@@ -250,6 +247,18 @@ GST_START_TEST (refused_formats_are_copied)
 }
 GST_END_TEST;
 
+/* The driver loses a file descriptor each time that it fails to export. */
+GST_START_TEST (a_failed_export_is_not_repeated)
+{
+  GstElement *pipeline =
+      gv_test_parse (JPEG ("Y42B") " ! gpuvecop op=rgb ! fakesink");
+
+  gv_test_play_to_eos (pipeline);
+  gv_test_stop (pipeline);
+  ck_assert_uint_le (count_fds ("i915-buffer"), 1);
+}
+GST_END_TEST;
+
 static Suite *
 intel_suite (void)
 {
@@ -260,6 +269,7 @@ intel_suite (void)
       intel, the_decoder_and_the_encoder_need_no_copy, 0, G_N_ELEMENTS (jobs));
   tcase_add_loop_test (
       intel, these_formats_need_no_copy, 0, G_N_ELEMENTS (in_place));
+  tcase_add_test (intel, a_failed_export_is_not_repeated);
   /* Later plugins choose other surfaces, and come with later drivers. */
   if (!GST_CHECK_VERSION (1, 23, 0)) {
     tcase_add_loop_test (

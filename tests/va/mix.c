@@ -71,6 +71,9 @@ GST_END_TEST;
 GST_START_TEST (a_last_frame_outlives_a_seek)
 {
   const Clip shorter = {RAGGED, 3, QP + 1};
+
+  /* Without vaCopy, the plugin's copy of a surface is blank in 1.22. */
+  mock_options ("%s", __i__ ? "no-copy" : "");
   Rig rig = play_mix (&shorter, "zero-copy=require");
 
   rig_play_from (&rig, &left, 5);
@@ -112,7 +115,7 @@ mix_suite (void)
   TCase *mix = gv_test_case (suite, "mix");
 
   tcase_add_loop_test (mix, both_inputs_are_used_in_place, 0, 2);
-  tcase_add_test (mix, a_last_frame_outlives_a_seek);
+  tcase_add_loop_test (mix, a_last_frame_outlives_a_seek, 0, 2);
   tcase_add_test (mix, off_copies_and_gives_the_same_bytes);
   tcase_add_test (mix, each_input_has_its_own_check);
   return suite;
