@@ -3,6 +3,7 @@
 #include "caps/caps.h"
 #include "mix/passes.h"
 #include "mix/upstream.h"
+#include "stream/import/va.h"
 
 /* Where a rewind looks for it first. The duration may be another track's. */
 #define LAST_STRETCH GST_SECOND
@@ -25,8 +26,11 @@ gst_gpuvec_mix_keep_last_frame (GstGpuvecMix *self, GstGpuvecMixPad *pad)
   if (segment->format != GST_FORMAT_TIME)
     return;
 
-  /* The buffer itself would be missed by its pool. */
-  g_autoptr (GstBuffer) copy = gst_buffer_copy_deep (newest);
+  /* The buffer itself would be missed by its pool. But a VA pool replaces a
+   * surface that is shared, and its deep copy is blank on some drivers. */
+  g_autoptr (GstBuffer) copy = gst_gpuvec_va_is_surface (newest)
+      ? gst_buffer_copy (newest)
+      : gst_buffer_copy_deep (newest);
   gst_gpuvec_mix_pad_set_last (pad, gst_sample_new (copy, caps, segment, NULL));
 }
 

@@ -50,7 +50,7 @@ test_deps = [elements_dep, gst_deps, gst_app_dep,
   gst_check_dep]
 test_dep = declare_dependency(
   link_with: static_library('gvtest',
-    'bed.c', 'faults.c', 'harness.c', 'pipeline.c',
+    'bed.c', 'faults.c', 'harness.c', 'pipeline.c', 'reasons.c',
     dependencies: test_deps),
   include_directories: include_directories('.'),
   dependencies: test_deps)

@@ -1,5 +1,6 @@
 /* What cannot be imported is copied, or with zero-copy=require is an error. */
 #include "camera.h"
+#include "reasons.h"
 
 #include <unistd.h>
 
@@ -115,35 +116,21 @@ start (guint cause, const gchar *properties)
       causes[cause].caps ? causes[cause].caps : SMALL, TO_RGB, properties);
 }
 
-static void
-collect (GstDebugCategory *category, GstDebugLevel level, const gchar *file,
-    const gchar *function, gint line, GObject *object, GstDebugMessage *message,
-    gpointer log)
-{
-  g_string_append_printf (log, "%s\n", gst_debug_message_get (message));
-}
-
 GST_START_TEST (test_auto_copies_and_logs_why)
 {
   g_auto (Camera) camera = start (__i__, "");
-  g_autoptr (GString) log = g_string_new (NULL);
 
-  gst_debug_remove_log_function (gst_debug_log_default);
-  gst_debug_set_active (TRUE);
-  gst_debug_set_threshold_for_name ("gpuvec-memory", GST_LEVEL_DEBUG);
-  gst_debug_add_log_function (collect, log, NULL);
   for (guint i = 0; i < 2; i++) {
     g_autoptr (GstBuffer) frame = causes[__i__].make (&camera);
 
-    g_string_truncate (log, 0);
+    watch_reasons ();
     camera_expect_right (&camera, frame);
-    gv_assert_mentions (log->str, "copying input 0: ", causes[__i__].reason);
+    gv_assert_mentions (reason_for ("input 0"), causes[__i__].reason);
 
     g_autofree gchar *warning =
         gv_test_message (camera.tested->element, GST_MESSAGE_WARNING);
     fail_unless ((warning != NULL) == (i == 0 && causes[__i__].warns));
   }
-  gst_debug_remove_log_function (collect);
   ck_assert_uint_eq (camera_stat (&camera, "frames-imported"), 0);
   ck_assert_uint_ge (
       camera_stat (&camera, "bytes-staged"), 2 * camera.info.size);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gvtest.h"
+#include "reasons.h"
 
 #include <gst/video/video.h>
 
@@ -26,11 +27,6 @@ void feed (
 /* Maps a VA surface to write, although the decoder shares it. */
 guint8 *force_surface (GstMemory *surface);
 void release_surface (GstMemory *surface);
-
-/* Starts to collect the reasons for copies from the debug log. */
-void watch_reasons (void);
-/* The latest for "input 0" or "the output", or NULL. */
-const gchar *reason_for (const gchar *stream);
 
 /* Of the element called "it". */
 guint64 stat_of (GstElement *pipeline, const gchar *name);

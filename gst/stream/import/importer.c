@@ -119,19 +119,12 @@ fall_back (const GstGpuvecImporter *self, guint stream, const GError *reason,
   return TRUE;
 }
 
-static gboolean
-is_va_surface (GstBuffer *buffer)
-{
-  return gst_memory_is_type (
-      gst_buffer_peek_memory (buffer, 0), GST_GPUVEC_VA_MEMORY);
-}
-
 /* Whether the device needs neither an import nor a copy. */
 static gboolean
 is_within_reach (const GstGpuvecImporter *self, GstBuffer *buffer)
 {
   if (self->supply->is_host)
-    return !is_va_surface (buffer);
+    return !gst_gpuvec_va_is_surface (buffer);
   for (guint i = 0; i < gst_buffer_n_memory (buffer); i++) {
     if (!gst_gpuvec_allocator_block_of (
             self->supply->allocator, gst_buffer_peek_memory (buffer, i)))
@@ -154,7 +147,7 @@ open_input (GstGpuvecImporter *self, const GvPlan *plan, const GvJob *job,
     return TRUE;
   if (!fall_back (self, input, reason, error))
     return FALSE;
-  if (is_va_surface (slice->buffer) &&
+  if (gst_gpuvec_va_is_surface (slice->buffer) &&
       gst_memory_map (
           gst_buffer_peek_memory (slice->buffer, 0), &mapping, GST_MAP_READ))
     self->mappings[input] = mapping;

@@ -3,15 +3,31 @@
 #include "stream/import/cache.h"
 #include "stream/import/va.h"
 
+/* Returns FALSE, and takes @failure. */
 static gboolean
-describe (GstGpuvecSurface *surface, const GvLayout *layout,
+fail_from_now_on (GstGpuvecPort *port, GError *failure, GError **error)
+{
+  if (failure->code != GV_ERROR_INTERRUPTED)
+    gst_gpuvec_port_refuse (port, failure);
+  g_propagate_error (error, failure);
+  return FALSE;
+}
+
+static gboolean
+describe (GstGpuvecPort *port, const GvLayout *layout,
     const GstGpuvecSlice *slice, gboolean to_write, GError **error)
 {
+  GstGpuvecSurface *surface = &port->surface;
+  GError *failure = NULL;
+
   if (!gst_gpuvec_surface_init (surface, layout, slice, error))
     return FALSE;
-  return gst_memory_is_type (surface->planes[0].memory, GST_GPUVEC_VA_MEMORY)
-      ? gst_gpuvec_va_describe (surface, layout, slice, to_write, error)
-      : gst_gpuvec_surface_describe_dmabufs (surface, error);
+  if (!gst_gpuvec_va_is_surface (slice->buffer))
+    return gst_gpuvec_surface_describe_dmabufs (surface, error);
+  /* A pool's surfaces are alike, and Intel's driver leaks a descriptor for each
+   * export that fails. */
+  return gst_gpuvec_va_describe (surface, layout, slice, to_write, &failure) ||
+      fail_from_now_on (port, failure, error);
 }
 
 static gboolean
@@ -58,15 +74,11 @@ static gboolean
 pass_guard (GstGpuvecPort *port, const GstGpuvecTrial *trial, gboolean to_write,
     GError **error)
 {
-  g_autoptr (GError) failure = NULL;
+  GError *failure = NULL;
 
-  if (to_write ? gst_gpuvec_guard_output (&port->guard, trial, &failure)
-               : gst_gpuvec_guard_input (&port->guard, trial, &failure))
-    return TRUE;
-  if (failure->code != GV_ERROR_INTERRUPTED)
-    gst_gpuvec_port_refuse (port, failure);
-  g_propagate_error (error, g_steal_pointer (&failure));
-  return FALSE;
+  return (to_write ? gst_gpuvec_guard_output (&port->guard, trial, &failure)
+                   : gst_gpuvec_guard_input (&port->guard, trial, &failure)) ||
+      fail_from_now_on (port, failure, error);
 }
 
 gboolean
@@ -82,7 +94,7 @@ gst_gpuvec_port_open (GstGpuvecPort *port, const GstGpuvecSupply *supply,
 
   if (port->refusal)
     return gv_fail (error, GV_ERROR_STREAM, "%s", port->refusal->message);
-  if (describe (surface, layout, slice, to_write, error) &&
+  if (describe (port, layout, slice, to_write, error) &&
       check_extents (surface, plan, layout, to_write, error) &&
       import_planes (
           port, gst_gpuvec_allocator_device (supply->allocator), error) &&

@@ -68,6 +68,14 @@ static const struct {
     {GST_VIDEO_FORMAT_xBGR, "RX24"},
 };
 
+gboolean
+gst_gpuvec_va_is_surface (GstBuffer *buffer)
+{
+  return gst_buffer_n_memory (buffer) == 1 &&
+      gst_memory_is_type (
+          gst_buffer_peek_memory (buffer, 0), GST_GPUVEC_VA_MEMORY);
+}
+
 static gpointer
 find_functions (gpointer unused)
 {
@@ -127,8 +135,7 @@ check_meta (
   for (guint i = 0; i < surface->n_planes; i++) {
     const GstGpuvecSurfacePlane *plane = &surface->planes[i];
 
-    if (plane->memory != surface->planes[0].memory ||
-        plane->memory->offset != 0 || plane->mapped.offset != meta->offset[i])
+    if (plane->memory->offset != 0 || plane->mapped.offset != meta->offset[i])
       return gv_fail (error, GV_ERROR_STREAM,
           "it does not start in the corner of its VA surface");
   }

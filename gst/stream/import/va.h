@@ -6,7 +6,9 @@
 
 #define GST_GPUVEC_VA_MEMORY "VAMemory"
 
-/* Fills in @surface, whose memory is a VA surface, from what its driver says
+gboolean gst_gpuvec_va_is_surface (GstBuffer *buffer);
+
+/* Fills in @surface, whose buffer is one, from what its driver says
  * now. Clear it also after a failure. */
 gboolean gst_gpuvec_va_describe (GstGpuvecSurface *surface,
     const GvLayout *layout, const GstGpuvecSlice *slice, gboolean to_write,
