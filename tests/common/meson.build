@@ -44,6 +44,9 @@ test_env = {
   'GST_PLUGIN_PATH': '',
   'G_DEBUG': 'fatal-criticals',
   'G_SLICE': 'always-malloc',
+  # Meson would draw one. Intel's compiler reads freed memory in its SPIR-V
+  # translator, and crashes if that is filled with 1, 2 or 3.
+  'MALLOC_PERTURB_': '165',
 }
 
 test_deps = [elements_dep, gst_deps, gst_app_dep,

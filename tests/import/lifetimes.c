@@ -10,7 +10,7 @@
 #define POOL 4
 #define LONG_RUN 100000
 /* Two bytes for each frame. */
-#define HEAP_SLACK (2 * LONG_RUN)
+#define HEAP_SLACK ((gsize) 2 * LONG_RUN)
 
 /* A driver may close its descriptor a moment after the release. */
 static void

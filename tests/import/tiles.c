@@ -230,19 +230,19 @@ check_output (GvDevice *device, GvProgram *program, GvJob *job,
 {
   const GvLayout *layout = &gv_program_plan (program)->output;
   const gsize size = gv_layout_item_size (layout);
-  g_autoptr (GvBlock) block = NULL;
 
   if (layout->media == GV_MEDIA_VIDEO) {
     const GvFrame frame = new_surface (device, layout, kind, NULL);
 
-    block = frame.planes[0].block;
     job->surfaces.of[GV_SLOT_OUTPUT] = kind;
     memcpy (job->output_planes, frame.planes, sizeof frame.planes);
     run (program, job);
     assert_frame (layout, &frame, expected);
+    gv_block_free (frame.planes[0].block);
     return;
   }
-  block = gv_block_new (device, size, GV_USE_STREAM, NULL);
+
+  g_autoptr (GvBlock) block = gv_block_new (device, size, GV_USE_STREAM, NULL);
   job->views[GV_SLOT_OUTPUT].block = block;
   run (program, job);
   fail_unless (memcmp (gv_block_map (block, FALSE, NULL), expected, size) == 0);

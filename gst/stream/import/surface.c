@@ -9,6 +9,7 @@
 
 /* How long a flush may go unnoticed. */
 #define POLL_MS 10
+#define TILE_BYTES ((gsize) GV_TILE_WIDTH * GV_TILE_HEIGHT)
 
 /* The bytes of a file that a plane may touch. */
 typedef struct {
@@ -77,8 +78,7 @@ find_extent (const GstGpuvecSurface *surface, guint index, const GvPlane *size,
 
   if (plane->stride < size->row_size ||
       plane->stride % (is_tiled ? GV_TILE_WIDTH : alignment) != 0 ||
-      plane->offset % (is_tiled ? GV_TILE_WIDTH * GV_TILE_HEIGHT : alignment) !=
-          0)
+      plane->offset % (is_tiled ? TILE_BYTES : alignment) != 0)
     return gv_fail (error, GV_ERROR_STREAM,
         "plane %u has the offset %zu and the stride %zu, which do not suit "
         "%s of %zu bytes",
