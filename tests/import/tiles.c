@@ -37,7 +37,7 @@ static const Job jobs[] = {
     {"GRAY8", 160, 34, "add:1"},
     {"GRAY8", 132, 34, "blur:3"},
     /* The last stage runs through all rows as one. */
-    {"GRAY8", 132, 34, "add:1,mul:2", .unfused = TRUE},
+    {"GRAY8", 132, 34, "add:1,cast:u8,max:9", .unfused = TRUE},
     {"GRAY16_LE", 72, 34, "add:sink_1"},
     {"NV12", 144, 36, "rgb,max:sink_1", "NV12"},
 };
