@@ -2,6 +2,7 @@
 #include "gvtest.h"
 
 #include <glib/gstdio.h>
+#include <gmodule.h>
 
 gboolean gst_gpuvec_register (GstPlugin *plugin);
 
@@ -126,4 +127,31 @@ gv_test_use_empty_cache (void)
   fail_unless_equals_string (g_get_user_cache_dir (), home);
   inner = g_build_filename (home, "gpuvecop", NULL);
   return g_intern_string (inner);
+}
+
+guint
+gv_test_count_fds (const gchar *name)
+{
+  g_autoptr (GDir) fds = g_dir_open ("/proc/self/fd", 0, NULL);
+  const gchar *number;
+  guint count = 0;
+
+  while ((number = g_dir_read_name (fds))) {
+    g_autofree gchar *link = g_build_filename ("/proc/self/fd", number, NULL);
+    g_autofree gchar *file = g_file_read_link (link, NULL);
+
+    count += file && strstr (file, name);
+  }
+  return count;
+}
+
+gpointer
+gv_test_symbol (const gchar *file, const gchar *name)
+{
+  GModule *module = g_module_open (file, G_MODULE_BIND_LOCAL);
+  gpointer symbol = NULL;
+
+  fail_unless (module && g_module_symbol (module, name, &symbol),
+      "This test needs a bed whose driver has %s: %s", name, g_module_error ());
+  return symbol;
 }

@@ -35,6 +35,10 @@ gboolean gv_test_on_cpu (void); /* the native back end */
 gboolean gv_test_on_oclgrind (void); /* which needs small inputs */
 gboolean gv_test_long (void);
 guint gv_test_setting (const gchar *variable, guint fallback);
+/* Of a test driver, which stays loaded. */
+gpointer gv_test_symbol (const gchar *file, const gchar *name);
+/* How many of the process's file descriptors have @name in their file's. */
+guint gv_test_count_fds (const gchar *name);
 
 /* Paths in a folder that is removed when the suite ends. The strings last as
  * long as the process. A @size of -1 takes @data as a string. */
@@ -63,6 +67,8 @@ GBytes *gv_test_appsink_bytes (GstElement *appsink);
 /* Takes the oldest error, warning or info of @types that the element or
  * pipeline has posted, and returns its text; NULL if there is none. */
 gchar *gv_test_message (GstElement *element, GstMessageType types);
+/* There is no such error or warning. */
+void expect_no_complaint (GstElement *element);
 /* A counter from the `stats` property. */
 guint64 gv_test_stat (GstElement *element, const gchar *name);
 

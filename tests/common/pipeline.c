@@ -162,3 +162,12 @@ gv_assert_mentions_at (
     fail_unless (strstr (text, *words) != NULL, "%s: no \"%s\" in: %.900s",
         place, *words, text);
 }
+
+void
+expect_no_complaint (GstElement *element)
+{
+  g_autofree gchar *text =
+      gv_test_message (element, GST_MESSAGE_ERROR | GST_MESSAGE_WARNING);
+
+  fail_if (text != NULL, "The element complains: %.900s", text);
+}

@@ -143,15 +143,6 @@ expect_bytes_at (const gchar *place, GBytes *bytes, const gchar *values)
 }
 
 void
-expect_no_complaint (GstElement *element)
-{
-  g_autofree gchar *text =
-      gv_test_message (element, GST_MESSAGE_ERROR | GST_MESSAGE_WARNING);
-
-  fail_if (text != NULL, "The element complains: %.900s", text);
-}
-
-void
 check_example (const Example *example)
 {
   GstHarness *harness =

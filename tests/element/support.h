@@ -69,7 +69,6 @@ void check_refusal (const Refusal *refusal);
     gv_assert_mentions (posted, __VA_ARGS__); \
   } \
   G_STMT_END
-void expect_no_complaint (GstElement *element);
 
 /* Each file's tests. */
 void add_advice_tests (Suite *suite);

@@ -11,9 +11,6 @@
 #define POISON 0xa5
 #define GUARD 64
 
-#define assert_ok(result, error) \
-  ck_assert_msg (result, "%s", (error) ? (error)->message : "")
-
 static void
 set_integer (guint8 *to, GvType type, gint value)
 {

@@ -4,6 +4,9 @@
 
 #include "engine/runtime/program.h"
 
+#define assert_ok(result, error) \
+  ck_assert_msg (result, "%s", (error) ? (error)->message : "")
+
 typedef enum {
   PROFILE_CPU,
   PROFILE_INTEGRATED,

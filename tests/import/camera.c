@@ -1,6 +1,5 @@
 #include "camera.h"
 
-#include <gmodule.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -135,22 +134,6 @@ camera_stat (const Camera *camera, const gchar *name)
   return gv_test_stat (camera->tested->element, name);
 }
 
-guint
-count_open_files (void)
-{
-  g_autoptr (GDir) folder = g_dir_open ("/proc/self/fd", 0, NULL);
-  const gchar *name;
-  guint count = 0;
-
-  while ((name = g_dir_read_name (folder))) {
-    g_autofree gchar *path = g_build_filename ("/proc/self/fd", name, NULL);
-    g_autofree gchar *target = g_file_read_link (path, NULL);
-
-    count += target && g_str_has_prefix (target, "/memfd:frame");
-  }
-  return count;
-}
-
 gboolean
 driver_is_standin (void)
 {
@@ -166,26 +149,16 @@ driver_behave (const gchar *as_standin, const gchar *as_shim)
   g_setenv ("GPUVEC_SHIM", pose, TRUE);
 }
 
-static gpointer
-find_symbol (const gchar *file, const gchar *name)
-{
-  GModule *module = g_module_open (file, G_MODULE_BIND_LOCAL);
-  gpointer symbol = NULL;
-
-  fail_unless (module && g_module_symbol (module, name, &symbol));
-  return symbol;
-}
-
 static Standin *
 standin (void)
 {
-  return find_symbol (g_getenv ("ZE_ENABLE_ALT_DRIVERS"), STANDIN_SYMBOL);
+  return gv_test_symbol (g_getenv ("ZE_ENABLE_ALT_DRIVERS"), STANDIN_SYMBOL);
 }
 
 static const GvShimControl *
 shim (void)
 {
-  return find_symbol ("libOpenCL.so.1", "gv_shim_control");
+  return gv_test_symbol ("libOpenCL.so.1", "gv_shim_control");
 }
 
 guint

@@ -32,6 +32,8 @@ typedef struct {
   gboolean apart; /* a dma-buf for each */
 } Planes;
 
+/* What the process lists each of them as. */
+#define FRAME_FILE "/memfd:frame"
 gint new_file (gsize size);
 /* Takes @fd. */
 GstMemory *wrap_file (gint fd, gsize size);
@@ -47,7 +49,6 @@ void camera_expect_error (
     const Camera *camera, GstBuffer *frame, const gchar *word);
 
 guint64 camera_stat (const Camera *camera, const gchar *name);
-guint count_open_files (void);
 
 /* The bed's driver. Its flags or poses must be set before a device opens. */
 gboolean driver_is_standin (void);

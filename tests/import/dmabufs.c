@@ -8,10 +8,7 @@
 static void
 expect_no_copy (const Camera *camera, guint64 frames)
 {
-  g_autofree gchar *warning =
-      gv_test_message (camera->tested->element, GST_MESSAGE_WARNING);
-
-  fail_if (warning, "%s", warning);
+  expect_no_complaint (camera->tested->element);
   ck_assert_uint_eq (camera_stat (camera, "frames-imported"), frames);
   ck_assert_uint_eq (camera_stat (camera, "bytes-staged"), 0);
 }

@@ -16,9 +16,10 @@
 static void
 expect_open_files (guint count)
 {
-  for (guint tries = 0; count_open_files () != count && tries < 10000; tries++)
+  for (guint tries = 0;
+       gv_test_count_fds (FRAME_FILE) != count && tries < 10000; tries++)
     g_usleep (1000);
-  ck_assert_uint_eq (count_open_files (), count);
+  ck_assert_uint_eq (gv_test_count_fds (FRAME_FILE), count);
 }
 
 static const struct {

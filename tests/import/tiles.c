@@ -11,9 +11,6 @@
 #define UNTOUCHED 0xa5
 #define TILE_BYTES ((gsize) GV_TILE_WIDTH * GV_TILE_HEIGHT)
 
-#define assert_ok(result, error) \
-  ck_assert_msg (result, "%s", (error) ? (error)->message : "")
-
 typedef struct {
   const gchar *format;
   guint width, height;

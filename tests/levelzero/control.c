@@ -1,19 +1,13 @@
 #include "control.h"
 
-#include <gmodule.h>
-
 Standin *
 gv_standin (void)
 {
   static gpointer standin;
 
-  if (!standin) {
-    GModule *driver =
-        g_module_open (g_getenv ("ZE_ENABLE_ALT_DRIVERS"), G_MODULE_BIND_LOCAL);
-
-    fail_unless (driver && g_module_symbol (driver, STANDIN_SYMBOL, &standin),
-        "This test needs a stand-in bed: %s", g_module_error ());
-  }
+  if (!standin)
+    standin =
+        gv_test_symbol (g_getenv ("ZE_ENABLE_ALT_DRIVERS"), STANDIN_SYMBOL);
   return standin;
 }
 

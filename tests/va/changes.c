@@ -48,7 +48,7 @@ GST_START_TEST (a_stop_in_mid_stream_lets_go)
       NULL);
 
   rig_preroll (&rig);
-  fail_unless (count_fds (MOCK_SURFACE) > 0);
+  fail_unless (gv_test_count_fds (MOCK_SURFACE) > 0);
   rig_finish (&rig);
 }
 GST_END_TEST;
@@ -69,7 +69,7 @@ take_census (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   Census *census = data;
 
   if (census->frames % GOP == GOP / 2) {
-    census->after[census->frames / GOP].fds = count_fds ("");
+    census->after[census->frames / GOP].fds = gv_test_count_fds ("");
     census->after[census->frames / GOP].mappings =
         count_mappings (MOCK_SURFACE);
   }

@@ -255,7 +255,7 @@ GST_START_TEST (a_failed_export_is_not_repeated)
 
   gv_test_play_to_eos (pipeline);
   gv_test_stop (pipeline);
-  ck_assert_uint_le (count_fds ("i915-buffer"), 1);
+  ck_assert_uint_le (gv_test_count_fds ("i915-buffer"), 1);
 }
 GST_END_TEST;
 

@@ -31,22 +31,6 @@ mock_counts (void)
 }
 
 guint
-count_fds (const gchar *name)
-{
-  g_autoptr (GDir) folder = g_dir_open ("/proc/self/fd", 0, NULL);
-  const gchar *number;
-  guint count = 0;
-
-  while ((number = g_dir_read_name (folder))) {
-    g_autofree gchar *link = g_build_filename ("/proc/self/fd", number, NULL);
-    g_autofree gchar *file = g_file_read_link (link, NULL);
-
-    count += file && strstr (file, name);
-  }
-  return count;
-}
-
-guint
 count_mappings (const gchar *name)
 {
   g_autofree gchar *maps = NULL;
@@ -164,7 +148,7 @@ rig_finish (Rig *rig)
 
   fail_unless_equals_int (mock_counts ().overwritten, 0);
   fail_unless_equals_int (mock_counts ().surfaces, 0);
-  fail_unless_equals_int (count_fds (MOCK_SURFACE), 0);
+  fail_unless_equals_int (gv_test_count_fds (MOCK_SURFACE), 0);
   fail_unless_equals_int (count_mappings (MOCK_SURFACE), 0);
 }
 

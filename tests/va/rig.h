@@ -23,9 +23,7 @@ typedef struct {
 /* Sets GPUVEC_MOCK_VA. Call it first. */
 void mock_options (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
 MockCounts mock_counts (void);
-/* How many of the process's file descriptors, or mappings, have @name in their
- * file's. */
-guint count_fds (const gchar *name);
+/* How many of the process's mappings have @name in their file's. */
 guint count_mappings (const gchar *name);
 #define MOCK_SURFACE "mock-va-surface"
 

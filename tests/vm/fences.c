@@ -111,7 +111,7 @@ push_unwritten_frame (Scene *scene)
   rig_push (scene->rig, scene->frames);
   while (polls_in_vain () < polls + POLLS_OF_A_WAIT &&
       g_atomic_int_get (&scene->rig->outputs) == outputs) {
-    assert_no_complaint (scene->rig->pipeline);
+    expect_no_complaint (scene->rig->pipeline);
     g_usleep (5 * G_TIME_SPAN_MILLISECOND);
   }
   return fence;
@@ -211,7 +211,7 @@ assert_wait_is_ended (Scene *scene, void (*interrupt) (GstElement *pipeline))
     pass_a_frame (scene);
     fail_unless_equals_int (
         g_atomic_int_get (&scene->rig->outputs), passed + 1);
-    assert_no_complaint (scene->rig->pipeline);
+    expect_no_complaint (scene->rig->pipeline);
   }
 }
 

@@ -124,15 +124,6 @@ rig_push (Rig *rig, GstBuffer *const *frames)
   rig->time += GST_SECOND / FRAME_RATE;
 }
 
-void
-assert_no_complaint (GstElement *pipeline)
-{
-  g_autofree gchar *text =
-      gv_test_message (pipeline, GST_MESSAGE_ERROR | GST_MESSAGE_WARNING);
-
-  fail_if (text != NULL, "The pipeline says: %.900s", text);
-}
-
 GBytes *
 rig_pull (Rig *rig)
 {
@@ -140,7 +131,7 @@ rig_pull (Rig *rig)
 
   while (!(sample = gst_app_sink_try_pull_sample (
                GST_APP_SINK (rig->sink), 100 * GST_MSECOND)))
-    assert_no_complaint (rig->pipeline);
+    expect_no_complaint (rig->pipeline);
   return sample_bytes (sample);
 }
 
@@ -156,7 +147,7 @@ assert_imported (GstElement *pipeline, guint frames)
 {
   GstElement *element = gv_test_child (pipeline, "op");
 
-  assert_no_complaint (pipeline);
+  expect_no_complaint (pipeline);
   fail_unless_equals_uint64 (gv_test_stat (element, "frames-imported"), frames);
   fail_unless_equals_uint64 (gv_test_stat (element, "bytes-staged"), 0);
 }

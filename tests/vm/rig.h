@@ -40,8 +40,6 @@ void rig_push (Rig *rig, GstBuffer *const *frames);
 GBytes *rig_pull (Rig *rig);
 GBytes *rig_run (Rig *rig, GstBuffer *const *frames);
 
-/* The bus has no error or warning. */
-void assert_no_complaint (GstElement *pipeline);
 /* The element has read @frames in place, and neither copied nor complained. */
 void assert_imported (GstElement *pipeline, guint frames);
 GBytes *sample_bytes (GstSample *sample);

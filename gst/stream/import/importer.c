@@ -36,7 +36,7 @@ void
 gst_gpuvec_importer_free (GstGpuvecImporter *self)
 {
   for (guint stream = 0; stream < GV_N_STREAMS; stream++)
-    gst_gpuvec_port_reset (&self->ports[stream]);
+    gst_gpuvec_port_clear (&self->ports[stream]);
   drop_pool (self);
   g_free (self);
 }

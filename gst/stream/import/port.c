@@ -130,9 +130,8 @@ gst_gpuvec_port_retry (GstGpuvecPort *port)
 }
 
 void
-gst_gpuvec_port_reset (GstGpuvecPort *port)
+gst_gpuvec_port_clear (GstGpuvecPort *port)
 {
   gst_gpuvec_cache_drop (port);
   g_clear_error (&port->refusal);
-  *port = (GstGpuvecPort){0};
 }

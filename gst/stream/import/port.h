@@ -27,5 +27,5 @@ void gst_gpuvec_port_close (GstGpuvecPort *port);
 void gst_gpuvec_port_refuse (GstGpuvecPort *port, const GError *reason);
 /* Ends that, unless the guard has found a difference. */
 void gst_gpuvec_port_retry (GstGpuvecPort *port);
-/* Makes a closed port as new, and gives up its imports. */
-void gst_gpuvec_port_reset (GstGpuvecPort *port);
+/* The end of a closed port: gives up its imports. */
+void gst_gpuvec_port_clear (GstGpuvecPort *port);

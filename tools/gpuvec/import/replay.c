@@ -1,8 +1,9 @@
 #include "replay.h"
 
+#include "measure/race.h"
+
 #include <gst/video/video.h>
 #include <string.h>
-#include <time.h>
 
 #define PAGE 4096
 #define FNV_PRIME G_GUINT64_CONSTANT (0x100000001b3)
@@ -149,30 +150,21 @@ push_frames (Player *self, const GvClip *clip, guint first, guint end)
   return flow;
 }
 
-static gdouble
-read_clock (clockid_t clock)
-{
-  struct timespec time;
-
-  clock_gettime (clock, &time);
-  return (gdouble) time.tv_sec + (gdouble) time.tv_nsec * 1e-9;
-}
-
 static GstFlowReturn
 play (Player *self, const GvClip *clip, guint timed)
 {
   GstFlowReturn flow = push_frames (self, clip, 0, GV_CLIP_FRAMES);
-  const gdouble wall = read_clock (CLOCK_MONOTONIC);
-  const gdouble cpu = read_clock (CLOCK_PROCESS_CPUTIME_ID);
+  const gdouble wall = gv_clock_seconds (CLOCK_MONOTONIC);
+  const gdouble cpu = gv_clock_seconds (CLOCK_PROCESS_CPUTIME_ID);
 
   if (flow == GST_FLOW_OK)
     flow = push_frames (self, clip, GV_CLIP_FRAMES, self->frames);
   if (flow == GST_FLOW_OK)
     gst_pad_push_event (self->source, gst_event_new_eos ());
   if (timed > 0) {
-    self->result->seconds = (read_clock (CLOCK_MONOTONIC) - wall) / timed;
+    self->result->seconds = (gv_clock_seconds (CLOCK_MONOTONIC) - wall) / timed;
     self->result->cpu_seconds =
-        (read_clock (CLOCK_PROCESS_CPUTIME_ID) - cpu) / timed;
+        (gv_clock_seconds (CLOCK_PROCESS_CPUTIME_ID) - cpu) / timed;
   }
   return flow;
 }

@@ -1,7 +1,5 @@
 #include "race.h"
 
-#include <time.h>
-
 #define TURNS 5
 #define MIN_BATCH 2
 #define MAX_BATCH 4096
@@ -20,13 +18,12 @@ gv_contender_free (GvContender *self)
   g_free (self);
 }
 
-/* g_get_monotonic_time counts whole microseconds, and some calls take less. */
-static gdouble
-now (void)
+gdouble
+gv_clock_seconds (clockid_t clock)
 {
   struct timespec time;
 
-  clock_gettime (CLOCK_MONOTONIC, &time);
+  clock_gettime (clock, &time);
   return (gdouble) time.tv_sec + (gdouble) time.tv_nsec * 1e-9;
 }
 
@@ -37,10 +34,10 @@ gv_contender_time (
   if (self->prepare && !self->prepare (self, error))
     return FALSE;
 
-  gdouble start = now ();
+  gdouble start = gv_clock_seconds (CLOCK_MONOTONIC);
   gboolean done = self->run (self, count, error);
 
-  *seconds = (now () - start) / count;
+  *seconds = (gv_clock_seconds (CLOCK_MONOTONIC) - start) / count;
   return done;
 }
 
@@ -64,13 +61,13 @@ warm_up (Lane *lane, gdouble turn, GError **error)
 static gboolean
 take_turn (Lane *lane, gdouble turn, GError **error)
 {
-  gdouble end = now () + turn, seconds;
+  gdouble end = gv_clock_seconds (CLOCK_MONOTONIC) + turn, seconds;
 
   do {
     if (!gv_contender_time (lane->contender, lane->batch, &seconds, error))
       return FALSE;
     g_array_append_val (lane->samples, seconds);
-  } while (now () + seconds * lane->batch < end);
+  } while (gv_clock_seconds (CLOCK_MONOTONIC) + seconds * lane->batch < end);
   return TRUE;
 }
 

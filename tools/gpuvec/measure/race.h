@@ -5,6 +5,11 @@
 #include "engine/runtime/selection.h"
 #include "workload.h"
 
+#include <time.h>
+
+/* g_get_monotonic_time counts whole microseconds, and some calls take less. */
+gdouble gv_clock_seconds (clockid_t clock);
+
 /* Where contenders run: an open device, and how an element asks for it. */
 typedef struct {
   GvRequest request;
