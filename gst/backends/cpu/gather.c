@@ -87,6 +87,17 @@ load_anywhere (GvLowering *self, const GvOp *op, const GvTileValue *variables)
       gv_access_stored_type (self, op), op->bounds, pass.places[0]};
 }
 
+/* The loop from bytes to bytes reads 256 neighbouring entries at once. */
+static gboolean
+would_overrun (const GvLowering *self, const GvOp *op, GvType key)
+{
+  const gint64 count = (gint64) gv_plan_slot (self->plan, op->slot)->count;
+
+  return key == GV_TYPE_U8 && op->element.variables[0].factor == 1 &&
+      gv_types[gv_access_stored_type (self, op)].size == 1 &&
+      (op->element.first < 0 || op->element.first + G_MAXUINT8 >= count);
+}
+
 static GvTileValue
 look_up (GvLowering *self, const GvOp *op, GvTileValue key)
 {
@@ -95,7 +106,8 @@ look_up (GvLowering *self, const GvOp *op, GvTileValue key)
           op->element.first * (gint64) gv_types[type].size,
       op->element.variables[0].factor};
 
-  if (!self->loops->shuffle->look_up[key.type][0])
+  if (!self->loops->shuffle->look_up[key.type][0] ||
+      would_overrun (self, op, key.type))
     key = gv_tile_convert (self, key, GV_TYPE_I32);
 
   const GvPass pass = {

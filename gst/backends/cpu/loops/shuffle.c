@@ -193,6 +193,57 @@ pick_line (const GvPicks *picks, guint8 *to, const guint8 *from, gsize ahead,
   }
 }
 
+#ifdef GV_PICKS_BYTES
+/* Of a table of 256 bytes, in each half. */
+#define TABLE_PARTS 8
+
+/* A pick gives 0 once a key has been lowered past 0. So each part holds its
+ * difference from the one before, and the picks add up to the key's own part.
+ * The two halves share the lowered keys. */
+INLINE Bytes
+look_up_register (Bytes differences[2][TABLE_PARTS], Bytes keys)
+{
+  const Bytes is_upper = (Bytes) (keys > INT8_MAX);
+  Bytes index = keys & INT8_MAX, lower = {0}, upper = {0};
+
+  EACH_UNROLLED (part, TABLE_PARTS) {
+    lower ^= pick (differences[0][part], index);
+    upper ^= pick (differences[1][part], index);
+    index -= PART;
+  }
+  return (lower & ~is_upper) | (upper & is_upper);
+}
+#endif
+
+/* It may read all 256 entries, whatever the keys are. */
+static void
+look_up_bytes (U8 *out, const U8 *keys, const U8 *table, size_t n)
+{
+#ifdef GV_PICKS_BYTES
+  Bytes differences[2][TABLE_PARTS];
+
+  EACH_UNROLLED (half, 2) {
+    Bytes before = {0};
+
+    EACH_UNROLLED (part, TABLE_PARTS) {
+      const Bytes entries =
+          load_parts (table + (half * TABLE_PARTS + part) * PART, 0);
+
+      differences[half][part] = entries ^ before;
+      before = entries;
+    }
+  }
+  for (; n >= GV_VECTOR_BYTES; n -= GV_VECTOR_BYTES) {
+    *(LooseBytes *) out =
+        look_up_register (differences, *(const LooseBytes *) keys);
+    out += GV_VECTOR_BYTES;
+    keys += GV_VECTOR_BYTES;
+  }
+#endif
+  ONE_BY_ONE (i, n)
+  out[i] = table[keys[i]];
+}
+
 /* clang-format off */
 #define LOOPS(size, planes) \
   static void split_##size##_##planes (void *const *at, gsize n) \
@@ -223,8 +274,11 @@ pick_line (const GvPicks *picks, guint8 *to, const guint8 *from, gsize ahead,
     const Key *keys = at[1]; \
     T *out = at[0]; \
 \
-    ONE_BY_ONE (i, n) \
-      out[i] = table[keys[i] * lookup.scale]; \
+    if (GV_TYPE_##Key == GV_TYPE_U8 && (size) == 0 && lookup.scale == 1) \
+      look_up_bytes (at[0], at[1], lookup.table, n); \
+    else \
+      ONE_BY_ONE (i, n) \
+        out[i] = table[keys[i] * lookup.scale]; \
   }
 #define LOOK_UP_ROW(Key, size, T) \
   .look_up[GV_TYPE_##Key][size] = look_up_##Key##_##size,
