@@ -2,6 +2,8 @@
 #include "support.h"
 
 #include "reference/arithmetic.h"
+#include "reference/reduce.h"
+#include "reference/smoothing.h"
 
 static const RefDevice strict;
 
@@ -125,6 +127,152 @@ GST_START_TEST (test_a_range_gives_what_its_members_do)
 }
 GST_END_TEST
 
+#define ROW(...) \
+  (const RefNumber[]){__VA_ARGS__}, \
+      sizeof ((const RefNumber[]){__VA_ARGS__}) / sizeof (RefNumber)
+
+/* What @step gives at @index for one vector. */
+static RefRange
+result_of (
+    RefStep step, RefType type, const RefNumber *x, gsize length, gsize index)
+{
+  RefStream stream = {REF_VECTORS, ref_shape (1, &length)};
+  g_autofree RefRange *ranges = NULL;
+
+  step.axes = REF_VECTOR_AXIS;
+  ref_stream_set_type (&stream, type);
+  ranges = ref_evaluate (&stream, x, 1, &step, 1, FALSE, &strict).ranges;
+  return ranges[index];
+}
+
+/* It has @value, and nothing that differs by more than @share of that. */
+static gboolean
+is_near (RefRange range, RefNumber value, RefNumber share)
+{
+  if (isnan (value))
+    return range.nan && !ref_range_has_numbers (&range);
+  return ref_range_contains (&range, value) && !range.nan &&
+      (range.low == range.high ||
+          MAX (range.high - value, value - range.low) <= share * fabsl (value));
+}
+
+GST_START_TEST (test_reference_rows)
+{
+  const RefNumber wide = 0x1p60L;
+  const struct {
+    RefOp op;
+    RefType type;
+    const RefNumber *x;
+    gsize length, index;
+    RefNumber result, share;
+  } known[] = {
+      {REF_SUM, REF_I64, ROW (wide, 1, -wide), 0, 1},
+      {REF_SUM, REF_F32, ROW (4, -7, 1000), 0, 997},
+      {REF_SUM, REF_F32, ROW (INFINITY, 1, -INFINITY), 0, NAN},
+      {REF_SUM, REF_F64, ROW (0.5, 0.25), 0, 0.75, 1e-15},
+      {REF_MEAN, REF_U8, ROW (255, 254), 0, 254.5, 1e-6},
+      {REF_RMS, REF_F32, ROW (1, -7), 0, 5, 1e-6},
+      {REF_NORM, REF_I16, ROW (3, -4), 0, 5},
+      {REF_NORM, REF_F32, ROW (0x1p70, 1), 0, INFINITY},
+      {REF_STD, REF_F32, ROW (1e6 - 0.125, 1e6 + 0.125), 0, 0.125, 1e-6},
+      {REF_STD, REF_I64, ROW (wide + 1, wide + 7), 0, 3, 1e-6},
+      {REF_STD, REF_F32, ROW (0.1F, 0.1F, 0.1F), 0, 0},
+      {REF_AMIN, REF_F32, ROW (NAN, 3, 2), 0, 2},
+      {REF_AMAX, REF_F32, ROW (NAN, NAN), 0, NAN},
+      {REF_ARGMIN, REF_I8, ROW (5, 2, 2), 0, 1},
+      {REF_ARGMAX, REF_F32, ROW (NAN, -INFINITY), 0, 1},
+      {REF_ARGMAX, REF_F32, ROW (NAN, NAN), 0, 0},
+      {REF_TOPK, REF_F32, ROW (1, NAN, 7), 1, 1},
+      {REF_ARGTOPK, REF_F32, ROW (NAN, -0.0L, 0), 1, 2},
+      {REF_SOFTMAX, REF_F32, ROW (1000, 1000, -INFINITY), 1, 0.5, 2e-6},
+      {REF_SOFTMAX, REF_F32, ROW (1000, 1000, -INFINITY), 2, 0},
+      {REF_SOFTMAX, REF_F32, ROW (1, NAN), 0, NAN},
+      {REF_NORMALIZE, REF_F32, ROW (-1, 1, 1, 1), 0, -0.5, 1e-6},
+      {REF_NORMALIZE, REF_F32, ROW (0, 0), 0, 0},
+      {REF_STANDARDIZE, REF_I64, ROW (wide + 1, wide + 7), 0, -1, 1e-5},
+      {REF_AUTORANGE, REF_F32, ROW (NAN, -FLT_MAX, 0, FLT_MAX), 2, 15},
+      {REF_AUTORANGE, REF_I64, ROW (wide, wide + 2, wide + 10), 1, 12},
+      {REF_AUTORANGE, REF_U8, ROW (7, 7), 1, 10},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (known); i++) {
+    RefStep step = {known[i].op, {.values = (RefNumber[]){10}},
+        {.values = (RefNumber[]){20}},
+        .best = ref_op_takes_the_best (known[i].op) ? 2 : 0};
+    RefRange range = result_of (
+        step, known[i].type, known[i].x, known[i].length, known[i].index);
+
+    fail_unless (is_near (range, known[i].result, known[i].share),
+        "Example %zu, %s, gives %Lg to %Lg", i, ref_op_names[step.op],
+        range.low, range.high);
+  }
+}
+GST_END_TEST
+
+static RefValues
+run_on_ranges (const RefStep *step, const RefRange *x, gsize count)
+{
+  gboolean in_time = step->op == REF_EMA;
+  RefValues values = {
+      {REF_VECTORS, ref_shape (1, (gsize[]){in_time ? 1 : count})},
+      in_time ? count : 1, g_memdup2 (x, count * sizeof *x)};
+  RefStream next;
+
+  ref_stream_set_type (&values.stream, REF_F32);
+  next = ref_stream_after (&values.stream, step);
+  if (in_time)
+    ref_smooth (&values, step, &strict);
+  else
+    ref_reduce (&values, step, &next, &strict);
+  return values;
+}
+
+GST_START_TEST (test_a_row_of_ranges_gives_what_its_members_do)
+{
+  g_autoptr (GRand) rand =
+      g_rand_new_with_seed (gv_test_setting ("GPUVEC_TEST_SEED", 1));
+
+  for (guint i = 0; i < (gv_test_long () ? 1000000 : 30000); i++) {
+    RefRange members[5], ranges[G_N_ELEMENTS (members)];
+    gsize count = ref_draw_size (rand, G_N_ELEMENTS (members));
+    RefFlavour flavour = ref_draw_below (rand, REF_RUNS);
+    RefStep step = {REF_SUM + i % (REF_EMA - REF_SUM + 1),
+        {.values = (RefNumber[]){0.3}}, {.values = (RefNumber[]){-9}},
+        .axes = REF_VECTOR_AXIS};
+    RefValues one, all;
+
+    step.best = ref_op_takes_the_best (step.op) ? count : 0;
+    for (gsize j = 0; j < count; j++) {
+      RefNumber value = ref_draw_sample (rand, REF_F32, flavour);
+
+      members[j] = ref_range_of (value);
+      ranges[j] = draw_range_around (rand, REF_F32, value);
+    }
+    one = run_on_ranges (&step, members, count);
+    all = run_on_ranges (&step, ranges, count);
+    for (gsize j = 0; j < ref_values_count (&one); j++)
+      if (isfinite (ref_range_size (&one.ranges[j])) &&
+          !holds_middle (&all.ranges[j], &one.ranges[j]))
+        fail ("Element %zu of %s, in round %u", j, ref_op_names[step.op], i);
+    g_free (one.ranges);
+    g_free (all.ranges);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_doubt_fades_in_ema)
+{
+  const RefStep step = {REF_EMA, {.values = (RefNumber[]){0.25}}};
+  RefRange x[500];
+  g_autofree RefRange *states = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (x); i++)
+    x[i] = (RefRange){1, 1 + 0x1p-20};
+  states = run_on_ranges (&step, x, G_N_ELEMENTS (x)).ranges;
+  fail_unless (is_near (states[G_N_ELEMENTS (x) - 1], 1, 1e-5));
+}
+GST_END_TEST
+
 GST_START_TEST (test_reference_halves)
 {
   static const struct {
@@ -146,18 +294,21 @@ GST_START_TEST (test_reference_halves)
 }
 GST_END_TEST
 
-/* The groups, and then the scenes. */
+#define FIXED_RECIPES (REF_STEP_GROUPS + REF_SCENES + REF_REDUCTIONS)
+
 static RefRecipe
 fixed_recipe (guint index)
 {
-  return index < REF_STEP_GROUPS
-      ? ref_recipe_for_group (index)
-      : ref_recipe_for_scene (1, index - REF_STEP_GROUPS);
+  if (index < REF_STEP_GROUPS)
+    return ref_recipe_for_group (index);
+  index -= REF_STEP_GROUPS;
+  return index < REF_SCENES ? ref_recipe_for_scene (1, index)
+                            : ref_recipe_for_reduction (1, index - REF_SCENES);
 }
 
 GST_START_TEST (test_reference_rejects_an_element_that_does_nothing)
 {
-  for (guint i = 0; i < REF_STEP_GROUPS + REF_SCENES; i++) {
+  for (guint i = 0; i < FIXED_RECIPES; i++) {
     RefRecipe recipe = fixed_recipe (i);
     g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
     g_autoptr (GstElement) element = gv_test_parse ("identity");
@@ -202,9 +353,9 @@ note_ops (const RefCase *test, gboolean seen[REF_N_OPS])
 }
 
 static void
-assert_all_seen (const gboolean seen[REF_N_OPS])
+assert_all_seen (const gboolean seen[REF_N_OPS], RefOp end)
 {
-  for (RefOp op = 0; op < REF_N_OPS; op++)
+  for (RefOp op = 0; op < end; op++)
     fail_unless (seen[op], "No case has %s", ref_op_names[op]);
 }
 
@@ -232,7 +383,7 @@ GST_START_TEST (test_groups_show_every_step)
 {
   gboolean seen[REF_N_OPS] = {0};
 
-  for (guint i = 0; i < REF_STEP_GROUPS + REF_SCENES; i++) {
+  for (guint i = 0; i < FIXED_RECIPES; i++) {
     RefRecipe recipe = fixed_recipe (i);
     g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
 
@@ -245,7 +396,7 @@ GST_START_TEST (test_groups_show_every_step)
     fail_unless (share_that_varies (test) > 0.1, "Group %u is flat", i);
     note_ops (test, seen);
   }
-  assert_all_seen (seen);
+  assert_all_seen (seen, REF_N_OPS);
 }
 GST_END_TEST
 
@@ -274,6 +425,30 @@ GST_START_TEST (test_random_cases_leave_little_freedom)
 }
 GST_END_TEST
 
+/* By cases, since most of them have few results. */
+GST_START_TEST (test_random_rows_leave_little_freedom)
+{
+  gdouble close = 0;
+
+  for (guint i = 0; i < REF_COVERING_ROWS; i++) {
+    RefRecipe recipe = ref_recipe_for_rows (1, i, &strict);
+    g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
+    RefValues values = ref_case_expect (test);
+    gsize count = ref_values_count (&values), within = 0;
+
+    for (gsize j = 0; j < count; j++) {
+      RefRange range = values.ranges[j];
+
+      within += range.low >= range.high ||
+          range.high - range.low < 1e-4 * fabsl (range.low);
+    }
+    close += (gdouble) within / (gdouble) count / REF_COVERING_ROWS;
+    g_free (values.ranges);
+  }
+  fail_unless (close > 0.9, "Only %g of the results are close", close);
+}
+GST_END_TEST
+
 GST_START_TEST (test_covering_cases_cover)
 {
   guint types = 0, media = 0;
@@ -290,9 +465,57 @@ GST_START_TEST (test_covering_cases_cover)
     types |= 1U << test->input.type;
     media |= 1U << test->input.media;
   }
-  assert_all_seen (seen);
+  assert_all_seen (seen, REF_SUM);
   fail_unless_equals_int_hex (types, (1U << REF_N_TYPES) - 1);
   fail_unless_equals_int_hex (media, (2U << REF_TENSORS) - 1);
+}
+GST_END_TEST
+
+enum {
+  SHORT_ROW = 1 << 0,
+  MIDDLING_ROW = 1 << 1,
+  LONG_ROW = 1 << 2,
+  OUTER_ROW = 1 << 3,
+};
+
+static guint
+kind_of_row (const RefShape *shape, guint axes)
+{
+  gsize length = 1;
+
+  for (guint axis = 0; axis < REF_MAX_RANK; axis++)
+    length *= axes >> axis & 1 ? shape->axes[axis] : 1;
+  if (length <= 8)
+    return SHORT_ROW;
+  if (shape->axes[0] > 1 && !(axes & REF_VECTOR_AXIS))
+    return OUTER_ROW;
+  return length < 16384 ? MIDDLING_ROW : LONG_ROW;
+}
+
+GST_START_TEST (test_random_rows_have_each_step_on_each_kind_of_row)
+{
+  guint kinds[REF_N_OPS] = {0};
+
+  for (guint i = 0; i < REF_COVERING_ROWS; i++) {
+    RefRecipe recipe = ref_recipe_for_rows (1, i, &strict);
+    g_autoptr (RefCase) test = ref_case_new (&recipe, &strict, ".");
+    RefStream stream = test->input;
+
+    for (guint j = 0; j < test->steps->len; j++) {
+      const RefStep *step = &g_array_index (test->steps, RefStep, j);
+
+      kinds[step->op] |= kind_of_row (&stream.shape, step->axes);
+      stream = ref_stream_after (&stream, step);
+    }
+  }
+  for (RefOp op = REF_SUM; op <= REF_AUTORANGE; op++) {
+    gboolean takes_axes = !ref_op_takes_the_best (op) && op != REF_AUTORANGE;
+
+    fail_unless (kinds[op] ==
+            (SHORT_ROW | MIDDLING_ROW | LONG_ROW |
+                (takes_axes ? OUTER_ROW : 0)),
+        "%s has only the rows %#x", ref_op_names[op], kinds[op]);
+  }
 }
 GST_END_TEST
 
@@ -413,11 +636,16 @@ add_reference_tests (Suite *suite)
   tcase_add_test (tests, test_reference_tolerances);
   tcase_add_test (tests, test_doubt_stays_small_away_from_a_jump);
   tcase_add_test (tests, test_a_range_gives_what_its_members_do);
+  tcase_add_test (tests, test_reference_rows);
+  tcase_add_test (tests, test_a_row_of_ranges_gives_what_its_members_do);
+  tcase_add_test (tests, test_doubt_fades_in_ema);
   tcase_add_test (tests, test_reference_halves);
   tcase_add_test (tests, test_reference_rejects_an_element_that_does_nothing);
   tcase_add_test (tests, test_groups_show_every_step);
   tcase_add_test (tests, test_random_cases_leave_little_freedom);
+  tcase_add_test (tests, test_random_rows_leave_little_freedom);
   tcase_add_test (tests, test_covering_cases_cover);
+  tcase_add_test (tests, test_random_rows_have_each_step_on_each_kind_of_row);
   tcase_add_test (tests, test_scenes_have_each_filter_output_and_a_wild_map);
   tcase_add_test (tests, test_random_pictures_have_every_format);
   tcase_add_test (tests, test_steps_on_pictures_leave_no_freedom);

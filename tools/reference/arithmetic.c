@@ -135,8 +135,9 @@ apply_to_uncertain (
   return result;
 }
 
-static RefRange
-apply (RefOp op, RefType type, RefRange x, RefRange b, const RefDevice *device)
+RefRange
+ref_range_combine (
+    RefOp op, RefType type, RefRange x, RefRange b, const RefDevice *device)
 {
   RefRange result;
 
@@ -158,14 +159,15 @@ ref_range_apply (
 
   switch (op) {
     case REF_INC:
-      return apply (REF_ADD, type, x, one, device);
+      return ref_range_combine (REF_ADD, type, x, one, device);
     case REF_ADDINC:
-      return apply (
-          REF_ADD, type, apply (REF_ADD, type, x, b, device), one, device);
+      return ref_range_combine (REF_ADD, type,
+          ref_range_combine (REF_ADD, type, x, b, device), one, device);
     case REF_CLAMP:
-      return apply (REF_MIN, type, apply (REF_MAX, type, x, b, device),
-          arguments[2], device);
+      return ref_range_combine (REF_MIN, type,
+          ref_range_combine (REF_MAX, type, x, b, device), arguments[2],
+          device);
     default:
-      return apply (op, type, x, b, device);
+      return ref_range_combine (op, type, x, b, device);
   }
 }

@@ -8,3 +8,6 @@
  * value, and are already in that type. A comparison gives integers. */
 RefRange ref_range_apply (
     RefOp op, RefType type, const RefRange *arguments, const RefDevice *device);
+/* The same for an operation that has two arguments. */
+RefRange ref_range_combine (
+    RefOp op, RefType type, RefRange x, RefRange b, const RefDevice *device);

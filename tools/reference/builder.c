@@ -1,5 +1,6 @@
 #include "builder.h"
 
+#include "axes.h"
 #include "frames.h"
 #include "layouts.h"
 #include "operands.h"
@@ -15,6 +16,7 @@ typedef struct {
   GRand *rand;
   RefStream stream; /* after the steps so far */
   GString *op;
+  gboolean has_previous;
 } Builder;
 
 /* Names ignore letter case, and spaces around them. */
@@ -67,14 +69,31 @@ draw_integer_kind (Builder *builder)
   return builder->stream.working == REF_I64 ? !rare : rare;
 }
 
+static gboolean
+wants_previous (Builder *builder)
+{
+  return builder->owner->recipe.remembers &&
+      (!builder->has_previous || ref_draw_chance (builder->rand, 3));
+}
+
+static RefOperand
+spell_previous (Builder *builder, GString *text)
+{
+  builder->has_previous = TRUE;
+  g_string_append (text, "prev");
+  return (RefOperand){.previous = TRUE};
+}
+
 static void
 draw_operand (Builder *builder, RefStep *step, GString *text)
 {
   RefCase *self = builder->owner;
 
   g_string_append_c (text, ':');
-  step->operand = ref_draw_broadcast (
-      self, &builder->stream, draw_integer_kind (builder), TRUE, text);
+  step->operand = wants_previous (builder)
+      ? spell_previous (builder, text)
+      : ref_draw_broadcast (
+            self, &builder->stream, draw_integer_kind (builder), TRUE, text);
   if (!gst_structure_has_field (self->properties, "operand") &&
       ref_draw_chance (builder->rand, 8)) {
     ref_set_property (self, "operand", text->str + 1);
@@ -84,7 +103,7 @@ draw_operand (Builder *builder, RefStep *step, GString *text)
 
 /* LO may be above HI, but seldom, for that hides the earlier steps. */
 static void
-draw_clamp (Builder *builder, RefStep *step, GString *text)
+draw_bounds (Builder *builder, RefStep *step, GString *text)
 {
   g_autoptr (GString) low = g_string_new (NULL);
   g_autoptr (GString) high = g_string_new (NULL);
@@ -134,21 +153,25 @@ static void
 draw_sgemv (Builder *builder, RefStep *step, GString *text)
 {
   RefCase *self = builder->owner;
+  gsize columns = builder->stream.shape.axes[0];
+  gboolean remembers = columns <= MAX_RANDOM_ROWS && wants_previous (builder);
 
   g_string_append_c (text, ':');
   step->operand = ref_draw_matrix (
-      self, draw_rows (builder), builder->stream.shape.axes[0], text);
+      self, remembers ? columns : draw_rows (builder), columns, text);
   if (text->len == 1)
     g_string_truncate (text, 0);
 
   step->alpha = draw_factor (builder, "alpha", text);
-  if (g_rand_boolean (builder->rand)) {
+  if (remembers || g_rand_boolean (builder->rand)) {
     RefStream result = ref_stream_after (&builder->stream, step);
 
     step->beta = draw_factor (builder, "beta", text);
     g_string_append (text, ":y=");
-    step->second = ref_draw_broadcast (
-        self, &result, ref_draw_chance (builder->rand, 4), FALSE, text);
+    step->second = remembers
+        ? spell_previous (builder, text)
+        : ref_draw_broadcast (
+              self, &result, ref_draw_chance (builder->rand, 4), FALSE, text);
   }
 }
 
@@ -197,6 +220,16 @@ draw_lut (Builder *builder, RefStep *step, GString *text)
       ref_draw_table (builder->owner, width, draw_integer_kind (builder), text);
 }
 
+static void
+draw_ema (Builder *builder, RefStep *step, GString *text)
+{
+  step->operand =
+      ref_draw_share (builder->owner, g_string_append_c (text, ':'));
+  step->gives_difference = g_rand_boolean (builder->rand);
+  if (step->gives_difference)
+    g_string_append (text, ":out=diff");
+}
+
 static RefStep
 draw_arguments (Builder *builder, RefOp op, GString *text)
 {
@@ -204,6 +237,8 @@ draw_arguments (Builder *builder, RefOp op, GString *text)
 
   if (ref_op_needs_pictures (op))
     return ref_draw_picture_step (builder->owner, op, &builder->stream, text);
+  if (ref_op_takes_rows (op) && op != REF_AUTORANGE)
+    return ref_draw_row_step (builder->owner, op, &builder->stream, text);
   switch (op) {
     case REF_RESHAPE:
       return ref_draw_reshape (builder->rand, &builder->stream, text);
@@ -215,7 +250,14 @@ draw_arguments (Builder *builder, RefOp op, GString *text)
       step.order = ref_shape (3, (gsize[]){1, 2, 0});
       break;
     case REF_CLAMP:
-      draw_clamp (builder, &step, text);
+      draw_bounds (builder, &step, text);
+      break;
+    case REF_AUTORANGE:
+      step.axes = REF_ALL_AXES;
+      draw_bounds (builder, &step, text);
+      break;
+    case REF_EMA:
+      draw_ema (builder, &step, text);
       break;
     case REF_SGEMV:
       draw_sgemv (builder, &step, text);

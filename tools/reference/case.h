@@ -55,6 +55,12 @@ typedef struct {
   gdouble scale; /* of each side, by a resize, letterbox or remap */
   gsize taps; /* along each axis of a blur or conv */
   GstVideoFormat output; /* what downstream needs, if the result can be that */
+
+  RefShape shape; /* of an item, in the place of a length, width and height */
+  guint axes; /* the set that makes a row, of those that the stream has */
+  gsize best; /* the K of topk and argtopk, if the vector is that long */
+  gboolean remembers; /* the first operand is `prev`, and many others are */
+  gboolean cut; /* the items come in several buffers after all */
 } RefRecipe;
 
 RefRecipe ref_recipe_covering (
@@ -86,6 +92,17 @@ RefRecipe ref_recipe_for_scene (guint32 seed, guint scene);
  * have every format for input and for output. */
 #define REF_COVERING_PICTURES 800
 RefRecipe ref_recipe_for_pictures (
+    guint32 seed, guint index, const RefDevice *device);
+
+/* The steps on rows, `ema` and `prev`, in a few chains that suit a simulator:
+ * each step, and each shape for which back ends have a way of its own. */
+#define REF_REDUCTIONS 14
+RefRecipe ref_recipe_for_reduction (guint32 seed, guint reduction);
+
+/* Those steps at random, among the others. This many in a row have each of them
+ * on each kind of shape. */
+#define REF_COVERING_ROWS 170
+RefRecipe ref_recipe_for_rows (
     guint32 seed, guint index, const RefDevice *device);
 
 typedef struct {

@@ -26,7 +26,11 @@ gives_integers (const RefStep *step, gboolean from_integers)
     return ref_formulas_give_integers (step->formulas, from_integers);
   if (step->op == REF_LUT)
     return from_integers && step->operand.integer;
-  if (step->op == REF_SGEMV || ref_step_weighs_pixels (step))
+  if (ref_op_takes_rows (step->op))
+    return ref_op_gives_indices (step->op) ||
+        (from_integers && (step->op == REF_SUM || ref_op_ranks (step->op)));
+  if (step->op == REF_SGEMV || step->op == REF_EMA ||
+      ref_step_weighs_pixels (step))
     return FALSE;
   return ref_op_compares (step->op) ||
       (from_integers && !ref_step_needs_floats (step));
@@ -132,6 +136,40 @@ shape_after_geometry (const RefShape *shape, const RefStep *step)
                                       : *shape;
 }
 
+static RefShape
+without_axes (const RefShape *shape, guint dropped)
+{
+  gsize axes[REF_MAX_RANK] = {1};
+  guint rank = 0;
+
+  for (guint axis = 0; axis < shape->rank; axis++)
+    if (!(dropped >> axis & 1))
+      axes[rank++] = shape->axes[axis];
+  return ref_shape (MAX (rank, 1), axes);
+}
+
+/* The working type is already the result's. */
+static void
+reduce (RefStream *stream, const RefStep *step)
+{
+  gboolean keeps_media = stream->media < REF_VIDEO ||
+      (stream->media == REF_VIDEO && step->axes == REF_VECTOR_AXIS);
+  gboolean mixes_down =
+      ref_op_drops_axes (step->op) && keeps_media && stream->media >= REF_AUDIO;
+
+  if (ref_op_gives_indices (step->op))
+    cast (stream, REF_I32);
+  else if (!ref_op_ranks (step->op) && step->op != REF_AUTORANGE && !mixes_down)
+    cast (stream, stream->type == REF_F64 ? REF_F64 : stream->working);
+
+  if (ref_op_takes_the_best (step->op))
+    stream->shape.axes[0] = step->best;
+  else if (ref_op_drops_axes (step->op) && keeps_media)
+    stream->shape.axes[0] = 1;
+  else if (ref_op_drops_axes (step->op))
+    make_tensor (stream, without_axes (&stream->shape, step->axes));
+}
+
 /* What is known of the pixels lasts only while they stay as they are. */
 static void
 forget_coding (RefStream *stream, RefOp op)
@@ -229,6 +267,8 @@ ref_stream_after (const RefStream *stream, const RefStep *step)
         recolour (&next, step->op);
       else if (ref_op_is_geometry (step->op))
         next.shape = shape_after_geometry (&next.shape, step);
+      else if (ref_op_takes_rows (step->op))
+        reduce (&next, step);
   }
   forget_coding (&next, step->op);
   return next;

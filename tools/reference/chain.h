@@ -23,8 +23,8 @@ typedef struct {
 
 typedef struct {
   RefOp op;
-  RefOperand operand; /* also a step's file, clamp's LO, crop's X, and pad */
-  RefOperand second; /* clamp's HI, sgemv's y, or crop's Y */
+  RefOperand operand; /* also a step's file, a LO, crop's X, pad, and ema's A */
+  RefOperand second; /* a HI, sgemv's y, or crop's Y */
   RefNumber alpha, beta;
   RefType type; /* of a cast */
   RefFormulas *formulas;
@@ -34,6 +34,9 @@ typedef struct {
   guint axis; /* of a slice, from the innermost */
   gsize from, to;
   RefPictureArguments picture;
+  guint axes; /* the set that makes a row */
+  gsize best; /* the K of topk and argtopk */
+  gboolean gives_difference; /* of ema */
 } RefStep;
 
 RefStream ref_stream_after (const RefStream *stream, const RefStep *step);

@@ -84,11 +84,26 @@ draw_edge (GRand *rand, RefType type)
   return draw_special_float (rand, type);
 }
 
+/* A few steps of the type to either side of a number that needs most of its
+ * digits. */
+static RefNumber
+draw_near_large_mean (GRand *rand, RefType type)
+{
+  const RefTypeInfo *info = &ref_types[type];
+  RefNumber mean =
+      ref_is_float (type) ? ldexpl (0.95, info->digits - 4) : info->max * 0.7L;
+  RefNumber step = ref_is_float (type) ? ref_ulp (type, mean) : 1;
+
+  return ref_round (type, mean + step * g_rand_int_range (rand, -9, 10));
+}
+
 RefNumber
 ref_draw_sample (GRand *rand, RefType type, RefFlavour flavour)
 {
   guint64 bits;
 
+  if (flavour == REF_LARGE_MEAN)
+    return draw_near_large_mean (rand, type);
   if (flavour == REF_EDGE_VALUES && ref_draw_chance (rand, 4))
     return ref_round (type, draw_edge (rand, type));
   if (flavour == REF_SMALL_INTEGERS || ref_is_float (type) ||
@@ -117,4 +132,25 @@ ref_draw_operand (GRand *rand, RefType type, RefFlavour flavour)
   else
     value *= ref_is_float (type) ? 3 : 9;
   return ref_round (type, value);
+}
+
+void
+ref_draw_runs (GRand *rand, RefType type, RefNumber *samples, gsize count)
+{
+  /* Integer types make their limits of the infinities. */
+  static const RefNumber edges[] = {
+      NAN, NAN, NAN, INFINITY, -INFINITY, -INFINITY, 0, -0.0L, 50, -50};
+  RefNumber edge = REF_PICK (rand, edges);
+
+  for (guint runs = 2 + ref_draw_below (rand, 3); runs > 0; runs--) {
+    gsize start = ref_draw_chance (rand, 4) ? 0 : ref_draw_below (rand, count);
+    gsize length =
+        ref_draw_size (rand, ref_draw_chance (rand, 3) ? count / 2 : 2);
+
+    /* Mostly the same again, which makes ties that are far apart. */
+    if (ref_draw_chance (rand, 3))
+      edge = REF_PICK (rand, edges);
+    for (gsize i = start; i < MIN (start + length, count); i++)
+      samples[i] = ref_round (type, edge);
+  }
 }

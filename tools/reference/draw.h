@@ -7,6 +7,10 @@ typedef enum {
   REF_EDGE_VALUES, /* often limits, ties, NaN, infinities and subnormals */
   REF_PLAIN_VALUES,
   REF_SMALL_INTEGERS, /* whose sums are exact in any order */
+  REF_LARGE_MEAN, /* and a small spread */
+  /* Plain, with a few runs of one edge value. They leave some long rows whole.
+   */
+  REF_RUNS,
 } RefFlavour;
 
 #define REF_PICK(rand, array) \
@@ -22,3 +26,5 @@ RefType ref_draw_type (GRand *rand, gboolean with_f64);
 /* Values that @type holds: for a stream, and smaller ones for an operand. */
 RefNumber ref_draw_sample (GRand *rand, RefType type, RefFlavour flavour);
 RefNumber ref_draw_operand (GRand *rand, RefType type, RefFlavour flavour);
+/* Makes @count plain @samples into REF_RUNS. */
+void ref_draw_runs (GRand *rand, RefType type, RefNumber *samples, gsize count);

@@ -3,6 +3,8 @@
 #include "arithmetic.h"
 #include "colour.h"
 #include "geometry.h"
+#include "reduce.h"
+#include "smoothing.h"
 
 /* f32 holds every integer below this. */
 #define EXACT_INTEGERS 16777216.0
@@ -35,9 +37,12 @@ apply (Machine *machine, RefOp op, const RefStep *step)
   RefValues *values = &machine->values;
   RefType type = values->stream.working;
 
-  for (gsize i = 0; i < ref_values_count (values); i++) {
+  /* Backwards, so that `prev` is still what entered the step. */
+  for (gsize i = ref_values_count (values); i-- > 0;) {
     RefRange arguments[REF_MAX_ARGUMENTS] = {values->ranges[i]};
 
+    if (step->operand.previous)
+      arguments[1] = values->ranges[ref_stream_previous (&values->stream, i)];
     for (gsize j = 0; j < G_N_ELEMENTS (operands) && operands[j]->values; j++)
       arguments[j + 1] = ref_range_of (
           ref_read_as (type, ref_operand_at (operands[j], &values->stream, i)));
@@ -54,10 +59,14 @@ is_whole (gdouble value)
 /* Doubles hold the products exactly, and their sums lose next to nothing. */
 static RefRange
 dot_product (const RefRange *x, const gdouble *row, gsize columns,
-    gdouble alpha, gdouble addend)
+    gdouble alpha, gdouble beta, RefRange y)
 {
+  gdouble least = MIN (beta * (gdouble) y.low, beta * (gdouble) y.high);
+  gdouble most = MAX (beta * (gdouble) y.low, beta * (gdouble) y.high);
+  gdouble addend = fabs (beta) * (gdouble) ref_range_size (&y);
   gdouble low = 0, high = 0, size = 0, error;
-  gboolean nan = FALSE, whole = is_whole (alpha) && is_whole (addend);
+  gboolean nan = y.nan;
+  gboolean whole = is_whole (alpha) && least == most && is_whole (least);
 
   for (gsize i = 0; i < columns; i++) {
     gdouble first = row[i] * (gdouble) x[i].low;
@@ -74,17 +83,17 @@ dot_product (const RefRange *x, const gdouble *row, gsize columns,
   }
 
   /* Nothing is promised once a partial sum may overflow. */
-  if (nan || !(size * MAX (1, fabs (alpha)) + fabs (addend) < FLT_MAX / 2))
+  if (nan || !(size * MAX (1, fabs (alpha)) + addend < FLT_MAX / 2))
     return REF_ANYTHING;
 
-  size = fabs (alpha) * size + fabs (addend);
+  size = fabs (alpha) * size + addend;
   /* Small integers sum exactly in any order. The bound alone would let a long
    * row lose a column. The last term allows for underflow. */
   error = whole && size < EXACT_INTEGERS ? 0
                                          : (gdouble) (columns + 4) *
           (FLT_EPSILON * size + FLT_MIN * MAX (1, fabs (alpha)));
-  size = MAX (alpha * low, alpha * high) + addend + error;
-  low = MIN (alpha * low, alpha * high) + addend - error;
+  size = MAX (alpha * low, alpha * high) + most + error;
+  low = MIN (alpha * low, alpha * high) + least - error;
   high = size;
   return (RefRange){
       low == 0 ? -0.0F : (gfloat) low, high == 0 ? 0.0F : (gfloat) high, FALSE};
@@ -106,11 +115,15 @@ sgemv (Machine *machine, const RefStep *step, const RefStream *next)
   convert (machine, REF_F32);
 
   for (gsize i = 0; i < count; i++) {
-    RefNumber y = beta == 0 ? 0 : ref_operand_at (&step->second, next, i);
+    RefRange y = ref_range_of (0);
 
+    if (beta != 0 && step->second.previous)
+      y = values->ranges[ref_stream_previous (&values->stream, i)];
+    else if (beta != 0)
+      y = ref_range_of (
+          ref_read_as (REF_F32, ref_operand_at (&step->second, next, i)));
     results[i] = dot_product (&values->ranges[i / rows * columns],
-        &matrix[i % rows * columns], columns, alpha,
-        beta * (gdouble) ref_read_as (REF_F32, y));
+        &matrix[i % rows * columns], columns, alpha, beta, y);
   }
   g_free (values->ranges);
   values->ranges = results;
@@ -305,6 +318,10 @@ run_other_step (Machine *machine, const RefStep *step, const RefStream *next)
     case REF_FLATTEN:
     case REF_VIDEO_STEP:
       break;
+    case REF_EMA:
+      convert (machine, next->working);
+      ref_smooth (&machine->values, step, machine->device);
+      break;
     case REF_KERNEL:
       convert (machine, stream->type);
       gather (machine, step, next);
@@ -329,6 +346,8 @@ run_step (Machine *machine, const RefStep *step)
     finish_colour (machine);
   if (ref_op_needs_pictures (step->op))
     run_picture_step (machine, step, &next);
+  else if (ref_op_takes_rows (step->op))
+    ref_reduce (&machine->values, step, &next, machine->device);
   else
     run_other_step (machine, step, &next);
   machine->values.stream = next;

@@ -69,7 +69,7 @@ ref_formulas_use (const RefFormulas *self, RefOp op)
 static gboolean
 is_integer (const RefNode *node, gboolean x_is_integer)
 {
-  if (node->kind == REF_NODE_ELEMENT)
+  if (node->kind == REF_NODE_ELEMENT || node->kind == REF_NODE_PREVIOUS)
     return x_is_integer;
   if (node->kind == REF_NODE_OPERAND)
     return node->operand.integer;
@@ -213,6 +213,9 @@ evaluate (const RefNode *node, const Place *place)
   switch (node->kind) {
     case REF_NODE_ELEMENT:
       return (Term){place->x[input_index], place->input->working};
+    case REF_NODE_PREVIOUS:
+      return (Term){place->x[ref_stream_previous (place->input, input_index)],
+          place->input->working};
     case REF_NODE_OPERAND:
       return read_operand (node, input_index, place);
     case REF_NODE_INDEX:

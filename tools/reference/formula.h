@@ -8,6 +8,7 @@
 
 typedef enum {
   REF_NODE_ELEMENT, /* x */
+  REF_NODE_PREVIOUS,
   REF_NODE_OPERAND, /* a literal, pN, pi or a bound name */
   REF_NODE_INDEX,
   REF_NODE_COLUMN,

@@ -71,8 +71,10 @@ map_step (const RefStep *step, const RefShape *input, const RefShape *output)
 }
 
 static gboolean
-renames_axes (const RefStep *step, gboolean is_last)
+renames_axes (const RefStep *step, const RefStream *next, gboolean is_last)
 {
+  if (ref_op_drops_axes (step->op))
+    return next->media != REF_VIDEO;
   if (step->op == REF_LUT)
     return step->operand.shape.rank == 2;
   if (step->op == REF_PLANAR)
@@ -118,7 +120,7 @@ ref_compare_mapping (const RefCase *self, GstBuffer *buffer)
     RefStream next = ref_stream_after (&stream, step);
     Affine part = map_step (step, &stream.shape, &next.shape);
 
-    if (renames_axes (step, i == self->steps->len - 1))
+    if (renames_axes (step, &next, i == self->steps->len - 1))
       return NULL;
     moved |= ref_op_is_geometry (step->op);
     remapped |= step->op == REF_REMAP;

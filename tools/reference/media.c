@@ -80,9 +80,12 @@ draw_format (RefCase *self, gsize budget)
   input->home_type = input->coding.yuv ? REF_U8 : input->type;
   input->home_bits = input->coding.yuv ? 8 : input->bits;
 
-  input->shape = recipe->style >= REF_PICTURES && recipe->media >= REF_VIDEO
-      ? ref_draw_picture_shape (self, budget)
-      : draw_shape (self->rand, recipe, budget);
+  if (recipe->shape.rank > 0)
+    input->shape = ref_shape (recipe->shape.rank, recipe->shape.axes);
+  else if (recipe->style >= REF_PICTURES && recipe->media >= REF_VIDEO)
+    input->shape = ref_draw_picture_shape (self, budget);
+  else
+    input->shape = draw_shape (self->rand, recipe, budget);
   if (recipe->media == REF_VIDEO)
     ref_settle_video_format (self);
   else
@@ -103,12 +106,14 @@ ref_draw_input (RefCase *self)
   self->items = draw_items (self->rand, recipe, MAX (budget / item, 2));
 
   self->samples = g_new0 (RefNumber, self->items * item);
-  for (gsize i = 0; i < self->items * item; i++) {
+  for (gsize i = 0; i < self->items * item; i++)
     self->samples[i] =
         ref_draw_sample (self->rand, input->type, recipe->flavour);
-    if (input->bits < 8 * ref_types[input->type].size)
+  if (recipe->flavour == REF_RUNS)
+    ref_draw_runs (self->rand, input->type, self->samples, self->items * item);
+  if (input->bits < 8 * ref_types[input->type].size)
+    for (gsize i = 0; i < self->items * item; i++)
       self->samples[i] = (guint) self->samples[i] % (1U << input->bits);
-  }
 }
 
 static gchar *
@@ -201,7 +206,8 @@ draw_cut (RefCase *self, gsize item_size, gsize left)
 {
   if (self->input.media == REF_TENSORS)
     return item_size;
-  if (self->recipe.items || ref_draw_chance (self->rand, 3))
+  if (!self->recipe.cut &&
+      (self->recipe.items || ref_draw_chance (self->rand, 3)))
     return left;
   if (self->input.media == REF_UNTYPED)
     return ref_draw_size (self->rand, left);

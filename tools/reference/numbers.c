@@ -34,6 +34,12 @@ ref_full_scale (RefType type, guint bits)
 }
 
 RefNumber
+ref_rounding (RefType type)
+{
+  return ldexpl (1, -ref_types[type].digits);
+}
+
+RefNumber
 ref_ulp (RefType type, RefNumber value)
 {
   const RefTypeInfo *info = &ref_types[type];

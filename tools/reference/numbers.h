@@ -49,6 +49,8 @@ ref_is_unsigned (RefType type)
 /* What `unit` divides by, where samples use @bits of an integer @type. */
 gdouble ref_full_scale (RefType type, guint bits);
 
+/* The largest relative error of one rounding to the float @type. */
+RefNumber ref_rounding (RefType type);
 /* The distance between floats of @type near the finite @value. */
 RefNumber ref_ulp (RefType type, RefNumber value);
 /* To nearest even. Integer types saturate, and NaN gives them 0. */

@@ -316,6 +316,29 @@ ref_draw_position (RefCase *self, gsize last, GString *text)
   return operand;
 }
 
+RefOperand
+ref_draw_share (RefCase *self, GString *text)
+{
+  static const gdouble shares[] = {0.001, 0.05, 0.1, 0.3, 0.5, 0.9, 0, 1};
+  /* The last two hide the state. */
+  gdouble share = shares[ref_draw_below (self->rand,
+      G_N_ELEMENTS (shares) -
+          (self->recipe.flavour == REF_EDGE_VALUES ? 0 : 2))];
+  gchar name[] = {
+      'p', (gchar) ('0' + ref_draw_below (self->rand, N_PARAMETERS)), 0};
+  g_autoptr (GString) number = g_string_new (NULL);
+  RefOperand operand = ref_spell_number (share, number);
+
+  if (gst_structure_has_field (self->properties, name) ||
+      g_rand_boolean (self->rand)) {
+    g_string_append (text, number->str);
+  } else {
+    ref_set_property (self, name, number->str);
+    g_string_append (text, name);
+  }
+  return operand;
+}
+
 static RefNumber
 draw_coordinate (GRand *rand, gsize side)
 {

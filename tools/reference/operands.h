@@ -21,6 +21,8 @@ RefOperand ref_draw_table (
     RefCase *self, gsize width, gboolean integer, GString *text);
 /* A crop's X or Y: a whole number up to @last, or a pN of any value. */
 RefOperand ref_draw_position (RefCase *self, gsize last, GString *text);
+/* ema's A: a number or a pN, from 0 to 1. */
+RefOperand ref_draw_share (RefCase *self, GString *text);
 /* A file for remap, with points in and around a frame of @source. If it is of
  * floats, some are NaN, infinite or huge. */
 RefOperand ref_draw_map (RefCase *self, gsize width, gsize height,

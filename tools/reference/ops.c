@@ -7,7 +7,9 @@ const gchar *const ref_op_names[REF_N_OPS] = {"add", "sub", "mul", "min", "max",
     "sigmoid", "cast", "sgemv", "lut", "expr", "reshape", "slice", "tensor",
     "planar", "flatten", "transpose", "video", "kernel", "unit", "rgb", "bgr",
     "luma", "demosaic", "resize", "letterbox", "crop", "flip", "rotate",
-    "remap", "blur", "conv", "atan2", "where", "&&", "||", "!"};
+    "remap", "blur", "conv", "atan2", "where", "&&", "||", "!", "sum", "mean",
+    "rms", "norm", "std", "amin", "amax", "argmin", "argmax", "topk", "argtopk",
+    "softmax", "normalize", "standardize", "autorange", "ema"};
 
 guint
 ref_op_count_arguments (RefOp op)

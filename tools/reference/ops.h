@@ -1,4 +1,5 @@
-/* The steps, and the operations that only formulas have. */
+/* The steps, and the operations that only formulas have. Seeded cases depend on
+ * their numbers, so new ones go at the end. */
 #pragma once
 
 #include <glib.h>
@@ -52,7 +53,7 @@ typedef enum {
   REF_VIDEO_STEP,
   REF_KERNEL, /* reverses each vector; with an operand, also scales to f32 */
   REF_UNIT,
-  REF_RGB, /* from here on, only on pictures */
+  REF_RGB, /* from here to conv, only on pictures */
   REF_BGR,
   REF_LUMA,
   REF_DEMOSAIC,
@@ -64,13 +65,27 @@ typedef enum {
   REF_REMAP,
   REF_BLUR,
   REF_CONV,
-  REF_N_STEPS,
-
-  REF_ATAN2 = REF_N_STEPS,
+  REF_ATAN2, /* from here to not, only in formulas */
   REF_WHERE,
   REF_AND,
   REF_OR,
   REF_NOT,
+  REF_SUM, /* from here to autorange, of a row of values */
+  REF_MEAN,
+  REF_RMS,
+  REF_NORM,
+  REF_STD,
+  REF_AMIN,
+  REF_AMAX,
+  REF_ARGMIN,
+  REF_ARGMAX,
+  REF_TOPK,
+  REF_ARGTOPK,
+  REF_SOFTMAX,
+  REF_NORMALIZE,
+  REF_STANDARDIZE,
+  REF_AUTORANGE,
+  REF_EMA,
   REF_N_OPS,
 } RefOp;
 
@@ -123,6 +138,36 @@ static inline gboolean
 ref_op_is_geometry (RefOp op)
 {
   return op >= REF_RESIZE && op <= REF_REMAP;
+}
+
+static inline gboolean
+ref_op_takes_rows (RefOp op)
+{
+  return op >= REF_SUM && op <= REF_AUTORANGE;
+}
+
+static inline gboolean
+ref_op_drops_axes (RefOp op)
+{
+  return op >= REF_SUM && op <= REF_ARGMAX;
+}
+
+static inline gboolean
+ref_op_takes_the_best (RefOp op)
+{
+  return op == REF_TOPK || op == REF_ARGTOPK;
+}
+
+static inline gboolean
+ref_op_ranks (RefOp op)
+{
+  return op >= REF_AMIN && op <= REF_ARGTOPK;
+}
+
+static inline gboolean
+ref_op_gives_indices (RefOp op)
+{
+  return op == REF_ARGMIN || op == REF_ARGMAX || op == REF_ARGTOPK;
 }
 
 /* As a function in a formula, so with the value. */

@@ -74,6 +74,27 @@ ref_range_allow_flush (RefRange x, RefType type, const RefDevice *device)
   return x;
 }
 
+RefNumber
+ref_underflow (RefType type, const RefDevice *device)
+{
+  return device->flushes_subnormals && type == REF_F32 ? FLT_MIN
+                                                       : ref_ulp (type, 0);
+}
+
+RefNumber
+ref_range_size (const RefRange *range)
+{
+  return MAX (fabsl (range->low), fabsl (range->high));
+}
+
+RefRange
+ref_range_between (RefType type, RefNumber low, RefNumber high)
+{
+  low = ref_round (type, low);
+  high = ref_round (type, high);
+  return (RefRange){low == 0 ? -0.0L : low, high == 0 ? 0.0L : high};
+}
+
 RefRange
 ref_range_of_type (RefType integer_type)
 {
@@ -118,7 +139,7 @@ ref_range_within (RefType type, RefNumber exact, gdouble ulps)
     low = ref_round (type, low + ref_ulp (type, exact - error));
   if (isfinite (high) && high > exact + error)
     high = ref_round (type, high - ref_ulp (type, exact + error));
-  return (RefRange){low == 0 ? -0.0L : low, high == 0 ? 0.0L : high};
+  return ref_range_between (type, low, high);
 }
 
 RefRange

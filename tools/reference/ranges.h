@@ -37,6 +37,13 @@ RefRange ref_range_within (RefType type, RefNumber exact, gdouble ulps);
 RefRange ref_range_allow_flush (
     RefRange x, RefType type, const RefDevice *device);
 
+/* The most that underflow can take from a result in the float @type. */
+RefNumber ref_underflow (RefType type, const RefDevice *device);
+/* The largest magnitude among its numbers. */
+RefNumber ref_range_size (const RefRange *range);
+/* The floats of @type from @low to @high, with both zeros if with one. */
+RefRange ref_range_between (RefType type, RefNumber low, RefNumber high);
+
 /* Converts values that are in @from. @wrap is for integer to integer. */
 RefRange ref_range_convert (RefRange x, RefType from, RefType to, gboolean wrap,
     const RefDevice *device);

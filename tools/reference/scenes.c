@@ -1,10 +1,6 @@
 /* Chooses what the cases with colour steps, geometry and filters are about. */
 #include "recipe.h"
 
-#define OPS(...) \
-  .ops = {__VA_ARGS__}, \
-  .n_ops = sizeof ((RefOp[]){__VA_ARGS__}) / sizeof (RefOp)
-#define VIDEO(name) .media = REF_VIDEO, .video = GST_VIDEO_FORMAT_##name
 #define BAYER(bits) .media = REF_VIDEO, .bayer_bits = (bits)
 
 static const RefRecipe scenes[] = {

@@ -43,6 +43,14 @@ ref_stream_float_type (const RefStream *stream)
   return stream->type == REF_F64 ? REF_F64 : REF_F32;
 }
 
+gsize
+ref_stream_previous (const RefStream *stream, gsize index)
+{
+  gsize item = ref_shape_count (&stream->shape);
+
+  return index < item ? index : index - item;
+}
+
 RefNumber
 ref_read_as (RefType type, RefNumber value)
 {

@@ -20,6 +20,10 @@ typedef struct {
   gsize axes[REF_MAX_RANK];
 } RefShape;
 
+/* A set of axes has a bit for each, and the lowest is the vector's. */
+#define REF_VECTOR_AXIS 1U
+#define REF_ALL_AXES ((1U << REF_MAX_RANK) - 1)
+
 /* A stream between two steps. One item is a vector, a frame or a tensor. */
 typedef struct {
   RefMedia media;
@@ -43,7 +47,8 @@ typedef struct {
 typedef struct {
   RefShape shape;
   gboolean integer;
-  RefNumber *values; /* NULL if there is no operand */
+  RefNumber *values; /* NULL if there is no operand, or it is `prev` */
+  gboolean previous;
 } RefOperand;
 
 RefShape ref_shape (guint rank, const gsize *axes);
@@ -54,6 +59,9 @@ RefShape ref_shape_without_leading_ones (const RefShape *shape);
 void ref_stream_set_type (RefStream *stream, RefType type);
 /* What an integer becomes when it meets a float. */
 RefType ref_stream_float_type (const RefStream *stream);
+
+/* The element one item before @index. The first item is its own. */
+gsize ref_stream_previous (const RefStream *stream, gsize index);
 
 /* The value of @operand that meets element @index of @stream. */
 RefNumber ref_operand_at (

@@ -12,7 +12,7 @@ typedef struct {
   RefFormulas *formulas;
   RefStream input, output;
   gboolean exact; /* keeps integers from becoming floats */
-  gboolean has_bare_name;
+  gboolean has_bare_name, has_previous;
   GPtrArray *reusable; /* small trees, which may appear again */
   GString *bindings;
   guint n_bindings;
@@ -131,16 +131,33 @@ draw_literal (Grower *grower)
   return add_leaf (grower, node, text);
 }
 
+static gboolean
+allows_bare_names (const Grower *grower)
+{
+  return grower->formulas->per_element || grower->input.shape.axes[0] == 1;
+}
+
+static const RefNode *
+draw_previous (Grower *grower)
+{
+  grower->has_previous = TRUE;
+  if (allows_bare_names (grower) && !ref_draw_chance (grower->rand, 4))
+    return add_name (grower, REF_NODE_PREVIOUS, "prev");
+  return add_indexed (grower, (RefNode){REF_NODE_PREVIOUS},
+      g_string_new ("prev"), draw_component (grower));
+}
+
 static const RefNode *
 draw_leaf (Grower *grower)
 {
   GRand *rand = grower->rand;
-  gboolean bare =
-      grower->formulas->per_element || grower->input.shape.axes[0] == 1;
+  gboolean bare = allows_bare_names (grower);
   gboolean has_places =
       grower->input.media == REF_VIDEO || grower->input.shape.axes[2] > 1;
   guint kind = ref_draw_below (rand, 20);
 
+  if (grower->owner->recipe.remembers && ref_draw_chance (rand, 4))
+    return draw_previous (grower);
   if (kind < 5)
     return draw_literal (grower);
   if (kind < 7 && grower->owner->recipe.style != REF_CURVE)
@@ -270,7 +287,8 @@ static gboolean
 is_surveyed (RefOp op)
 {
   return (op >= REF_FLOOR && op <= REF_NE) ||
-      (op >= REF_LOG2 && op <= REF_COS) || op == REF_LUT || op >= REF_N_STEPS;
+      (op >= REF_LOG2 && op <= REF_COS) || op == REF_LUT ||
+      (op >= REF_ATAN2 && op <= REF_NOT);
 }
 
 static const RefNode *
@@ -323,6 +341,9 @@ ref_draw_formulas (RefCase *self, const RefStream *stream, GString *text)
     draw_for_each_element (&grower);
   else
     draw_vector (&grower);
+  if (self->recipe.remembers && !grower.has_previous)
+    roots->pdata[0] = (gpointer) add_call (&grower, REF_SUB,
+        (Arguments){roots->pdata[0], draw_previous (&grower)});
 
   for (guint i = 0; i < roots->len; i++) {
     if (i > 0)

@@ -92,7 +92,7 @@ operate (RefOp op, RefRange a, RefRange b, const RefDevice *device)
       is_one_number (&b) && !device->flushes_subnormals)
     result = ref_range_of (op == REF_ADD ? x + y : x * y);
   else
-    result = ref_range_apply (op, REF_F32, (RefRange[]){a, b}, device);
+    result = ref_range_combine (op, REF_F32, a, b, device);
   if (result.low <= 0 && result.high >= 0)
     ref_range_include_zeros (&result);
   return result;
