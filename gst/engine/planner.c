@@ -13,7 +13,7 @@ take_inputs (
   for (guint input = 0; input < GV_MAX_INPUTS; input++) {
     GvLayout *layout = &plan->inputs[input];
 
-    if (!(chain->inputs & (1u << input)))
+    if (!(gv_chain_inputs (chain, spec->present) & (1u << input)))
       continue;
     *layout = spec->inputs[input];
     if (layout->type == GV_TYPE_NONE)

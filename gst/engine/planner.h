@@ -15,6 +15,7 @@ typedef struct {
    * plan that may_convert: one with a colour step, which gives three u8 of
    * video. */
   GvLayout output;
+  guint present; /* a bit for each input that there is, for `stack` */
 } GvPlanSpec;
 
 /* @chain is loaded. The plan shares its arrays, but does not need it. */

@@ -51,6 +51,16 @@ gv_chain_has (const GvChain *chain, guint first, GvStepFlags flag)
   return FALSE;
 }
 
+guint
+gv_chain_inputs (const GvChain *chain, guint present)
+{
+  const guint all = chain->inputs | present;
+
+  if (!gv_chain_has (chain, 0, GV_STEP_STACKS))
+    return chain->inputs;
+  return all == 1 ? all | 1U << 1 : all;
+}
+
 gboolean
 gv_chain_names_type (const GvChain *chain, GvType type)
 {

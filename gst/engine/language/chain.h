@@ -10,7 +10,7 @@
 
 typedef struct {
   GPtrArray *steps; /* of GvStep; at least one */
-  guint inputs; /* a bit for each stream that it reads; bit 0 is always set */
+  guint inputs; /* a bit for each stream that it names; bit 0 is always set */
 
   /* Strings from gv_chain_load(). A file that is named twice counts once. */
   GPtrArray *files; /* how each operand file was read */
@@ -31,8 +31,11 @@ gv_chain_step (const GvChain *chain, guint index)
   return chain->steps->pdata[index];
 }
 
-/* These three need no files loaded. */
+/* These four need no files loaded. */
 
+/* A bit for each stream that it reads, in an element that has those @present.
+ * It may need others. */
+guint gv_chain_inputs (const GvChain *chain, guint present);
 /* Whether a step from the index @first on has @flag. */
 gboolean gv_chain_has (const GvChain *chain, guint first, GvStepFlags flag);
 gboolean gv_chain_names_type (const GvChain *chain, GvType type);

@@ -245,6 +245,9 @@ parse_arguments (Parser *parser, GvStep *step, Arguments arguments,
 static gboolean
 note_inputs (Parser *parser, const GvStep *step, GError **error)
 {
+  if (step->info->flags & GV_STEP_STACKS && !parser->spec->mixing)
+    return gv_fail (error, GV_ERROR_SETTINGS,
+        "it joins the inputs of gpuvecmix; use that element");
   for (guint i = 0; i < step->operands->len; i++) {
     const GvOperand *operand = step->operands->pdata[i];
 

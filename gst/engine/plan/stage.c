@@ -29,6 +29,7 @@ gv_stage_new_like (const GvStage *model, const GvGrid *grid)
   if (model->kernel)
     stage->kernel = g_atomic_rc_box_acquire (model->kernel);
   stage->result = model->result;
+  stage->n_stacked = model->n_stacked;
   stage->first_part = model->first_part;
   stage->last_part = model->last_part;
   return stage;
@@ -390,7 +391,8 @@ gv_stage_can_unroll (const GvStage *stage, guint axis)
   const gsize side = stage->grid.sides[axis];
 
   return stage->kind == GV_STAGE_LOOP &&
-      side * gv_stage_n_stores (stage) <= GV_MAX_LANES &&
+      side * gv_stage_n_stores (stage) <=
+      (gsize) GV_MAX_LANES * MAX (stage->n_stacked, 1) &&
       side * stage->ops->len <= GV_MAX_STAGE_OPS;
 }
 

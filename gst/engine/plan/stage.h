@@ -85,6 +85,10 @@ typedef struct {
   GvUserKernel *kernel;
   guint result;
 
+  /* After `stack`, the items of a batch that a point stores, each with lanes of
+   * its own; else 0. */
+  guint n_stacked;
+
   /* Set by the placer for the CPU, where variables are coordinates: the axes
    * from this one on make a line. See lines.h. */
   guint line_axis;

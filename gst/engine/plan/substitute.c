@@ -254,6 +254,7 @@ gv_stage_substitute (const GvStage *reader, const GvStage *producer_stage,
   if (gv_stage_n_taps (producer_stage) &&
       (gv_stage_n_taps (reader) || reader->kind != GV_STAGE_LOOP))
     return NULL;
+  adapted->n_stacked = MAX (reader->n_stacked, producer_stage->n_stacked);
   while ((unsolved = find_unsolved (adapted, &producer, slot))) {
     if (!adapt_reader (&adapted, &producer, unsolved))
       return NULL;

@@ -80,6 +80,9 @@ gv_step_write (const GvStep *step, GvBuilder *builder)
 {
   GvForecast forecast = {builder->after};
 
+  for (guint input = 0; input < GV_MAX_INPUTS; input++)
+    forecast.n_inputs += builder->plan->inputs[input].type != GV_TYPE_NONE;
+
   if (builder->error || !step->info->shape (step, &forecast, &builder->error) ||
       !gv_layout_check_size (&forecast.layout, &builder->error))
     return;

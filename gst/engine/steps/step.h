@@ -113,6 +113,7 @@ typedef struct {
   gboolean was_tensor; /* at some step, whatever it is now */
   gboolean moves_pixels; /* by a geometry step */
   gsize least_input_sides[3]; /* by depth, from 1: that hold all crops */
+  guint n_inputs; /* 0 until there is a plan */
 
   /* A bit for each other input, by how it first meets the value: as a factor,
    * or, before anything else has happened, as a signal of the same scale. */
@@ -162,6 +163,7 @@ typedef enum {
   GV_STEP_MOVES_PIXELS =
       1 << 19, /* and so can work on Y, U and V as they are */
   GV_STEP_TRACKS_AXES = 1 << 20, /* in the plan's mapping, as those do too */
+  GV_STEP_STACKS = 1 << 30, /* it reads every input that the element has */
   GV_STEP_CONVERTS_COLOUR = GV_STEP_READS_COLOUR | GV_STEP_DEMOSAICS,
   GV_STEP_ON_ALL_INPUTS = GV_STEP_CONVERTS_COLOUR | GV_STEP_NORMALISES,
 } GvStepFlags;
