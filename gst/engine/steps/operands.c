@@ -82,12 +82,10 @@ refuse_shape (
 }
 
 /* Gives @sides the rank of @meets, with each side 1 or its own. */
-static void
-align_shape (GvBuilder *builder, const GvOperand *operand,
-    const GvLayout *meets, gsize sides[GV_MAX_RANK])
+static gboolean
+align (guint rank, const gsize *shape, const GvLayout *meets,
+    gsize sides[GV_MAX_RANK])
 {
-  gsize shape[GV_MAX_RANK];
-  const guint rank = shape_against (operand, meets->media, shape);
   gboolean fits = TRUE;
 
   for (guint depth = 0; depth < MAX (rank, meets->rank); depth++) {
@@ -97,7 +95,17 @@ align_shape (GvBuilder *builder, const GvOperand *operand,
     if (depth < meets->rank)
       sides[meets->rank - 1 - depth] = side;
   }
-  if (!fits)
+  return fits;
+}
+
+static void
+align_constant (GvBuilder *builder, const GvOperand *operand,
+    const GvLayout *meets, gsize sides[GV_MAX_RANK])
+{
+  gsize shape[GV_MAX_RANK];
+  const guint rank = shape_against (operand, meets->media, shape);
+
+  if (!align (rank, shape, meets, sides))
     refuse_shape (builder, operand, meets);
 }
 
@@ -138,11 +146,11 @@ update_feed (GvBuilder *builder, guint input)
   return feed;
 }
 
-guint
-gv_operand_bind_stream (
-    GvBuilder *builder, const GvOperand *operand, const GvLayout *meets)
+/* Untyped input has the shape of the first value that it meets. */
+static const GvFeed *
+feed_for (GvBuilder *builder, guint input, const GvLayout *meets)
 {
-  GvLayout *layout = &builder->plan->inputs[operand->input];
+  GvLayout *layout = &builder->plan->inputs[input];
 
   if (layout->rank == 0) {
     layout->media =
@@ -150,18 +158,83 @@ gv_operand_bind_stream (
     layout->rank = meets->rank;
     memcpy (layout->shape, meets->shape, sizeof layout->shape);
   }
+  return update_feed (builder, input);
+}
 
-  const GvFeed *feed = update_feed (builder, operand->input);
-  if (!gv_layout_same_shape (&feed->layout, meets) ||
-      (layout->media == GV_MEDIA_VIDEO && !gv_layout_is_framed (meets))) {
-    g_autofree gchar *has = gv_layout_to_string (&feed->layout);
-    g_autofree gchar *value = gv_layout_to_string (meets);
+static void
+refuse_stream (
+    GvBuilder *builder, guint input, const GvLayout *meets, const gchar *advice)
+{
+  g_autofree gchar *has = gv_layout_to_string (&builder->feeds[input].layout);
+  g_autofree gchar *value = gv_layout_to_string (meets);
 
-    gv_build_fail (builder,
-        "sink_%u carries %s, but meets %s; give it caps of the same shape",
-        operand->input, has, value);
-  }
+  gv_build_fail (builder, "sink_%u carries %s, but meets %s; %s", input, has,
+      value, advice);
+}
+
+static gboolean
+matches (const GvLayout *stream, const GvLayout *meets)
+{
+  return gv_layout_same_shape (stream, meets) &&
+      (stream->media != GV_MEDIA_VIDEO || gv_layout_is_framed (meets));
+}
+
+guint
+gv_operand_bind_stream (
+    GvBuilder *builder, const GvOperand *operand, const GvLayout *meets)
+{
+  const GvFeed *feed = feed_for (builder, operand->input, meets);
+
+  if (!matches (&feed->layout, meets))
+    refuse_stream (
+        builder, operand->input, meets, "give it caps of the same shape");
   return feed->slot;
+}
+
+/* Whether a tensor fits video as (H, W). Caps drop an H of 1. */
+static gboolean
+align_as_picture (
+    const GvLayout *stream, const GvLayout *meets, gsize sides[GV_MAX_RANK])
+{
+  const gsize shape[] = {
+      gv_layout_side (stream, 1), gv_layout_length (stream), 1};
+
+  return stream->media == GV_MEDIA_TENSOR && meets->media == GV_MEDIA_VIDEO &&
+      (stream->rank == 2 || (stream->rank == 1 && meets->shape[0] == 1)) &&
+      gv_layout_elements (stream) > 1 &&
+      align (G_N_ELEMENTS (shape), shape, meets, sides);
+}
+
+/* Unlike a file, a tensor cannot tell (H, W) from (1, W, C). So it is whichever
+ * fits, and never a guess. */
+static void
+align_stream (GvBuilder *builder, guint input, const GvLayout *meets,
+    gsize sides[GV_MAX_RANK])
+{
+  const GvLayout *stream = &builder->feeds[input].layout;
+  const gboolean fits = align (stream->rank, stream->shape, meets, sides);
+  gsize as_picture[GV_MAX_RANK];
+
+  if (matches (stream, meets))
+    return;
+  if (gv_layout_is_framed (&builder->plan->inputs[0])
+          ? stream->media == GV_MEDIA_AUDIO
+          : stream->media == GV_MEDIA_VIDEO && !gv_layout_is_framed (meets)) {
+    refuse_stream (builder, input, meets,
+        "a whole frame would pair with one sample or vector, so give both "
+        "inputs frames, or neither");
+  } else if (align_as_picture (stream, meets, as_picture)) {
+    if (fits)
+      refuse_stream (builder, input, meets,
+          "that may be (H, W) or (W, C), so send it as video, or as a tensor "
+          "of (H, W, C)");
+    memcpy (sides, as_picture, meets->rank * sizeof *sides);
+  } else if (!fits) {
+    refuse_stream (builder, input, meets,
+        meets->media == GV_MEDIA_VIDEO
+            ? "give it the same shape, or (C), (H, W) or (H, W, 1)"
+            : "from the last axis on, each side must be the same or 1");
+  }
 }
 
 static GvType
@@ -204,46 +277,66 @@ gv_operand_bind_constant (
 
 /* A gain or black level for each of a sensor's four colours. */
 static gboolean
-repeats_over_mosaic (
-    const GvBuilder *builder, const GvOperand *operand, const GvLayout *meets)
+repeats_over_mosaic (const GvBuilder *builder, const GvLayout *meets,
+    guint rank, const gsize *shape, gsize count)
 {
-  const GvArray *array = operand->array;
-
-  return builder->demosaic_follows && meets->media == GV_MEDIA_VIDEO && array &&
-      array->rank >= 2 && array->count == 4 && array->shape[0] == 2 &&
-      array->shape[1] == 2;
+  return builder->demosaic_follows && meets->media == GV_MEDIA_VIDEO &&
+      rank >= 2 && count == 4 && shape[0] == 2 && shape[1] == 2;
 }
 
 static GvValue
 load_repeated (GvBuilder *builder, guint slot)
 {
   const GvIndex row = gv_build_variable (gv_build_parity (builder, 1, 0), 2);
-  GvIndex index = gv_build_variable (gv_build_parity (builder, 2, 0), 2);
+  const GvIndex column = gv_build_variable (gv_build_parity (builder, 2, 0), 2);
+  GvIndex index = gv_build_index (builder, slot, (gsize[]){1, 1, 1}, 0);
 
+  gv_index_add (&index, &column, 1);
   gv_index_add (&index, &row, 2);
   return gv_build_load (builder, slot, index);
+}
+
+static GvValue
+load_stream (
+    GvBuilder *builder, guint input, const GvLayout *meets, gssize element)
+{
+  const GvFeed *feed = feed_for (builder, input, meets);
+  const GvLayout *stream = &feed->layout;
+  gsize sides[GV_MAX_RANK];
+
+  if (stream->media == GV_MEDIA_TENSOR &&
+      repeats_over_mosaic (builder, meets, stream->rank, stream->shape,
+          gv_layout_elements (stream)))
+    return load_repeated (builder, feed->slot);
+  align_stream (builder, input, meets, sides);
+  return gv_build_load (builder, feed->slot,
+      gv_build_index (builder, feed->slot, sides, element));
+}
+
+static GvValue
+load_constant (GvBuilder *builder, const GvOperand *operand,
+    const GvLayout *meets, gssize element, GvType domain)
+{
+  const GvArray *array = operand->array;
+  const guint slot = gv_operand_bind_constant (builder, operand, domain);
+  gsize sides[GV_MAX_RANK];
+
+  if (array &&
+      repeats_over_mosaic (
+          builder, meets, array->rank, array->shape, array->count))
+    return load_repeated (builder, slot);
+  align_constant (builder, operand, meets, sides);
+  return gv_build_load (
+      builder, slot, gv_build_index (builder, slot, sides, element));
 }
 
 GvValue
 gv_operand_load (GvBuilder *builder, const GvOperand *operand,
     const GvLayout *meets, gssize element, GvType domain)
 {
-  gsize sides[GV_MAX_RANK];
-  guint slot;
+  const GvValue value = operand->kind == GV_OPERAND_STREAM
+      ? load_stream (builder, operand->input, meets, element)
+      : load_constant (builder, operand, meets, element, domain);
 
-  if (repeats_over_mosaic (builder, operand, meets))
-    return load_repeated (
-        builder, gv_operand_bind_constant (builder, operand, domain));
-
-  memcpy (sides, meets->shape, sizeof sides);
-  if (operand->kind == GV_OPERAND_STREAM) {
-    slot = gv_operand_bind_stream (builder, operand, meets);
-  } else {
-    align_shape (builder, operand, meets, sides);
-    slot = gv_operand_bind_constant (builder, operand, domain);
-  }
-
-  const GvValue value = gv_build_load (
-      builder, slot, gv_build_index (builder, slot, sides, element));
   return domain == GV_TYPE_I64 ? value : gv_build_cast (builder, value, domain);
 }
