@@ -40,6 +40,30 @@ parse_caps (const gchar *text, GError **error)
   return NULL;
 }
 
+/* One for each input from sink_0 on. The rest are untyped. */
+static gboolean
+parse_inputs (GStrv texts, GstGpuvecInputCaps *inputs, GError **error)
+{
+  if (texts && g_strv_length (texts) > GV_MAX_INPUTS)
+    return gv_fail (error, GV_ERROR_SETTINGS,
+        "give --caps at most %d times, once for each input", GV_MAX_INPUTS);
+  for (guint i = 0; i == 0 || (texts && texts[i]); i++) {
+    inputs->present |= 1U << i;
+    inputs->caps[i] = parse_caps (texts ? texts[i] : GST_GPUVEC_UNTYPED, error);
+    if (!inputs->caps[i])
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+clear_inputs (GstGpuvecInputCaps *inputs)
+{
+  for (guint i = 0; i < GV_MAX_INPUTS; i++)
+    gst_clear_caps (&inputs->caps[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstGpuvecInputCaps, clear_inputs)
+
 static GstCaps *
 parse_output_caps (const gchar *text, GError **error)
 {
@@ -57,8 +81,9 @@ load_chain (const gchar *op, GError **error)
 {
   /* A file's name does not count. */
   const GvChainSpec chain_spec = {op,
-      .mixing = g_regex_match_simple (
-          "(^|[,:])[^@:,]*\\bsink_", op, G_REGEX_RAW | G_REGEX_CASELESS, 0)};
+      .mixing =
+          g_regex_match_simple ("(^|[,:])[^@:,]*\\bsink_|(^|,)\\s*stack\\b", op,
+              G_REGEX_RAW | G_REGEX_CASELESS, 0)};
   g_autoptr (GvChain) chain = gv_chain_parse (&chain_spec, error);
 
   if (!chain || !gv_chain_load (chain, G_MAXINT32, error))
@@ -79,12 +104,12 @@ print_files (const GvChain *chain)
 }
 
 static GvPlan *
-make_plan (GvChain *chain, GstCaps *caps, GstCaps *accepted, gboolean fuse,
-    GstCaps **offer, GError **error)
+make_plan (GvChain *chain, const GstGpuvecInputCaps *inputs, GstCaps *accepted,
+    gboolean fuse, GstCaps **offer, GError **error)
 {
-  const GstGpuvecFitSpec spec = {{1, {caps}}, {.fuse = fuse}};
+  const GstGpuvecFitSpec spec = {*inputs, {.fuse = fuse}};
 
-  if (gst_gpuvec_caps_are_untyped (caps) &&
+  if (gst_gpuvec_caps_are_untyped (inputs->caps[0]) &&
       !gv_chain_untyped_layout (
           chain, GV_TYPE_NONE, 0, &(GvLayout){0}, error)) {
     g_prefix_error (error,
@@ -103,9 +128,9 @@ print_part (const gchar *heading, gchar *text)
 }
 
 static void
-print_ops (const GvChain *chain, const GvPlan *placed)
+print_ops (const GvChain *chain, const GvPlan *placed, guint present)
 {
-  GvPlanSpec spec = {.wrap = placed->wrap};
+  GvPlanSpec spec = {.wrap = placed->wrap, .present = present};
 
   memcpy (spec.inputs, placed->inputs, sizeof spec.inputs);
   if (placed->may_convert)
@@ -134,12 +159,11 @@ find_device (
 }
 
 static gboolean
-explain (const gchar *op, const gchar *caps_text, const gchar *accepted_text,
+explain (const gchar *op, GStrv caps_texts, const gchar *accepted_text,
     const gchar *device, gboolean fuse, GError **error)
 {
-  g_autoptr (GstCaps) caps =
-      parse_caps (caps_text ? caps_text : GST_GPUVEC_UNTYPED, error);
-  g_autoptr (GstCaps) accepted = caps
+  g_auto (GstGpuvecInputCaps) inputs = {0};
+  g_autoptr (GstCaps) accepted = parse_inputs (caps_texts, &inputs, error)
       ? parse_output_caps (accepted_text ? accepted_text : "ANY", error)
       : NULL;
   g_autoptr (GvChain) chain = accepted ? load_chain (op, error) : NULL;
@@ -151,7 +175,7 @@ explain (const gchar *op, const gchar *caps_text, const gchar *accepted_text,
 
   g_autoptr (GstCaps) offer = NULL;
   g_autoptr (GvPlan) fused =
-      make_plan (chain, caps, accepted, fuse, &offer, error);
+      make_plan (chain, &inputs, accepted, fuse, &offer, error);
   if (!fused || !find_device (fused, device, &info, error))
     return FALSE;
 
@@ -165,7 +189,7 @@ explain (const gchar *op, const gchar *caps_text, const gchar *accepted_text,
   g_autofree gchar *output_text = gst_caps_to_string (output);
   g_autofree gchar *source = gv_generate_source (plan, &info);
   printf ("%s\nOutput caps: %s\n\n", stages, output_text);
-  print_ops (chain, plan);
+  print_ops (chain, plan, inputs.present);
   printf ("Kernel source for %s:\n\n%s", info.name, source);
   return TRUE;
 }
@@ -173,7 +197,7 @@ explain (const gchar *op, const gchar *caps_text, const gchar *accepted_text,
 int
 gpuvec_explain (int argc, char **argv)
 {
-  g_autofree gchar *caps = NULL;
+  g_auto (GStrv) caps = NULL;
   g_autofree gchar *accepted = NULL;
   g_autofree gchar *device = NULL;
   g_auto (GStrv) ops = NULL;
@@ -181,8 +205,9 @@ gpuvec_explain (int argc, char **argv)
   gboolean fuse = TRUE;
   /* As file names, so that no locale converts the paths inside them. */
   const GOptionEntry entries[] = {
-      {"caps", 0, 0, G_OPTION_ARG_FILENAME, &caps,
-          "The input's caps (default: untyped)", "CAPS"},
+      {"caps", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &caps,
+          "The input's caps (default: untyped); again for sink_1, and so on",
+          "CAPS"},
       {"output-caps", 0, 0, G_OPTION_ARG_FILENAME, &accepted,
           "What the next element takes (default: anything)", "CAPS"},
       {"device", 0, 0, G_OPTION_ARG_FILENAME, &device,
