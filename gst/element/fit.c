@@ -125,7 +125,9 @@ gst_gpuvec_fit (const GvChain *chain, const GstGpuvecFitSpec *given,
     GstCaps *accepted, GstCaps **offer, GError **error)
 {
   const GstGpuvecInputCaps *inputs = &given->inputs;
-  GvPlanSpec spec = {.fuse = given->options.fuse, .wrap = given->options.wrap};
+  GvPlanSpec spec = {.fuse = given->options.fuse,
+      .wrap = given->options.wrap,
+      .present = inputs->present};
 
   if (!describe_inputs (chain, given, &spec, error))
     return NULL;

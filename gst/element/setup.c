@@ -204,11 +204,13 @@ gst_gpuvec_setup_options (GstGpuvecSetup *self)
 }
 
 guint
-gst_gpuvec_setup_inputs_needed (GstGpuvecSetup *self)
+gst_gpuvec_setup_inputs_needed (GstGpuvecSetup *self, guint present)
 {
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
 
-  return gst_gpuvec_setup_is_ready (self) ? self->chain->inputs : 0;
+  return gst_gpuvec_setup_is_ready (self)
+      ? gv_chain_inputs (self->chain, present)
+      : 0;
 }
 
 GstGpuvecScale
@@ -274,7 +276,9 @@ plan_output (const GstGpuvecSetup *self, GstCaps *caps)
   if (self->plan && self->inputs.caps[0] &&
       gst_caps_is_equal (caps, self->inputs.caps[0]))
     return gst_caps_ref (self->offer);
-  if (!gst_caps_is_fixed (caps) || gst_gpuvec_caps_are_untyped (caps))
+  /* The size of a batch is open while pads may still come. */
+  if (!gst_caps_is_fixed (caps) || gst_gpuvec_caps_are_untyped (caps) ||
+      gv_chain_has (self->chain, 0, GV_STEP_STACKS))
     return NULL;
 
   g_autoptr (GvPlan) plan = fit (self, self->chain,
@@ -314,8 +318,9 @@ gst_gpuvec_setup_propose_allocation (GstGpuvecSetup *self, GstQuery *query)
 static gboolean
 check_wiring (const GvChain *chain, guint present, GError **error)
 {
-  const gint missing = g_bit_nth_lsf (chain->inputs & ~present, -1);
-  const gint unused = g_bit_nth_lsf (present & ~chain->inputs, -1);
+  const guint needed = gv_chain_inputs (chain, present);
+  const gint missing = g_bit_nth_lsf (needed & ~present, -1);
+  const gint unused = g_bit_nth_lsf (present & ~needed, -1);
 
   if (missing >= 0)
     return gv_fail (error, GV_ERROR_SETTINGS,

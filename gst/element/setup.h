@@ -37,8 +37,8 @@ GvChain *gst_gpuvec_setup_chain (GstGpuvecSetup *self);
 GstGpuvecOptions gst_gpuvec_setup_options (GstGpuvecSetup *self);
 /* Of input 0, by `type` or its file's name; else GV_TYPE_NONE. */
 GvType gst_gpuvec_setup_untyped_type (GstGpuvecSetup *self);
-/* A bit for each input that the chain reads; 0 unless it is ready. */
-guint gst_gpuvec_setup_inputs_needed (GstGpuvecSetup *self);
+/* gv_chain_inputs () of the chain; 0 unless it is ready. */
+guint gst_gpuvec_setup_inputs_needed (GstGpuvecSetup *self, guint present);
 GstGpuvecScale gst_gpuvec_setup_scale (GstGpuvecSetup *self, guint slot);
 
 /* The part of the template that is for the chain, or for the one that is to

@@ -140,7 +140,8 @@ gst_gpuvec_mix_await_turn (GstGpuvecMix *self, GstGpuvecMixPad *pad)
   if (!task)
     return;
 
-  const guint awaited = gst_gpuvec_setup_inputs_needed (self->parts.setup) &
+  const guint awaited = gst_gpuvec_setup_inputs_needed (
+                            self->parts.setup, gst_gpuvec_mix_present (self)) &
       (pad->slot ? 1u : ~1u);
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
     if (awaited & (1u << slot))

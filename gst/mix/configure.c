@@ -136,7 +136,8 @@ awaits_pads (GstGpuvecMix *self, guint present)
     return FALSE;
   if (!self->first_attempt)
     self->first_attempt = now;
-  return (gst_gpuvec_setup_inputs_needed (self->parts.setup) & ~present) &&
+  return (gst_gpuvec_setup_inputs_needed (self->parts.setup, present) &
+             ~present) &&
       now - self->first_attempt <
       (gint64) (GST_GPUVEC_WIRING_GRACE / GST_USECOND);
 }

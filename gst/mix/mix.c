@@ -23,3 +23,11 @@ gst_gpuvec_mix_pads_clear (GstGpuvecMixPads *pads)
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++)
     gst_clear_object (&pads->pad[slot]);
 }
+
+guint
+gst_gpuvec_mix_present (GstGpuvecMix *self)
+{
+  g_auto (GstGpuvecMixPads) pads = gst_gpuvec_mix_pads (self);
+
+  return pads.present;
+}

@@ -50,6 +50,8 @@ typedef struct {
 GstGpuvecMixPads gst_gpuvec_mix_pads (GstGpuvecMix *self);
 void gst_gpuvec_mix_pads_clear (GstGpuvecMixPads *pads);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstGpuvecMixPads, gst_gpuvec_mix_pads_clear)
+/* Only their bits. */
+guint gst_gpuvec_mix_present (GstGpuvecMix *self);
 
 #define GST_GPUVEC_MIX(object) ((GstGpuvecMix *) (object))
 #define GST_GPUVEC_MIX_PARENT \

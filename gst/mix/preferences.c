@@ -166,16 +166,20 @@ prefer_what_others_need (
 /* Of the value that input @slot meets, if sink_0 has the layout *@first. */
 static gboolean
 plan_meeting (
-    GstGpuvecSetup *setup, const GvLayout *first, guint slot, GvLayout *value)
+    GstGpuvecMix *self, const GvLayout *first, guint slot, GvLayout *value)
 {
+  GstGpuvecSetup *setup = self->parts.setup;
+
   if (!gst_gpuvec_setup_is_ready (setup))
     return FALSE;
 
   g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (setup);
-  GvPlanSpec spec = {.inputs = {*first}, .fuse = TRUE};
+  GvPlanSpec spec = {.inputs = {*first},
+      .fuse = TRUE,
+      .present = gst_gpuvec_mix_present (self)};
 
   /* Shapes do not depend on the type, and every step takes f32. */
-  if (!chain || !(chain->inputs & (1u << slot)) ||
+  if (!chain || !(gv_chain_inputs (chain, spec.present) & (1u << slot)) ||
       (!first->rank &&
           !gv_chain_untyped_layout (chain, GV_TYPE_F32,
               gst_gpuvec_setup_options (setup).length, &spec.inputs[0], NULL)))
@@ -238,7 +242,7 @@ prefer_shape_met (
   GvLayout layout, value;
 
   if (!gst_gpuvec_caps_to_layout (example, &layout, NULL) ||
-      !plan_meeting (self->parts.setup, &layout, pad->slot, &value) ||
+      !plan_meeting (self, &layout, pad->slot, &value) ||
       (!is_known && gv_layout_same_shape (&layout, &value)))
     return;
 

@@ -25,7 +25,7 @@ reads_input (const GvStep *step, guint slot)
     if (operand->kind == GV_OPERAND_STREAM && operand->input == slot)
       return TRUE;
   }
-  return FALSE;
+  return slot > 0 && step->info->flags & GV_STEP_STACKS;
 }
 
 guint

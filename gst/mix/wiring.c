@@ -125,8 +125,8 @@ GstAggregatorPad *
 gst_gpuvec_mix_create_pad (GstAggregator *base, GstPadTemplate *template,
     const gchar *name, const GstCaps *caps)
 {
-  g_auto (GstGpuvecMixPads) pads = gst_gpuvec_mix_pads (GST_GPUVEC_MIX (base));
-  const gint slot = choose_slot (pads.present, name);
+  const gint slot =
+      choose_slot (gst_gpuvec_mix_present (GST_GPUVEC_MIX (base)), name);
 
   if (slot < 0) {
     GST_WARNING_OBJECT (

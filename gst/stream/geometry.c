@@ -21,6 +21,19 @@ gst_gpuvec_geometry_is_meta (const GstMeta *meta)
   return meta->info == meta_info;
 }
 
+/* Whether the output only has more axes further out, as after `stack`. */
+static gboolean
+is_batch_of_input (const GvPlan *plan)
+{
+  const GvLayout *input = &plan->inputs[0];
+
+  for (guint depth = 0; depth < input->rank; depth++) {
+    if (gv_layout_side (&plan->output, depth) != gv_layout_side (input, depth))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 gboolean
 gst_gpuvec_geometry_passes (const GvPlan *plan)
 {
@@ -28,7 +41,7 @@ gst_gpuvec_geometry_passes (const GvPlan *plan)
 
   return plan->mapping.kind == GV_MAPPING_NONE && fixed->xx == 1 &&
       fixed->x0 == 0 && fixed->y0 == 0 &&
-      (plan->keeps_pixels ||
+      (plan->keeps_pixels || is_batch_of_input (plan) ||
           gv_layout_elements (&plan->output) ==
               gv_layout_elements (&plan->inputs[0]));
 }

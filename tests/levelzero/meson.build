@@ -125,7 +125,9 @@ endforeach
 
 # Other folders' tests that concern this back end too: which checks, and where.
 borrowed = {
+  'mix-broadcast': ['*', ['standin']],
   'mix-jobs': ['*', mode_beds],
+  'mix-stack': ['*', ['standin']],
   'stress-buffers': ['*', ['standin']],
   'stress-threads': ['eos_flush_and_ready_race', ['standin-immediate-device']],
 }

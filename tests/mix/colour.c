@@ -134,16 +134,8 @@ GST_START_TEST (converters_change_only_what_they_must)
         lines[i].op, lines[i].first, lines[i].other);
 
     gv_test_play_to_eos (pipeline);
-    for (guint slot = 0; slot < 2; slot++) {
-      g_autoptr (GstPad) pad = gst_element_get_static_pad (
-          gv_test_child (pipeline, "m"), slot ? "sink_1" : "sink_0");
-      g_autoptr (GstCaps) got = gst_pad_get_current_caps (pad);
-      g_autoptr (GstCaps) wanted = gst_caps_from_string (
-          slot ? lines[i].other_gets : lines[i].first_gets);
-
-      if (!gst_caps_is_subset (got, wanted))
-        fail ("%s gets %s", lines[i].op, gst_caps_to_string (got));
-    }
+    rig_assert_caps (pipeline, "sink_0", lines[i].first_gets);
+    rig_assert_caps (pipeline, "sink_1", lines[i].other_gets);
     stop_without_warning (pipeline);
   }
 }

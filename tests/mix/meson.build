@@ -3,10 +3,12 @@ mix_rig = static_library('gvmixrig', 'rig.c', dependencies: test_dep)
 # What the jobs compute depends on the back end; the rest does not.
 foreach name, on : {
   'arrival': ['cpu'],
+  'broadcast': common_beds,
   'colour': ['cpu'],
   'jobs': common_beds,
   'pairing': ['cpu'],
   'seeks': ['cpu'],
+  'stack': common_beds,
   'timing': ['cpu'],
   'wiring': ['cpu'],
 }

@@ -15,8 +15,7 @@ rig_new (const gchar *props, const gchar *const *caps)
   }
 
   GstElement *rig = gv_test_parse (
-      "gpuvecmix name=m %s ! appsink name=out sync=false wait-on-eos=false %s",
-      props, inputs->str);
+      "gpuvecmix name=m %s ! " RIG_SINK " %s", props, inputs->str);
   /* appsrc refuses data before it has started. */
   gst_element_set_state (rig, GST_STATE_PLAYING);
   return rig;
@@ -65,6 +64,29 @@ rig_error (GstElement *rig)
   for (guint input = 0; find_input (rig, input); input++)
     rig_end (rig, input);
   return gv_test_play (rig);
+}
+
+gchar *
+rig_refusal (GstElement *rig)
+{
+  for (guint input = 0; find_input (rig, input); input++)
+    rig_push (rig, input, 0, GV_VALUES (guint64, 0));
+
+  gchar *error = rig_error (rig);
+  gv_test_stop (rig);
+  return error;
+}
+
+void
+rig_assert_caps (GstElement *rig, const gchar *name, const gchar *caps)
+{
+  g_autoptr (GstPad) pad =
+      gst_element_get_static_pad (gv_test_child (rig, "m"), name);
+  g_autoptr (GstCaps) got = gst_pad_get_current_caps (pad);
+  g_autoptr (GstCaps) wanted = gst_caps_from_string (caps);
+
+  if (!gst_caps_is_subset (got, wanted))
+    fail ("%s has %s, not %s", name, gst_caps_to_string (got), caps);
 }
 
 GBytes *

@@ -16,6 +16,7 @@ engine_sources += files(
   'remap.c',
   'resize.c',
   'shapes.c',
+  'stack.c',
   'step.c',
   'subsample.c',
   'table.c',
