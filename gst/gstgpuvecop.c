@@ -206,6 +206,7 @@ sink_event (GstBaseTransform *base, GstEvent *event)
       break;
     case GST_EVENT_STREAM_START:
       passes = finish_bytes (self);
+      gst_gpuvec_runner_restart (self->parts.runner);
       break;
     case GST_EVENT_CAPS:
       passes = take_caps (self, event);

@@ -182,6 +182,12 @@ typedef struct {
   GvSurfaceKind of[GV_N_STREAMS];
 } GvSurfaces;
 
+/* A state's last item, on its way to the lead of the next job's memory. */
+typedef struct {
+  GvView from, to;
+  gsize size;
+} GvCarry;
+
 typedef struct {
   gsize items; /* from 1 to gv_program_max_items() */
   GvView views[GV_N_PLANE_SLOTS]; /* by slot; the plan says how many count */
@@ -192,6 +198,11 @@ typedef struct {
   /* See gv_program_adapt(). An output surface has @output_planes for a view. */
   GvSurfaces surfaces;
   GvView output_planes[GV_MAX_PLANES];
+
+  /* The program sets these. The carries come before the first stage. */
+  const GvView *states; /* by slot */
+  const GvCarry *carries;
+  guint n_carries;
 } GvJob;
 
 struct GvBackend {

@@ -102,6 +102,21 @@ guess_type (const GvChain *chain, const GvForecast *forecast)
   return forecast->suits_integers ? GV_TYPE_I32 : GV_TYPE_NONE;
 }
 
+static gboolean
+ask_for_length (const GvStep *step, GError **error)
+{
+  if (step->info->flags & GV_STEP_MULTIPLIES_VECTORS)
+    gv_fail (error, GV_ERROR_STREAM,
+        "the raw file %s does not say how wide the matrix is; set the `length` "
+        "property",
+        gv_step_operand (step, 0)->path);
+  else
+    gv_fail (error, GV_ERROR_STREAM,
+        "it works on each vector, and the input does not say how long one is; "
+        "set the `length` property");
+  return gv_step_blame (step, error);
+}
+
 gboolean
 gv_chain_untyped_layout (const GvChain *chain, GvType type, gsize length,
     GvLayout *layout, GError **error)
@@ -115,13 +130,8 @@ gv_chain_untyped_layout (const GvChain *chain, GvType type, gsize length,
         "property, as in type=f32");
   if (length == 0)
     length = forecast.input_length;
-  if (length == 0 && forecast.needs_length) {
-    gv_fail (error, GV_ERROR_STREAM,
-        "the raw file %s does not say how wide the matrix is; set the `length` "
-        "property",
-        gv_step_operand (forecast.needs_length, 0)->path);
-    return gv_step_blame (forecast.needs_length, error);
-  }
+  if (length == 0 && forecast.needs_length)
+    return ask_for_length (forecast.needs_length, error);
   *layout = gv_layout_vectors (type, MAX (length, 1));
   return TRUE;
 }

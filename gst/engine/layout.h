@@ -95,6 +95,13 @@ gv_layout_length (const GvLayout *layout)
   return layout->shape[layout->rank - 1];
 }
 
+/* What floats are computed in. */
+static inline GvType
+gv_layout_float_type (const GvLayout *layout)
+{
+  return layout->type == GV_TYPE_F64 ? GV_TYPE_F64 : GV_TYPE_F32;
+}
+
 /* Counts axes from the vector's outwards; beyond the rank they are 1. */
 gsize gv_layout_side (const GvLayout *layout, guint depth);
 

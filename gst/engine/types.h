@@ -9,7 +9,9 @@
 /* What comes with each job: pN, and then for each input 1 if its frame has two
  * fields, else 0. */
 #define GV_PARAM_HAS_FIELDS(input) (GV_N_PARAMS + (input))
-#define GV_N_JOB_PARAMS (GV_N_PARAMS + GV_MAX_INPUTS)
+/* And last 1 if the plan's states hold the item before the job's first. */
+#define GV_PARAM_HAS_PAST (GV_N_PARAMS + GV_MAX_INPUTS)
+#define GV_N_JOB_PARAMS (GV_PARAM_HAS_PAST + 1)
 #define GV_MAX_VECTOR_LENGTH ((gsize) 1 << 28)
 /* No job has more elements in any stream, so kernels may index in 32 bits. */
 #define GV_MAX_JOB_ELEMENTS ((gsize) 1 << 30)

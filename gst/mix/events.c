@@ -78,6 +78,8 @@ sink_event (GstAggregator *base, GstAggregatorPad *base_pad, GstEvent *event)
   } else {
     if (type == GST_EVENT_SEGMENT)
       gst_gpuvec_mix_begin_segment (self, pad, event);
+    if (type == GST_EVENT_STREAM_START && pad->slot == 0)
+      gst_gpuvec_runner_restart (self->parts.runner);
     if (type == GST_EVENT_EOS || type == GST_EVENT_STREAM_START)
       pad->has_ended = type == GST_EVENT_EOS;
     return GST_GPUVEC_MIX_PARENT->sink_event (base, base_pad, event);

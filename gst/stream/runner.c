@@ -5,7 +5,7 @@
 struct GstGpuvecRunner {
   GstGpuvecReporter *reporter;
   GstGpuvecSupply supply; /* owns all but the element */
-  gint flushing; /* atomic */
+  gint flushing, restarts; /* atomic */
 
   GstGpuvecImporter *importer;
   gboolean has_video;
@@ -79,6 +79,8 @@ gst_gpuvec_runner_load (GstGpuvecRunner *self, GvPlan *plan,
 
   if (!program)
     return FALSE;
+  if (self->program)
+    gv_program_take_over (program, self->program);
   g_clear_pointer (&self->program, gv_program_free);
   self->program = program;
   self->plan = gv_program_plan (program);
@@ -100,8 +102,16 @@ gst_gpuvec_runner_plan (const GstGpuvecRunner *self)
 }
 
 void
+gst_gpuvec_runner_restart (GstGpuvecRunner *self)
+{
+  g_atomic_int_set (&self->restarts, TRUE);
+}
+
+void
 gst_gpuvec_runner_set_flushing (GstGpuvecRunner *self, gboolean flushing)
 {
+  if (!flushing)
+    gst_gpuvec_runner_restart (self);
   g_atomic_int_set (&self->flushing, flushing);
 }
 
@@ -169,6 +179,10 @@ gst_gpuvec_runner_run (GstGpuvecRunner *self,
   g_autoptr (GError) error = NULL;
   GvTicket ticket = 0;
 
+  if (G_UNLIKELY (g_atomic_int_get (&self->restarts))) {
+    g_atomic_int_set (&self->restarts, FALSE);
+    gv_program_restart (self->program);
+  }
   self->next.items = items;
   memset (self->next.views, 0, self->plan->n_stream_slots * sizeof (GvView));
   *output = NULL;

@@ -35,6 +35,11 @@ const GvPlan *gst_gpuvec_runner_plan (const GstGpuvecRunner *self);
 /* Waits for all jobs. Not OK if any result is lost or an error was posted. */
 GstFlowReturn gst_gpuvec_runner_drain (GstGpuvecRunner *self);
 
+/* Any thread. What the chain remembers of earlier items is forgotten before the
+ * next job. That also follows from a flush, and from a load that changes what
+ * it remembers. */
+void gst_gpuvec_runner_restart (GstGpuvecRunner *self);
+
 /* Any thread. While it is set, no wait for the device lasts. */
 void gst_gpuvec_runner_set_flushing (GstGpuvecRunner *self, gboolean flushing);
 gboolean gst_gpuvec_runner_is_flushing (const GstGpuvecRunner *self);

@@ -1,5 +1,7 @@
 #include "backends/cpu/access.h"
 
+#include "backends/cpu/folder.h"
+
 #include <string.h>
 
 /* A tile ends with its stretch of memory. Shorter ones are gathered. */
@@ -91,15 +93,20 @@ add_cursor_pass (
   return tile;
 }
 
-/* Between the bundle's planes and its interleaved elements. */
+static GvPlace
+place_of_bundle (GvLowering *self, const GvOp *op, GvCursor cursor)
+{
+  cursor.first -= op->lane;
+  return gv_sweep_cursor (self->sweep, &cursor);
+}
+
+/* Between the bundle's planes and its @interleaved elements. */
 static void
-add_shuffle (GvLowering *self, GvLoop loop, const GvOp *op, GvCursor cursor,
+add_shuffle (GvLowering *self, GvLoop loop, const GvOp *op, GvPlace interleaved,
     const GvBundle *bundle)
 {
-  GvPass pass = {loop, 1 + op->n_lanes};
+  GvPass pass = {loop, 1 + op->n_lanes, {interleaved}};
 
-  cursor.first -= op->lane;
-  pass.places[0] = gv_sweep_cursor (self->sweep, &cursor);
   memcpy (pass.places + 1, bundle->planes, op->n_lanes * sizeof (GvPlace));
   gv_sweep_add (self->sweep, &pass);
 }
@@ -132,7 +139,7 @@ gv_access_load (GvLowering *self, const GvOp *op, GvBundle *bundle)
         bundle->planes[bundle->n_planes++] = gv_sweep_tile (self->sweep);
       add_shuffle (self,
           self->loops->shuffle->split[gv_size_index (value.type)][op->n_lanes],
-          op, cursor, bundle);
+          op, place_of_bundle (self, op, cursor), bundle);
     }
     value.place = bundle->planes[op->lane];
   }
@@ -156,6 +163,35 @@ copy_elements (void *const *at, gsize n)
   memmove (at[0], at[1], n * *(const gsize *) at[2]);
 }
 
+/* Whether the bundle then has all its planes. */
+static gboolean
+add_plane (GvBundle *bundle, const GvOp *op, GvPlace place)
+{
+  bundle->planes[op->lane] = place;
+  return ++bundle->n_planes == op->n_lanes;
+}
+
+static void
+add_merge (GvLowering *self, const GvOp *op, GvPlace to, const GvBundle *bundle)
+{
+  add_shuffle (self,
+      self->loops->shuffle->merge[gv_size_index (op->type)][op->n_lanes], op,
+      to, bundle);
+}
+
+static void
+store_terms (GvLowering *self, const GvOp *op, GvBundle *bundle, GvPlace place)
+{
+  if (!add_plane (bundle, op, place))
+    return;
+  if (op->n_lanes > 1) {
+    place = gv_sweep_fixed (self->sweep,
+        gv_sweep_new_room (self->sweep, op->n_lanes * gv_types[op->type].size));
+    add_merge (self, op, place, bundle);
+  }
+  gv_folder_add_pass (self->folder, self->sweep, place);
+}
+
 void
 gv_access_store (
     GvLowering *self, const GvOp *op, GvBundle *bundle, GvTileValue value)
@@ -163,15 +199,13 @@ gv_access_store (
   const GvCursor cursor = gv_access_cursor (self, op);
   const GvPlace place = gv_tile_spread (self, value).place;
 
-  if (op->n_lanes == 0 || !has_long_stretches (&cursor)) {
+  if (self->folder) {
+    store_terms (self, op, bundle, place);
+  } else if (op->n_lanes == 0 || !has_long_stretches (&cursor)) {
     add_cursor_pass (self, gv_cursor_scatter, place, &cursor);
   } else if (op->n_lanes > 1) {
-    bundle->planes[op->lane] = place;
-    if (++bundle->n_planes == op->n_lanes) {
-      add_shuffle (self,
-          self->loops->shuffle->merge[gv_size_index (op->type)][op->n_lanes],
-          op, cursor, bundle);
-    }
+    if (add_plane (bundle, op, place))
+      add_merge (self, op, place_of_bundle (self, op, cursor), bundle);
   } else if (!gv_sweep_redirect (self->sweep, place, &cursor)) {
     gv_sweep_add (self->sweep,
         &(GvPass){copy_elements, 3,

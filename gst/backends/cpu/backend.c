@@ -11,6 +11,8 @@
 /* A plan of several stages runs on as many items at a time as fill this much of
  * a scratch slot, so that a run allocates nothing. */
 #define SCRATCH_BYTES ((gsize) 1 << 20)
+/* What a fold has read is then still in the cache for the stages after it. */
+#define FOLDED_BYTES ((gsize) 1 << 17)
 
 typedef struct {
   const GvTier *tier;
@@ -130,6 +132,8 @@ find_most_items (const GvPlan *plan)
 
     if (slot->kind == GV_SLOT_SCRATCH && slot->room > 0)
       most = CLAMP (SCRATCH_BYTES / slot->room, 1, most);
+    else if (slot->kind == GV_SLOT_TERMS)
+      most = CLAMP (FOLDED_BYTES / gv_slot_room (slot), 1, most);
   }
   return most;
 }
@@ -230,6 +234,42 @@ set_params (const Code *code, const gdouble *params)
 }
 
 static void
+bind_states (Code *code, const GvJob *job)
+{
+  for (guint i = 0; i < job->n_carries; i++)
+    memcpy (job->carries[i].to.data, job->carries[i].from.data,
+        job->carries[i].size);
+  for (guint i = 0; i < code->plan->states->len; i++) {
+    const GvState *state = gv_plan_state (code->plan, i);
+
+    code->views[state->past] = job->states[state->past];
+    code->views[state->present] = job->states[state->present];
+  }
+}
+
+/* To the items after those that have just run, which are their past. */
+static void
+move_on (Code *code, const GvJob *job)
+{
+  const GvPlan *plan = code->plan;
+  gdouble params[GV_N_JOB_PARAMS];
+
+  for (guint slot = 0; slot < GV_N_STREAMS; slot++) {
+    if (plan->item_size[slot] > 0)
+      code->views[slot].data += code->most_items * plan->item_size[slot];
+  }
+  for (guint i = 0; i < plan->states->len; i++) {
+    const guint slot = gv_plan_state (plan, i)->present;
+
+    code->views[slot].data +=
+        code->most_items * gv_slot_room (gv_plan_slot (plan, slot));
+  }
+  memcpy (params, job->params, sizeof params);
+  params[GV_PARAM_HAS_PAST] = 1;
+  set_params (code, params);
+}
+
+static void
 cpu_run (
     GvSession *session, GvCode *opaque, const GvJob *job, guint first_stage)
 {
@@ -238,6 +278,7 @@ cpu_run (
 
   set_params (code, job->params);
   memcpy (code->views, job->views, plan->n_stream_slots * sizeof (GvView));
+  bind_states (code, job);
   for (guint i = first_stage; i < plan->n_table_stages; i++)
     gv_host_stage_run (code->stages->pdata[i], 1);
 
@@ -246,10 +287,7 @@ cpu_run (
       gv_host_stage_run (code->stages->pdata[i], MIN (left, code->most_items));
     if (left <= code->most_items)
       return;
-    for (guint slot = 0; slot < GV_N_STREAMS; slot++) {
-      if (plan->item_size[slot] > 0)
-        code->views[slot].data += code->most_items * plan->item_size[slot];
-    }
+    move_on (code, job);
   }
 }
 

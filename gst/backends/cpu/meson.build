@@ -5,6 +5,7 @@ engine_sources += files(
   'calls.c',
   'columns.c',
   'cursor.c',
+  'folder.c',
   'fusion.c',
   'gather.c',
   'idioms.c',
@@ -19,6 +20,7 @@ engine_sources += files(
 
 cpu_loop_sources = files(
   'loops/convert.c',
+  'loops/fold.c',
   'loops/fused.c',
   'loops/math.c',
   'loops/product.c',

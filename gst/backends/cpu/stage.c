@@ -1,6 +1,7 @@
 #include "backends/cpu/stage.h"
 
 #include "backends/cpu/access.h"
+#include "backends/cpu/folder.h"
 #include "backends/cpu/idioms.h"
 #include "backends/cpu/lower.h"
 
@@ -23,6 +24,14 @@ typedef struct {
   guint8 *in, *out;
 } Product;
 
+typedef struct {
+  GvSmoothLoop loop;
+  const GvView *input;
+  gsize lead, item; /* in bytes */
+  gdouble weight; /* or an f32 */
+  gfloat has_past;
+} Scan;
+
 struct GvHostStage {
   GvPlane padded[GV_MAX_PLANES];
   guint n_padded;
@@ -30,7 +39,9 @@ struct GvHostStage {
   const GvView *output;
   gsize points; /* in an item */
   GvSweep *sweep;
+  GvFolder *folder;
   Product product;
+  Scan scan;
 };
 
 static gpointer
@@ -91,6 +102,29 @@ prepare_product (GvHostStage *self, GvLowering *lowering, GError **error)
   return TRUE;
 }
 
+static void
+bind_number (GvLowering *lowering, guint source, gpointer address, GvType type)
+{
+  const GvSlot *slot =
+      gv_plan_slot (lowering->plan, gv_stage_source (lowering->stage, source));
+
+  gv_tile_write_number (
+      lowering, address, type, gv_array_entry (slot->values, slot->params, 0));
+}
+
+static void
+prepare_scan (Scan *scan, GvLowering *lowering)
+{
+  const GvStage *stage = lowering->stage;
+  const GvSlot *state = gv_plan_slot (lowering->plan, stage->result);
+
+  *scan = (Scan){lowering->loops->fold->smooth[state->type],
+      &lowering->views[gv_stage_source (stage, 0)],
+      state->lead * gv_types[state->type].size, gv_slot_room (state)};
+  bind_number (lowering, 1, &scan->weight, state->type);
+  bind_number (lowering, 2, &scan->has_past, GV_TYPE_F32);
+}
+
 GvHostStage *
 gv_host_stage_new (GvLowering *lowering, GError **error)
 {
@@ -100,7 +134,13 @@ gv_host_stage_new (GvLowering *lowering, GError **error)
   self->output = &lowering->views[gv_stage_written_slot (stage)];
   self->points = gv_grid_points (&stage->grid);
   self->n_padded = gv_plan_padded_planes (lowering->plan, stage, self->padded);
-  if (stage->kind != GV_STAGE_LOOP) {
+  self->folder = lowering->folder =
+      stage->kind == GV_STAGE_FOLD ? gv_folder_new (lowering) : NULL;
+  if (stage->kind == GV_STAGE_SCAN) {
+    prepare_scan (&self->scan, lowering);
+    return self;
+  }
+  if (stage->kind == GV_STAGE_PRODUCT) {
     if (!prepare_product (self, lowering, error))
       g_clear_pointer (&self, gv_host_stage_free);
     return self;
@@ -148,6 +188,17 @@ run_product (GvHostStage *self, gsize vectors)
 }
 
 static void
+run_scan (GvHostStage *self, gsize items)
+{
+  const Scan *scan = &self->scan;
+  guint8 *averages = self->output->data + scan->lead;
+
+  if (scan->has_past == 0)
+    memcpy (averages - scan->item, scan->input->data, scan->item);
+  scan->loop (averages, scan->input->data, &scan->weight, self->points, items);
+}
+
+static void
 clear_row_padding (const GvPlane *plane, guint8 *frame)
 {
   guint8 *gap = frame + plane->offset + plane->row_size;
@@ -161,6 +212,10 @@ gv_host_stage_run (GvHostStage *self, gsize items)
 {
   if (self->product.loops)
     run_product (self, items * self->points / self->product.matrix.rows);
+  else if (self->folder)
+    gv_folder_run (self->folder, self->sweep, items);
+  else if (self->scan.loop)
+    run_scan (self, items);
   else if (self->rows)
     gv_rows_forget (self->rows);
   else

@@ -11,6 +11,8 @@ typedef struct {
   guint param;
 } GvParamUse;
 
+typedef struct GvFolder GvFolder;
+
 /* What the stages of a plan share, and the one that is being translated. */
 typedef struct {
   const GvPlan *plan;
@@ -21,6 +23,7 @@ typedef struct {
   GvRows **rows; /* by slot, of those that keep only some */
 
   const GvStage *stage;
+  GvFolder *folder; /* if it is a fold */
   GvSweep *sweep;
   GHashTable *locators; /* of that sweep, for locate.c */
 } GvLowering;

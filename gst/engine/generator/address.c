@@ -285,13 +285,35 @@ read_constant (GvBody *body, const GvOp *op)
       read_array (body, op, whole));
 }
 
+gboolean
+gv_address_is_near (const GvPlan *plan, const GvOp *op)
+{
+  const GvSlot *slot = gv_plan_slot (plan, op->slot);
+
+  return slot->is_local || slot->kind == GV_SLOT_TERMS;
+}
+
+static const gchar *
+near_text (GvBody *body, const GvOp *op)
+{
+  GvRoutine *routine = body->routine;
+
+  if (gv_plan_slot (routine->plan, op->slot)->is_local)
+    return gv_routine_local (
+        routine, op->slot, index_text (body, op, FALSE, FALSE));
+  return gv_routine_format (routine, "terms[%s * %u + %u]",
+      body->run > 1 ? "u" : "0", op->n_lanes, op->lane);
+}
+
 const gchar *
 gv_address_read (GvBody *body, const GvOp *op)
 {
   GvRoutine *routine = body->routine;
-  const guint index = (guint) (op - gv_stage_op (routine->stage, 0));
+  guint index = (guint) (op - gv_stage_op (routine->stage, 0));
   GvNumber number;
 
+  for (guint i = 0; routine->members[i] != routine->stage; i++)
+    index += routine->members[i]->ops->len;
   if (op->code == GV_OP_COORD)
     return gv_routine_format (
         routine, "(int) %s", index_text (body, op, FALSE, FALSE));
@@ -305,6 +327,8 @@ gv_address_read (GvBody *body, const GvOp *op)
   }
   if (gv_plan_slot (routine->plan, op->slot)->kind == GV_SLOT_CONSTANT)
     return read_constant (body, op);
+  if (gv_address_is_near (routine->plan, op))
+    return near_text (body, op);
   return read_array (
       body, op, (Array){gv_routine_slot (routine, op->slot), op->type});
 }
@@ -312,6 +336,11 @@ gv_address_read (GvBody *body, const GvOp *op)
 void
 gv_address_write (GvBody *body, const GvOp *store, const gchar *value)
 {
+  if (gv_address_is_near (body->routine->plan, store)) {
+    gv_body_line (body, "%s = %s;", near_text (body, store), value);
+    return;
+  }
+
   const Array array = {surface_of (body->routine, store)
           ? NULL
           : gv_routine_slot (body->routine, store->slot),

@@ -2,7 +2,10 @@
 
 #include "engine/generator/map.h"
 #include "engine/generator/product.h"
+#include "engine/generator/scan.h"
+#include "engine/generator/team.h"
 #include "engine/generator/user.h"
+#include "engine/plan/teams.h"
 
 GvSurfaces
 gv_generate_surfaces (
@@ -16,7 +19,7 @@ gv_generate_surfaces (
 
     /* Any input has rows with a stride. */
     if (slot == gv_stage_written_slot (stage) ||
-        (kind != GV_SURFACE_LINEAR && gv_stage_reads (stage, slot)))
+        (kind != GV_SURFACE_LINEAR && gv_plan_kernel_reads (plan, stage, slot)))
       met.of[stream] = kind;
   }
   return met;
@@ -28,13 +31,16 @@ gv_generate_routine (const GvPlan *plan, const GvStage *stage,
 {
   static gboolean (*const writers[]) (GvRoutine *, GError **) = {
       [GV_STAGE_LOOP] = gv_map_write,
+      [GV_STAGE_FOLD] = gv_team_write,
       [GV_STAGE_PRODUCT] = gv_product_write,
       [GV_STAGE_KERNEL] = gv_user_write,
+      [GV_STAGE_SCAN] = gv_scan_write,
   };
   g_autoptr (GvRoutine) routine = gv_routine_new (plan, stage, info, surfaces);
 
-  return writers[stage->kind](routine, error) ? g_steal_pointer (&routine)
-                                              : NULL;
+  return writers[routine->members[0]->kind](routine, error)
+      ? g_steal_pointer (&routine)
+      : NULL;
 }
 
 gchar *
@@ -43,12 +49,15 @@ gv_generate_source (const GvPlan *plan, const GvDeviceInfo *info)
   GString *source = g_string_new (NULL);
 
   for (guint i = 0; i < plan->stages->len; i++) {
+    if (gv_plan_runs_within (plan, gv_plan_stage (plan, i)))
+      continue;
+
     g_autoptr (GError) error = NULL;
     g_autoptr (GvRoutine) routine = gv_generate_routine (
         plan, gv_plan_stage (plan, i), info, &(GvSurfaces){0}, &error);
 
     g_string_append_printf (
-        source, "%s/* Stage %u */\n\n", i ? "\n" : "", i + 1);
+        source, "%s/* Stage %u */\n\n", source->len ? "\n" : "", i + 1);
     if (routine)
       g_string_append (source, routine->text->str);
     else

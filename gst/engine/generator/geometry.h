@@ -32,6 +32,16 @@ guint gv_geometry_run_cost (const GvDeviceInfo *info);
 /* What one submission may cost. */
 guint64 gv_geometry_piece_cost (const GvDeviceInfo *info);
 
+/* A work-group of a fold. */
+typedef struct {
+  guint count, lanes; /* teams, and the work-items of each */
+} GvTeams;
+
+/* The lanes follow from the fold's shape and the device alone. The kernel needs
+ * so many bytes of local memory for each team, and for each lane. */
+GvTeams gv_geometry_teams (const GvDeviceInfo *info, const GvFold *fold,
+    gsize team_bytes, gsize lane_bytes);
+
 typedef enum {
   GV_TILING_REDUCE,
   GV_TILING_TILES,

@@ -1,5 +1,6 @@
 #include "engine/generator/map.h"
 
+#include "engine/generator/address.h"
 #include "engine/generator/ops.h"
 #include "engine/generator/sources.h"
 #include "engine/plan/walk.h"
@@ -63,7 +64,8 @@ find_traffic (const GvRoutine *routine)
   for (guint i = 0; i < stage->ops->len; i++) {
     const GvOp *op = gv_stage_op (stage, i);
 
-    if (op->leader != i || gv_plan_number (routine->plan, op, NULL))
+    if (op->leader != i || gv_plan_number (routine->plan, op, NULL) ||
+        gv_address_is_near (routine->plan, op))
       continue;
     if (op->code == GV_OP_LOAD || op->code == GV_OP_STORE)
       note_access (routine, op, &traffic);
@@ -78,27 +80,34 @@ find_traffic (const GvRoutine *routine)
   return traffic;
 }
 
-/* The points that make 16-byte accesses of the widest stream, or of each plane
- * that is written; 0 for no runs. */
-static guint
-choose_run (const GvRoutine *routine, const Traffic *traffic)
+/* Those that make 16-byte accesses of the widest stream, or of each plane that
+ * is written. */
+guint
+gv_map_choose_run (const GvRoutine *routine, gsize edges)
 {
-  const guint n_operands = MAX (traffic->n_read, 1) - 1;
+  const Traffic traffic = find_traffic (routine);
+  const guint n_operands = MAX (traffic.n_read, 1) - 1;
   const guint most = MIN (gv_geometry_run_elements (&routine->info) /
-          MAX (n_operands / 2, 1) / traffic->lanes,
+          MAX (n_operands / 2, 1) / traffic.lanes,
       gv_geometry_run_cost (&routine->info) / MAX (gv_ops_cost (routine), 1));
   const gsize bytes =
-      traffic->n_store_bundles > 1 ? traffic->stored : traffic->widest;
+      traffic.n_store_bundles > 1 ? traffic.stored : traffic.widest;
   gsize run = 16 / gv_power_dividing (bytes, 16);
 
   if (most == 0 || n_operands > MAX_RUN_OPERANDS ||
       gv_stage_n_taps (routine->stage))
-    return traffic->has_coordinates &&
-        gv_geometry_run_elements (&routine->info);
-  run = gv_power_dividing (traffic->edges | run, run);
+    return traffic.has_coordinates && gv_geometry_run_elements (&routine->info);
+  run = gv_power_dividing (traffic.edges | edges | run, run);
   while (run > most)
     run /= 2;
   return (guint) run;
+}
+
+guint64
+gv_map_unit_cost (const GvRoutine *routine)
+{
+  return find_traffic (routine).bytes * GV_BYTE_COST +
+      (guint64) gv_ops_cost (routine) * GV_OP_COST;
 }
 
 /* The first points take a row each. A surface's padding is left alone. */
@@ -121,9 +130,9 @@ write_padding (GvBody *body)
   }
 }
 
-/* Appends map_run (), or if @run is 0 map_unit (), to @text. */
-static gboolean
-write_function (GvRoutine *routine, guint run, GString *text, GError **error)
+gboolean
+gv_map_write_function (GvRoutine *routine, const gchar *name, const gchar *more,
+    guint run, GString *text, GError **error)
 {
   g_auto (GvBody) body = gv_body_new (routine, MAX (run, 1), run > 0);
 
@@ -136,8 +145,8 @@ write_function (GvRoutine *routine, guint run, GString *text, GError **error)
   }
 
   g_string_append_printf (text,
-      "\nINLINE void\nmap_%s (PARAMETERS, uint unit)\n{\n%s",
-      run ? "run" : "unit", body.head->str);
+      "\nINLINE void\n%s (PARAMETERS, %suint unit)\n{\n%s", name, more,
+      body.head->str);
   if (run > 1) {
     g_string_append_printf (text,
         "  UNROLL for (uint u = 0; u < %u; u++) {\n%s  }\n", run,
@@ -146,30 +155,33 @@ write_function (GvRoutine *routine, guint run, GString *text, GError **error)
     g_string_append (text, body.code->str);
   }
   g_string_append_printf (text, "%s}\n", body.tail->str);
-  routine->map.values_allow_runs = body.fast && body.values_fit;
+  routine->map.values_allow_runs &= body.values_fit;
   return TRUE;
 }
 
 gboolean
 gv_map_write (GvRoutine *routine, GError **error)
 {
-  const Traffic traffic = find_traffic (routine);
-  const guint run = choose_run (routine, &traffic);
+  const guint run = gv_map_choose_run (routine, 0);
   g_autoptr (GString) functions = g_string_new (NULL);
 
-  if (!write_function (routine, 0, functions, error) ||
-      (run && !write_function (routine, run, functions, error)))
+  routine->map.values_allow_runs = run > 0;
+  if (!gv_map_write_function (routine, "map_unit", "", 0, functions, error) ||
+      (run &&
+          !gv_map_write_function (
+              routine, "map_run", "", run, functions, error)))
     return FALSE;
 
   routine->kernels[0] = "map";
   routine->map.group = gv_geometry_group (&routine->info);
-  routine->map.run = MAX (run, 1);
-  routine->map.unit_cost = traffic.bytes * GV_BYTE_COST +
-      (guint64) gv_ops_cost (routine) * GV_OP_COST;
+  routine->map.units_per_item = gv_grid_points (&routine->stage->grid);
+  routine->map.units_per_group = (gsize) routine->map.group * MAX (run, 1);
+  routine->map.group_cost =
+      routine->map.units_per_group * gv_map_unit_cost (routine);
 
   gv_routine_write_head (routine, run > 0);
   gv_routine_define (routine, "GROUP", routine->map.group);
-  gv_routine_define (routine, "RUN", routine->map.run);
+  gv_routine_define (routine, "RUN", MAX (run, 1));
   gv_routine_define (routine, "HAS_RUNS", run > 0);
   g_string_append_printf (routine->text, "%s\n%s", functions->str, gv_map_cl);
   return TRUE;

@@ -9,6 +9,8 @@ engine_sources += files(
   'ops.c',
   'product.c',
   'routine.c',
+  'scan.c',
   'signature.c',
+  'team.c',
   'user.c',
 )

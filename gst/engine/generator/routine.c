@@ -1,6 +1,7 @@
 #include "engine/generator/routine.h"
 
 #include "engine/generator/sources.h"
+#include "engine/plan/teams.h"
 
 #include <string.h>
 
@@ -11,16 +12,17 @@
 
 /* Each slot may need a block, an offset and a stride. */
 static gsize
-count_reserved_arguments (const GvPlan *plan, const GvStage *stage)
+count_reserved_arguments (const GvRoutine *routine)
 {
+  const GvPlan *plan = routine->plan;
   gsize count = OWN_ARGUMENTS + 2;
 
   for (guint slot = 0; slot < plan->slots->len; slot++) {
     if (gv_plan_slot (plan, slot)->kind != GV_SLOT_CONSTANT &&
-        gv_stage_reads (stage, slot))
+        gv_plan_kernel_reads (plan, routine->stage, slot))
       count += 3;
   }
-  return count;
+  return count + (routine->surfaces.of[GV_SLOT_OUTPUT] ? 3 * GV_MAX_PLANES : 0);
 }
 
 GvRoutine *
@@ -29,11 +31,10 @@ gv_routine_new (const GvPlan *plan, const GvStage *stage,
 {
   GvRoutine *routine = g_new0 (GvRoutine, 1);
   const gsize room = info->limits.max_argument_bytes / 8;
-  const gsize reserved = count_reserved_arguments (plan, stage) +
-      (surfaces->of[GV_SLOT_OUTPUT] ? 3 * GV_MAX_PLANES : 0);
 
   routine->plan = plan;
   routine->stage = stage;
+  routine->members = gv_plan_list_kernel (plan, stage, &routine->n_members);
   routine->info = *info;
   routine->surfaces = *surfaces;
   routine->text = g_string_new (NULL);
@@ -45,6 +46,8 @@ gv_routine_new (const GvPlan *plan, const GvStage *stage,
   routine->functions = g_string_new (NULL);
   routine->strings = g_string_chunk_new (4096);
   routine->names = g_hash_table_new (g_str_hash, g_str_equal);
+
+  const gsize reserved = count_reserved_arguments (routine);
   if (room > reserved)
     routine->spare_arguments = MIN (room - reserved, MAX_VALUE_ARGUMENTS);
   return routine;
@@ -203,6 +206,15 @@ gv_routine_stride (GvRoutine *routine, guint slot)
   return gv_routine_remember (routine, "stride", slot,
       add_parameter (routine, "uint", "stride", routine->bindings->len,
           (GvBinding){GV_BIND_STRIDE, slot}));
+}
+
+/* A work-group's share starts at a multiple of its size. */
+const gchar *
+gv_routine_local (GvRoutine *routine, guint slot, const gchar *index)
+{
+  return gv_routine_format (routine, "shared->%s[(uint) %s %% %su]",
+      gv_routine_recall (routine, "local", slot), index,
+      gv_routine_recall (routine, "local count", slot));
 }
 
 static const gchar *

@@ -1,4 +1,5 @@
-/* One stage as a unit of OpenCL C, with what its kernels take as arguments.
+/* One stage, with those that run within it, as a unit of OpenCL C, with what
+ * its kernels take as arguments.
  *
  * Stages are separate units, so that plans share what they have in common. The
  * text depends on the plan's structure, types and shapes and on the device's
@@ -30,7 +31,9 @@ typedef struct {
 
 typedef struct {
   const GvPlan *plan;
-  const GvStage *stage;
+  const GvStage *stage; /* the last; but each in turn, while it is written */
+  const GvStage *const *members;
+  guint n_members;
   GvDeviceInfo info; /* the device, as these kernels find it */
   GvSurfaces surfaces;
 
@@ -45,10 +48,11 @@ typedef struct {
   gsize alignment[GV_N_PLANE_SLOTS];
   union {
     struct {
-      guint group, run;
-      guint64 unit_cost;
+      guint group;
+      gsize units_per_item, units_per_group; /* points, or a fold's parts */
+      guint64 group_cost; /* in a scan, for each item */
       gboolean values_allow_runs;
-    } map;
+    } map; /* also of teams and scans */
     struct {
       GvTiling tilings[GV_MAX_TILINGS];
       guint n_tilings;
@@ -97,6 +101,9 @@ const gchar *gv_routine_constant (GvRoutine *routine, GvConstant *constant);
 /* For any slot but a constant. */
 const gchar *gv_routine_slot (GvRoutine *routine, guint slot);
 const gchar *gv_routine_stride (GvRoutine *routine, guint slot);
+/* The element at @index of a local slot, which the team's writer has named. */
+const gchar *gv_routine_local (
+    GvRoutine *routine, guint slot, const gchar *index);
 /* The same two for a plane of the output's surface. */
 const gchar *gv_routine_output_plane (
     GvRoutine *routine, guint plane, const gchar **stride);

@@ -2,6 +2,7 @@
 #pragma once
 
 extern const char gv_division_cl[];
+extern const char gv_fold_cl[];
 extern const char gv_fp64_cl[];
 extern const char gv_map_cl[];
 extern const char gv_move_cl[];
@@ -11,5 +12,7 @@ extern const char gv_product_blocks_cl[];
 extern const char gv_product_finish_cl[];
 extern const char gv_product_reduce_cl[];
 extern const char gv_product_tiles_cl[];
+extern const char gv_scan_cl[];
 extern const char gv_surfaces_cl[];
+extern const char gv_team_cl[];
 extern const char gv_words_cl[];

@@ -37,7 +37,8 @@ gv_bindings_free (GvBindings *bindings)
 static gboolean
 is_built_in (const gchar *name)
 {
-  return g_strv_contains ((const gchar *[]){"pi", "inf", "nan", NULL}, name) ||
+  return g_strv_contains (
+             (const gchar *[]){"pi", "inf", "nan", "prev", NULL}, name) ||
       g_str_has_prefix (name, "sink_") ||
       (name[0] == 'p' && g_ascii_isdigit (name[1]));
 }
@@ -117,7 +118,7 @@ refuse_name (const GvBindings *bindings, const gchar *name, GError **error)
     if (!is_built_in (binding->name))
       g_strv_builder_add (builder, binding->name);
   }
-  g_strv_builder_add_many (builder, "p0...p7", "sink_1...sink_7", NULL);
+  g_strv_builder_add_many (builder, "prev", "p0...p7", "sink_1...sink_7", NULL);
 
   g_auto (GStrv) names = g_strv_builder_end (builder);
   g_autoptr (GError) unknown = NULL;

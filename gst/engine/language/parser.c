@@ -120,6 +120,15 @@ parse_token (GvStep *step, guint index, const gchar *token, GError **error)
         return FALSE;
       add_number (operand, number);
       return TRUE;
+    case GV_TAKES_AXIS:
+      operand->kind = GV_OPERAND_TEXT;
+      return g_ascii_strcasecmp (token, "all") == 0 ||
+          parse_whole (token, parameter->min, parameter->max, operand, NULL) ||
+          gv_fail (error, GV_ERROR_SETTINGS,
+              "an axis is `all`, or a whole number from -1, the vector, down "
+              "to "
+              "%d; write several as in %s:-3:-2",
+              (gint) parameter->min, step->info->name);
     case GV_TAKES_WHOLE:
       return parse_whole (
           token, parameter->min, parameter->max, operand, error);

@@ -217,6 +217,10 @@ gv_tokens_operand (
 {
   const gboolean is_file = tokens[0][0] == '@';
 
+  if (count == 1 && g_ascii_strcasecmp (tokens[0], "prev") == 0) {
+    operand->kind = GV_OPERAND_PREV;
+    return TRUE;
+  }
   if (is_file || g_ascii_strncasecmp (tokens[0], "sink_", 5) == 0) {
     if (count > 1)
       return refuse (error, tokens[1],

@@ -54,7 +54,9 @@ op_bounds (const GvPlan *plan, const GvStage *stage, const GvOp *op)
     return (GvBounds){number.integer, number.integer};
   switch (op->code) {
     case GV_OP_COORD:
-      return gv_index_bounds (&op->element, &stage->grid);
+      return op->element.steps[0]
+          ? (GvBounds){0, GV_MAX_JOB_ELEMENTS}
+          : gv_index_bounds (&op->element, &stage->grid);
     case GV_OP_TAP:
       return (GvBounds){0, op->n_taps - 1};
     case GV_OP_CAST:
@@ -79,7 +81,9 @@ bound_stage (GvPlan *plan, GvStage *stage)
     if (!gv_type_is_integer (op->type))
       continue;
     op->bounds = op_bounds (plan, stage, op);
-    if (op->code == GV_OP_STORE) {
+    /* A state may come from before a live change. */
+    if (op->code == GV_OP_STORE &&
+        gv_plan_slot (plan, op->slot)->kind != GV_SLOT_STATE) {
       stored = gv_bounds_join (stored, op->bounds);
       gv_plan_slot (plan, op->slot)->bounds = stored;
     }

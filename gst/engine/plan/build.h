@@ -38,6 +38,7 @@ typedef struct {
    * a layout is the one that the chain would output there. */
   guint input; /* that it came from */
   guint value;
+  guint prev; /* the value one item earlier, if the step reads that */
   GvLayout before, after;
   guint alpha; /* (H, W), if the value is video with four bytes to a pixel */
   GvPendingColour colour;
@@ -66,7 +67,7 @@ gv_build_error (GvBuilder *builder)
 static inline GvType
 gv_build_float_type (const GvBuilder *builder)
 {
-  return builder->before.type == GV_TYPE_F64 ? GV_TYPE_F64 : GV_TYPE_F32;
+  return gv_layout_float_type (&builder->before);
 }
 
 static inline gboolean

@@ -1,5 +1,7 @@
 #include "engine/plan/check.h"
 
+#include "engine/plan/teams.h"
+
 typedef struct {
   const GvPlan *plan;
   const GvStage *stage;
@@ -13,6 +15,18 @@ is_inside (GvBounds bounds, gsize count)
 }
 
 static gboolean
+is_past (const GvPlan *plan, guint slot)
+{
+  for (guint i = 0; i < plan->states->len; i++) {
+    const GvState *state = gv_plan_state (plan, i);
+
+    if (state->past == slot)
+      return state->present != slot;
+  }
+  return FALSE;
+}
+
+static gboolean
 is_readable (const Checker *self, guint index)
 {
   const GvSlot *slot = gv_plan_slot (self->plan, index);
@@ -21,7 +35,7 @@ is_readable (const Checker *self, guint index)
     return slot->count == slot->values->count;
   if (slot->kind == GV_SLOT_STREAM)
     return index != GV_SLOT_OUTPUT && slot->type != GV_TYPE_NONE;
-  return self->tenants[slot->home] == index;
+  return self->tenants[slot->home] == index || is_past (self->plan, index);
 }
 
 static const gchar *
@@ -30,7 +44,7 @@ check_address (const Checker *self, const GvOp *op)
   const GvGrid *grid = &self->stage->grid;
   const GvSlot *slot = gv_plan_slot (self->plan, op->slot);
   const gboolean has_items = slot->n_rows == 0 &&
-      (slot->kind == GV_SLOT_STREAM || slot->kind == GV_SLOT_SCRATCH);
+      slot->kind != GV_SLOT_CONSTANT && slot->kind != GV_SLOT_TABLE;
   GvBounds bounds = gv_index_bounds (&op->element, grid);
 
   if (op->n_lanes > 0) {
@@ -44,7 +58,7 @@ check_address (const Checker *self, const GvOp *op)
       op->row.steps[0] != 0 ||
       (slot->n_rows > 0 && !gv_plan_is_framed (self->plan)))
     return "an access loses step with the items";
-  if (!is_inside (bounds, slot->count) ||
+  if (!is_inside (bounds, slot->lead + slot->count) ||
       !is_inside (gv_index_bounds (&op->row, grid), MAX (slot->n_rows, 1)))
     return "an address is outside its slot";
   return NULL;
@@ -107,7 +121,7 @@ check_op (const Checker *self, guint index)
   if (op->code == GV_OP_RESULT && self->stage->kind != GV_STAGE_PRODUCT)
     return "a loop takes a product's result";
   if (op->code == GV_OP_STORE &&
-      op->slot != gv_stage_written_slot (self->stage))
+      op->slot != gv_stage_last_store (self->stage)->slot)
     return "a stage writes two slots";
   if (gv_op_reads (op) && !is_readable (self, op->slot))
     return "a slot is read that holds nothing";
@@ -138,6 +152,26 @@ check_sources (const Checker *self)
 }
 
 static const gchar *
+check_fold (const GvPlan *plan, const GvStage *stage)
+{
+  const GvFold *fold = &stage->fold;
+  const gsize width = gv_fold_width (fold), lanes = gv_stage_n_stores (stage);
+
+  if (!gv_stage_stores_in_order (stage) ||
+      gv_grid_points (&stage->grid) * lanes !=
+          fold->outer * fold->length * fold->inner ||
+      gv_plan_slot (plan, stage->result)->count !=
+          gv_fold_n_parts (fold) * width * fold->n_ranks ||
+      fold->n_ranks > fold->span || fold->n_spans * fold->span > fold->length)
+    return "a fold does not fit its slots";
+  if (fold->grain % lanes != 0 || fold->inner % width != 0 ||
+      fold->span * width % fold->grain != 0 ||
+      fold->length * width % fold->grain != 0)
+    return "a grain straddles an edge";
+  return NULL;
+}
+
+static const gchar *
 check_stores (const Checker *self)
 {
   const GvPlan *plan = self->plan;
@@ -150,17 +184,43 @@ check_stores (const Checker *self)
     padding += (planes[i].stride - planes[i].row_size) * planes[i].n_rows /
         gv_types[slot->type].size;
   }
-  if (slot->kind != GV_SLOT_STREAM &&
+  if (slot->kind != GV_SLOT_STREAM && slot->kind != GV_SLOT_STATE &&
+      !slot->is_local &&
       gv_plan_slot (plan, slot->home)->room < gv_slot_room (slot))
     return "a slot is larger than its memory";
-  if (stage->kind != GV_STAGE_KERNEL &&
+  if (stage->kind == GV_STAGE_FOLD)
+    return check_fold (plan, stage);
+  if (stage->ops->len > 0 &&
       gv_grid_points (&stage->grid) * gv_stage_n_stores (stage) + padding !=
           slot->count * MAX (slot->n_rows, 1))
     return "a stage does not store all of its slot";
   return NULL;
 }
 
-/* The stage at @index, and those that make rows for it at the same time. */
+static const gchar *
+check_local_reads (const Checker *self, const GvStage *last)
+{
+  const GvPlan *plan = self->plan;
+  guint count;
+  const GvStage *const *members = gv_plan_list_kernel (plan, last, &count);
+
+  for (guint slot = 0; slot < plan->slots->len; slot++) {
+    guint writer = 0;
+
+    if (!gv_plan_slot (plan, slot)->is_local ||
+        !gv_stage_reads (self->stage, slot))
+      continue;
+    while (writer < count && gv_stage_written_slot (members[writer]) != slot)
+      writer++;
+    if (writer == count ||
+        !gv_plan_reads_own_part (
+            plan, self->stage, slot, gv_fold_n_parts (&members[0]->fold)))
+      return "a local slot is read outside its work-group";
+  }
+  return NULL;
+}
+
+/* The stage at @index, and those that run within it. */
 static GPtrArray *
 list_running (const GvPlan *plan, guint index)
 {
@@ -171,7 +231,8 @@ list_running (const GvPlan *plan, guint index)
     for (guint i = 0; i < index; i++) {
       GvStage *earlier = gv_plan_stage (plan, i);
 
-      if (gv_plan_makes_rows (plan, earlier) &&
+      if (gv_plan_runs_within (plan, earlier) &&
+          !g_ptr_array_find (running, earlier, NULL) &&
           gv_stage_reads (
               running->pdata[next], gv_stage_written_slot (earlier)))
         g_ptr_array_add (running, earlier);
@@ -194,8 +255,8 @@ check_stage (Checker *self, guint index)
   }
   for (guint next = 0; !fault && next < running->len; next++) {
     self->stage = running->pdata[next];
-    if (!(fault = check_stores (self)))
-      fault = check_sources (self);
+    if (!(fault = check_stores (self)) && !(fault = check_sources (self)))
+      fault = check_local_reads (self, running->pdata[0]);
     for (guint i = 0; !fault && i < self->stage->ops->len; i++)
       fault = check_op (self, i);
   }
@@ -210,7 +271,7 @@ gv_plan_check (const GvPlan *plan, GError **error)
   for (guint i = 0; i < plan->stages->len; i++) {
     const guint written = gv_stage_written_slot (gv_plan_stage (plan, i));
 
-    if (gv_plan_makes_rows (plan, gv_plan_stage (plan, i)))
+    if (gv_plan_runs_within (plan, gv_plan_stage (plan, i)))
       continue;
 
     const gchar *fault =

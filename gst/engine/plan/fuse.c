@@ -4,16 +4,25 @@
 
 /* Filters of filters multiply their ops, and soon run out of registers. */
 #define MAX_FILTER_OPS 768
+/* A fold's ops are unrolled for a grain of terms. */
+#define MAX_GRAIN_COST 512
 
-/* What computing values again may cost. */
+/* What computing values again may cost: for each store of the producer, and on
+ * top of that in all. */
 typedef struct {
   gdouble for_each_store, in_all;
-  gboolean is_for_filters;
+} Allowance;
+
+typedef struct {
+  guint for_each_reader; /* of a store that has several */
+  Allowance for_filters;
 } Budget;
 
-static const Budget for_all_devices = {8};
-/* It covers a blur of 5 x 5, and a launch is worth millions of additions. */
-static const Budget for_gpu_filters = {128, 1 << 25, TRUE};
+static const Allowance as_a_rule = {8};
+static const Budget for_all_devices = {8, {8}};
+/* It covers an exponential and a blur of 5 x 5, and a launch is worth millions
+ * of additions. */
+static const Budget for_gpus = {40, {128, 1 << 25}};
 
 static gboolean
 only_moves (const GvStage *stage)
@@ -104,21 +113,37 @@ join_loop (const GvStage *producer, const GvStage *reader, Budget budget)
   const guint slot = gv_stage_written_slot (producer);
   const gboolean filters = gv_stage_gathers (reader, slot);
   const gdouble own = (gdouble) gv_grid_points (&producer->grid);
+  const Allowance allowance = filters ? budget.for_filters : as_a_rule;
   gsize n_points;
-
-  if (budget.is_for_filters && !filters)
-    return NULL;
-
   g_autoptr (GvStage) stage =
       gv_stage_substitute (reader, producer, slot, &n_points);
   if (!stage || only_moves (producer))
     return g_steal_pointer (&stage);
   if ((filters && stage->ops->len > MAX_FILTER_OPS) ||
+      gv_stage_cost (stage) * stage->fold.grain >
+          (gsize) MAX_GRAIN_COST * gv_stage_n_stores (stage) ||
       ((gdouble) n_points - own) * gv_stage_cost (producer) >
-          own * gv_stage_n_stores (producer) * budget.for_each_store +
-              budget.in_all)
+          own * gv_stage_n_stores (producer) * allowance.for_each_store +
+              allowance.in_all)
     return NULL;
   return g_steal_pointer (&stage);
+}
+
+static gboolean
+writes_state (const GvPlan *plan, const GvStage *stage)
+{
+  return gv_plan_slot (plan, gv_stage_written_slot (stage))->kind ==
+      GV_SLOT_STATE;
+}
+
+/* Whether each of several readers may do its work again. */
+static gboolean
+is_cheap (const GvStage *stage, Budget budget)
+{
+  return only_moves (stage) ||
+      (stage->kind == GV_STAGE_LOOP &&
+          gv_stage_cost (stage) <=
+              budget.for_each_reader * gv_stage_n_stores (stage));
 }
 
 /* What @reader becomes if it does the producer's work too, or NULL. */
@@ -128,7 +153,8 @@ join (const GvPlan *plan, const GvStage *producer, const GvStage *reader,
 {
   const guint slot = gv_stage_written_slot (producer);
 
-  if (!only_moves (producer) && gv_plan_count_readers (plan, slot) > 1)
+  if (writes_state (plan, producer) || producer->kind == GV_STAGE_FOLD ||
+      (!is_cheap (producer, budget) && gv_plan_count_readers (plan, slot) > 1))
     return NULL;
   if (gv_stage_has_source (reader, slot))
     return skip_copy (plan, producer, reader);
@@ -176,8 +202,10 @@ static void
 drop_unread_stages (GvPlan *plan)
 {
   for (guint i = plan->stages->len - 1; i-- > 0;) {
-    if (gv_plan_count_readers (
-            plan, gv_stage_written_slot (gv_plan_stage (plan, i))) == 0)
+    const GvStage *stage = gv_plan_stage (plan, i);
+
+    if (!writes_state (plan, stage) &&
+        gv_plan_count_readers (plan, gv_stage_written_slot (stage)) == 0)
       g_ptr_array_remove_index (plan->stages, i);
   }
 }
@@ -200,7 +228,7 @@ gv_plan_fuse (GvPlan *plan)
 }
 
 void
-gv_plan_fuse_filters (GvPlan *plan)
+gv_plan_fuse_for_gpu (GvPlan *plan)
 {
-  fuse_stages (plan, for_gpu_filters);
+  fuse_stages (plan, for_gpus);
 }

@@ -6,6 +6,6 @@
 
 /* Unless the plan @fuses, only implied stages join their neighbours. */
 void gv_plan_fuse (GvPlan *plan);
-/* Goes on for a GPU, where computing a filter's input again for each tap is
- * cheaper than memory and another launch. */
-void gv_plan_fuse_filters (GvPlan *plan);
+/* Goes on for a GPU, where computing a filter's input again for each tap, or an
+ * exponential for each reader, is cheaper than memory and another launch. */
+void gv_plan_fuse_for_gpu (GvPlan *plan);

@@ -3,6 +3,7 @@ engine_sources += files(
   'build.c',
   'check.c',
   'depends.c',
+  'fold.c',
   'fuse.c',
   'index.c',
   'lines.c',
@@ -17,5 +18,6 @@ engine_sources += files(
   'stage.c',
   'substitute.c',
   'tabulate.c',
+  'teams.c',
   'walk.c',
 )

@@ -6,6 +6,7 @@
 #include "engine/plan/lines.h"
 #include "engine/plan/rows.h"
 #include "engine/plan/tabulate.h"
+#include "engine/plan/teams.h"
 #include "engine/plan/walk.h"
 
 static gboolean
@@ -125,10 +126,10 @@ find_lane (const GvPlan *plan, const GvStage *stage, GvOp *op)
     return;
 
   const GvBounds bounds = gv_index_bounds (&op->element, &stage->grid);
+  const GvSlot *slot = gv_plan_slot (plan, op->slot);
   const gint64 lane = op->element.first % leg.step;
   if (bounds.min >= lane &&
-      bounds.max - lane + leg.step <=
-          (gint64) gv_plan_slot (plan, op->slot)->count) {
+      bounds.max - lane + leg.step <= (gint64) (slot->lead + slot->count)) {
     op->lane = (guint) lane;
     op->n_lanes = (guint) leg.step;
   }
@@ -165,7 +166,7 @@ find_bundles (const GvPlan *plan, GvStage *stage)
   }
 }
 
-/* A stage that makes rows runs with the stage that reads those. */
+/* A stage that runs within another reads when that does. */
 static guint
 last_reader (const GvPlan *plan, guint slot)
 {
@@ -184,7 +185,8 @@ last_reader (const GvPlan *plan, guint slot)
     }
     if (reads) {
       last = i;
-      is_live[gv_stage_written_slot (stage)] = gv_plan_makes_rows (plan, stage);
+      is_live[gv_stage_written_slot (stage)] =
+          gv_plan_runs_within (plan, stage);
     }
   }
   return last;
@@ -201,6 +203,8 @@ find_homes (GvPlan *plan)
     GvSlot *slot = gv_plan_slot (plan, index);
 
     slot->home = index;
+    if (slot->kind == GV_SLOT_STATE || slot->is_local)
+      continue;
     for (guint other = plan->slots->len; other-- > 0;) {
       if (read_until[other] > 0 && read_until[other] < i)
         slot->home = other;
@@ -219,9 +223,9 @@ gv_plan_place (const GvPlan *fused, gboolean on_host)
   g_autoptr (GPtrArray) fillers = g_ptr_array_new ();
 
   if (!on_host && plan->fuses)
-    gv_plan_fuse_filters (plan);
+    gv_plan_fuse_for_gpu (plan);
   for (guint i = 0; i < plan->stages->len; i++) {
-    if (gv_plan_stage (plan, i)->kind == GV_STAGE_LOOP)
+    if (gv_stage_is_open (gv_plan_stage (plan, i)))
       shape_stage (
           plan, (GvStage **) &plan->stages->pdata[i], fillers, on_host);
   }
@@ -241,6 +245,8 @@ gv_plan_place (const GvPlan *fused, gboolean on_host)
     if ((*stage)->line_axis && plan->fuses)
       gv_plan_keep_rows (plan, i);
   }
+  if (!on_host && plan->fuses)
+    gv_plan_form_teams (plan);
   for (guint i = 0; i < plan->stages->len; i++)
     find_bundles (plan, gv_plan_stage (plan, i));
   find_homes (plan);

@@ -5,7 +5,7 @@
 #include "engine/plan/plan.h"
 
 /* A copy of @fused in which short axes are unrolled where that makes accesses
- * wide, filters take in their inputs or get them by rows, costly functions of 8
- * or 16 bits are tables, scratch slots share memory, and integers have their
- * bounds. */
+ * wide, filters take in their inputs or get them by rows, a fold's readers join
+ * its kernel, costly functions of 8 or 16 bits are tables, scratch slots share
+ * memory, and integers have their bounds. */
 GvPlan *gv_plan_place (const GvPlan *fused, gboolean on_host);

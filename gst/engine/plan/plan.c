@@ -20,6 +20,7 @@ gv_plan_new (void)
   g_array_set_size (plan->slots, GV_N_STREAMS);
   plan->stages =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gv_stage_free);
+  plan->states = g_array_new (FALSE, FALSE, sizeof (GvState));
   plan->parts = g_ptr_array_new_with_free_func (g_free);
   return plan;
 }
@@ -33,6 +34,8 @@ gv_plan_copy (const GvPlan *plan)
   *copy = *plan;
   copy->slots = g_array_set_size (empty.slots, 0);
   copy->stages = empty.stages;
+  copy->states =
+      g_array_append_vals (empty.states, plan->states->data, plan->states->len);
   copy->parts = empty.parts;
   for (guint i = 0; i < plan->parts->len; i++)
     g_ptr_array_add (copy->parts, g_strdup (plan->parts->pdata[i]));
@@ -62,6 +65,7 @@ clear_plan (gpointer data)
 
   g_array_unref (plan->slots);
   g_ptr_array_unref (plan->stages);
+  g_array_unref (plan->states);
   g_ptr_array_unref (plan->parts);
 }
 

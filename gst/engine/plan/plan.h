@@ -36,6 +36,8 @@ typedef enum {
   GV_SLOT_SCRATCH, /* tight; one stage writes all of it, and later ones read */
   GV_SLOT_CONSTANT,
   GV_SLOT_TABLE, /* like scratch, but the same for all items and jobs */
+  GV_SLOT_TERMS, /* what a fold's ops store; it has no memory */
+  GV_SLOT_STATE, /* see GvState */
 } GvSlotKind;
 
 typedef struct {
@@ -48,6 +50,10 @@ typedef struct {
   /* Set by the placer for the CPU. Scratch with rows is computed a row at a
    * time, when its reader comes to that, and only this many rows are kept. */
   gsize n_kept_rows;
+  /* Set by the placer for a GPU. Local scratch stays in a work-group, and its
+   * stage is part of the next one's kernel. See teams.h. */
+  gboolean is_local;
+  gsize lead; /* of a state: the elements before the job's first item */
 
   /* A constant's @values have its type; or if that is i64, any integer type,
    * on which no kernel's text may depend. @params is for gv_array_entry (). */
@@ -63,11 +69,26 @@ typedef struct {
   GvBounds bounds; /* of integers */
 } GvSlot;
 
+/* A value whose last item outlives the job. One stage writes the slot @present.
+ *
+ * Where the value is a frame or tensor, @past is another slot, which has what
+ * @present had in the job before. Else it is the same slot, and that item is at
+ * the end of its lead. Without GV_PARAM_HAS_PAST the former is the very memory
+ * of @present, and the latter is undefined. */
+typedef struct {
+  const gchar *name; /* static: of what the value is */
+  GvLayout layout;
+  guint present, past;
+} GvState;
+
+#define GV_MAX_STATE_BYTES ((gsize) 1 << 30)
+
 typedef struct {
   GArray *slots; /* of GvSlot */
   guint n_stream_slots; /* a job has a view for each */
   GPtrArray *stages; /* of GvStage; the last writes the output */
   guint n_table_stages; /* they come first, and run for one item */
+  GArray *states; /* of GvState */
   GPtrArray
       *parts; /* the text of each step, and NULL for a second part of it */
 
@@ -123,6 +144,12 @@ gv_plan_stage (const GvPlan *plan, guint index)
   return plan->stages->pdata[index];
 }
 
+static inline const GvState *
+gv_plan_state (const GvPlan *plan, guint index)
+{
+  return &g_array_index (plan->states, GvState, index);
+}
+
 /* Whether a job holds exactly one item, since a buffer of the output does. */
 static inline gboolean
 gv_plan_is_framed (const GvPlan *plan)
@@ -142,6 +169,14 @@ static inline gboolean
 gv_plan_makes_rows (const GvPlan *plan, const GvStage *stage)
 {
   return gv_plan_slot (plan, gv_stage_written_slot (stage))->n_kept_rows > 0;
+}
+
+/* Whether it runs as a part of a later stage, in that way or in its kernel. */
+static inline gboolean
+gv_plan_runs_within (const GvPlan *plan, const GvStage *stage)
+{
+  return gv_plan_makes_rows (plan, stage) ||
+      gv_plan_slot (plan, gv_stage_written_slot (stage))->is_local;
 }
 
 /* Whether a load or store goes through all of its slot, in the grid's order. */

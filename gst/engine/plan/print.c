@@ -23,7 +23,9 @@ append_slot (GString *text, const GvPlan *plan, guint index)
   static const gchar *const kinds[] = {[GV_SLOT_STREAM] = "input",
       [GV_SLOT_SCRATCH] = "scratch",
       [GV_SLOT_CONSTANT] = "constant",
-      [GV_SLOT_TABLE] = "table"};
+      [GV_SLOT_TABLE] = "table",
+      [GV_SLOT_TERMS] = "terms",
+      [GV_SLOT_STATE] = "state"};
 
   const guint later_plane = index - GV_N_STREAMS;
 
@@ -62,7 +64,7 @@ gv_plan_to_string (const GvPlan *plan)
     g_autofree gchar *label = gv_stage_label (plan, stage);
     const gchar *between = "";
 
-    if (i > 0 && !gv_plan_makes_rows (plan, gv_plan_stage (plan, i - 1)))
+    if (i > 0 && !gv_plan_runs_within (plan, gv_plan_stage (plan, i - 1)))
       g_string_append (text, "barrier\n");
     g_string_append_printf (text, "stage %u: %s [", i + 1, label);
     for (guint slot = 0; slot < plan->slots->len; slot++) {
@@ -177,19 +179,42 @@ append_op (GString *text, const GvPlan *plan, const GvStage *stage, guint index)
 }
 
 static void
+append_fold (GString *text, const GvPlan *plan, const GvStage *stage)
+{
+  static const gchar *const names[] = {[GV_FOLD_SUM] = "sum",
+      [GV_FOLD_MIN] = "least",
+      [GV_FOLD_MAX] = "greatest",
+      [GV_FOLD_ARGMIN] = "place of the least",
+      [GV_FOLD_ARGMAX] = "place of the greatest"};
+  const GvFold *fold = &stage->fold;
+
+  append_slot (text, plan, stage->result);
+  g_string_append_printf (text, " = %s", names[fold->combine]);
+  if (fold->n_ranks > 1)
+    g_string_append_printf (text, " %zu", fold->n_ranks);
+  g_string_append_printf (text, " along the middle of (%zu, %zu, %zu) terms",
+      fold->outer, fold->length, fold->inner);
+  if (fold->n_spans > 1)
+    g_string_append_printf (text, ", in %zu spans", fold->n_spans);
+  g_string_append (text, "; ");
+}
+
+static void
 append_heading (GString *text, const GvPlan *plan, const GvStage *stage)
 {
+  static const gchar *const kinds[] = {[GV_STAGE_PRODUCT] = "product of ",
+      [GV_STAGE_KERNEL] = "kernel of ",
+      [GV_STAGE_SCAN] = "running average of "};
   g_autofree gchar *label = gv_stage_label (plan, stage);
 
   g_string_append_printf (text, "  %s: ", label);
+  if (stage->kind == GV_STAGE_FOLD)
+    append_fold (text, plan, stage);
   for (guint i = 0; i < stage->sources->len; i++) {
-    g_string_append (text,
-        i > 0                                ? ", "
-            : stage->kind == GV_STAGE_KERNEL ? "kernel of "
-                                             : "product of ");
+    g_string_append (text, i > 0 ? ", " : kinds[stage->kind]);
     append_slot (text, plan, gv_stage_source (stage, i));
   }
-  if (stage->kind == GV_STAGE_KERNEL) {
+  if (stage->ops->len == 0) {
     append_slot (g_string_append (text, " into "), plan, stage->result);
     return;
   }
@@ -232,6 +257,10 @@ gv_plan_memory_to_string (const GvPlan *plan)
     if (slot->kind == GV_SLOT_TABLE)
       g_string_append_printf (text, ": in memory, filled %s\n",
           gv_plan_reads_params (plan, stage) ? "when a pN changes" : "once");
+    else if (slot->kind == GV_SLOT_STATE)
+      g_string_append (text, ": in memory, kept for the next buffer\n");
+    else if (slot->is_local)
+      g_string_append (text, ": in a work-group's local memory\n");
     else if (slot->n_kept_rows > 0)
       g_string_append_printf (text, ": %zu of its %zu rows at a time\n",
           slot->n_kept_rows, slot->n_rows);

@@ -4,6 +4,7 @@
 
 #define N_SAMPLES 200
 #define EMPTY ((GvReach){{INFINITY, -INFINITY}})
+#define UNKNOWN ((GvReach){{NAN, NAN}})
 
 typedef struct {
   const GvPlan *plan;
@@ -49,6 +50,8 @@ slot_reach (const Estimator *self, const GvSlot *slot)
   if (slot->kind == GV_SLOT_STREAM)
     return (GvReach){
         gv_full_scale (slot->type), !gv_type_is_integer (slot->type)};
+  if (slot->kind == GV_SLOT_STATE)
+    return UNKNOWN;
   for (gsize i = 0; slot->values && i < slot->count; i++)
     include (&reach,
         number_reach (self, gv_array_entry (slot->values, slot->params, i)));
@@ -139,8 +142,8 @@ stage_reach (const Estimator *self, const GvStage *stage)
   g_autofree gdouble *values = g_new0 (gdouble, n_ops + 1);
   GvReach stored = EMPTY;
 
-  if (stage->kind == GV_STAGE_KERNEL)
-    return (GvReach){{NAN, NAN}};
+  if (stage->result)
+    return UNKNOWN;
   for (guint sample = 0; sample < N_SAMPLES; sample++) {
     for (guint i = 0; i < n_ops; i++) {
       const GvOp *op = gv_stage_op (stage, i);

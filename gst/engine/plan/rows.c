@@ -80,35 +80,6 @@ find_length (const GvStage *reader, guint slot, gint64 count)
   return best;
 }
 
-/* Whether each point stores the elements that follow those of the one before.
- */
-static gboolean
-stores_in_order (const GvStage *stage)
-{
-  const GvIndex flat = gv_index_flat (&stage->grid);
-  GvIndex index = {gv_stage_last_store (stage)->element.first};
-
-  gv_index_add (&index, &flat, gv_stage_n_stores (stage));
-  return gv_index_equal (&index, &gv_stage_last_store (stage)->element);
-}
-
-/* Makes the innermost axes have @points together. */
-static gboolean
-split_at (GvStage **stage, gsize points)
-{
-  const GvGrid *grid = &(*stage)->grid;
-  guint axis = grid->rank - 1;
-
-  for (; axis > 0 && points % grid->sides[axis] == 0; axis--)
-    points /= grid->sides[axis];
-  if (points == 1)
-    return TRUE;
-  if (grid->sides[axis] % points != 0 || grid->rank == GV_MAX_AXES)
-    return FALSE;
-  gv_stage_split (stage, axis, points);
-  return TRUE;
-}
-
 static gboolean
 reads_one_lane_each (const GvStage *reader, guint slot, gint64 lanes)
 {
@@ -176,8 +147,9 @@ keep_rows (GvPlan *plan, GvStage **producer, GvStage *reader)
   const gint64 lanes = gv_stage_n_stores (*producer);
   const gint64 length = find_length (reader, index, (gint64) slot->count);
 
-  if (length == 0 || length % lanes != 0 || !stores_in_order (*producer) ||
-      !split_at (producer, (gsize) (length / lanes)))
+  if (length == 0 || length % lanes != 0 ||
+      !gv_stage_stores_in_order (*producer) ||
+      !gv_stage_split_off (producer, (gsize) (length / lanes)))
     return;
 
   const gint64 n_parts = reads_one_lane_each (reader, index, lanes) ? lanes : 1;
@@ -199,6 +171,7 @@ gv_plan_keep_rows (GvPlan *plan, guint index)
     const guint slot = gv_stage_written_slot (stages[i]);
 
     if (stages[i]->kind == GV_STAGE_LOOP &&
+        gv_plan_slot (plan, slot)->kind == GV_SLOT_SCRATCH &&
         gv_stage_gathers (stages[index], slot) &&
         gv_plan_count_readers (plan, slot) == 1)
       keep_rows (plan, &stages[i], stages[index]);

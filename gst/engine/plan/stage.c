@@ -28,6 +28,7 @@ gv_stage_new_like (const GvStage *model, const GvGrid *grid)
   stage->columns = model->columns;
   if (model->kernel)
     stage->kernel = g_atomic_rc_box_acquire (model->kernel);
+  stage->fold = model->fold;
   stage->result = model->result;
   stage->n_stacked = model->n_stacked;
   stage->first_part = model->first_part;
@@ -149,6 +150,16 @@ gv_stage_n_stores (const GvStage *stage)
   for (guint i = 0; i < stage->ops->len; i++)
     count += gv_stage_op (stage, i)->code == GV_OP_STORE;
   return count;
+}
+
+gboolean
+gv_stage_stores_in_order (const GvStage *stage)
+{
+  const GvIndex flat = gv_index_flat (&stage->grid);
+  GvIndex index = {gv_stage_last_store (stage)->element.first};
+
+  gv_index_add (&index, &flat, gv_stage_n_stores (stage));
+  return gv_index_equal (&index, &gv_stage_last_store (stage)->element);
 }
 
 gboolean
@@ -385,12 +396,39 @@ gv_stage_split (GvStage **stage, guint axis, gsize inner)
   regrid (stage, &grid, coords);
 }
 
+guint
+gv_stage_split_off (GvStage **stage, gsize points)
+{
+  const GvGrid *grid = &(*stage)->grid;
+  guint axis = grid->rank - 1;
+
+  for (; axis > 0 && points % grid->sides[axis] == 0; axis--)
+    points /= grid->sides[axis];
+  if (points > 1) {
+    if (grid->sides[axis] % points != 0 || grid->rank == GV_MAX_AXES)
+      return 0;
+    gv_stage_split (stage, axis, points);
+  }
+  return axis + 1;
+}
+
+/* Terms must stay in their order, and a grain must be whole points. */
+static gboolean
+keeps_terms (const GvStage *fold, guint axis)
+{
+  const gsize lanes = gv_stage_n_stores (fold);
+
+  return gv_stage_last_store (fold)->element.steps[axis] == (gint64) lanes &&
+      fold->fold.grain % (fold->grid.sides[axis] * lanes) == 0;
+}
+
 gboolean
 gv_stage_can_unroll (const GvStage *stage, guint axis)
 {
   const gsize side = stage->grid.sides[axis];
 
-  return stage->kind == GV_STAGE_LOOP &&
+  return (stage->kind == GV_STAGE_FOLD ? keeps_terms (stage, axis)
+                                       : stage->kind == GV_STAGE_LOOP) &&
       side * gv_stage_n_stores (stage) <=
       (gsize) GV_MAX_LANES * MAX (stage->n_stacked, 1) &&
       side * stage->ops->len <= GV_MAX_STAGE_OPS;

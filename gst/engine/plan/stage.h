@@ -2,6 +2,7 @@
  * takes only earlier ones. */
 #pragma once
 
+#include "engine/plan/fold.h"
 #include "engine/plan/index.h"
 #include "engine/plan/math.h"
 
@@ -58,9 +59,14 @@ typedef struct {
 
 typedef enum {
   GV_STAGE_LOOP,
+  /* A loop whose stores, in the order of its points, are the terms of @fold. */
+  GV_STAGE_FOLD,
   /* These read whole tight slots, and have code of their own. */
   GV_STAGE_PRODUCT, /* of the vectors and the f32 matrix, in that order */
   GV_STAGE_KERNEL, /* takes its sources and then its result, and has no ops */
+  /* s + a * (x - s) from item to item, into a state. Its sources are x, and the
+   * numbers a and GV_PARAM_HAS_PAST. It has no ops. */
+  GV_STAGE_SCAN,
 } GvStageKind;
 
 /* Reference counted. */
@@ -83,7 +89,8 @@ typedef struct {
   /* A product has one store. Its points, RESULT and store are all in order. */
   gsize rows, columns;
   GvUserKernel *kernel;
-  guint result;
+  GvFold fold;
+  guint result; /* the slot that a fold, kernel or scan writes */
 
   /* After `stack`, the items of a batch that a point stores, each with lanes of
    * its own; else 0. */
@@ -170,9 +177,20 @@ gv_stage_last_store (const GvStage *stage)
 static inline guint
 gv_stage_written_slot (const GvStage *stage)
 {
-  return stage->kind == GV_STAGE_KERNEL ? stage->result
-                                        : gv_stage_last_store (stage)->slot;
+  return stage->result ? stage->result : gv_stage_last_store (stage)->slot;
 }
+
+/* Whether its ops are all that reads memory, so that they can take in others.
+ */
+static inline gboolean
+gv_stage_is_open (const GvStage *stage)
+{
+  return stage->kind == GV_STAGE_LOOP || stage->kind == GV_STAGE_FOLD;
+}
+
+/* Whether each point stores the elements that follow those of the one before.
+ */
+gboolean gv_stage_stores_in_order (const GvStage *stage);
 
 /* Returns the op's index, or that of an equal one. */
 guint gv_stage_add (GvStage *stage, const GvOp *given);
@@ -192,6 +210,9 @@ void gv_stage_sort (GvStage **stage);
 void gv_stage_simplify (GvStage **stage);
 /* Makes two axes of one, the second with the side @inner. */
 void gv_stage_split (GvStage **stage, guint axis, gsize inner);
+/* Makes the innermost axes have @points together, and returns the first of
+ * them; or 0 if that cannot be done. */
+guint gv_stage_split_off (GvStage **stage, gsize points);
 /* Repeats the ops for each coordinate of @axis, whose side becomes 1. */
 void gv_stage_unroll (GvStage **stage, guint axis);
 gboolean gv_stage_can_unroll (const GvStage *stage, guint axis);

@@ -103,12 +103,14 @@ write_filler (const Tabulator *self, guint result)
   const guint key = (guint) self->keys[result];
   const GvType type = gv_stage_op (stage, key)->type;
   GvStage *filler =
-      gv_stage_new_like (stage, &(GvGrid){2, {1, count_entries (type)}});
+      gv_stage_new (GV_STAGE_LOOP, &(GvGrid){2, {1, count_entries (type)}});
   g_autofree guint *copies = g_new0 (guint, result + 1);
   const guint entry = gv_stage_add (filler,
       &(GvOp){
           GV_OP_COORD, GV_TYPE_I32, .element = {gv_types[type].min, {0, 1}}});
 
+  filler->first_part = stage->first_part;
+  filler->last_part = stage->last_part;
   copies[key] = gv_stage_add (filler, &(GvOp){GV_OP_CAST, type, {entry}});
   /* Numbers first, so that like lanes have their ops in one order. */
   for (guint i = 0; i < result; i++) {

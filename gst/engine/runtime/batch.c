@@ -67,6 +67,8 @@ gv_batch_free (GvBatch *batch)
 const GvView *
 gv_batch_view (const GvBatch *batch, guint slot)
 {
+  if (gv_plan_slot (batch->plan, slot)->kind == GV_SLOT_STATE)
+    return &batch->job->states[slot];
   return &batch->views[slot < batch->plan->n_stream_slots
           ? slot
           : gv_plan_slot (batch->plan, slot)->home];
@@ -82,10 +84,7 @@ gv_batch_output_plane (const GvBatch *batch, guint plane)
 GvBlock *
 gv_batch_scratch (GvBatch *batch, GvBlock **block, gsize size, GError **error)
 {
-  if (*block && gv_block_storage (*block)->size < size)
-    g_clear_pointer (block, gv_block_free);
-  if (!*block)
-    *block = gv_block_new (batch->device, size, GV_USE_DEVICE, error);
+  gv_block_fit (block, batch->device, size, GV_USE_DEVICE, error);
   return *block;
 }
 
@@ -95,29 +94,6 @@ view_scratch (GvBatch *batch, guint slot, gsize size, GError **error)
   batch->views[slot] = (GvView){
       .block = gv_batch_scratch (batch, &batch->scratch[slot], size, error)};
   return batch->views[slot].block != NULL;
-}
-
-gboolean
-gv_batch_begin (GvBatch *batch, const GvJob *job, GError **error)
-{
-  batch->job = job;
-  batch->arguments_taken = 0;
-  g_array_set_size (batch->costs, 0);
-  g_array_set_size (batch->commands, 0);
-  g_array_set_size (batch->arguments, 0);
-  g_array_set_size (batch->accesses, 0);
-
-  memcpy (
-      batch->views, job->views, batch->plan->n_stream_slots * sizeof (GvView));
-  for (guint i = 0; i < batch->homes->len; i++) {
-    const guint home = g_array_index (batch->homes, guint, i);
-
-    if (!view_scratch (batch, home,
-            gv_slot_bytes (gv_plan_slot (batch->plan, home), job->items),
-            error))
-      return FALSE;
-  }
-  return TRUE;
 }
 
 static GvStorage *
@@ -145,19 +121,52 @@ add_command (GvBatch *batch, GvCommand command, guint64 cost)
   g_array_append_val (batch->costs, cost);
 }
 
+static void
+add_copy (GvBatch *batch, const GvCarry *bytes)
+{
+  GvCommand copy = {0};
+
+  copy.from = (GvRange){use_block (batch, bytes->from.block, FALSE),
+      bytes->from.offset, bytes->size};
+  copy.to = (GvRange){
+      use_block (batch, bytes->to.block, TRUE), bytes->to.offset, bytes->size};
+  add_command (batch, copy, (guint64) bytes->size * 2 * GV_BYTE_COST);
+}
+
+gboolean
+gv_batch_begin (GvBatch *batch, const GvJob *job, GError **error)
+{
+  batch->job = job;
+  batch->arguments_taken = 0;
+  g_array_set_size (batch->costs, 0);
+  g_array_set_size (batch->commands, 0);
+  g_array_set_size (batch->arguments, 0);
+  g_array_set_size (batch->accesses, 0);
+
+  memcpy (
+      batch->views, job->views, batch->plan->n_stream_slots * sizeof (GvView));
+  for (guint i = 0; i < job->n_carries; i++)
+    add_copy (batch, &job->carries[i]);
+  for (guint i = 0; i < batch->homes->len; i++) {
+    const guint home = g_array_index (batch->homes, guint, i);
+
+    if (!view_scratch (batch, home,
+            gv_slot_bytes (gv_plan_slot (batch->plan, home), job->items),
+            error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 gboolean
 gv_batch_rebase (GvBatch *batch, guint slot, GError **error)
 {
   const GvView old = batch->views[slot];
   const gsize size = batch->job->items * batch->plan->item_size[slot];
-  GvCommand copy = {0};
 
   if (!view_scratch (batch, slot, size, error))
     return FALSE;
-  copy.from = (GvRange){use_block (batch, old.block, FALSE), old.offset, size};
-  copy.to =
-      (GvRange){use_block (batch, batch->views[slot].block, TRUE), 0, size};
-  add_command (batch, copy, (guint64) size * 2 * GV_BYTE_COST);
+  add_copy (batch, &(GvCarry){old, batch->views[slot], size});
   return TRUE;
 }
 

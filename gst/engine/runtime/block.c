@@ -18,6 +18,17 @@ gv_block_new_constant (
   return gv_pool_acquire (device, size, GV_USE_DEVICE, contents, error);
 }
 
+gboolean
+gv_block_fit (GvBlock **block, GvDevice *device, gsize size, GvStorageUse use,
+    GError **error)
+{
+  if (*block && (*block)->storage->size < size)
+    g_clear_pointer (block, gv_block_free);
+  if (!*block)
+    *block = gv_block_new (device, size, use, error);
+  return *block != NULL;
+}
+
 void
 gv_block_free (GvBlock *block)
 {

@@ -12,6 +12,9 @@ GvBlock *gv_block_new (
 /* Bytes that only kernels read. */
 GvBlock *gv_block_new_constant (
     GvDevice *device, gconstpointer contents, gsize size, GError **error);
+/* Makes or replaces *@block, which may be NULL, if it is under @size bytes. */
+gboolean gv_block_fit (GvBlock **block, GvDevice *device, gsize size,
+    GvStorageUse use, GError **error);
 /* Never waits: the pool holds the block back while a work still uses it. */
 void gv_block_free (GvBlock *block);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvBlock, gv_block_free)

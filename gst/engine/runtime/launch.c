@@ -123,8 +123,9 @@ prepare_stage (
   const GvSurfaces met = gv_generate_surfaces (self->plan, planned, surfaces);
   CompiledStage *stage = &self->stages[index];
 
-  if (stage->routine &&
-      memcmp (&stage->routine->surfaces, &met, sizeof met) == 0)
+  if (gv_plan_runs_within (self->plan, planned) ||
+      (stage->routine &&
+          memcmp (&stage->routine->surfaces, &met, sizeof met) == 0))
     return TRUE;
   clear_stage (stage);
   if (!compile (self, planned, &met, stage, error))
@@ -238,12 +239,24 @@ align_inputs (GvBatch *batch, const GvRoutine *routine, GError **error)
 }
 
 static void
+launch_groups (GvBatch *batch, const CompiledStage *stage, gsize groups,
+    guint64 group_cost)
+{
+  const gsize group = stage->routine->map.group;
+
+  gv_batch_launch_in_parts (batch,
+      &(GvCommand){.code = gv_module_code (stage->module),
+          .dims = 1,
+          .global = {groups * group, 1, 1},
+          .local = {group, 1, 1}},
+      group_cost);
+}
+
+static void
 launch_map (GvBatch *batch, const CompiledStage *stage, gsize items)
 {
   const GvRoutine *routine = stage->routine;
-  const gsize units = items * gv_grid_points (&routine->stage->grid);
-  const gsize group = routine->map.group;
-  const gsize groups = gv_divide_up (units, group * routine->map.run);
+  const gsize units = items * routine->map.units_per_item;
   gboolean runs_allowed = routine->map.values_allow_runs;
 
   for (guint slot = 0; slot < routine->plan->n_stream_slots; slot++)
@@ -252,12 +265,21 @@ launch_map (GvBatch *batch, const CompiledStage *stage, gsize items)
   add_arguments (batch, stage);
   gv_batch_add_count (batch, units);
   gv_batch_add_count (batch, runs_allowed);
-  gv_batch_launch_in_parts (batch,
-      &(GvCommand){.code = gv_module_code (stage->module),
-          .dims = 1,
-          .global = {groups * group, 1, 1},
-          .local = {group, 1, 1}},
-      group * routine->map.run * routine->map.unit_cost);
+  launch_groups (batch, stage,
+      gv_divide_up (units, routine->map.units_per_group),
+      routine->map.group_cost);
+}
+
+static void
+launch_scan (GvBatch *batch, const CompiledStage *stage, gsize items)
+{
+  const GvRoutine *routine = stage->routine;
+
+  add_arguments (batch, stage);
+  gv_batch_add_count (batch, items);
+  launch_groups (batch, stage,
+      gv_divide_up (gv_grid_points (&routine->stage->grid), routine->map.group),
+      items * routine->map.group_cost);
 }
 
 typedef struct {
@@ -355,6 +377,9 @@ launch (GvBatch *batch, CompiledStage *stage, gsize items, GError **error)
       return launch_product (batch, stage, items, error);
     case GV_STAGE_KERNEL:
       return launch_user (batch, stage, items, error);
+    case GV_STAGE_SCAN:
+      launch_scan (batch, stage, items);
+      return TRUE;
     default:
       launch_map (batch, stage, items);
       return TRUE;
@@ -370,6 +395,8 @@ gv_launcher_submit (
   for (guint i = first_stage; i < self->plan->stages->len; i++) {
     const gsize items = i < self->plan->n_table_stages ? 1 : job->items;
 
+    if (!self->stages[i].routine)
+      continue;
     if (!update_constants (self, &self->stages[i], job->params, error) ||
         !launch (self->batch, &self->stages[i], items, error))
       return 0;

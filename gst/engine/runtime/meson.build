@@ -3,6 +3,7 @@ engine_sources += files(
   'block.c',
   'device.c',
   'diskcache.c',
+  'history.c',
   'import.c',
   'launch.c',
   'module.c',

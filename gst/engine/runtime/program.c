@@ -3,12 +3,16 @@
 #include "engine/plan/check.h"
 #include "engine/plan/place.h"
 #include "engine/runtime/device-private.h"
+#include "engine/runtime/history.h"
 #include "engine/runtime/launch.h"
 
 #include <string.h>
 
 /* Several jobs are in flight, each with input, output and scratch. */
 #define JOBS_PER_DEVICE_MEMORY 16
+/* A scan's work-item takes them one after the other, and cannot be cut short.
+ */
+#define MAX_SCANNED_ITEMS ((gsize) 1 << 16)
 
 struct GvProgram {
   GvDevice *device;
@@ -18,6 +22,7 @@ struct GvProgram {
   GvCode *host_code;
   guint n_passes; /* the stages that run on their own */
   GvLauncher *launcher;
+  GvHistory *history; /* NULL without states */
 
   gboolean tables_read_params, has_tables;
   gdouble table_params[GV_N_JOB_PARAMS]; /* that they were filled for */
@@ -31,7 +36,7 @@ most_elements (const GvPlan *plan)
   for (guint i = 0; i < plan->slots->len; i++) {
     const GvSlot *slot = gv_plan_slot (plan, i);
 
-    if (slot->kind == GV_SLOT_STREAM || slot->kind == GV_SLOT_SCRATCH)
+    if (slot->kind != GV_SLOT_CONSTANT && slot->kind != GV_SLOT_TABLE)
       most = MAX (most, slot->count);
   }
   return most;
@@ -45,7 +50,9 @@ largest_item (const GvPlan *plan)
   for (guint i = 0; i < plan->slots->len; i++) {
     const GvSlot *slot = gv_plan_slot (plan, i);
 
-    if (slot->kind != GV_SLOT_TABLE)
+    if (slot->kind == GV_SLOT_STATE)
+      largest = MAX (largest, gv_slot_room (slot) * (slot->lead ? 2 : 1));
+    else if (slot->kind != GV_SLOT_TABLE)
       largest =
           MAX (largest, i < GV_N_STREAMS ? plan->item_size[i] : slot->room);
   }
@@ -72,6 +79,11 @@ find_max_items (GvProgram *program, GError **error)
   program->max_items = gv_plan_is_framed (plan)
       ? 1
       : CLAMP (by_bytes, 1, GV_MAX_JOB_ELEMENTS / most_elements (plan));
+  for (guint i = 0; i < plan->stages->len; i++) {
+    if (gv_plan_stage (plan, i)->kind == GV_STAGE_SCAN &&
+        !gv_device_is_host (program->device))
+      program->max_items = MIN (program->max_items, MAX_SCANNED_ITEMS);
+  }
   return TRUE;
 }
 
@@ -110,6 +122,8 @@ gv_program_new (
         gv_plan_reads_params (plan, gv_plan_stage (plan, i));
   }
 
+  if (plan->states->len > 0)
+    program->history = gv_history_new (device, plan);
   if (gv_device_is_host (device)) {
     g_mutex_lock (&device->lock);
     program->host_code =
@@ -133,6 +147,7 @@ gv_program_free (GvProgram *program)
     g_mutex_unlock (&device->lock);
   }
   g_clear_pointer (&program->launcher, gv_launcher_free);
+  g_clear_pointer (&program->history, gv_history_free);
   gv_counters_unref (program->counters);
   gv_plan_unref (program->plan);
   gv_plan_unref (program->fused);
@@ -169,6 +184,20 @@ gv_program_adapt (
       gv_launcher_adapt (program->launcher, surfaces, error);
 }
 
+void
+gv_program_restart (GvProgram *program)
+{
+  if (program->history)
+    gv_history_restart (program->history);
+}
+
+void
+gv_program_take_over (GvProgram *program, GvProgram *old)
+{
+  if (program->history && old->history)
+    gv_history_take_over (program->history, old->history);
+}
+
 static void
 run_on_host (GvProgram *program, const GvJob *job, guint first_stage)
 {
@@ -192,14 +221,12 @@ tables_hold (const GvProgram *program, const GvJob *job)
               (const guint8 *) job->params, sizeof job->params) == 0);
 }
 
-gboolean
-gv_program_submit (
-    GvProgram *program, const GvJob *job, GvTicket *ticket, GError **error)
+static gboolean
+submit (GvProgram *program, const GvJob *job, GvTicket *ticket, GError **error)
 {
   const guint first_stage =
       tables_hold (program, job) ? program->plan->n_table_stages : 0;
 
-  *ticket = 0;
   if (program->host_code)
     run_on_host (program, job, first_stage);
   else
@@ -210,4 +237,20 @@ gv_program_submit (
   if (program->tables_read_params)
     memcpy (program->table_params, job->params, sizeof job->params);
   return program->has_tables;
+}
+
+gboolean
+gv_program_submit (
+    GvProgram *program, const GvJob *job, GvTicket *ticket, GError **error)
+{
+  *ticket = 0;
+  if (!program->history)
+    return submit (program, job, ticket, error);
+
+  GvJob with_states = *job;
+  if (gv_history_advance (program->history, &with_states, error) &&
+      submit (program, &with_states, ticket, error))
+    return TRUE;
+  gv_history_restart (program->history);
+  return FALSE;
 }

@@ -24,6 +24,12 @@ gboolean gv_program_writes_surfaces (const GvProgram *program);
 gboolean gv_program_adapt (
     GvProgram *program, const GvSurfaces *surfaces, GError **error);
 
+/* Its states start anew with the next job. */
+void gv_program_restart (GvProgram *program);
+/* Before its first job: they go on from those of @old, on the same device, if
+ * the two have the same ones. */
+void gv_program_take_over (GvProgram *program, GvProgram *old);
+
 /* Starts a job. *@ticket is what to wait for; 0 if it has already run. It waits
  * while the device has much of this program's work still to do. */
 gboolean gv_program_submit (

@@ -5,6 +5,8 @@
 GvHint
 gv_hint_of_operand (const GvOperand *operand)
 {
+  if (operand->kind == GV_OPERAND_PREV)
+    return GV_HINT_OF_VALUE;
   return (GvHint){operand->kind == GV_OPERAND_STREAM ? 1U << operand->input : 0,
       gv_operand_is_integer (operand), operand};
 }
@@ -102,6 +104,8 @@ gv_term_is_integer (const GvBuilder *builder, const GvTerm *term)
 {
   if (!term->operand)
     return gv_type_is_integer (term->value.type);
+  if (term->operand->kind == GV_OPERAND_PREV)
+    return gv_type_is_integer (gv_build_slot_type (builder, builder->prev));
   if (term->operand->kind == GV_OPERAND_STREAM)
     return builder->shared_steps->len == 0 &&
         gv_type_is_integer (builder->plan->inputs[term->operand->input].type);
@@ -140,7 +144,7 @@ gv_terms_domain (
 
     exact = exact && is_integer;
     converts |= is_integer &&
-        (!terms[i].operand || terms[i].operand->kind == GV_OPERAND_STREAM);
+        (!terms[i].operand || gv_operand_flows (terms[i].operand));
   }
   if (exact)
     return GV_TYPE_I64;

@@ -55,7 +55,7 @@ bind_operand (GvBuilder *builder, const GvOperand *operand)
 {
   if (operand->kind == GV_OPERAND_NUMBERS)
     return gv_operand_bind_constant (builder, operand, GV_TYPE_F32);
-  if (operand->kind == GV_OPERAND_STREAM) {
+  if (gv_operand_flows (operand)) {
     const guint slot =
         gv_operand_bind_stream (builder, operand, &builder->before);
 

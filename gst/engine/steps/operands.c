@@ -51,9 +51,8 @@ gsize
 gv_operand_length (const GvOperand *operand, GvMedia media)
 {
   gsize shape[GV_MAX_RANK];
-  const guint rank = operand->kind == GV_OPERAND_STREAM
-      ? 0
-      : shape_against (operand, media, shape);
+  const guint rank =
+      gv_operand_flows (operand) ? 0 : shape_against (operand, media, shape);
 
   return rank ? shape[rank - 1] : 1;
 }
@@ -179,12 +178,24 @@ matches (const GvLayout *stream, const GvLayout *meets)
       (stream->media != GV_MEDIA_VIDEO || gv_layout_is_framed (meets));
 }
 
+static guint
+bind_prev (GvBuilder *builder, const GvLayout *meets)
+{
+  if (!gv_layout_same_shape (&builder->before, meets))
+    gv_build_fail (builder,
+        "prev has the shape of the step's input, and its result has another; "
+        "use another operand, or in a formula name an element, as in prev[0]");
+  return builder->prev;
+}
+
 guint
 gv_operand_bind_stream (
     GvBuilder *builder, const GvOperand *operand, const GvLayout *meets)
 {
-  const GvFeed *feed = feed_for (builder, operand->input, meets);
+  if (operand->kind == GV_OPERAND_PREV)
+    return bind_prev (builder, meets);
 
+  const GvFeed *feed = feed_for (builder, operand->input, meets);
   if (!matches (&feed->layout, meets))
     refuse_stream (
         builder, operand->input, meets, "give it caps of the same shape");
@@ -334,9 +345,14 @@ GvValue
 gv_operand_load (GvBuilder *builder, const GvOperand *operand,
     const GvLayout *meets, gssize element, GvType domain)
 {
-  const GvValue value = operand->kind == GV_OPERAND_STREAM
-      ? load_stream (builder, operand->input, meets, element)
-      : load_constant (builder, operand, meets, element, domain);
+  GvValue value;
 
+  if (operand->kind == GV_OPERAND_PREV)
+    value = gv_build_load (builder, bind_prev (builder, meets),
+        gv_build_index (builder, builder->prev, meets->shape, element));
+  else if (operand->kind == GV_OPERAND_STREAM)
+    value = load_stream (builder, operand->input, meets, element);
+  else
+    value = load_constant (builder, operand, meets, element, domain);
   return domain == GV_TYPE_I64 ? value : gv_build_cast (builder, value, domain);
 }

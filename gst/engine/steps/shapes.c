@@ -1,5 +1,5 @@
 /* The steps that move elements, or only number them anew. */
-#include "engine/steps/step.h"
+#include "engine/steps/axes.h"
 
 #include <string.h>
 
@@ -19,20 +19,6 @@ make_tensor (GvForecast *forecast, GError **error)
         forecast->layout.media == GV_MEDIA_AUDIO ? "audio" : "vectors");
   gv_forecast_make_tensor (forecast);
   return TRUE;
-}
-
-/* GV_SIDE_UNKNOWN if a side is, or if they are too many. */
-static gsize
-count_elements (const GvLayout *layout)
-{
-  gsize count = 1;
-
-  for (guint axis = 0; axis < layout->rank; axis++) {
-    if (!gv_side_is_known (layout->shape[axis]) ||
-        !g_size_checked_mul (&count, count, layout->shape[axis]))
-      return GV_SIDE_UNKNOWN;
-  }
-  return gv_side_is_known (count) ? count : GV_SIDE_UNKNOWN;
 }
 
 static GvIndex
@@ -61,7 +47,7 @@ shape_tensor (const GvStep *step, GvForecast *forecast, GError **error)
 static gboolean
 shape_flatten (const GvStep *step, GvForecast *forecast, GError **error)
 {
-  const gsize count = count_elements (&forecast->layout);
+  const gsize count = gv_count_known_elements (&forecast->layout);
 
   forecast->layout.rank = 1;
   gv_forecast_set_length (forecast, count);
@@ -94,7 +80,7 @@ static gboolean
 shape_reshape (const GvStep *step, GvForecast *forecast, GError **error)
 {
   const GvLayout before = forecast->layout;
-  const gsize count = count_elements (&before);
+  const gsize count = gv_count_known_elements (&before);
   GvLayout *layout = &forecast->layout;
   gsize *open = NULL;
 
@@ -105,7 +91,7 @@ shape_reshape (const GvStep *step, GvForecast *forecast, GError **error)
       open = &layout->shape[axis];
   }
 
-  const gsize given = count_elements (layout);
+  const gsize given = gv_count_known_elements (layout);
   if (count && (open && given ? count % given != 0 : count != given)) {
     g_autofree gchar *has = gv_layout_to_string (&before);
 
@@ -240,28 +226,6 @@ slice_end (const GvStep *step, guint parameter, gsize side)
 }
 
 static gboolean
-check_axis (gint64 axis, const GvLayout *layout, GError **error)
-{
-  const gint64 rank = layout->rank;
-  g_autofree gchar *value = NULL;
-
-  /* A forecast cannot tell how many axes a tensor has. */
-  if (axis < 0 ? layout->media == GV_MEDIA_TENSOR || -axis <= rank
-               : !count_elements (layout))
-    return TRUE;
-  value = count_elements (layout) ? gv_layout_to_string (layout)
-                                  : g_strdup ("the input");
-  if (axis >= 0 && axis < rank)
-    return gv_fail (error, GV_ERROR_STREAM,
-        "axes count from the innermost, which is -1; for axis %d of %s, write "
-        "axis=%d",
-        (gint) axis, value, (gint) (axis - rank));
-  return gv_fail (error, GV_ERROR_STREAM,
-      "%s has no axis %d; write -1 for the vector, or down to %d", value,
-      (gint) axis, (gint) -rank);
-}
-
-static gboolean
 shape_slice (const GvStep *step, GvForecast *forecast, GError **error)
 {
   const gint64 axis = gv_step_whole (step, AXIS, -1);
@@ -271,7 +235,7 @@ shape_slice (const GvStep *step, GvForecast *forecast, GError **error)
     gv_forecast_imply_element (
         forecast, MAX (gv_step_whole (step, FROM, 0), 0));
   forecast->infers = FALSE;
-  if (!check_axis (axis, layout, error))
+  if (!gv_axis_check (axis, "axis=", layout, error))
     return FALSE;
   if (axis >= 0)
     return TRUE;

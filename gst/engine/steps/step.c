@@ -1,5 +1,6 @@
 #include "engine/steps/step.h"
 
+#include "engine/steps/state.h"
 #include "engine/steps/yuv.h"
 
 static void
@@ -75,6 +76,16 @@ gv_step_info_n_args (const GvStepInfo *info)
   return count;
 }
 
+static gboolean
+reads_prev (const GvStep *step)
+{
+  for (guint i = 0; i < step->operands->len; i++) {
+    if (((const GvOperand *) step->operands->pdata[i])->kind == GV_OPERAND_PREV)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 void
 gv_step_write (const GvStep *step, GvBuilder *builder)
 {
@@ -83,18 +94,36 @@ gv_step_write (const GvStep *step, GvBuilder *builder)
   for (guint input = 0; input < GV_MAX_INPUTS; input++)
     forecast.n_inputs += builder->plan->inputs[input].type != GV_TYPE_NONE;
 
-  if (builder->error || !step->info->shape (step, &forecast, &builder->error) ||
-      !gv_layout_check_size (&forecast.layout, &builder->error))
+  if (builder->error)
     return;
   if (!(step->info->flags & GV_STEP_MOVES_PIXELS))
     gv_yuv_finish (builder);
+  forecast.value_type = gv_build_slot_type (builder, builder->value);
+  if (builder->error || !step->info->shape (step, &forecast, &builder->error) ||
+      !gv_layout_check_size (&forecast.layout, &builder->error))
+    return;
 
   builder->before = builder->after;
   builder->after = forecast.layout;
   builder->step_text = step->text;
   builder->part = 0;
+  if (reads_prev (step))
+    gv_state_write_prev (builder);
   if (step->info->write)
     step->info->write (step, builder);
+}
+
+gsize
+gv_count_known_elements (const GvLayout *layout)
+{
+  gsize count = 1;
+
+  for (guint axis = 0; axis < layout->rank; axis++) {
+    if (!gv_side_is_known (layout->shape[axis]) ||
+        !g_size_checked_mul (&count, count, layout->shape[axis]))
+      return GV_SIDE_UNKNOWN;
+  }
+  return gv_side_is_known (count) ? count : GV_SIDE_UNKNOWN;
 }
 
 gboolean

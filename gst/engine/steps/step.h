@@ -10,6 +10,7 @@ typedef enum {
   GV_TAKES_VALUE, /* one number, file or stream */
   GV_TAKES_NUMBER,
   GV_TAKES_WHOLE, /* from @min to @max */
+  GV_TAKES_AXIS, /* the same, or `all`, which has no number */
   GV_TAKES_END, /* any whole number, or nothing */
   GV_TAKES_SIDES, /* N or NxM, each up to @max */
   GV_TAKES_SIZE, /* WxH, likewise */
@@ -42,6 +43,7 @@ typedef enum {
   GV_OPERAND_NUMBERS, /* one, or a list; also whole numbers and sides */
   GV_OPERAND_ARRAY,
   GV_OPERAND_STREAM,
+  GV_OPERAND_PREV,
   GV_OPERAND_TYPE,
   GV_OPERAND_TEXT,
 } GvOperandKind;
@@ -102,6 +104,7 @@ gv_side_is_known (gsize side)
 /* What the steps so far make of a stream, and what they say about it. */
 typedef struct {
   GvLayout layout; /* its type is the one that the chain would output here */
+  GvType value_type; /* before the step; GV_TYPE_NONE without a stream */
 
   gsize input_length; /* the only one that suits, or 0 */
   gsize least_input_length; /* that has all the elements that are named */
@@ -197,6 +200,13 @@ GvOperand *gv_step_add_operand (GvStep *step, guint parameter);
 /* The first for @parameter; one of GV_OPERAND_NONE if it is left out. */
 const GvOperand *gv_step_operand (const GvStep *step, guint parameter);
 
+/* Whether it has a value for each item: it is a stream, or `prev`. */
+static inline gboolean
+gv_operand_flows (const GvOperand *operand)
+{
+  return operand->kind == GV_OPERAND_STREAM || operand->kind == GV_OPERAND_PREV;
+}
+
 static inline GvNumber
 gv_operand_number (const GvOperand *operand, guint index)
 {
@@ -217,6 +227,9 @@ void gv_step_write (const GvStep *step, GvBuilder *builder);
 gint64 gv_step_whole (const GvStep *step, guint parameter, gint64 otherwise);
 /* Its arguments in a formula, with the value. */
 guint gv_step_info_n_args (const GvStepInfo *info);
+
+/* GV_SIDE_UNKNOWN if a side is, or if they are too many. */
+gsize gv_count_known_elements (const GvLayout *layout);
 
 gboolean gv_forecast_guess (GvForecast *forecast);
 /* Whether the vector has @length. If that is unknown, the next guess. */

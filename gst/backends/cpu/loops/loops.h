@@ -170,12 +170,46 @@ typedef struct {
   void (*multiply) (const GvMatrix *matrix, void *out, const void *in, gsize n);
 } GvProductLoops;
 
+/* A fold's running results, in up to 8 bytes each, and where those came from.
+ */
+typedef struct {
+  void *values;
+  gint32 *places;
+} GvTotals;
+
+typedef struct {
+  void (*clear) (const GvTotals *totals, gsize width);
+  /* @n_rows of @width terms, into the totals from @column on. The first is row
+   * number @row, which is the place of a term that wins. */
+  void (*take) (const GvTotals *totals, const void *terms, gsize column,
+      gsize width, gint32 row, gsize n_rows);
+  /* Joins halves until @inner are left of @width, and stores those. */
+  void (*finish) (
+      const GvTotals *totals, gsize width, gsize inner, void *results);
+} GvCombineLoops;
+
+/* Sorts @n terms, from place @first on, into the greatest @n_ranks so far. */
+typedef void (*GvRankLoop) (const GvTotals *totals, const void *terms,
+    gsize n_ranks, gsize first, gsize n);
+/* A scan over @n items of @count. The average before the first lies before
+ * @averages. */
+typedef void (*GvSmoothLoop) (void *averages, const void *items,
+    const void *weight, gsize count, gsize n);
+
+/* By the type of the terms. */
+typedef struct {
+  GvCombineLoops fold[GV_N_COMBINES][GV_N_TYPES];
+  GvRankLoop rank[GV_N_TYPES];
+  GvSmoothLoop smooth[GV_N_TYPES];
+} GvFoldLoops;
+
 typedef struct {
   const GvConvertLoops *convert;
   const GvMathLoops *math;
   const GvShuffleLoops *shuffle;
   const GvFusedLoops *fused;
   const GvProductLoops *product;
+  const GvFoldLoops *fold;
 } GvLoops;
 
 #define GV_PASTE_(a, b) a##_##b
@@ -186,11 +220,12 @@ typedef struct {
   extern const GvMathLoops GV_PASTE (gv_math_loops, tier); \
   extern const GvShuffleLoops GV_PASTE (gv_shuffle_loops, tier); \
   extern const GvFusedLoops GV_PASTE (gv_fused_loops, tier); \
-  extern const GvProductLoops GV_PASTE (gv_product_loops, tier)
+  extern const GvProductLoops GV_PASTE (gv_product_loops, tier); \
+  extern const GvFoldLoops GV_PASTE (gv_fold_loops, tier)
 
 #define GV_LOOPS(tier) \
   { \
     &GV_PASTE (gv_convert_loops, tier), &GV_PASTE (gv_math_loops, tier), \
         &GV_PASTE (gv_shuffle_loops, tier), &GV_PASTE (gv_fused_loops, tier), \
-        &GV_PASTE (gv_product_loops, tier) \
+        &GV_PASTE (gv_product_loops, tier), &GV_PASTE (gv_fold_loops, tier) \
   }

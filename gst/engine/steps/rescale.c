@@ -1,0 +1,132 @@
+/* The steps that scale each row by what a reduction finds of it. */
+#include "engine/steps/reduce.h"
+
+#include <math.h>
+
+#define LEAST_DIVISOR 1e-12
+
+static gboolean
+shape_rescale (const GvStep *step, GvForecast *forecast, GError **error)
+{
+  gv_reduce_note_use (step, forecast);
+  gv_forecast_set_type (forecast, gv_layout_float_type (&forecast->layout));
+  return gv_axes_check (step, &forecast->layout, error);
+}
+
+/* The sum is at least 1, so its inverse is safe. */
+static void
+write_softmax (const GvStep *step, GvBuilder *builder)
+{
+  GvReduction rows;
+  GvSeries x = gv_series_begin (&rows, builder, gv_axes_of_step (step));
+
+  x = gv_series_distance (&rows, x, gv_series_fold (&rows, GV_FOLD_MAX, x));
+  x = gv_series_math (&rows, GV_MATH_EXP, &x);
+
+  const GvSeries sum = gv_series_fold (&rows, GV_FOLD_SUM, x);
+  const GvSeries share =
+      gv_series_pair (&rows, GV_MATH_DIV, gv_series_real (&rows, 1), sum);
+  gv_series_end (&rows, gv_series_pair (&rows, GV_MATH_MUL, x, share));
+}
+
+/* `max` would pass over a NaN, and make huge numbers of the row. */
+static void
+end_divided (GvReduction *rows, GvSeries x, GvSeries divisor)
+{
+  const GvSeries least = gv_series_real (rows, LEAST_DIVISOR);
+  const GvSeries is_small = gv_series_pair (rows, GV_MATH_LT, divisor, least);
+
+  gv_series_end (rows,
+      gv_series_pair (rows, GV_MATH_DIV, x,
+          gv_series_choose (rows, is_small, least, divisor)));
+}
+
+static void
+write_normalize (const GvStep *step, GvBuilder *builder)
+{
+  GvReduction rows;
+  GvSeries x = gv_series_begin (&rows, builder, gv_axes_of_step (step));
+
+  x = gv_series_as_float (&rows, x);
+  end_divided (&rows, x, gv_reduce_norm (&rows, x));
+}
+
+static void
+write_standardize (const GvStep *step, GvBuilder *builder)
+{
+  GvReduction rows;
+  GvSeries x = gv_series_begin (&rows, builder, gv_axes_of_step (step));
+
+  x = gv_reduce_centre (&rows, x);
+  end_divided (&rows, x, gv_reduce_rms (&rows, x));
+}
+
+static gboolean
+shape_autorange (const GvStep *step, GvForecast *forecast, GError **error)
+{
+  gv_reduce_note_use (step, forecast);
+  return TRUE;
+}
+
+/* Where the range of floats overflows, that of their halves does not. */
+static void
+fit_range (GvReduction *rows, GvSeries *x, GvSeries ends[2])
+{
+  const GvSeries fits = gv_series_pair (rows, GV_MATH_LT,
+      gv_series_distance (rows, ends[1], ends[0]),
+      gv_series_real (rows, INFINITY));
+  const GvSeries scale = gv_series_choose (
+      rows, fits, gv_series_real (rows, 1), gv_series_real (rows, 0.5));
+  GvSeries *const all[] = {&ends[0], &ends[1], x};
+
+  for (guint i = 0; i < G_N_ELEMENTS (all); i++)
+    *all[i] = gv_series_pair (
+        rows, GV_MATH_MUL, gv_series_as_float (rows, *all[i]), scale);
+}
+
+static GvSeries
+bound (const GvStep *step, GvReduction *rows, guint parameter)
+{
+  return gv_series_number (rows,
+      gv_operand_number (gv_step_operand (step, parameter), 0),
+      gv_build_float_type (rows->builder));
+}
+
+static void
+write_autorange (const GvStep *step, GvBuilder *builder)
+{
+  GvReduction rows;
+  GvSeries x = gv_series_begin (&rows, builder, GV_AXES_ALL), ends[2];
+  const GvSeries low = bound (step, &rows, 0), high = bound (step, &rows, 1);
+  const GvSeries one = gv_series_real (&rows, 1);
+
+  gv_series_extremes (&rows, x, ends);
+  if (!gv_type_is_integer (x.type))
+    fit_range (&rows, &x, ends);
+
+  GvSeries range = gv_series_distance (&rows, ends[1], ends[0]);
+  range = gv_series_choose (&rows, range, range, one);
+
+  const GvSeries part = gv_series_pair (
+      &rows, GV_MATH_DIV, gv_series_distance (&rows, x, ends[0]), range);
+  const GvSeries rise = gv_series_pair (
+      &rows, GV_MATH_MUL, part, gv_series_pair (&rows, GV_MATH_SUB, high, low));
+  const GvSeries is_top = gv_series_pair (&rows, GV_MATH_EQ, part, one);
+  gv_series_end (&rows,
+      gv_series_choose (
+          &rows, is_top, high, gv_series_pair (&rows, GV_MATH_ADD, rise, low)));
+}
+
+static const GvParameter bounds[] = {
+    {"LO", GV_TAKES_NUMBER}, {"HI", GV_TAKES_NUMBER}, {NULL}};
+
+const GvStepInfo gv_rescale_steps[] = {
+    {"softmax", gv_reduce_axes, 0, shape_rescale, write_softmax,
+        .check = gv_axes_check_step},
+    {"normalize", gv_reduce_axes, 0, shape_rescale, write_normalize,
+        .check = gv_axes_check_step},
+    {"standardize", gv_reduce_axes, 0, shape_rescale, write_standardize,
+        .check = gv_axes_check_step},
+    {"autorange", bounds, 0, shape_autorange, write_autorange},
+    {NULL},
+};

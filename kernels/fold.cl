@@ -1,0 +1,101 @@
+/* One fold in a kernel of teams. A team has a part: WIDTH columns of one span.
+ * Its LANES work-items each go through every LANES-th grain of that, and then
+ * join what they have in local memory. */
+#if RANKS_TERMS
+#define TAKE(value, place, other, other_place) \
+  do { \
+    if (OUTRANKS (other, other_place, value, place)) \
+      value = other, place = other_place; \
+  } while (0)
+#else
+#define TAKE(value, place, other, other_place) value = COMBINE (value, other)
+#endif
+
+INLINE void
+NAME (TEAM_PARAMETERS)
+{
+  enum {
+    COLUMNS = INNER / WIDTH,
+    ROWS_PER_GRAIN = GRAIN / WIDTH,
+    /* Two rounds need fewer barriers than a tree. */
+    GATHERERS = LANES > 64 ? 16 : LANES > 16 ? 8 : LANES > 8 ? 4 : LANES,
+    /* Neighbouring work-items read neighbouring terms. */
+    LANE_STEP = COLUMNS == 1 ? 1 : TEAMS,
+  };
+  const uint id = get_local_id (0);
+  const uint lane = id / LANE_STEP % LANES;
+  const uint part = first_part + (COLUMNS == 1 ? id / LANES : id % TEAMS);
+  const uint first_id = id - lane * LANE_STEP;
+  const uint span = part / COLUMNS % SPANS;
+  const uint origin =
+      part / COLUMNS / SPANS * LENGTH * INNER + part % COLUMNS * WIDTH;
+  const uint end =
+      part >= parts ? 0 : span == SPANS - 1 ? LENGTH : (span + 1) * SPAN;
+  TERM own[WIDTH], best = NOTHING;
+  int own_places[WIDTH], best_place = 0;
+
+#pragma unroll 1
+  for (uint rank = 0; rank < RANKS; rank++) {
+    /* Only the lane that has just won has to look again. */
+    if (rank == 0 || own_places[0] == best_place) {
+      UNROLL for (uint w = 0; w < WIDTH; w++)
+        own[w] = NOTHING, own_places[w] = INT_MAX;
+
+#pragma unroll DEPTH
+      for (uint row = span * SPAN + lane * ROWS_PER_GRAIN; row < end;
+           row += LANES * ROWS_PER_GRAIN) {
+        const uint unit = (origin + row * INNER) / (GRAIN / RUN);
+        TERM terms[GRAIN];
+
+        if (HAS_RUNS && runs_allowed) {
+          RUN_FUNCTION (ARGUMENTS, shared, terms, unit);
+        } else {
+          UNROLL for (uint u = 0; u < RUN; u++)
+            UNIT_FUNCTION (ARGUMENTS, shared, terms + u * (GRAIN / RUN), unit + u);
+        }
+        UNROLL for (uint i = 0; i < GRAIN; i++) {
+          const int place = row + i / WIDTH;
+
+          if (rank == 0 || OUTRANKS (best, best_place, terms[i], place))
+            TAKE (own[i % WIDTH], own_places[i % WIDTH], terms[i], place);
+        }
+      }
+    }
+
+    UNROLL for (uint w = 0; w < WIDTH; w++) {
+      best = own[w], best_place = own_places[w];
+#if LANES > 1
+      local TERM *values = shared->VALUES;
+      local int *places = shared->places;
+
+      if (w > 0 || rank > 0)
+        barrier (CLK_LOCAL_MEM_FENCE);
+      values[id] = best;
+      if (RANKS_TERMS)
+        places[id] = best_place;
+      barrier (CLK_LOCAL_MEM_FENCE);
+      if (GATHERERS < LANES) {
+        if (lane < GATHERERS) {
+          UNROLL for (uint i = GATHERERS; i < LANES; i += GATHERERS)
+            TAKE (best, best_place, values[id + i * LANE_STEP],
+                places[id + i * LANE_STEP]);
+          values[id] = best;
+          if (RANKS_TERMS)
+            places[id] = best_place;
+        }
+        barrier (CLK_LOCAL_MEM_FENCE);
+      }
+      if (lane == 0 || RANKS > 1) {
+        best = NOTHING, best_place = INT_MAX;
+        UNROLL for (uint i = 0; i < GATHERERS; i++)
+          TAKE (best, best_place, values[first_id + i * LANE_STEP],
+              places[first_id + i * LANE_STEP]);
+      }
+#endif
+      if (lane == 0 && part < parts)
+        STORE ((part * WIDTH + w) * RANKS + rank, RESULT);
+    }
+  }
+}
+
+#undef TAKE
