@@ -183,6 +183,38 @@ GST_START_TEST (test_sgemv_between_steps)
 }
 GST_END_TEST
 
+GST_START_TEST (test_reductions)
+{
+  RefDevice device = find_device ();
+
+  for (guint i = 0; i < REF_REDUCTIONS; i++) {
+    RefRecipe recipe = ref_recipe_for_reduction (test_seed (), i);
+
+    run_recipe (&recipe, &device, i);
+  }
+  fail_unless_equals_int (failures, 0);
+}
+GST_END_TEST
+
+GST_START_TEST (test_random_rows)
+{
+  RefDevice device = find_device ();
+  guint rounds = gv_test_on_cpu () ? 4 * (gv_test_long () ? 20 : 1) : 1;
+  guint count =
+      gv_test_setting ("GPUVEC_TEST_CASES", rounds * REF_COVERING_ROWS);
+  guint start = gv_test_setting ("GPUVEC_TEST_FIRST", 0);
+
+  for (guint i = start; i < start + count; i++) {
+    RefRecipe recipe = ref_recipe_for_rows (test_seed (), i, &device);
+
+    if (gv_test_on_oclgrind ())
+      recipe.max_elements = SIMULATOR_ELEMENTS;
+    run_recipe (&recipe, &device, i);
+  }
+  fail_unless_equals_int (failures, 0);
+}
+GST_END_TEST
+
 void
 add_chain_tests (Suite *suite)
 {
@@ -190,8 +222,11 @@ add_chain_tests (Suite *suite)
 
   tcase_add_test (tests, test_random_chains);
   tcase_add_test (tests, test_scenes);
-  if (gv_test_on_cpu () || gv_test_long ())
+  tcase_add_test (tests, test_reductions);
+  if (gv_test_on_cpu () || gv_test_long ()) {
     tcase_add_test (tests, test_random_pictures);
+    tcase_add_test (tests, test_random_rows);
+  }
   tcase_add_test (tests, test_sgemv_shapes);
   if (gv_test_on_cpu () || (gv_test_long () && !gv_test_on_oclgrind ())) {
     tcase_add_test (tests, test_wide_pictures);

@@ -277,6 +277,12 @@ GST_START_TEST (scenes_do_not_spill)
 }
 GST_END_TEST;
 
+GST_START_TEST (reductions_do_not_spill)
+{
+  run_recipe (ref_recipe_for_reduction (1, __i__), &n100);
+}
+GST_END_TEST;
+
 GST_START_TEST (matrix_shapes_do_not_spill)
 {
   run_recipe (ref_recipe_for_sgemv (1, __i__), &n100);
@@ -294,6 +300,14 @@ GST_END_TEST;
 GST_START_TEST (random_pictures_do_not_spill)
 {
   run_recipe (ref_recipe_for_pictures (
+                  gv_test_setting ("GPUVEC_TEST_SEED", 1), __i__, &n100),
+      &n100);
+}
+GST_END_TEST;
+
+GST_START_TEST (random_rows_do_not_spill)
+{
+  run_recipe (ref_recipe_for_rows (
                   gv_test_setting ("GPUVEC_TEST_SEED", 1), __i__, &n100),
       &n100);
 }
@@ -338,7 +352,10 @@ capture_suite (void)
   tcase_add_loop_test (test_case, step_groups_do_not_spill,
       gv_test_long () ? 0 : REF_FIRST_HEAVY_GROUP, REF_STEP_GROUPS - 1);
   tcase_add_loop_test (test_case, scenes_do_not_spill, 0, REF_SCENES);
+  tcase_add_loop_test (test_case, reductions_do_not_spill, 0, REF_REDUCTIONS);
   if (gv_test_long ()) {
+    tcase_add_loop_test (
+        test_case, random_rows_do_not_spill, 0, REF_COVERING_ROWS);
     tcase_add_loop_test (
         test_case, matrix_shapes_do_not_spill, 0, REF_SGEMV_SHAPES);
     tcase_add_loop_test (

@@ -178,22 +178,12 @@ matches (const GvLayout *stream, const GvLayout *meets)
       (stream->media != GV_MEDIA_VIDEO || gv_layout_is_framed (meets));
 }
 
-static guint
-bind_prev (GvBuilder *builder, const GvLayout *meets)
-{
-  if (!gv_layout_same_shape (&builder->before, meets))
-    gv_build_fail (builder,
-        "prev has the shape of the step's input, and its result has another; "
-        "use another operand, or in a formula name an element, as in prev[0]");
-  return builder->prev;
-}
-
 guint
 gv_operand_bind_stream (
     GvBuilder *builder, const GvOperand *operand, const GvLayout *meets)
 {
   if (operand->kind == GV_OPERAND_PREV)
-    return bind_prev (builder, meets);
+    return builder->prev;
 
   const GvFeed *feed = feed_for (builder, operand->input, meets);
   if (!matches (&feed->layout, meets))
@@ -341,6 +331,19 @@ load_constant (GvBuilder *builder, const GvOperand *operand,
       builder, slot, gv_build_index (builder, slot, sides, element));
 }
 
+static GvValue
+load_prev (GvBuilder *builder, const GvLayout *meets, gssize element)
+{
+  gsize sides[GV_MAX_RANK];
+
+  if (!align (builder->before.rank, builder->before.shape, meets, sides))
+    gv_build_fail (builder,
+        "prev has the shape of the step's input, and its result has another; "
+        "use another operand, or in a formula name an element, as in prev[0]");
+  return gv_build_load (builder, builder->prev,
+      gv_build_index (builder, builder->prev, sides, element));
+}
+
 GvValue
 gv_operand_load (GvBuilder *builder, const GvOperand *operand,
     const GvLayout *meets, gssize element, GvType domain)
@@ -348,8 +351,7 @@ gv_operand_load (GvBuilder *builder, const GvOperand *operand,
   GvValue value;
 
   if (operand->kind == GV_OPERAND_PREV)
-    value = gv_build_load (builder, bind_prev (builder, meets),
-        gv_build_index (builder, builder->prev, meets->shape, element));
+    value = load_prev (builder, meets, element);
   else if (operand->kind == GV_OPERAND_STREAM)
     value = load_stream (builder, operand->input, meets, element);
   else
