@@ -35,6 +35,11 @@ static const Case cases[] = {
     {"antialias", {16, 8, 3}},
     {"blur", {8, 4}},
     {"blur-gray", {8, 4}},
+    {"softmax", {3, 17}},
+    {"normalize", {3, 17}},
+    {"argmax", {5, 3, 7}},
+    {"autorange", {8, 3}},
+    {"transpose", {3, 7}},
 };
 
 static void

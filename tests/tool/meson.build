@@ -10,7 +10,8 @@ test('tool-clip',
   timeout: 300)
 
 tool_beds = ['cpu']
-benchmark_jobs = ['cpu', 'cpu-video', 'soak/long-run-cpu', 'soak/scaling-cpu']
+benchmark_jobs = ['cpu', 'cpu-video', 'cpu-reduce', 'soak/long-run-cpu',
+  'soak/scaling-cpu']
 # gst-launch cannot load a sanitized plugin.
 if get_option('b_sanitize') == 'none'
   benchmark_jobs += ['soak/footprint-cpu', 'soak/letterbox-memory-cpu',
@@ -20,7 +21,7 @@ if '-DGV_HAVE_OPENCL' in engine_args
   tool_beds += 'pocl'
   benchmark_jobs += ['device/addinc-1GiB', 'device/gamma-1920x1080',
     'bus/*-4MiB', 'bus/*-4KiB', 'sgemv/sgemv-1024x1024x1', 'sweep/addinc-4KiB',
-    'video/nv12-1920x1080']
+    'video/nv12-1920x1080', 'reduce/autorange-*']
 endif
 bed_tests += {
   'name': 'tool-benchmark',

@@ -9,6 +9,7 @@ measure_dep = declare_dependency(
     'measure/pictures.c',
     'measure/pipeline.c',
     'measure/race.c',
+    'measure/reductions.c',
     'measure/resident.c',
     'measure/workload.c',
     dependencies: elements_dep),

@@ -65,20 +65,27 @@ KIND_TITLES = {
     "demosaic": "Bayer to RGB",
     "blur": "5 × 5 blur of RGB",
     "blur-gray": "5 × 5 blur of gray",
+    "softmax": "softmax",
+    "normalize": "L2 normalise",
+    "argmax": "argmax over planes",
+    "autorange": "auto range of 16 bits",
+    "transpose": "transpose of f32",
 }
 
 # The sections that race, in the order of the docs.
 SECTION_TITLES = {
     "device": "Element-wise chains on the device",
     "video": "Colour, geometry and filters on the device",
+    "reduce": "Reductions and shapes on the device",
     "bus": "Host to host",
     "sgemv": "sgemv on the device",
     "sweep": "From which buffer size a GPU pays",
     "cpu": "The CPU back end, one thread",
     "cpu-video": "Colour, geometry and filters on the CPU, one thread",
+    "cpu-reduce": "Reductions and shapes on the CPU, one thread",
     "pocl": "sgemv on an OpenCL CPU device",
 }
-GPU_SECTIONS = ("device", "video", "bus", "sgemv", "sweep")
+GPU_SECTIONS = ("device", "video", "reduce", "bus", "sgemv", "sweep")
 
 
 def format_bytes(size: int) -> str:
@@ -149,8 +156,8 @@ class Job:
             amount = f"{last} vectors" if last > 1 else "1 vector"
         elif self.resizes:
             amount = f"{self.sizes[0]} × {self.sizes[1]} to {last}²"
-        elif len(self.sizes) == 2:
-            amount = f"{self.sizes[0]} × {last}"
+        elif len(self.sizes) == 2 or self.kind == "argmax":
+            amount = " × ".join(map(str, self.sizes))
         else:
             amount = f"{last} frames"
         return f"{self.subject}, {amount}"
@@ -176,13 +183,14 @@ def device_jobs() -> Iterator[Job]:
         yield job("gamma", frame)
 
 
+def pytorch(target: float) -> tuple[Peer, Peer]:
+    """The target is against the faster, and so against both."""
+    return Peer("torch", (target,)), Peer("torch-compile", (target,))
+
+
 def video_jobs() -> Iterator[Job]:
     def job(kind: str, sizes: tuple[int, ...], *peers: Peer) -> Job:
         return Job("video", kind, sizes, "resident", peers)
-
-    def pytorch(target: float) -> tuple[Peer, Peer]:
-        """The target is against the faster, and so against both."""
-        return Peer("torch", (target,)), Peer("torch-compile", (target,))
 
     for frame in (HD, UHD4K):
         yield job("letterbox", (*frame, DETECTOR_SIDE), *pytorch(5),
@@ -193,6 +201,19 @@ def video_jobs() -> Iterator[Job]:
     for kind in ("nv12", "demosaic"):
         for frame in (HD, UHD8K):
             yield job(kind, frame, Peer("copy"))
+
+
+def reduce_jobs() -> Iterator[Job]:
+    def job(kind: str, sizes: tuple[int, ...], target: float) -> Job:
+        return Job("reduce", kind, sizes, "resident",
+                   (*pytorch(target), Peer("copy")))
+
+    yield job("autorange", UHD8K, 1.8)
+    yield job("softmax", (65536, 1000), 0.95)
+    yield job("softmax", (256, 131072), 1.1)
+    yield job("argmax", (21, 2048, 2048), 1.3)
+    yield job("normalize", (262144, 512), 1.2)
+    yield job("transpose", (8192, 8192), 1.3)
 
 
 def bus_jobs() -> Iterator[Job]:
@@ -275,6 +296,18 @@ def cpu_video_jobs() -> Iterator[Job]:
     yield job("antialias", (*HD, CLASSIFIER_SIDE), Peer("pillow"))
 
 
+def cpu_reduce_jobs() -> Iterator[Job]:
+    def job(kind: str, sizes: tuple[int, ...], *peers: Peer) -> Job:
+        return Job("cpu-reduce", kind, sizes, "call", peers, 0.3)
+
+    yield job("argmax", (21, 512, 512), Peer("c", (0.8,)), Peer("numpy"))
+    yield job("softmax", (1024, 1000), Peer("opencv", (1.5,)), Peer("numpy"),
+              Peer("c"))
+    yield job("normalize", (2048, 512), Peer("numpy-tuned"))
+    yield job("autorange", HD, Peer("opencv"))
+    yield job("transpose", (2048, 2048), Peer("opencv"))
+
+
 def pocl_jobs() -> Iterator[Job]:
     for shape in ((1024, 1024, 1), (4096, 4096, 1), (256, 65536, 1),
                   (65536, 256, 1), (1024, 1024, 256), (64, 64, 65536),
@@ -283,5 +316,6 @@ def pocl_jobs() -> Iterator[Job]:
                   (Peer("clblast", (1,)),), 0.3)
 
 
-JOBS = [*device_jobs(), *video_jobs(), *bus_jobs(), *sgemv_jobs(),
-        *sweep_jobs(), *cpu_jobs(), *cpu_video_jobs(), *pocl_jobs()]
+JOBS = [*device_jobs(), *video_jobs(), *reduce_jobs(), *bus_jobs(),
+        *sgemv_jobs(), *sweep_jobs(), *cpu_jobs(), *cpu_video_jobs(),
+        *cpu_reduce_jobs(), *pocl_jobs()]

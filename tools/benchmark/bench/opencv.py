@@ -48,6 +48,20 @@ def letterbox(cv2: Any, job: Job, frame: Any) -> Callable[[], Any]:
     return call
 
 
+# In these two, NumPy does the parts at which it is faster.
+def softmax(cv2: Any, rows: Any) -> Any:
+    rows -= rows.max(1, keepdims=True)
+    cv2.exp(rows, rows)
+    rows *= 1 / rows.sum(1, keepdims=True)
+    return rows
+
+
+def autorange(cv2: Any, frame: Any, out: Any) -> Any:
+    least, greatest = int(frame.min()), int(frame.max())
+    gain = 255 / max(greatest - least, 1)
+    return cv2.convertScaleAbs(frame, out, gain, -least * gain)
+
+
 class OpenCV:
     """Each call gets a freshly filled input, as the element does."""
 
@@ -62,6 +76,10 @@ class OpenCV:
         out = values.copy()
         if job.kind in ("nv12", "demosaic"):
             out = optional_module("numpy").empty((*job.sizes[::-1], 3), "u1")
+        elif job.kind == "autorange":
+            out = out.astype("u1")
+        elif job.kind == "transpose":
+            out = out.reshape(job.sizes[::-1])
         calls: dict[str, Callable[[], Any]] = {
             "gain-u8": lambda: cv2.convertScaleAbs(values, values, GAIN),
             "colour": lambda: cv2.transform(values, operands[0], out),
@@ -73,6 +91,9 @@ class OpenCV:
             "demosaic":
                 lambda: cv2.cvtColor(values, cv2.COLOR_BayerBG2RGB, out),
             "blur": lambda: cv2.GaussianBlur(values, (5, 5), 0, out),
+            "softmax": lambda: softmax(cv2, values),
+            "autorange": lambda: autorange(cv2, values, out),
+            "transpose": lambda: cv2.transpose(values, out),
         }
         self._call = letterbox(cv2, job, values) if job.kind == "letterbox" \
             else calls[job.kind]

@@ -46,6 +46,11 @@ def cublas(job: Job, folder: Path) -> Optional[Outcome]:
 
 def plain_numpy(np: Any, kind: str, frame: Any, *operands: Any) -> Any:
     """Each job as one expression, in f32."""
+    if kind == "argmax":
+        return frame.argmax(0)
+    if kind == "softmax":
+        powers = np.exp(frame - frame.max(-1, keepdims=True))
+        return powers / powers.sum(-1, keepdims=True)
     values = frame.astype(np.float32)
     if kind == "planar":
         values = ((values * np.float32(1 / 255) - np.float32(MEANS))
@@ -95,7 +100,12 @@ def numpy_tuned(job: Job, folder: Path) -> Optional[Outcome]:
             plane -= np.float32(MEANS[index])
             plane /= np.float32(DEVIATIONS[index])
 
-    call = {"flatfield": flatfield, "colour": colour, "planar": planar}
+    def normalize() -> None:
+        norms = np.sqrt(np.einsum("ij,ij->i", frame, frame))
+        np.multiply(frame, 1 / np.maximum(norms, 1e-12)[:, None], out=out)
+
+    call = {"flatfield": flatfield, "colour": colour, "planar": planar,
+            "normalize": normalize}
     return Outcome(time_calls(call[job.kind], job.seconds),
                    values if job.kind == "planar" else out,
                    f"NumPy {np.__version__}")
@@ -182,7 +192,11 @@ PEERS: dict[str, Callable[[Job, Path], Optional[Outcome]]] = {
 
 def judge(worker: Worker, folder: Path, outcome: Outcome) -> Record:
     """A timing like the worker's, which checks the result."""
-    outcome.result.tofile(folder / "result.raw")
+    result = outcome.result
+    # NumPy's and PyTorch's indices have 64 bits.
+    if result.dtype == "i8":
+        result = result.astype("i4")
+    result.tofile(folder / "result.raw")
     try:
         return {"seconds": statistics.median(outcome.samples),
                 "best_seconds": min(outcome.samples),

@@ -1,4 +1,4 @@
-"""The video jobs in PyTorch, on a frame that is on the GPU already.
+"""The video jobs and reductions in PyTorch, on data that is on the GPU.
 
 The plain form of a job is the one that its users write. The tuned form gives
 the same numbers, and is arranged so that torch.compile can fuse all of it.
@@ -90,6 +90,22 @@ def blur_gray(torch: Any, job: Job, tuned: bool) -> Function:
     return run
 
 
+def reduction(torch: Any, job: Job, tuned: bool) -> Function:
+    def autorange(frame: Any) -> Any:
+        least, greatest = torch.aminmax(frame)
+        gain = 255 / (greatest - least).clamp(min=1).float()
+        return ((frame - least).float() * gain).round().to(torch.uint8)
+
+    functions: dict[str, Function] = {
+        "autorange": autorange,
+        "softmax": lambda rows: torch.softmax(rows, -1),
+        "argmax": lambda planes: torch.argmax(planes, 0),
+        "normalize": lambda rows: torch.nn.functional.normalize(rows, dim=-1),
+        "transpose": lambda rows: rows.t().contiguous(),
+    }
+    return functions[job.kind]
+
+
 FUNCTIONS = {"letterbox": letterbox, "antialias": antialias,
              "blur-gray": blur_gray}
 
@@ -102,8 +118,11 @@ def pytorch(job: Job, folder: Path, compiled: bool = False,
     if not torch or not torch.cuda.is_available():
         return None
     torch.backends.cudnn.allow_tf32 = False
-    frame = torch.from_numpy(read_arrays(folder)[0]).cuda()
-    function = FUNCTIONS[job.kind](torch, job, tuned)
+    array = read_arrays(folder)[0]
+    # PyTorch has little arithmetic for uint16, and the levels have 14 bits.
+    frame = torch.from_numpy(
+        array.view("i2") if job.kind == "autorange" else array).cuda()
+    function = FUNCTIONS.get(job.kind, reduction)(torch, job, tuned)
     if compiled:
         # Otherwise each call would also try the forms of earlier rows.
         torch.compiler.reset()
@@ -116,4 +135,4 @@ def pytorch(job: Job, folder: Path, compiled: bool = False,
 
     return Outcome(time_calls(call, job.seconds),
                    function(frame).cpu().numpy(),
-                   f"PyTorch {torch.__version__}", SLACK[job.kind])
+                   f"PyTorch {torch.__version__}", SLACK.get(job.kind, 0))

@@ -2,7 +2,11 @@
  * libmvec's functions give the product's bits. */
 #include "loops.h"
 
+#include <immintrin.h>
 #include <math.h>
+
+/* Of argmax: their best scores and planes stay in the nearest cache. */
+#define BLOCK_PIXELS 1024
 
 typedef gfloat Floats __attribute__ ((vector_size (32)));
 typedef Floats (*VectorFunction) (Floats x);
@@ -77,6 +81,73 @@ gv_loop_tanh (const GvLoopData *data)
 
   for (gsize i = 0; i < count; i++)
     values[i] = tangent (values[i] * 2);
+}
+
+/* A compiler may not reorder a maximum or a sum of floats, so each lane has its
+ * own. */
+static void
+softmax_row (Floats *row, gsize count, VectorFunction exponential)
+{
+  Floats tops = row[0], sums = {0};
+  gfloat top = -INFINITY, sum = 0;
+
+  for (gsize i = 1; i < count; i++)
+    tops = _mm256_max_ps (tops, row[i]);
+  for (guint lane = 0; lane < GV_LOOP_LANES; lane++)
+    top = MAX (top, tops[lane]);
+  for (gsize i = 0; i < count; i++)
+    row[i] = exponential (row[i] - top);
+  for (gsize i = 0; i < count; i++)
+    sums += row[i];
+  for (guint lane = 0; lane < GV_LOOP_LANES; lane++)
+    sum += sums[lane];
+  for (gsize i = 0; i < count; i++)
+    row[i] *= 1 / sum;
+}
+
+void
+gv_loop_softmax (const GvLoopData *data)
+{
+  const gsize count = data->workload->inputs[0]->shape[1] / GV_LOOP_LANES;
+  Floats *values = data->values;
+
+  for (gsize row = 0; row < data->workload->items; row++)
+    softmax_row (values + row * count, count, (VectorFunction) data->function);
+}
+
+static void
+argmax_block (const gfloat *restrict scores, gint32 *restrict planes,
+    gsize pixels, gint32 n_planes, gsize area)
+{
+  gfloat best[BLOCK_PIXELS];
+
+  for (gsize i = 0; i < pixels; i++) {
+    best[i] = scores[i];
+    planes[i] = 0;
+  }
+  for (gint32 plane = 1; plane < n_planes; plane++) {
+    scores += area;
+    /* As a maximum, since a choice would become a slow masked store. */
+    for (gsize i = 0; i < pixels; i++) {
+      const gint32 candidate = scores[i] > best[i] ? plane : 0;
+
+      planes[i] = MAX (planes[i], candidate);
+      best[i] = MAX (best[i], scores[i]);
+    }
+  }
+}
+
+void
+gv_loop_argmax (const GvLoopData *data)
+{
+  const gsize area = data->workload->output_count;
+  const gint32 n_planes = (gint32) data->workload->inputs[0]->shape[0];
+  const gfloat *scores = data->values;
+  gint32 *planes = data->output;
+
+  for (gsize first = 0; first < area; first += BLOCK_PIXELS)
+    argmax_block (scores + first, planes + first,
+        MIN (area - first, BLOCK_PIXELS), n_planes, area);
 }
 
 void

@@ -4,12 +4,14 @@
 
 #include "measure/workload.h"
 
+#define GV_LOOP_LANES 8
+
 typedef struct {
   const GvWorkload *workload;
   gpointer values; /* the input, and the result of a loop that works in place */
   gpointer output; /* the result of any other */
   guint8 table[256];
-  void (*function) (void); /* of libmvec, on eight floats */
+  void (*function) (void); /* of libmvec, on GV_LOOP_LANES floats */
 } GvLoopData;
 
 /* In place. */
@@ -17,11 +19,14 @@ void gv_loop_addinc (const GvLoopData *data);
 void gv_loop_add_u8 (const GvLoopData *data);
 void gv_loop_flatfield (const GvLoopData *data);
 void gv_loop_table (const GvLoopData *data);
-/* These two take @function for expf and tanhf, and @values in whole vectors. */
+/* These take @function for expf or tanhf, and @values in whole vectors. */
 void gv_loop_sigmoid (const GvLoopData *data);
 void gv_loop_tanh (const GvLoopData *data);
+/* Each row is whole vectors too. */
+void gv_loop_softmax (const GvLoopData *data);
 
 void gv_loop_planar (const GvLoopData *data);
+void gv_loop_argmax (const GvLoopData *data);
 /* The end of a letterbox: @values are the RGB pixels of its picture. */
 void gv_loop_padded_planes (const GvLoopData *data);
 /* Six channels to two. */

@@ -21,6 +21,8 @@ static const Loop loops[] = {
     {"gamma", gv_loop_table, TRUE},
     {"sigmoid", gv_loop_sigmoid, TRUE, "_ZGVdN8v_expf"},
     {"tanh", gv_loop_tanh, TRUE, "_ZGVdN8v_tanhf"},
+    {"softmax", gv_loop_softmax, TRUE, "_ZGVdN8v_expf"},
+    {"argmax", gv_loop_argmax, FALSE},
     {"planar", gv_loop_planar, FALSE},
     {"channels", gv_loop_downmix, FALSE},
 };
@@ -76,6 +78,9 @@ find_loop (const GvWorkload *workload)
   const GvArray *matrix = workload->matrix;
 
   if (matrix && (matrix->shape[0] != 2 || matrix->shape[1] != 6))
+    return NULL;
+  if (g_str_equal (workload->kind, "softmax") &&
+      workload->inputs[0]->shape[1] % GV_LOOP_LANES != 0)
     return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS (loops); i++) {
     if (g_str_equal (workload->kind, loops[i].kind))

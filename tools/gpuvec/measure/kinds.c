@@ -2,6 +2,7 @@
 
 #include "data.h"
 #include "pictures.h"
+#include "reductions.h"
 
 #include <math.h>
 
@@ -161,8 +162,9 @@ expect_planar (const GvWorkload *self, gsize i, gdouble *tolerance)
   return (scaled - gv_workload_means[plane]) / gv_workload_deviations[plane];
 }
 
-static gboolean
-add_inputs (GvWorkload *self, GvType type, const gsize *shape, GError **error)
+gboolean
+gv_kind_add_inputs (
+    GvWorkload *self, GvType type, const gsize *shape, GError **error)
 {
   gdouble low = -1, high = 1;
 
@@ -202,14 +204,14 @@ add_matrix (GvWorkload *self, gsize rows, gsize columns, GError **error)
   return TRUE;
 }
 
-static gboolean
-add_vectors (
+gboolean
+gv_kind_add_vectors (
     GvWorkload *self, GvType type, gsize count, gsize length, GError **error)
 {
   self->items = count;
   self->caps = g_strdup_printf (
       "application/x-vectors,type=%s,length=%zu", gv_types[type].name, length);
-  return add_inputs (self, type, SHAPE (count, length), error);
+  return gv_kind_add_inputs (self, type, SHAPE (count, length), error);
 }
 
 gchar *
@@ -230,11 +232,12 @@ add_audio (
   self->items = frames;
   self->rate = AUDIO_RATE;
   self->caps = gv_workload_audio_caps (type, channels);
-  return add_inputs (self, type, SHAPE (frames, channels), error);
+  return gv_kind_add_inputs (self, type, SHAPE (frames, channels), error);
 }
 
-static gboolean
-add_video (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+gboolean
+gv_kind_add_video (
+    GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 {
   gboolean rgb = type == GV_TYPE_U8;
 
@@ -246,7 +249,7 @@ add_video (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
   self->caps = g_strdup_printf (
       "video/x-raw,format=%s,width=%zu,height=%zu,framerate=%u/1",
       rgb ? "RGB" : "GRAY16_LE", sizes[0], sizes[1], self->rate);
-  return add_inputs (
+  return gv_kind_add_inputs (
       self, type, SHAPE (sizes[1], sizes[0], rgb ? 3 : 0), error);
 }
 
@@ -254,7 +257,7 @@ static gboolean
 define_scalars (
     GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 {
-  return add_vectors (self, type, MAX (sizes[0] / 4, 1), 1, error);
+  return gv_kind_add_vectors (self, type, MAX (sizes[0] / 4, 1), 1, error);
 }
 
 static gboolean
@@ -274,7 +277,7 @@ define_magnitudes (
 static gboolean
 define_sgemv (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 {
-  return add_vectors (self, type, sizes[2], sizes[1], error) &&
+  return gv_kind_add_vectors (self, type, sizes[2], sizes[1], error) &&
       add_matrix (self, sizes[0], sizes[1], error);
 }
 
@@ -299,7 +302,7 @@ define_flatfield (
 {
   const gsize *shape = SHAPE (sizes[1], sizes[0]);
 
-  return add_video (self, type, sizes, error) &&
+  return gv_kind_add_video (self, type, sizes, error) &&
       add_operand (self, type, shape, 0, 2000, error) &&
       add_operand (self, GV_TYPE_F32, shape, 0.8, 1.25, error);
 }
@@ -308,14 +311,15 @@ static gboolean
 define_colour (
     GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 {
-  return add_video (self, type, sizes, error) && add_matrix (self, 3, 3, error);
+  return gv_kind_add_video (self, type, sizes, error) &&
+      add_matrix (self, 3, 3, error);
 }
 
 static gboolean
 define_planar (
     GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 {
-  gboolean made = add_video (self, type, sizes, error);
+  gboolean made = gv_kind_add_video (self, type, sizes, error);
 
   self->output_type = GV_TYPE_F32;
   return made;
@@ -324,7 +328,7 @@ define_planar (
 static gboolean
 define_lut (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 {
-  return add_video (self, type, sizes, error) &&
+  return gv_kind_add_video (self, type, sizes, error) &&
       add_operand (self, type, SHAPE (256), 0, 256, error);
 }
 
@@ -360,10 +364,10 @@ static const struct {
     {"colour", GV_TYPE_U8, 1, 2, define_colour, expect_colour, SGEMV},
     {"planar", GV_TYPE_U8, 1, 2, define_planar, expect_planar,
         "cast:f32,mul:1/255,sub:.485:.456:.406,div:.229:.224:.225,planar"},
-    {"add-u8", GV_TYPE_U8, 1, 2, add_video, expect_add_u8,
+    {"add-u8", GV_TYPE_U8, 1, 2, gv_kind_add_video, expect_add_u8,
         "add:" G_STRINGIFY (GV_WORKLOAD_ADDEND)},
-    {"gain-u8", GV_TYPE_U8, 1, 2, add_video, expect_gain, GAIN},
-    {"gamma", GV_TYPE_U8, 1, 2, add_video, expect_gamma,
+    {"gain-u8", GV_TYPE_U8, 1, 2, gv_kind_add_video, expect_gain, GAIN},
+    {"gamma", GV_TYPE_U8, 1, 2, gv_kind_add_video, expect_gamma,
         "mul:1/255,pow:1/" GAMMA ",mul:255"},
     {"lut", GV_TYPE_U8, 1, 2, define_lut, expect_lut, "lut:@operand0.npy"},
     {"letterbox", GV_TYPE_F32, 1, 3, gv_define_letterbox, gv_expect_letterbox,
@@ -378,6 +382,16 @@ static const struct {
     {"blur", GV_TYPE_U8, 1, 2, gv_define_blur, gv_expect_blur, "blur:5"},
     {"blur-gray", GV_TYPE_U8, 1, 2, gv_define_blur_gray, gv_expect_blur,
         "blur:5"},
+    {"softmax", GV_TYPE_F32, 1, 2, gv_define_softmax, gv_expect_softmax,
+        "softmax"},
+    {"normalize", GV_TYPE_F32, 1, 2, gv_define_normalize, gv_expect_normalize,
+        "normalize"},
+    {"argmax", GV_TYPE_F32, 1, 3, gv_define_argmax, gv_expect_argmax,
+        "argmax:-3"},
+    {"autorange", GV_TYPE_U16, 1, 2, gv_define_autorange, gv_expect_autorange,
+        "autorange:0:255,cast:u8"},
+    {"transpose", GV_TYPE_F32, 1, 2, gv_define_transpose, gv_expect_transpose,
+        "transpose"},
 };
 
 static gchar *

@@ -62,6 +62,7 @@ gv_workload_free (GvWorkload *self)
   g_free (self->folder);
   g_free (self->op);
   g_free (self->caps);
+  g_free (self->totals);
   g_free (self);
 }
 

@@ -41,6 +41,7 @@ struct GvWorkload {
 
   GvType output_type;
   gsize output_count;
+  gdouble *totals; /* what @expect needs of whole vectors or frames, or NULL */
   /* The right value of an output element, and how far a result may be off. */
   gdouble (*expect) (const GvWorkload *self, gsize index, gdouble *tolerance);
 };
@@ -54,6 +55,9 @@ struct GvWorkload {
  *   flatfield, colour, planar, add-u8, gain-u8, gamma  width, height
  *   lut, nv12, demosaic, blur, blur-gray               width, height
  *   letterbox, letterbox-f16, antialias                width, height, side
+ *   autorange                                          width, height
+ *   softmax, normalize, transpose                      rows, columns
+ *   argmax                                             planes, rows, columns
  */
 GvWorkload *gv_workload_new (
     const gchar *kind, const gsize sizes[GV_WORKLOAD_SIZES], GError **error);
