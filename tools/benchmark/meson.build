@@ -22,7 +22,8 @@ if host_machine.cpu_family() == 'x86_64'
     '-DGV_WORKER_COMPILER="@0@ @1@"'.format(cc.get_id(), cc.version())]
   worker_sources += files('worker/libyuv.c', 'worker/plainc.c')
   worker_loops = static_library('gvpeerloops', 'worker/loops.c',
-    c_args: ['-O3', '-mavx2', '-mfma'],
+    # A short loop that happens to cross a cache line can be far slower.
+    c_args: ['-O3', '-mavx2', '-mfma', '-falign-loops=64'],
     dependencies: measure_dep.partial_dependency(
       compile_args: true, includes: true))
 endif
