@@ -51,11 +51,14 @@ generate_output (GstBaseTransform *base, GstBuffer **output)
   if (self->framer.items == 0)
     return GST_FLOW_OK;
 
-  const GstFlowReturn flow =
+  GstFlowReturn flow =
       gst_gpuvec_output_make (self->parts.runner, &self->framer, slices,
           MIN (self->framer.items,
               gst_gpuvec_runner_max_items (self->parts.runner)),
           output);
+  if (flow == GST_FLOW_OK)
+    flow = gst_gpuvec_parts_post_result (
+        &self->parts, &base->segment, self->framer.rate, output);
   if (flow == GST_FLOW_OK && base->segment.format == GST_FORMAT_BYTES)
     gst_gpuvec_count_bytes (*output, &self->output_position);
   return flow;

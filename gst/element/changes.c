@@ -4,6 +4,7 @@
 #include "caps/routes.h"
 #include "element/advice.h"
 #include "element/inputs.h"
+#include "element/messages.h"
 #include "stream/debug.h"
 
 /* More than a queue holds by default, between a converter and the element. */
@@ -19,6 +20,8 @@ struct GstGpuvecChanges {
   GstGpuvecRunner *runner;
 
   guint seen_serial; /* of the properties that were last tried */
+  gboolean post_messages; /* as it was for the latest buffer */
+  gboolean refuses_messages; /* since the property was set too late to fail */
 
   /* A change that waits for upstream to send other caps. */
   struct {
@@ -148,12 +151,12 @@ advise (GstGpuvecChanges *self)
 {
   g_autoptr (GstPad) sinkpad = gst_gpuvec_input_pad (self->element, 0);
   g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (self->setup);
-  gdouble params[GV_N_PARAMS];
+  GstGpuvecControls controls;
 
   gst_gpuvec_properties_sample (
-      self->properties, NULL, GST_CLOCK_TIME_NONE, params);
+      self->properties, NULL, GST_CLOCK_TIME_NONE, &controls);
   gst_gpuvec_advise (self->reporter, sinkpad, chain,
-      gst_gpuvec_runner_plan (self->runner), params);
+      gst_gpuvec_runner_plan (self->runner), controls.params);
 }
 
 /* A live change that fails here gets its warning with the next buffer. */
@@ -236,19 +239,52 @@ apply_change (GstGpuvecChanges *self)
       : GST_GPUVEC_CHANGED_OUTPUT;
 }
 
+/* Like other live changes that cannot be followed, it only gets a warning. */
+static void
+check_messages (GstGpuvecChanges *self)
+{
+  const GvPlan *plan = gst_gpuvec_runner_plan (self->runner);
+  const gboolean has_warned = self->refuses_messages;
+
+  self->refuses_messages =
+      self->post_messages && !gst_gpuvec_messages_suit (plan);
+  if (!self->refuses_messages || has_warned)
+    return;
+
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (self->setup);
+  g_autoptr (GError) error = NULL;
+  gst_gpuvec_messages_check (chain, plan, &error);
+  g_prefix_error (&error, "no messages are posted: ");
+  gst_gpuvec_post (self->element, GST_MESSAGE_WARNING, error);
+}
+
 GstGpuvecChanged
 gst_gpuvec_changes_update (
     GstGpuvecChanges *self, const GstSegment *segment, GstClockTime pts)
 {
-  gdouble params[GV_N_PARAMS];
+  GstGpuvecChanged changed = GST_GPUVEC_CHANGED_NOTHING;
+  GstGpuvecControls controls;
   const guint serial =
-      gst_gpuvec_properties_sample (self->properties, segment, pts, params);
+      gst_gpuvec_properties_sample (self->properties, segment, pts, &controls);
 
-  gst_gpuvec_runner_set_params (self->runner, params);
+  gst_gpuvec_runner_set_params (self->runner, controls.params);
+  /* A chain whose result was too large to post gets another try. */
+  if (G_UNLIKELY (self->post_messages && !controls.post_messages))
+    self->seen_serial = gst_gpuvec_setup_serial (self->setup);
+  self->post_messages = controls.post_messages;
+
   if (G_UNLIKELY (serial != self->seen_serial))
-    return apply_change (self);
-  if (G_UNLIKELY (self->awaited.caps) &&
+    changed = apply_change (self);
+  else if (G_UNLIKELY (self->awaited.caps) &&
       ++self->awaited.buffers > MOST_BUFFERS_AWAITED)
     gst_gpuvec_changes_give_up (self);
-  return GST_GPUVEC_CHANGED_NOTHING;
+  check_messages (self);
+  return changed;
+}
+
+gboolean
+gst_gpuvec_changes_wants_messages (const GstGpuvecChanges *self)
+{
+  return self->post_messages &&
+      gst_gpuvec_messages_suit (gst_gpuvec_runner_plan (self->runner));
 }

@@ -37,6 +37,9 @@ GstCaps *gst_gpuvec_changes_choose_output (
 GstGpuvecChanged gst_gpuvec_changes_update (
     GstGpuvecChanges *self, const GstSegment *segment, GstClockTime pts);
 
+/* Whether the results of that buffer are to be posted. */
+gboolean gst_gpuvec_changes_wants_messages (const GstGpuvecChanges *self);
+
 /* Any thread. The input that a change waits for, with a reference; or NULL. */
 GstCaps *gst_gpuvec_changes_awaited_caps (GstGpuvecChanges *self);
 

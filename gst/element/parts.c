@@ -1,5 +1,7 @@
 #include "element/parts.h"
 
+#include "element/messages.h"
+
 void
 gst_gpuvec_parts_init (
     GstGpuvecParts *parts, GstElement *element, GstPad *srcpad, gboolean mixing)
@@ -50,4 +52,18 @@ gst_gpuvec_parts_stop (const GstGpuvecParts *parts)
   gst_gpuvec_changes_stop_awaiting (parts->changes);
   gst_gpuvec_runner_stop (parts->runner);
   gst_gpuvec_setup_stop (parts->setup);
+}
+
+GstFlowReturn
+gst_gpuvec_parts_post_result (const GstGpuvecParts *parts,
+    const GstSegment *segment, gint rate, GstBuffer **output)
+{
+  if (!gst_gpuvec_changes_wants_messages (parts->changes))
+    return GST_FLOW_OK;
+
+  const GstFlowReturn flow = gst_gpuvec_messages_post (
+      parts->runner, parts->reporter, segment, rate, *output);
+  if (flow != GST_FLOW_OK)
+    gst_clear_buffer (output);
+  return flow;
 }

@@ -25,3 +25,9 @@ void gst_gpuvec_parts_clear (GstGpuvecParts *parts);
 /* While no stream runs. A start that fails posts why, and stops again. */
 gboolean gst_gpuvec_parts_start (const GstGpuvecParts *parts);
 void gst_gpuvec_parts_stop (const GstGpuvecParts *parts);
+
+/* Streaming. Posts *@output, which the runner has just made, if `post-messages`
+ * asks for that. @rate is that of audio, or 0. Unless the flow is OK, it unrefs
+ * and clears *@output. */
+GstFlowReturn gst_gpuvec_parts_post_result (const GstGpuvecParts *parts,
+    const GstSegment *segment, gint rate, GstBuffer **output);

@@ -1,7 +1,5 @@
 #include "element/properties.h"
 
-#include <string.h>
-
 #include "stream/debug.h"
 
 struct GstGpuvecProperties {
@@ -119,7 +117,7 @@ gst_gpuvec_properties_copy (
 
 guint
 gst_gpuvec_properties_sample (GstGpuvecProperties *self,
-    const GstSegment *segment, GstClockTime pts, gdouble params[GV_N_PARAMS])
+    const GstSegment *segment, GstClockTime pts, GstGpuvecControls *controls)
 {
   GstObject *object = GST_OBJECT_CAST (self->element);
 
@@ -135,7 +133,7 @@ gst_gpuvec_properties_sample (GstGpuvecProperties *self,
     GST_OBJECT_LOCK (object);
   }
   const guint serial = self->serial;
-  memcpy (params, self->settings.params, sizeof self->settings.params);
+  *controls = self->settings.controls;
   GST_OBJECT_UNLOCK (object);
   return serial;
 }

@@ -1,6 +1,6 @@
 /* The values of the properties that both elements have, and a serial number
- * that counts the changes to all but pN. Any thread. It takes the element's
- * object lock, which the caller must not hold. */
+ * that counts the changes to all but the controls. Any thread. It takes the
+ * element's object lock, which the caller must not hold. */
 #pragma once
 
 #include "element/settings.h"
@@ -31,6 +31,6 @@ guint gst_gpuvec_properties_serial (GstGpuvecProperties *self);
 /* The caller clears @settings. */
 guint gst_gpuvec_properties_copy (
     GstGpuvecProperties *self, GstGpuvecSettings *settings);
-/* Reads pN, after moving controlled ones to @pts if @segment is not NULL. */
+/* Reads them, after moving controlled pN to @pts if @segment is not NULL. */
 guint gst_gpuvec_properties_sample (GstGpuvecProperties *self,
-    const GstSegment *segment, GstClockTime pts, gdouble params[GV_N_PARAMS]);
+    const GstSegment *segment, GstClockTime pts, GstGpuvecControls *controls);

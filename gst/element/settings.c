@@ -131,6 +131,12 @@ install_chain (GObjectClass *klass)
             "for "
             "each input buffer",
             -G_MAXDOUBLE, G_MAXDOUBLE, 0, LIVE | GST_PARAM_CONTROLLABLE));
+  g_object_class_install_property (klass, GST_GPUVEC_PROP_POST_MESSAGES,
+      g_param_spec_boolean ("post-messages", "post-messages",
+          "Post each result, of up to 4096 values, as the element message "
+          "`gpuvec`. A buffer of many vectors or samples gives one, for its "
+          "last",
+          FALSE, LIVE));
 }
 
 static void
@@ -298,8 +304,12 @@ gst_gpuvec_settings_set (
     case GST_GPUVEC_PROP_SUBMIT:
       settings->submit = g_value_get_enum (value);
       break;
+    case GST_GPUVEC_PROP_POST_MESSAGES:
+      settings->controls.post_messages = g_value_get_boolean (value);
+      break;
     default:
-      settings->params[id - GST_GPUVEC_PROP_P0] = g_value_get_double (value);
+      settings->controls.params[id - GST_GPUVEC_PROP_P0] =
+          g_value_get_double (value);
   }
 }
 
@@ -353,7 +363,11 @@ gst_gpuvec_settings_get (
     case GST_GPUVEC_PROP_SUBMIT:
       g_value_set_enum (value, (gint) settings->submit);
       break;
+    case GST_GPUVEC_PROP_POST_MESSAGES:
+      g_value_set_boolean (value, settings->controls.post_messages);
+      break;
     default:
-      g_value_set_double (value, settings->params[id - GST_GPUVEC_PROP_P0]);
+      g_value_set_double (
+          value, settings->controls.params[id - GST_GPUVEC_PROP_P0]);
   }
 }

@@ -14,8 +14,9 @@ enum {
   GST_GPUVEC_PROP_OPERAND,
   GST_GPUVEC_PROP_MATRIX,
   GST_GPUVEC_PROP_P0,
+  GST_GPUVEC_PROP_POST_MESSAGES = GST_GPUVEC_PROP_P0 + GV_N_PARAMS,
   /* These are fixed while a stream runs. */
-  GST_GPUVEC_PROP_TYPE = GST_GPUVEC_PROP_P0 + GV_N_PARAMS,
+  GST_GPUVEC_PROP_TYPE,
   GST_GPUVEC_PROP_LENGTH,
   GST_GPUVEC_PROP_PARTIAL,
   GST_GPUVEC_PROP_OVERFLOW,
@@ -44,10 +45,16 @@ typedef struct {
   gboolean frames_by_position;
 } GstGpuvecOptions;
 
+/* What is read for each buffer, and needs no new plan. */
+typedef struct {
+  gdouble params[GV_N_PARAMS];
+  gboolean post_messages;
+} GstGpuvecControls;
+
 typedef struct {
   gchar *op, *operand;
   GValue matrix;
-  gdouble params[GV_N_PARAMS];
+  GstGpuvecControls controls;
   GstGpuvecOptions options;
   GvBackendId backend;
   gchar *device;

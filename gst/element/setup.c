@@ -4,6 +4,7 @@
 #include "caps/routes.h"
 #include "element/inputs.h"
 #include "element/loader.h"
+#include "element/messages.h"
 #include "engine/plan/print.h"
 #include "stream/debug.h"
 #include "stream/origin.h"
@@ -119,13 +120,21 @@ fit (const GstGpuvecSetup *self, const GvChain *chain,
     GError **error)
 {
   GstGpuvecFitSpec given = {*inputs, self->options, .untyped = self->untyped};
+  GstGpuvecControls controls;
 
   for (guint i = 0; i < GV_MAX_INPUTS; i++) {
     if ((inputs->present & (1u << i)) &&
         gst_gpuvec_caps_are_untyped (inputs->caps[i]))
       given.named_types[i] = type_by_name (self, i);
   }
-  return gst_gpuvec_fit (chain, &given, accepted, offer, error);
+  gst_gpuvec_properties_sample (
+      self->properties, NULL, GST_CLOCK_TIME_NONE, &controls);
+
+  GvPlan *plan = gst_gpuvec_fit (chain, &given, accepted, offer, error);
+  if (plan && controls.post_messages &&
+      !gst_gpuvec_messages_check (chain, plan, error))
+    g_clear_pointer (&plan, gv_plan_unref);
+  return plan;
 }
 
 gboolean

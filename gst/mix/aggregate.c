@@ -284,6 +284,9 @@ push_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout)
     flow = announce_output (self, pads->pad[0]);
   if (flow == GST_FLOW_OK)
     flow = make_output (self, pads, pairings, items, &output);
+  if (flow == GST_FLOW_OK)
+    flow = gst_gpuvec_parts_post_result (&self->parts,
+        &pads->pad[0]->parent.segment, pads->pad[0]->framer.rate, &output);
   if (flow != GST_FLOW_OK)
     return flow;
 

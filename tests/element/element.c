@@ -11,6 +11,7 @@ element_suite (void)
 
   add_fault_tests (suite);
   add_memory_tests (suite);
+  add_message_tests (suite);
   add_plane_tests (suite);
   add_bounds_tests (suite);
   add_kernel_tests (suite);

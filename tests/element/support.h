@@ -85,6 +85,7 @@ void add_geometry_tests (Suite *suite);
 void add_kernel_tests (Suite *suite);
 void add_live_tests (Suite *suite);
 void add_memory_tests (Suite *suite);
+void add_message_tests (Suite *suite);
 void add_number_tests (Suite *suite);
 void add_origin_tests (Suite *suite);
 void add_picture_tests (Suite *suite);

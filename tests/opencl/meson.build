@@ -35,6 +35,7 @@ foreach name, its_beds : {
   'faults': ['opencl-discrete'],
   'imports': ['opencl-integrated'],
   'kills': ['opencl-discrete'],
+  'messages': ['opencl-discrete'],
   'noloader': ['no-loader'],
   'signals': ['pocl', 'intel-cpu-buffer'],
   'works': ['opencl-discrete'],
