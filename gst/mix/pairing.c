@@ -106,8 +106,9 @@ check_in_step (const GstGpuvecMixPad *first, GstGpuvecMixPad *other)
   if (first->taken == other->taken)
     return GST_FLOW_OK;
   return fail (other,
-      "only one of sink_0 and sink_%u was flushed, so they no longer pair by "
-      "position; send seeks to the pipeline, not to one source",
+      "only one of sink_0 and sink_%u was flushed, or one came late, so they "
+      "no longer pair by position; send seeks to the pipeline, not to one "
+      "source, and request all pads before data flows",
       other->slot);
 }
 

@@ -184,21 +184,21 @@ GST_START_TEST (two_by_two_repeats_over_a_mosaic)
 }
 GST_END_TEST;
 
-GST_START_TEST (another_elements_result_is_an_operand)
+GST_START_TEST (each_frame_loses_the_mean_from_another_element)
 {
-  GstElement *pipeline = gv_test_parse (
-      "gpuvecmix name=m op=sub,flatten ! " RIG_SINK
-      " videotestsrc num-buffers=2 pattern=solid-color "
-      "foreground-color=0xff102030 ! videoconvert ! " RIG_VIDEO (
-          RGB, 2, 1) " ! tee name=t  t. ! queue ! m.sink_0"
-                     " t. ! queue ! gpuvecop "
-                     "op=crop:1x1,div:4,flatten,cast:f32 ! m.sink_1");
+  GstElement *rig = gv_test_parse (
+      "gpuvecmix name=m op=sub,cast:i8 ! " RIG_SINK
+      " appsrc name=in0 format=time caps=%s ! tee name=t  t. ! queue ! m.sink_0"
+      " t. ! queue ! gpuvecop op=mean:-3:-2 ! m.sink_1",
+      RIG_VIDEO (BGRx, 2, 1));
 
-  gv_test_play_to_eos (pipeline);
-  gv_assert_bytes (gv_test_appsink_bytes (gv_test_child (pipeline, "out")),
-      GV_VALUES (guint8, 12, 24, 36, 12, 24, 36, 12, 24, 36, 12, 24, 36));
-  expect_no_complaint (pipeline);
-  gv_test_stop (pipeline);
+  gst_element_set_state (rig, GST_STATE_PLAYING);
+  rig_push (rig, 0, 0, GV_VALUES (guint8, 10, 20, 30, 0, 16, 24, 32, 0));
+  rig_push (rig, 0, GST_SECOND, GV_VALUES (guint8, 9, 9, 90, 0, 9, 7, 50, 0));
+  gv_assert_bytes (rig_output (rig),
+      GV_VALUES (gint8, -1, -2, -3, 1, 2, 3, 20, 1, 0, -20, -1, 0));
+  expect_no_complaint (rig);
+  gv_test_stop (rig);
 }
 GST_END_TEST;
 
@@ -283,7 +283,7 @@ mix_broadcast_suite (void)
   tcase_add_test (all, a_mono_envelope_shapes_stereo);
   tcase_add_loop_test (all, y_is_one_number_for_each_vector, 0, 2);
   tcase_add_test (all, two_by_two_repeats_over_a_mosaic);
-  tcase_add_test (all, another_elements_result_is_an_operand);
+  tcase_add_test (all, each_frame_loses_the_mean_from_another_element);
   if (gv_test_on_cpu ()) {
     tcase_add_loop_test (all, a_converter_still_makes_the_values_shape, 0, 2);
     tcase_add_loop_test (all, a_mismatch_gives_both_shapes, 0, 10);

@@ -255,6 +255,23 @@ GST_START_TEST (the_batch_follows_the_pads_while_playing)
 }
 GST_END_TEST;
 
+GST_START_TEST (a_late_pad_cannot_pair_by_position)
+{
+  GstElement *rig = RIG ("op=stack", "", "");
+  GstElement *late = gst_element_factory_make ("appsrc", "in2");
+
+  for (guint input = 0; input < 2; input++)
+    rig_push (rig, input, RIG_UNTIMED, GV_VALUES (gint32, 1));
+  g_bytes_unref (rig_pull (rig));
+  gst_bin_add (GST_BIN (rig), late);
+  fail_unless (gst_element_link (late, gv_test_child (rig, "m")));
+  gst_element_sync_state_with_parent (late);
+
+  g_autofree gchar *error = rig_refusal (rig);
+  gv_assert_mentions (error, "sink_2", "late", "before data flows");
+}
+GST_END_TEST;
+
 GST_START_TEST (refusals_say_what_to_do)
 {
   static const gchar *const lines[][6] = {
@@ -314,6 +331,7 @@ mix_stack_suite (void)
   if (gv_test_on_cpu ()) {
     tcase_add_test (all, converters_make_the_values_shape);
     tcase_add_test (all, the_batch_follows_the_pads_while_playing);
+    tcase_add_test (all, a_late_pad_cannot_pair_by_position);
     tcase_add_loop_test (all, refusals_say_what_to_do, 0, 9);
     tcase_add_test (all, gpuvecop_has_nothing_to_stack);
   }
