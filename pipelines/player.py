@@ -26,17 +26,21 @@ def pipeline_of(job: Job, line: str) -> Iterator[Gst.Pipeline]:
         pipeline.set_state(Gst.State.NULL)
 
 
-def play(pipeline: Gst.Pipeline) -> None:
-    """Until the end of the stream."""
+def play(pipeline: Gst.Pipeline) -> list[Gst.Structure]:
+    """Until the end of the stream. Returns what `post-messages` posted."""
+    posted: list[Gst.Structure] = []
     pipeline.set_state(Gst.State.PLAYING)
     while message := pipeline.get_bus().timed_pop_filtered(
             300 * Gst.SECOND, Gst.MessageType.EOS | Gst.MessageType.ERROR
-            | Gst.MessageType.WARNING):
+            | Gst.MessageType.WARNING | Gst.MessageType.ELEMENT):
         if message.type == Gst.MessageType.EOS:
-            return
+            return posted
         if message.type == Gst.MessageType.ERROR:
             raise JobError(message.parse_error()[0].message)
-        if message.src.__gtype__.name.startswith('GstGpuvec'):
+        if message.type == Gst.MessageType.ELEMENT:
+            if message.has_name('gpuvec'):
+                posted.append(message.get_structure().copy())
+        elif message.src.__gtype__.name.startswith('GstGpuvec'):
             raise JobError(message.parse_warning()[0].message)
     raise JobError('the pipeline did not end')
 
@@ -54,6 +58,11 @@ def buffers_of(pipeline: Gst.Pipeline) -> list[Gst.Buffer]:
 
 def values_in(buffer: Gst.Buffer, dtype: DTypeLike) -> Array:
     return np.frombuffer(buffer.extract_dup(0, buffer.get_size()), dtype)
+
+
+def values_of(message: Gst.Structure) -> Array:
+    _, values = message.get_array('values')
+    return np.array([values.get_nth(i) for i in range(values.n_values)])
 
 
 def to_source(buffer: Gst.Buffer, points: Array) -> Array:
