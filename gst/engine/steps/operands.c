@@ -322,7 +322,7 @@ load_constant (GvBuilder *builder, const GvOperand *operand,
   const guint slot = gv_operand_bind_constant (builder, operand, domain);
   gsize sides[GV_MAX_RANK];
 
-  if (array &&
+  if (operand->kind == GV_OPERAND_ARRAY &&
       repeats_over_mosaic (
           builder, meets, array->rank, array->shape, array->count))
     return load_repeated (builder, slot);
