@@ -210,6 +210,17 @@ GST_START_TEST (test_longest_sides)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_rows)
+{
+  for (guint i = 0; i < rounds (REF_COVERING_ROWS); i++) {
+    RefRecipe recipe = ref_recipe_for_rows (seed () + 1, i, &device);
+
+    recipe.max_elements = i % 3 ? 600 : 30000;
+    check (&recipe);
+  }
+}
+GST_END_TEST;
+
 static Suite *
 cases_suite (void)
 {
@@ -226,6 +237,7 @@ cases_suite (void)
   tcase_add_test (tests, test_curves);
   tcase_add_test (tests, test_pictures);
   tcase_add_test (tests, test_longest_sides);
+  tcase_add_test (tests, test_rows);
   return suite;
 }
 

@@ -42,6 +42,13 @@ CHAINS = [
     'luma,resize:70x2:filter=area,rotate:90,flip:h,blur:9:sigma=2,add:sink_1',
     'sub:64,mul:@mosaic.npy,demosaic:rggb,blur:3,conv:@row.csv,unit,pow:.5',
     'rgb,remap:@map.npy,crop:2x2,resize:5x5:filter=nearest,flip:v',
+    'sum,mean:all,rms:-1,norm,std,amin,amax,argmin,argmax',
+    'square,mean:-3:-2,topk:2,softmax,argtopk:1',
+    'standardize:-1:-3,normalize:-2,softmax:all,argmax:-2,sum:-4',
+    'autorange:p0:255,lut:@row.csv,cast:u8,amax:-1,video',
+    'luma,blur:3,ema:0.05:out=diff,abs,gt:25,mean:all',
+    'sub:prev,ema:p1,sgemv:@matrix.npy,max:prev,add:sink_1',
+    'kernel:@a%2Cb.cl:scale:prev,slice:0:1,sgemv:@raw.f32:y=prev,std:all',
 ]
 
 FORMULAS = [
@@ -55,6 +62,7 @@ FORMULAS = [
     'clamp(addinc(inc(x),abs(x)),truncdiv(x,0),square(neg(x)))',
     'floor(x)+ceil(x*.5)+trunc(inf)+round(nan)+pow(x,2)',
     'x*9223372036854775807-x//-1',
+    'abs(x-prev)>prev[-1]*k:k=prev',
 ]
 
 

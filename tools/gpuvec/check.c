@@ -37,6 +37,8 @@ add_trial_named_by_steps (GArray *trials, RefRecipe recipe)
     g_strlcat (trial.name, step ? "," : "", sizeof trial.name);
     g_strlcat (trial.name, ref_op_names[recipe.ops[step]], sizeof trial.name);
   }
+  if (recipe.remembers)
+    g_strlcat (trial.name, " with prev", sizeof trial.name);
   if (recipe.style == REF_SURVEY)
     g_snprintf (trial.name, sizeof trial.name, "expr, each operation on %s",
         ref_types[recipe.type].name);
@@ -53,6 +55,8 @@ list_trials (const RefDevice *device, const gchar *only)
     add_trial_named_by_steps (trials, ref_recipe_for_group (i));
   for (guint i = 0; i < REF_SCENES; i++)
     add_trial_named_by_steps (trials, ref_recipe_for_scene (SEED, i));
+  for (guint i = 0; i < REF_REDUCTIONS; i++)
+    add_trial_named_by_steps (trials, ref_recipe_for_reduction (SEED, i));
   for (guint i = 1; i < REF_SMALL_SGEMV_SHAPES; i++) {
     trial.recipe = ref_recipe_for_sgemv (SEED, i);
     g_snprintf (trial.name, sizeof trial.name, "sgemv %zux%zu on %zu",

@@ -115,14 +115,29 @@ operate (const RefRow *row, RefOp op, RefRange x, RefRange b)
   return ref_range_combine (op, row->float_type, x, b, row->device);
 }
 
+/* Beyond 64 bits a device may subtract in floats instead. */
+static RefRange
+integer_distance (const RefRow *row, RefRange x, RefRange least)
+{
+  RefType type = row->float_type;
+  RefRange exact = {ref_round (type, MAX (x.low - least.high, 0)),
+      ref_round (type, x.high - least.low)};
+
+  if (x.high - least.low > G_MAXINT64)
+    ref_range_join (&exact,
+        operate (row, REF_SUB,
+            ref_range_convert (x, REF_I64, type, FALSE, row->device),
+            ref_range_convert (least, REF_I64, type, FALSE, row->device)));
+  return exact;
+}
+
 static RefRange
 distance (const RefRow *row, RefRange x, RefRange least, gboolean halved)
 {
   const RefRange half = ref_range_of (0.5);
 
   if (row->type == REF_I64)
-    return (RefRange){ref_round (row->float_type, MAX (x.low - least.high, 0)),
-        ref_round (row->float_type, x.high - least.low)};
+    return integer_distance (row, x, least);
   if (!halved)
     return operate (row, REF_SUB, x, least);
   return operate (row, REF_SUB, operate (row, REF_MUL, x, half),

@@ -13,7 +13,7 @@
 
 /* Back ends unroll a row up to here, and cut one into spans from there on. */
 #define SHORT_ROW 8
-#define LONG_ROW 16384
+#define LONG_ROW ((gsize) 16384)
 #define LONG_OUTER_AXIS 257
 /* The steps, and `prev`. */
 #define FEATURES (REF_EMA - REF_SUM + 2)
@@ -92,7 +92,7 @@ draw_row_length (GRand *rand, Setting setting)
   if (setting == LONG_ROWS)
     return ref_draw_chance (rand, 3)
         ? REF_PICK (rand, long_rows)
-        : draw_between (rand, LONG_ROW, 3 * (gsize) LONG_ROW);
+        : draw_between (rand, LONG_ROW, 3 * LONG_ROW);
   if (ref_draw_chance (rand, 8))
     return LONG_ROW - ref_draw_size (rand, LONG_ROW - 4000);
 

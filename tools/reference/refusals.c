@@ -72,7 +72,7 @@ ref_chain_wants_float_audio (const GArray *steps)
   for (guint i = 0; i < steps->len; i++) {
     const RefStep *step = &g_array_index (steps, RefStep, i);
 
-    if ((i == 0 && step->op == REF_CAST) || step->op == REF_UNIT)
+    if (i == 0 && (step->op == REF_CAST || step->op == REF_UNIT))
       return FALSE;
     if (has_unit_bounds (step) ||
         (ref_step_needs_floats (step) && minds_scale (step->op)) ||
