@@ -233,7 +233,7 @@ has_sums (const GvPlan *plan)
 {
   g_autofree gchar *stages = gv_plan_to_string (plan);
 
-  return strstr (stages, "sgemv") != NULL;
+  return g_regex_match_simple ("sgemv|sum|mean|rms|norm", stages, 0, 0);
 }
 
 /* Sums of small integers are exact in any order. Other chains get any bits, but
@@ -323,6 +323,8 @@ rig_compare (GvDevice *device, GvProgram *program, gsize items, gsize offset)
           make_view (device, plan, slot, items, offset, &job.views[slot]);
     }
   }
+  /* The host's program is a new one. */
+  gv_program_restart (program);
   submit (program, &job);
   run_on_host (plan, &job);
 

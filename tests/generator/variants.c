@@ -87,6 +87,21 @@ static const Case products[] = {
     {GRAY (U8, 7, 9), "sgemv:{f32 12,1 4}"},
 };
 
+/* Only results that no order of a sum can change. */
+static const Case reductions[] = {
+    {VECTORS (I16, 9), "square,sum", {1, 67}},
+    {VECTORS (F32, 131), "normalize,amax", {1, 9}},
+    {VECTORS (U8, 1031), "argmin", {1, 5}},
+    {VECTORS (F16, 77), "topk:9", {1, 5}},
+    {VECTORS (U8, 300), "argtopk:300", {2}},
+    {VECTORS (F32, 16411), "mean", {2}},
+    {TENSOR (I8, 2, 300, 21), "argmax:-2"},
+    {TENSOR (I32, 13, 3, 11), "amin:-1:-3"},
+    {COLOUR ("BGRx", 19, 23), "sum:-3:-2"},
+    {GRAY (U16, 9, 37), "autorange:p0:255,cast:u8"},
+    {VECTORS (I16, 3), "sub:prev,ema:0.3", {1, 67}},
+};
+
 /* Returns the launches for each job. */
 static gdouble
 run_case (const Case *test, GvDevice *device)
@@ -133,6 +148,37 @@ GST_START_TEST (test_products)
 }
 GST_END_TEST
 
+GST_START_TEST (test_reductions)
+{
+  g_autoptr (GvDevice) device = rig_open (__i__);
+
+  for (guint i = 0; i < G_N_ELEMENTS (reductions); i++)
+    run_case (&reductions[i], device);
+}
+GST_END_TEST
+
+/* Too few work-items and too little local memory for the usual teams. */
+GST_START_TEST (test_reductions_on_a_cramped_device)
+{
+  GvDeviceInfo info = rig_bed_device ();
+
+  rig_disguise (&info, PROFILE_INTEGRATED);
+  info.limits.max_group_size = 24;
+  info.limits.local_memory = 1024;
+
+  g_autoptr (GvDevice) device = rig_open_device (&info);
+
+  for (guint i = 0; i < G_N_ELEMENTS (reductions); i++) {
+    const Case *test = &reductions[i];
+    g_autoptr (GvPlan) plan = rig_plan (&test->stream, test->op, FALSE);
+    g_autoptr (GvCounters) counters = gv_counters_new ();
+    g_autoptr (GvProgram) program = rig_program (device, plan, counters);
+
+    rig_compare (device, program, test->items[0] ? 3 : 1, 0);
+  }
+}
+GST_END_TEST
+
 /* More numbers and tables than a kernel can have arguments. */
 GST_START_TEST (test_longest_chain)
 {
@@ -171,6 +217,8 @@ GST_START_TEST (test_text_ignores_values)
           {"expr:x[0]*2+x[1]**0.5", "expr:x[0]*7000000000+x[1]**2"}},
       {VECTORS (U8, 3), {"lut:{u8 2048 1}", "lut:{i64 2048 100000000}"}},
       {VECTORS (F32, 3), {"sgemv:{f32 3,3 0}", "sgemv:{i8 3,3 9}:alpha=p0"}},
+      {VECTORS (F32, 20),
+          {"autorange:0:1,ema:0.5", "autorange:p0:-2.5,ema:p1"}},
       {VECTORS (F32, 9),
           {"sgemv:{f32 9,9 0}:y=1", "sgemv:{f64 9,9 9}:beta=p0:y=-2"}},
   };
@@ -201,6 +249,8 @@ variants_suite (void)
   tcase_add_loop_test (tests, test_maps, 0, N_PROFILES);
   tcase_add_loop_test (tests, test_moves, 0, N_PROFILES);
   tcase_add_loop_test (tests, test_products, 0, N_PROFILES);
+  tcase_add_loop_test (tests, test_reductions, 0, N_PROFILES);
+  tcase_add_test (tests, test_reductions_on_a_cramped_device);
   tcase_add_test (tests, test_longest_chain);
   tcase_add_loop_test (tests, test_text_ignores_values, 0, N_PROFILES);
   return suite;
