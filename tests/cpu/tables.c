@@ -106,6 +106,38 @@ GST_START_TEST (many_planes_are_made_of_every_size_of_element)
 }
 GST_END_TEST;
 
+/* More columns than a band holds, and fewer; each time in new data. */
+GST_START_TEST (long_columns_are_transposed_in_every_size_of_element)
+{
+  enum {
+    PLANES = 2,
+    HEIGHT = 77
+  };
+  static const gchar *const types[] = {"uint8", "int16", "int32", "int64"};
+  const guint width = __i__ % 2 ? 131 : 64, planes = __i__ % 2 ? PLANES : 1;
+  const gsize size = 1U << __i__ / 2, count = (gsize) planes * HEIGHT * width;
+  g_autofree gchar *caps =
+      g_strdup_printf (TENSOR, types[__i__ / 2], width, HEIGHT, planes);
+  GstHarness *harness = gv_test_harness (caps, "gpuvecop op=transpose");
+  g_autofree guint8 *in = g_malloc (count * size);
+  g_autofree guint8 *expected = g_malloc (count * size);
+
+  for (guint round = 0; round < 2; round++) {
+    for (gsize i = 0; i < count * size; i++)
+      in[i] = (guint8) (i % 251 + round);
+    for (gsize i = 0; i < count; i++) {
+      const gsize plane = i / width / HEIGHT, row = i / width % HEIGHT;
+
+      memcpy (expected + ((plane * width + i % width) * HEIGHT + row) * size,
+          in + i * size, size);
+    }
+    gv_test_push (harness, in, count * size);
+    gv_assert_pull (harness, expected, count * size);
+  }
+  gst_harness_teardown (harness);
+}
+GST_END_TEST;
+
 static Suite *
 tables_suite (void)
 {
@@ -116,6 +148,8 @@ tables_suite (void)
   tcase_add_test (tests, a_long_list_follows_its_parameter);
   tcase_add_loop_test (
       tests, many_planes_are_made_of_every_size_of_element, 0, 4);
+  tcase_add_loop_test (
+      tests, long_columns_are_transposed_in_every_size_of_element, 0, 8);
   return suite;
 }
 

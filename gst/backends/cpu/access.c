@@ -1,5 +1,6 @@
 #include "backends/cpu/access.h"
 
+#include "backends/cpu/band.h"
 #include "backends/cpu/folder.h"
 
 #include <string.h>
@@ -127,7 +128,11 @@ gv_access_load (GvLowering *self, const GvOp *op, GvBundle *bundle)
   GvTileValue value = {gv_access_stored_type (self, op), op->bounds};
   const gboolean stays = leg.step == 0 && leg.row_step == 0;
 
-  if (!has_long_stretches (&cursor) || (op->n_lanes == 0 && !stays)) {
+  /* Rows, and a fold's columns, are made in many short runs. */
+  if (gv_band_suits (&cursor) && self->stage->fold.inner <= GV_MAX_LANES &&
+      !gv_plan_makes_rows (self->plan, self->stage)) {
+    value.place = gv_band_load (self->sweep, self->arena, &cursor);
+  } else if (!has_long_stretches (&cursor) || (op->n_lanes == 0 && !stays)) {
     value.place = add_cursor_pass (
         self, gv_cursor_gather, gv_sweep_tile (self->sweep), &cursor);
   } else if (op->n_lanes <= 1) {

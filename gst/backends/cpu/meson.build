@@ -2,6 +2,7 @@ engine_sources += files(
   'access.c',
   'arena.c',
   'backend.c',
+  'band.c',
   'calls.c',
   'columns.c',
   'cursor.c',

@@ -286,6 +286,7 @@ run_line (GvSweep *sweep, gsize first, gsize end)
 void
 gv_sweep_run (GvSweep *sweep, gsize first, gsize end)
 {
+  sweep->spot.run++;
   while (first < end) {
     if (sweep->line_length == 0) {
       first += run_tile (sweep, first, MIN (sweep->tile_points, end - first));

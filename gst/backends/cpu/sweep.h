@@ -14,6 +14,7 @@ typedef struct {
   /* If the stage has lines: the point's place in its line, and that line's. */
   gsize column;
   gint64 coords[GV_MAX_AXES];
+  guint64 run; /* counts them; memory may change between two */
 } GvSpot;
 
 /* A point holds about @lanes elements at once. The arena and the stage outlive
