@@ -1,10 +1,21 @@
 /* The loops of folds, and of the running average. */
 #include "backends/cpu/loops/tier.h"
 
+/* The terms between two requests for those ahead. */
+#define STRETCH 64
+
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): types and operators */
-#define BEATS(a, order, b) (((a) order (b)) | (((b) != (b)) & ((a) == (a))))
+/* @a loses if it is NaN, or by the operator @loses. */
+#define BEATS(a, loses, b) (((a) == (a)) & !((a) loses (b)))
 #define TIES(a, b) (((a) == (b)) | (((a) != (a)) & ((b) != (b))))
+
+#define TAKE_SOME(Term, count, take) \
+  EACH (k, count) { \
+    const size_t i = done + k; \
+    const Term x = from[i]; \
+    take; \
+  }
 
 /* @take is a statement on total[i], places[i], the term x and its @row. */
 #define TAKE(name, Term, Total, take) \
@@ -16,10 +27,13 @@
     const Term *from = terms; \
 \
     for (; n_rows-- > 0; row++, from += width) { \
-      EACH (i, width) { \
-        const Term x = from[i]; \
-        take; \
+      size_t done = 0; \
+\
+      for (; done + STRETCH <= width; done += STRETCH) { \
+        prefetch (from + done, 2 * GV_PREFETCH_DISTANCE, STRETCH * sizeof *from); \
+        TAKE_SOME (Term, STRETCH, take) \
       } \
+      TAKE_SOME (Term, width - done, take) \
     } \
   }
 
@@ -53,21 +67,20 @@
   TAKE (SUM_##Term, Term, Total, total[i] += (Total) x) \
   FINISH (SUM_##Term, Total, Term, -(Total) 0, total[i] += x, total[i])
 
-#define KEEP(order) \
-  total[i] = ((x order total[i]) | (total[i] != total[i])) ? x : total[i]
-#define EXTREME(name, Term, order, nothing) \
-  TAKE (name, Term, Term, KEEP (order)) \
-  FINISH (name, Term, Term, nothing, KEEP (order), total[i])
+#define KEEP(loses) total[i] = BEATS (x, loses, total[i]) ? x : total[i]
+#define EXTREME(name, Term, loses, nothing) \
+  TAKE (name, Term, Term, KEEP (loses)) \
+  FINISH (name, Term, Term, nothing, KEEP (loses), total[i])
 
+/* By masks, since a compiler would make a slow masked store of a choice. */
 #define CHOOSE(condition, place) \
   const int wins = condition; \
-  const int32_t own = places[i], other = place; \
-  places[i] = wins ? other : own; \
+  places[i] ^= (places[i] ^ (place)) & -wins; \
   total[i] = wins ? x : total[i]
-#define PLACE(name, Term, order, nothing) \
-  TAKE (name, Term, Term, CHOOSE (BEATS (x, order, total[i]), row)) \
+#define PLACE(name, Term, loses, nothing) \
+  TAKE (name, Term, Term, CHOOSE (BEATS (x, loses, total[i]), row)) \
   FINISH (name, Term, I32, nothing, \
-      CHOOSE (BEATS (x, order, total[i]) | \
+      CHOOSE (BEATS (x, loses, total[i]) | \
           (TIES (x, total[i]) & (places[half + i] < places[i])), \
           places[half + i]), \
       places[i])
@@ -84,12 +97,12 @@
       const size_t last = MIN (first + i, n_ranks - 1); \
       size_t low = 0, high = last; \
 \
-      if (first + i >= n_ranks && !BEATS (from[i], >, best[last])) \
+      if (first + i >= n_ranks && !BEATS (from[i], <=, best[last])) \
         continue; \
       while (low < high) { \
         const size_t middle = (low + high) / 2; \
 \
-        if (BEATS (from[i], >, best[middle])) \
+        if (BEATS (from[i], <=, best[middle])) \
           high = middle; \
         else \
           low = middle + 1; \
@@ -104,10 +117,10 @@
 
 #define FOLDS(Term, Total, highest, lowest) \
   SUM (Term, Total) \
-  EXTREME (MIN_##Term, Term, <, highest) \
-  EXTREME (MAX_##Term, Term, >, lowest) \
-  PLACE (ARGMIN_##Term, Term, <, highest) \
-  PLACE (ARGMAX_##Term, Term, >, lowest) \
+  EXTREME (MIN_##Term, Term, >=, highest) \
+  EXTREME (MAX_##Term, Term, <=, lowest) \
+  PLACE (ARGMIN_##Term, Term, >=, highest) \
+  PLACE (ARGMAX_##Term, Term, <=, lowest) \
   RANK (Term)
 
 #define SMOOTH(Real) \

@@ -8,54 +8,59 @@
 /* The first part is short enough that its product with an exponent is exact. */
 #define LN2_HIGH 0x1.62e4p-1F
 #define LN2_LOW 0x1.7f7d1cp-20F
+#define EXPONENT_BIAS 127
 
+/* In one rounding, where that is one instruction on every such processor. */
 INLINE float
-power_of_two (int32_t exponent)
+times_plus (float a, float b, float c)
 {
-  return float_of ((uint32_t) (exponent + 127) << 23);
+#ifdef __FMA__
+  return __builtin_fmaf (a, b, c);
+#else
+  return a * b + c;
+#endif
 }
 
-/* exp (x) is 2 to the power *@exponent, times 1 plus the result. A NaN gives
- * any exponent from -512 to 511. */
+/* exp (x) is a power of 2 times 1 plus the result. *@field gets that exponent
+ * plus @bias, where a float has it; for a NaN, anything. */
 INLINE float
-reduce_exp (float x, int32_t *exponent)
+reduce_exp (float x, float bias, uint32_t *field)
 {
-  const float shifted = x * (float) M_LOG2E + 0x1.8p23F;
-  const float k = shifted - 0x1.8p23F;
-  const float r = x - k * LN2_HIGH - k * LN2_LOW;
-  float series = 1.0F / 5040;
+  const float shifted = times_plus (x, (float) M_LOG2E, 0x1.8p23F + bias);
+  const float k = shifted - (0x1.8p23F + bias);
+  const float r = times_plus (k, -LN2_LOW, times_plus (k, -LN2_HIGH, x));
+  const float square = r * r;
+  /* In pairs, which do not wait for each other. */
+  float series = times_plus (r, 1.0F / 5040, 1.0F / 720);
 
-  series = series * r + 1.0F / 720;
-  series = series * r + 1.0F / 120;
-  series = series * r + 1.0F / 24;
-  series = series * r + 1.0F / 6;
-  series = series * r + 1.0F / 2;
-  *exponent = (int32_t) (bits_of (shifted) << 22) >> 22;
-  return r + r * r * series;
+  series = times_plus (series, square, times_plus (r, 1.0F / 120, 1.0F / 24));
+  series = times_plus (series, square, times_plus (r, 1.0F / 6, 1.0F / 2));
+  *field = bits_of (shifted) << 23;
+  return times_plus (series, square, r);
 }
 
 INLINE float
 exp_F32 (float x)
 {
-  int32_t exponent;
+  uint32_t field;
 
-  x = x < -110 ? -110 : x;
-  x = x > 110 ? 110 : x;
+  x = fabsf (x) > 110 ? copysignf (110, x) : x;
 
-  const float fraction = 1 + reduce_exp (x, &exponent);
-  const int32_t half = exponent >> 1;
   /* In two parts, since the whole power may be out of range. */
-  return fraction * power_of_two (half) * power_of_two (exponent - half);
+  const float fraction = reduce_exp (x, 2 * EXPONENT_BIAS, &field);
+  const uint32_t half = field >> 24 << 23;
+  return times_plus (fraction, float_of (half), float_of (half)) *
+      float_of (field - half);
 }
 
 INLINE float
 tanh_F32 (float x)
 {
   const float size = fabsf (x) > 10 ? 10 : fabsf (x);
-  int32_t exponent;
-  const float fraction = reduce_exp (2 * size, &exponent);
-  const float scale = power_of_two (exponent);
-  const float exp_less_one = scale * fraction + (scale - 1);
+  uint32_t field;
+  const float fraction = reduce_exp (2 * size, EXPONENT_BIAS, &field);
+  const float scale = float_of (field);
+  const float exp_less_one = times_plus (scale, fraction, scale - 1);
 
   return copysignf (exp_less_one / (exp_less_one + 2), x);
 }

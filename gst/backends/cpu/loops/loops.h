@@ -66,7 +66,7 @@ typedef struct {
   GvLoop merge[GV_N_SIZES][GV_MAX_LANES + 1];
   GvLoop fill[GV_N_SIZES]; /* with the one element at @at[1] */
   /* First by the type of the keys: i32, or a narrower one. @at[2] is a
-   * GvLookup. */
+   * GvLookup. From u8 to bytes with a scale of 1, it reads all 256 entries. */
   GvLoop look_up[GV_N_TYPES][GV_N_SIZES];
   /* @n elements from the line's @first on. It may write a register more. The
    * next line is likely to lie @ahead of this one. */
