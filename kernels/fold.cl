@@ -41,7 +41,7 @@ NAME (TEAM_PARAMETERS)
       UNROLL for (uint w = 0; w < WIDTH; w++)
         own[w] = NOTHING, own_places[w] = INT_MAX;
 
-#pragma unroll DEPTH
+#pragma unroll 1
       for (uint row = span * SPAN + lane * ROWS_PER_GRAIN; row < end;
            row += LANES * ROWS_PER_GRAIN) {
         const uint unit = (origin + row * INNER) / (GRAIN / RUN);

@@ -1,21 +1,32 @@
 /* A loop stage. A unit is a point of its grid, such as a pixel, and a
  * work-item takes RUN of them. map_unit () is right for any job. map_run () has
- * wide accesses and 32-bit integers, and the host says whether they will do. */
+ * wide accesses and 32-bit integers, and the host says whether they will do.
+ *
+ * Where the stage transposes, its units are rows of ROW, and a work-group takes
+ * a tile of them. Then both the loads and the stores fill their cache lines. */
 KERNEL (GROUP)
 map (KERNEL_PARAMETERS, uint units, uint runs_allowed, uint first_group)
 {
   const uint group = first_group + get_group_id (0);
-  uint unit = group * (GROUP * RUN) + get_local_id (0);
-  uint step = GROUP;
+  const uint id = get_local_id (0);
+#if ROW
+  const uint band = id / (BAND * TILE_RUNS) * BAND + id % BAND;
+  const uint column = (group % TILES * TILE_RUNS + id / BAND % TILE_RUNS) * RUN;
+  uint unit = (group / TILES * (GROUP / TILE_RUNS) + band) * ROW + column;
+  const uint step = 1;
+
+  if (column >= ROW)
+    return;
+#else
+  const bool is_dense = HAS_RUNS && runs_allowed;
+  uint unit = is_dense ? (group * GROUP + id) * RUN : group * (GROUP * RUN) + id;
+  const uint step = is_dense ? 1 : GROUP;
+#endif
 
 #if HAS_RUNS
-  if (runs_allowed) {
-    unit = (group * GROUP + get_local_id (0)) * RUN;
-    step = 1;
-    if (unit + RUN <= units) {
-      map_run (ARGUMENTS, unit);
-      return;
-    }
+  if (runs_allowed && unit + RUN <= units) {
+    map_run (ARGUMENTS, unit);
+    return;
   }
 #endif
 #pragma unroll 1

@@ -5,6 +5,7 @@
 #include "caps/caps.h"
 #include "engine/forecast.h"
 #include "engine/plan/reach.h"
+#include "engine/steps/table.h"
 
 /* Normalised pixels span about 5, for networks trained on ImageNet. */
 #define FEW_LEVELS 6
@@ -20,6 +21,32 @@ find_unit (const GvChain *chain)
       !(gv_chain_step (chain, (guint) index)->info->flags & GV_STEP_NORMALISES))
     index--;
   return index;
+}
+
+/* The plan's estimate cannot see that a row's extremes belong to its terms. So
+ * of such steps, only the bounds of an autorange that is only moved on count.
+ */
+static GvReach
+find_reach (const GvChain *chain, const GvPlan *plan, const gdouble *params)
+{
+  if (!gv_chain_has (chain, 0, GV_STEP_SETS_RANGE))
+    return gv_plan_reach (plan, params);
+
+  guint last = chain->steps->len - 1;
+  while (
+      last > 0 && gv_chain_step (chain, last)->info->flags & GV_STEP_ONLY_MOVES)
+    last--;
+
+  const GvStep *step = gv_chain_step (chain, last);
+  GvReach reach = {{NAN, NAN}, TRUE};
+  if (step->info == gv_steps_find ("autorange") && find_unit (chain) < 0) {
+    const GvNumber low = gv_operand_number (gv_step_operand (step, 0), 0);
+    const GvNumber high = gv_operand_number (gv_step_operand (step, 1), 0);
+
+    reach.range.low = reach.range.high = gv_number_real (&low, params);
+    gv_interval_include (&reach.range, gv_number_real (&high, params));
+  }
+  return reach;
 }
 
 /* Audio that changes its type, and is nearer to its old scale than its new. */
@@ -39,7 +66,8 @@ advise_on_sample_scale (GstGpuvecReporter *reporter, const GvChain *chain,
   if (plan->output.media != GV_MEDIA_AUDIO || old_scale == new_scale)
     return;
 
-  const gdouble peak = gv_interval_peak (gv_plan_reach (plan, params).range);
+  const gdouble peak =
+      gv_interval_peak (find_reach (chain, plan, params).range);
   const gdouble halfway = sqrt (old_scale * new_scale);
 
   if (grows ? peak > 0 && peak < halfway : peak > halfway)
@@ -65,7 +93,7 @@ advise_on_rounding (GstGpuvecReporter *reporter, const GvChain *chain,
       gv_chain_forecast_for (chain, plan->inputs[0].media).suits_integers)
     return;
 
-  const GvReach reach = gv_plan_reach (plan, params);
+  const GvReach reach = find_reach (chain, plan, params);
   const gdouble span = reach.range.high - reach.range.low;
   if (reach.has_fractions && span > 0 && span < FEW_LEVELS)
     gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT,

@@ -50,6 +50,26 @@ GST_START_TEST (test_converter_that_remixes_unasked)
 }
 GST_END_TEST
 
+GST_START_TEST (test_reductions_that_leave_nothing)
+{
+  static const Doubt doubts[] = {
+      {PICTURE (GRAY8) "gpuvecop op=argmax", {"nothing but itself", ":all"}},
+      {SOUND ("channels=1") "gpuvecop op=rms", {"nothing but itself"}},
+      {PICTURE (GRAY8) "gpuvecop op=argmax:all"},
+      {SOUND ("channels=1") "gpuvecop op=mean"},
+      {PICTURE (RGB) "gpuvecop op=autorange:0:1,planar", {"few levels"}},
+      {PICTURE (RGB) "gpuvecop op=div:255,amax:all", {"few levels"}},
+      {PICTURE (RGB) "gpuvecop op=autorange:0:1,mul:255"},
+      {PICTURE (RGB) "gpuvecop op=unit,autorange:0:1"},
+      {PICTURE (RGB) "gpuvecop op=ema:0.001"},
+      {PICTURE (RGB) "gpuvecop op=std"},
+      {SOUND ("format=S16LE,channels=2") "gpuvecop op=softmax"},
+  };
+
+  check_doubts (doubts, G_N_ELEMENTS (doubts));
+}
+GST_END_TEST
+
 GST_START_TEST (test_samples_that_keep_their_old_scale)
 {
   static const Doubt doubts[] = {
@@ -163,6 +183,7 @@ add_advice_tests (Suite *suite)
   TCase *tests = add_case (suite, "advice");
 
   tcase_add_test (tests, test_converter_that_remixes_unasked);
+  tcase_add_test (tests, test_reductions_that_leave_nothing);
   tcase_add_test (tests, test_samples_that_keep_their_old_scale);
   tcase_add_test (tests, test_fractions_that_are_rounded_away);
   tcase_add_test (tests, test_geometry_that_comes_too_late);

@@ -56,7 +56,7 @@ GST_START_TEST (test_wrong_names_and_calls)
       FAULT ("x*sink_9", "position 8 (", "sink_1 to sink_7"),
       FAULT ("x*sink_1", "sink_1", "gpuvecmix"),
       FAULT ("1+sine(x)", "position 8 (", "did you mean `sin`"),
-      FAULT ("cast(x)", "position 6 (", "unknown function `cast`"),
+      FAULT ("cast(x)", "position 6 (", "`cast` is no function"),
       FAULT ("1+min(x)", "position 8 (", "min takes 2 arguments, not 1"),
       FAULT ("sin(x,1,2,3)", "position 6 (", "sin takes 1 argument, not 4"),
       FAULT ("lut(x,2)", "position 6 (", ":t=@FILE"),

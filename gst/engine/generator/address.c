@@ -286,11 +286,13 @@ read_constant (GvBody *body, const GvOp *op)
 }
 
 gboolean
-gv_address_is_near (const GvPlan *plan, const GvOp *op)
+gv_address_is_near (const GvRoutine *routine, const GvOp *op)
 {
-  const GvSlot *slot = gv_plan_slot (plan, op->slot);
-
-  return slot->is_local || slot->kind == GV_SLOT_TERMS;
+  for (guint i = 0; i + 1 < routine->n_members; i++) {
+    if (gv_stage_written_slot (routine->members[i]) == op->slot)
+      return TRUE;
+  }
+  return gv_plan_slot (routine->plan, op->slot)->kind == GV_SLOT_TERMS;
 }
 
 static const gchar *
@@ -327,7 +329,7 @@ gv_address_read (GvBody *body, const GvOp *op)
   }
   if (gv_plan_slot (routine->plan, op->slot)->kind == GV_SLOT_CONSTANT)
     return read_constant (body, op);
-  if (gv_address_is_near (routine->plan, op))
+  if (gv_address_is_near (routine, op))
     return near_text (body, op);
   return read_array (
       body, op, (Array){gv_routine_slot (routine, op->slot), op->type});
@@ -336,9 +338,10 @@ gv_address_read (GvBody *body, const GvOp *op)
 void
 gv_address_write (GvBody *body, const GvOp *store, const gchar *value)
 {
-  if (gv_address_is_near (body->routine->plan, store)) {
+  if (gv_address_is_near (body->routine, store)) {
     gv_body_line (body, "%s = %s;", near_text (body, store), value);
-    return;
+    if (!gv_plan_has_home (body->routine->plan, store->slot))
+      return;
   }
 
   const Array array = {surface_of (body->routine, store)

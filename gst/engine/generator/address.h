@@ -7,5 +7,6 @@
 /* The value of a LOAD or COORD. A number has its domain's type. */
 const gchar *gv_address_read (GvBody *body, const GvOp *op);
 void gv_address_write (GvBody *body, const GvOp *store, const gchar *value);
-/* Whether @op accesses registers or local memory: terms, or a local slot. */
-gboolean gv_address_is_near (const GvPlan *plan, const GvOp *op);
+/* Whether @op accesses registers or local memory: terms, or a slot that is
+ * local to the routine. */
+gboolean gv_address_is_near (const GvRoutine *routine, const GvOp *op);

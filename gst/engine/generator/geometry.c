@@ -6,8 +6,6 @@
 /* A tile would be mostly empty, and one work-item can hold all their sums. */
 #define FEW_ROWS 4
 #define MIN_GROUPS_PER_PIECE 4
-/* Of a fold: enough for a work-item to pay for joining its team. */
-#define LANE_TERMS 16
 
 static gboolean
 is_cpu (const GvDeviceInfo *info)
@@ -81,25 +79,30 @@ gv_geometry_run_cost (const GvDeviceInfo *info)
   return has_few_registers (info) ? 384 : 768;
 }
 
+/* On the H100, rows stay in the cache for a second look only if each work-item
+ * has few terms. Elsewhere barriers are taken to cost more. */
 static gsize
 count_lanes (const GvDeviceInfo *info, const GvFold *fold)
 {
-  const gboolean is_busy = gv_fold_n_parts (fold) >= capacity (info);
+  const gsize terms = fold->span * fold->inner;
+  const gsize each = is_cpu (info) || has_few_registers (info) ? 16 : 4;
 
   if (gv_fold_has_whole_rows (fold))
-    return power_above (gv_divide_up (fold->span * fold->inner, LANE_TERMS));
-  /* The other work-items of a group must cover a cache line. */
-  return is_busy && fold->span <= 2 * LANE_TERMS
-      ? 1
-      : MIN (power_above (gv_divide_up (fold->span, 4)), 16);
+    return MIN (
+        power_above (gv_divide_up (terms, each)), terms > 1024 ? 256 : 128);
+  if (gv_fold_n_parts (fold) >= capacity (info) && fold->span <= 32)
+    return 1;
+  /* Each lane's neighbours in the other teams must cover a cache line. */
+  return MIN (power_above (gv_divide_up (fold->span, 4)), 16);
 }
 
 GvTeams
 gv_geometry_teams (const GvDeviceInfo *info, const GvFold *fold,
     gsize team_bytes, gsize lane_bytes)
 {
-  const guint group = group_up_to (info, 256);
-  const guint lanes = (guint) MIN (count_lanes (info, fold), group);
+  const guint lanes = group_up_to (info, count_lanes (info, fold));
+  const guint group =
+      group_up_to (info, gv_fold_has_whole_rows (fold) ? 128 : 256);
   /* Half leaves room for a second group, and for padding. */
   const gsize fit =
       info->limits.local_memory / 2 / (team_bytes + lanes * lane_bytes);

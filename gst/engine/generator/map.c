@@ -8,6 +8,11 @@
 /* Each table or stream of a run takes registers from the start. */
 #define MAX_RUN_OPERANDS 4
 #define CACHE_LINE 64
+/* The rows of a transposition's tile, and of the work-items that run in step.
+ */
+#define TILE_ROWS 64
+#define BAND_ROWS 8
+#define MIN_TILED_SIDE 16
 
 /* How a stage's points meet memory. */
 typedef struct {
@@ -65,7 +70,7 @@ find_traffic (const GvRoutine *routine)
     const GvOp *op = gv_stage_op (stage, i);
 
     if (op->leader != i || gv_plan_number (routine->plan, op, NULL) ||
-        gv_address_is_near (routine->plan, op))
+        gv_address_is_near (routine, op))
       continue;
     if (op->code == GV_OP_LOAD || op->code == GV_OP_STORE)
       note_access (routine, op, &traffic);
@@ -159,10 +164,52 @@ gv_map_write_function (GvRoutine *routine, const gchar *name, const gchar *more,
   return TRUE;
 }
 
+static gboolean
+is_far (GvLeg leg, GvType type)
+{
+  return leg.row_step != 0 ||
+      (gsize) ABS (leg.step) * gv_types[type].size >= CACHE_LINE / 2;
+}
+
+/* If a load jumps from point to point, after how many it is next to where it
+ * started; else 0. */
+static gsize
+find_transposed_row (const GvRoutine *routine)
+{
+  for (guint i = 0; i < routine->stage->ops->len; i++) {
+    const GvOp *op = gv_stage_op (routine->stage, i);
+    const GvWalk walk = gv_walk_of (routine->plan, routine->stage, op);
+
+    if (!gv_op_reads (op) || !is_far (walk.legs[0], op->type))
+      continue;
+    for (const GvLeg *leg = walk.legs + 1; leg < walk.legs + walk.n_legs;
+         leg++) {
+      if (leg->step != 0 && !is_far (*leg, op->type) &&
+          leg->period >= MIN_TILED_SIDE && leg->count >= MIN_TILED_SIDE)
+        return leg->period;
+    }
+  }
+  return 0;
+}
+
+static void
+define_tiles (GvRoutine *routine, gsize row, guint run)
+{
+  const guint runs = MAX (routine->map.group / TILE_ROWS, 1);
+  const guint rows = routine->map.group / runs;
+
+  routine->map.units_per_group = row * rows;
+  routine->map.groups_across = gv_divide_up (row, (gsize) runs * run);
+  gv_routine_define (routine, "TILES", routine->map.groups_across);
+  gv_routine_define (routine, "TILE_RUNS", runs);
+  gv_routine_define (routine, "BAND", MIN (rows, BAND_ROWS));
+}
+
 gboolean
 gv_map_write (GvRoutine *routine, GError **error)
 {
-  const guint run = gv_map_choose_run (routine, 0);
+  const gsize row = find_transposed_row (routine);
+  const guint run = gv_map_choose_run (routine, row);
   g_autoptr (GString) functions = g_string_new (NULL);
 
   routine->map.values_allow_runs = run > 0;
@@ -183,6 +230,9 @@ gv_map_write (GvRoutine *routine, GError **error)
   gv_routine_define (routine, "GROUP", routine->map.group);
   gv_routine_define (routine, "RUN", MAX (run, 1));
   gv_routine_define (routine, "HAS_RUNS", run > 0);
+  gv_routine_define (routine, "ROW", row);
+  if (row)
+    define_tiles (routine, row, MAX (run, 1));
   g_string_append_printf (routine->text, "%s\n%s", functions->str, gv_map_cl);
   return TRUE;
 }

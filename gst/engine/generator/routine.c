@@ -187,7 +187,7 @@ gv_routine_slot (GvRoutine *routine, guint slot)
   address = add_parameter (routine,
       written ? "global uchar *ONLY" : "global const uchar *ONLY",
       written ? "output" : "input", routine->bindings->len,
-      (GvBinding){GV_BIND_BLOCK, slot});
+      (GvBinding){GV_BIND_BLOCK, slot, .is_written = written});
   if (!written) {
     address = gv_routine_format (routine, "%s + %s", address,
         add_parameter (routine, "long", "offset", routine->bindings->len,
@@ -226,7 +226,8 @@ add_plane_parameter (GvRoutine *routine, const gchar *type, const gchar *stem,
   return name ? name
               : gv_routine_remember (routine, stem, plane,
                     add_parameter (routine, type, stem, plane,
-                        (GvBinding){kind, plane, .is_output_plane = TRUE}));
+                        (GvBinding){kind, plane, .is_written = TRUE,
+                            .is_output_plane = TRUE}));
 }
 
 const gchar *

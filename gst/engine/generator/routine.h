@@ -23,6 +23,7 @@ typedef struct {
   guint index; /* of the slot, or among the routine's constants */
   GvNumber number;
   GvType type;
+  gboolean is_written;
   gboolean is_output_plane; /* @index is that of a plane of the surface */
 } GvBinding;
 
@@ -50,6 +51,7 @@ typedef struct {
     struct {
       guint group;
       gsize units_per_item, units_per_group; /* points, or a fold's parts */
+      gsize groups_across; /* that share those units, if more than one */
       guint64 group_cost; /* in a scan, for each item */
       gboolean values_allow_runs;
     } map; /* also of teams and scans */

@@ -3,9 +3,6 @@
 #include "engine/generator/map.h"
 #include "engine/generator/sources.h"
 
-/* Grains whose loads are on their way at once. */
-#define DEPTH 4
-#define MAX_DEEP_TERMS 32
 /* Of joining one result in local memory, for each lane. */
 #define JOIN_COST 256
 
@@ -50,12 +47,16 @@ combine_text (GvCombine combine, GvType type)
 static const gchar *
 store_text (GvRoutine *routine, guint slot)
 {
-  if (gv_plan_slot (routine->plan, slot)->is_local)
-    return gv_routine_format (
-        routine, "%s = (value)", gv_routine_local (routine, slot, "(i)"));
-  return gv_routine_format (routine, "store_%s (%s, i, value)",
-      gv_types[gv_plan_slot (routine->plan, slot)->type].name,
-      gv_routine_slot (routine, slot));
+  const GvSlot *results = gv_plan_slot (routine->plan, slot);
+  const gchar *local = results->is_local
+      ? gv_routine_format (
+            routine, "%s = (value)", gv_routine_local (routine, slot, "(i)"))
+      : "value";
+
+  if (!gv_plan_has_home (routine->plan, slot))
+    return local;
+  return gv_routine_format (routine, "store_%s (%s, i, %s)",
+      gv_types[results->type].name, gv_routine_slot (routine, slot), local);
 }
 
 static const gchar *
@@ -93,9 +94,7 @@ instantiate_fold (Writer *self, guint index, gboolean has_runs)
       {"GRAIN", "", count_text (self, fold->grain)},
       {"WIDTH", "", count_text (self, gv_fold_width (fold))},
       {"RUN", "", count_text (self, fold->grain / gv_stage_n_stores (stage))},
-      {"HAS_RUNS", "", count_text (self, has_runs)},
-      {"DEPTH", "",
-          count_text (self, CLAMP (MAX_DEEP_TERMS / fold->grain, 1, DEPTH))}};
+      {"HAS_RUNS", "", count_text (self, has_runs)}};
 
   for (guint i = 0; i < G_N_ELEMENTS (macros); i++) {
     g_string_append_printf (self->functions, "#define %s%s %s\n",

@@ -46,7 +46,8 @@ static void
 bind_slot (GvRoutine *routine, guint index)
 {
   const GvSlot *slot = gv_plan_slot (routine->plan, index);
-  GvBinding binding = {GV_BIND_BLOCK, index};
+  GvBinding binding = {
+      GV_BIND_BLOCK, index, .is_written = index == routine->stage->result};
 
   if (slot->is_number) {
     binding = (GvBinding){GV_BIND_NUMBER,

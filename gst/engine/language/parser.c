@@ -280,7 +280,7 @@ parse_name (const gchar *text, GError **error)
   if (!*name)
     gv_fail (error, GV_ERROR_SETTINGS,
         "the step is empty; write one, or remove the comma");
-  else if (g_ascii_isdigit (*name))
+  else if (g_ascii_isdigit (name[*name == '-']))
     gv_fail (error, GV_ERROR_SETTINGS,
         "a comma starts a new step; write numbers with a decimal point, and "
         "lists with colons");

@@ -284,7 +284,8 @@ spells_out (const gchar *token, const gchar *name)
   return g_strv_contains (words, word) && g_str_has_prefix (word, name);
 }
 
-/* NULL unless one is a near miss. */
+/* NULL unless one is a near miss. Two letters more make another word: median is
+ * no slip for mean. */
 static const gchar *
 nearest_name (const gchar *token, const gchar *const *names)
 {
@@ -297,8 +298,8 @@ nearest_name (const gchar *token, const gchar *const *names)
 
     if (edits < least &&
         (spells_out (token, names[i]) ||
-            edits * LETTERS_FOR_AN_EDIT <=
-                MIN (strlen (token), LONGEST_NAME) + length)) {
+            (strlen (token) <= length + 1 &&
+                edits * LETTERS_FOR_AN_EDIT <= strlen (token) + length))) {
       least = edits;
       nearest = names[i];
     }
@@ -355,5 +356,10 @@ gv_token_step (const gchar *token, gboolean in_formula, GError **error)
   const gint found =
       gv_token_lookup (token, (const gchar *const *) names->pdata,
           in_formula ? "function" : "step", error);
+  if (found < 0 && in_formula && gv_token_step (token, FALSE, NULL)) {
+    g_clear_error (error);
+    gv_fail (error, GV_ERROR_SETTINGS,
+        "`%s` is no function; write it as a step, after a comma", token);
+  }
   return found < 0 ? NULL : steps->pdata[found];
 }

@@ -185,7 +185,8 @@ check_stores (const Checker *self)
         gv_types[slot->type].size;
   }
   if (slot->kind != GV_SLOT_STREAM && slot->kind != GV_SLOT_STATE &&
-      !slot->is_local &&
+      (!slot->is_local ||
+          gv_plan_has_home (plan, gv_stage_written_slot (stage))) &&
       gv_plan_slot (plan, slot->home)->room < gv_slot_room (slot))
     return "a slot is larger than its memory";
   if (stage->kind == GV_STAGE_FOLD)
@@ -212,9 +213,9 @@ check_local_reads (const Checker *self, const GvStage *last)
       continue;
     while (writer < count && gv_stage_written_slot (members[writer]) != slot)
       writer++;
-    if (writer == count ||
-        !gv_plan_reads_own_part (
-            plan, self->stage, slot, gv_fold_n_parts (&members[0]->fold)))
+    if (writer == count ? !gv_plan_has_home (plan, slot)
+                        : !gv_plan_reads_own_part (plan, self->stage, slot,
+                              gv_fold_n_parts (&members[0]->fold)))
       return "a local slot is read outside its work-group";
   }
   return NULL;
@@ -225,14 +226,17 @@ static GPtrArray *
 list_running (const GvPlan *plan, guint index)
 {
   GPtrArray *running = g_ptr_array_new ();
+  guint count;
+  const GvStage *const *members =
+      gv_plan_list_kernel (plan, gv_plan_stage (plan, index), &count);
 
-  g_ptr_array_add (running, gv_plan_stage (plan, index));
+  while (count-- > 0)
+    g_ptr_array_add (running, (gpointer) members[count]);
   for (guint next = 0; next < running->len; next++) {
     for (guint i = 0; i < index; i++) {
       GvStage *earlier = gv_plan_stage (plan, i);
 
-      if (gv_plan_runs_within (plan, earlier) &&
-          !g_ptr_array_find (running, earlier, NULL) &&
+      if (gv_plan_makes_rows (plan, earlier) &&
           gv_stage_reads (
               running->pdata[next], gv_stage_written_slot (earlier)))
         g_ptr_array_add (running, earlier);

@@ -1,6 +1,6 @@
 #include "engine/plan/fold.h"
 
-#include "engine/plan/stage.h"
+#include "engine/plan/index.h"
 
 /* Spans keep a work-item's run of float additions short, and an i32 sum of
  * 16-bit terms exact. They also make enough parts to fill a device. */

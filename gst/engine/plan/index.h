@@ -9,6 +9,8 @@
 
 /* The item's, a shape's, and a few for axes that fusion splits. */
 #define GV_MAX_AXES (GV_MAX_RANK + 4)
+/* An axis this short may be unrolled. */
+#define GV_MAX_LANES 8
 
 /* Axis 0 counts a job's items, however many; its side is given as 1. */
 typedef struct {

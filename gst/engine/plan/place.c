@@ -166,7 +166,7 @@ find_bundles (const GvPlan *plan, GvStage *stage)
   }
 }
 
-/* A stage that runs within another reads when that does. */
+/* A stage that runs within another reads until that is done. */
 static guint
 last_reader (const GvPlan *plan, guint slot)
 {
@@ -184,9 +184,8 @@ last_reader (const GvPlan *plan, guint slot)
       reads |= gv_op_reads (op) && is_live[op->slot];
     }
     if (reads) {
-      last = i;
-      is_live[gv_stage_written_slot (stage)] =
-          gv_plan_runs_within (plan, stage);
+      last = gv_plan_end_of_kernel (plan, i);
+      is_live[gv_stage_written_slot (stage)] = gv_plan_makes_rows (plan, stage);
     }
   }
   return last;
@@ -203,7 +202,9 @@ find_homes (GvPlan *plan)
     GvSlot *slot = gv_plan_slot (plan, index);
 
     slot->home = index;
-    if (slot->kind == GV_SLOT_STATE || slot->is_local)
+    if (slot->kind == GV_SLOT_STATE ||
+        (slot->is_local &&
+            last_reader (plan, index) <= gv_plan_end_of_kernel (plan, i)))
       continue;
     for (guint other = plan->slots->len; other-- > 0;) {
       if (read_until[other] > 0 && read_until[other] < i)

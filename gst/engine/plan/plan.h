@@ -50,8 +50,9 @@ typedef struct {
   /* Set by the placer for the CPU. Scratch with rows is computed a row at a
    * time, when its reader comes to that, and only this many rows are kept. */
   gsize n_kept_rows;
-  /* Set by the placer for a GPU. Local scratch stays in a work-group, and its
-   * stage is part of the next one's kernel. See teams.h. */
+  /* Set by the placer for a GPU. The stage that writes local scratch is part of
+   * the next one's kernel, which has it in a work-group's memory. It gets other
+   * memory too only if a later kernel reads it. See teams.h. */
   gboolean is_local;
   gsize lead; /* of a state: the elements before the job's first item */
 
@@ -169,6 +170,13 @@ static inline gboolean
 gv_plan_makes_rows (const GvPlan *plan, const GvStage *stage)
 {
   return gv_plan_slot (plan, gv_stage_written_slot (stage))->n_kept_rows > 0;
+}
+
+/* Whether scratch has memory outside a work-group. */
+static inline gboolean
+gv_plan_has_home (const GvPlan *plan, guint slot)
+{
+  return gv_plan_slot (plan, gv_plan_slot (plan, slot)->home)->room > 0;
 }
 
 /* Whether it runs as a part of a later stage, in that way or in its kernel. */

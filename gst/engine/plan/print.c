@@ -259,7 +259,7 @@ gv_plan_memory_to_string (const GvPlan *plan)
           gv_plan_reads_params (plan, stage) ? "when a pN changes" : "once");
     else if (slot->kind == GV_SLOT_STATE)
       g_string_append (text, ": in memory, kept for the next buffer\n");
-    else if (slot->is_local)
+    else if (!gv_plan_has_home (plan, index))
       g_string_append (text, ": in a work-group's local memory\n");
     else if (slot->n_kept_rows > 0)
       g_string_append_printf (text, ": %zu of its %zu rows at a time\n",

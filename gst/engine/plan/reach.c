@@ -51,7 +51,7 @@ slot_reach (const Estimator *self, const GvSlot *slot)
     return (GvReach){
         gv_full_scale (slot->type), !gv_type_is_integer (slot->type)};
   if (slot->kind == GV_SLOT_STATE)
-    return UNKNOWN;
+    return exactly (0);
   for (gsize i = 0; slot->values && i < slot->count; i++)
     include (&reach,
         number_reach (self, gv_array_entry (slot->values, slot->params, i)));
@@ -133,6 +133,19 @@ stores_alpha (const GvPlan *plan, const GvOp *op)
       output->pixel_length == 4 && op->element.first % 4 == output->order[3];
 }
 
+static GvReach
+fold_reach (const GvFold *fold, GvReach terms)
+{
+  const gdouble count = (gdouble) fold->length / (gdouble) fold->n_spans;
+
+  if (gv_fold_ranks (fold))
+    return (GvReach){{0, (gdouble) fold->length - 1}};
+  if (fold->combine == GV_FOLD_SUM)
+    terms.range =
+        (GvInterval){terms.range.low * count, terms.range.high * count};
+  return terms;
+}
+
 /* By samples, since intervals cannot tell that (a - b) / (a + b) is small. */
 static GvReach
 stage_reach (const Estimator *self, const GvStage *stage)
@@ -142,8 +155,10 @@ stage_reach (const Estimator *self, const GvStage *stage)
   g_autofree gdouble *values = g_new0 (gdouble, n_ops + 1);
   GvReach stored = EMPTY;
 
-  if (stage->result)
+  if (stage->kind == GV_STAGE_KERNEL)
     return UNKNOWN;
+  if (stage->kind == GV_STAGE_SCAN)
+    return (GvReach){self->slots[gv_stage_source (stage, 0)].range, TRUE};
   for (guint sample = 0; sample < N_SAMPLES; sample++) {
     for (guint i = 0; i < n_ops; i++) {
       const GvOp *op = gv_stage_op (stage, i);
@@ -156,7 +171,8 @@ stage_reach (const Estimator *self, const GvStage *stage)
         include (&stored, exactly (values[i]));
     }
   }
-  return stored;
+  return stage->kind == GV_STAGE_FOLD ? fold_reach (&stage->fold, stored)
+                                      : stored;
 }
 
 GvReach
@@ -172,6 +188,9 @@ gv_plan_reach (const GvPlan *plan, const gdouble *params)
     const GvStage *stage = gv_plan_stage (plan, i);
 
     slots[gv_stage_written_slot (stage)] = stage_reach (&self, stage);
+    for (guint k = 0; k < plan->states->len; k++)
+      slots[gv_plan_state (plan, k)->past] =
+          slots[gv_plan_state (plan, k)->present];
   }
   return slots[GV_SLOT_OUTPUT];
 }

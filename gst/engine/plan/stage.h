@@ -6,8 +6,6 @@
 #include "engine/plan/index.h"
 #include "engine/plan/math.h"
 
-/* An axis this short may be unrolled. */
-#define GV_MAX_LANES 8
 /* Fusing and unrolling stop short of this, which compilers still manage. */
 #define GV_MAX_STAGE_OPS 8192
 

@@ -34,6 +34,13 @@ gv_plan_reads_own_part (
   return TRUE;
 }
 
+static GvSlot *
+written_by (const GvPlan *plan, guint index)
+{
+  return gv_plan_slot (
+      plan, gv_stage_written_slot (gv_plan_stage (plan, index)));
+}
+
 /* The teams that suit @lead must suit the stage too. */
 static gboolean
 has_like_work (const GvStage *stage, const GvFold *lead)
@@ -56,7 +63,6 @@ can_follow (const GvPlan *plan, guint first, guint index)
   const GvFold *lead = &gv_plan_stage (plan, first)->fold;
   const GvStage *stage = gv_plan_stage (plan, index);
   const gsize n_parts = gv_fold_n_parts (lead);
-  gboolean reads_any = FALSE;
   gsize bytes = 0;
 
   if (!has_like_work (stage, lead))
@@ -67,56 +73,12 @@ can_follow (const GvPlan *plan, guint first, guint index)
 
     /* Local memory has no f16. */
     if (slot->kind != GV_SLOT_SCRATCH || slot->type == GV_TYPE_F16 ||
+        !gv_stage_stores_in_order (gv_plan_stage (plan, i)) ||
         !gv_plan_reads_own_part (plan, stage, written, n_parts))
       return FALSE;
-    reads_any |= gv_stage_reads (stage, written);
     bytes += gv_slot_room (slot) / n_parts;
   }
-  return reads_any && bytes <= MAX_LOCAL_BYTES;
-}
-
-/* Whether a stage after @last reads what one before it writes. */
-static gboolean
-leaks (const GvPlan *plan, guint first, guint last)
-{
-  for (guint i = first; i < last; i++) {
-    const guint slot = gv_stage_written_slot (gv_plan_stage (plan, i));
-
-    for (guint later = last + 1; later < plan->stages->len; later++) {
-      if (gv_stage_reads (gv_plan_stage (plan, later), slot))
-        return TRUE;
-    }
-  }
-  return FALSE;
-}
-
-/* Whether each part of the stage's points stores the same part of its slot. */
-static gboolean
-writes_own_part (const GvStage *stage)
-{
-  return stage->kind == GV_STAGE_FOLD || gv_stage_stores_in_order (stage);
-}
-
-static guint
-find_last (const GvPlan *plan, guint first)
-{
-  guint last = first;
-
-  for (guint i = first + 1;
-       i < plan->stages->len && writes_own_part (gv_plan_stage (plan, i - 1)) &&
-       can_follow (plan, first, i);
-       i++) {
-    if (!leaks (plan, first, i))
-      last = i;
-  }
-  return last;
-}
-
-static GvSlot *
-written_by (const GvPlan *plan, guint index)
-{
-  return gv_plan_slot (
-      plan, gv_stage_written_slot (gv_plan_stage (plan, index)));
+  return bytes <= MAX_LOCAL_BYTES;
 }
 
 void
@@ -125,9 +87,18 @@ gv_plan_form_teams (GvPlan *plan)
   for (guint i = 0; i < plan->stages->len; i++) {
     if (gv_plan_stage (plan, i)->kind != GV_STAGE_FOLD)
       continue;
-    for (const guint last = find_last (plan, i); i < last; i++)
+    for (const guint first = i;
+         i + 1 < plan->stages->len && can_follow (plan, first, i + 1); i++)
       written_by (plan, i)->is_local = TRUE;
   }
+}
+
+guint
+gv_plan_end_of_kernel (const GvPlan *plan, guint index)
+{
+  while (written_by (plan, index)->is_local)
+    index++;
+  return index;
 }
 
 const GvStage *const *

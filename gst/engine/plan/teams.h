@@ -4,9 +4,11 @@
 
 #include "engine/plan/plan.h"
 
-/* Makes those slots local that never have to leave a work-group. */
+/* Joins stages to the folds before them, by making slots local. */
 void gv_plan_form_teams (GvPlan *plan);
 
+/* The index of the last stage in the kernel of the one at @index. */
+guint gv_plan_end_of_kernel (const GvPlan *plan, guint index);
 /* The *@count stages that are one kernel with @last, in their order. If they
  * are several, the first is a fold, and the others have as many parts as that.
  */

@@ -186,7 +186,6 @@ static void
 add_arguments (GvBatch *batch, const CompiledStage *stage)
 {
   const GvRoutine *routine = stage->routine;
-  const guint written = gv_stage_written_slot (routine->stage);
 
   for (guint i = 0; i < routine->bindings->len; i++) {
     const GvBinding *binding = &g_array_index (routine->bindings, GvBinding, i);
@@ -200,8 +199,8 @@ add_arguments (GvBatch *batch, const CompiledStage *stage)
         gv_batch_add_block (batch, stage->constants[binding->index], FALSE);
         break;
       case GV_BIND_BLOCK:
-        gv_batch_add_block (batch, view_of (batch, binding)->block,
-            binding->is_output_plane || binding->index == written);
+        gv_batch_add_block (
+            batch, view_of (batch, binding)->block, binding->is_written);
         break;
       case GV_BIND_OFFSET:
         offset =
@@ -266,7 +265,8 @@ launch_map (GvBatch *batch, const CompiledStage *stage, gsize items)
   gv_batch_add_count (batch, units);
   gv_batch_add_count (batch, runs_allowed);
   launch_groups (batch, stage,
-      gv_divide_up (units, routine->map.units_per_group),
+      gv_divide_up (units, routine->map.units_per_group) *
+          MAX (routine->map.groups_across, 1),
       routine->map.group_cost);
 }
 

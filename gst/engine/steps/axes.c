@@ -11,6 +11,11 @@ gv_axis_check (
   /* A forecast cannot tell how many axes a tensor has. */
   if (axis < 0 ? layout->media == GV_MEDIA_TENSOR || -axis <= rank : !is_known)
     return TRUE;
+  if (!gv_layout_is_framed (layout))
+    return gv_fail (error, GV_ERROR_STREAM,
+        "one vector or sample has no axis %d, and time is no axis; write %s-1 "
+        "for its elements",
+        (gint) axis, key);
   value = is_known ? gv_layout_to_string (layout) : g_strdup ("the input");
   if (axis >= 0 && axis < rank)
     return gv_fail (error, GV_ERROR_STREAM,

@@ -3,6 +3,7 @@ engine_sources += files(
   'axes.c',
   'colour.c',
   'demosaic.c',
+  'ema.c',
   'filter.c',
   'folds.c',
   'formula.c',

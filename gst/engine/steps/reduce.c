@@ -8,6 +8,13 @@
 #define EXACT_IN_F32 (1 << 24)
 
 static GvSeries
+compute_sum (GvReduction *rows, GvSeries x)
+{
+  return gv_series_fold (rows, GV_FOLD_SUM,
+      gv_type_is_integer (x.type) ? x : gv_series_as_float (rows, x));
+}
+
+static GvSeries
 per_term (GvReduction *rows, GvSeries total)
 {
   return gv_series_pair (rows, GV_MATH_DIV, gv_series_as_float (rows, total),
@@ -149,12 +156,27 @@ shape_place (const GvStep *step, GvForecast *forecast, GError **error)
   return shape_as (step, GV_TYPE_I32, forecast, error);
 }
 
+GvSeries
+gv_reduce_begin (const GvStep *step, GvBuilder *builder, GvReduction *rows)
+{
+  const GvSeries x = gv_series_begin (rows, builder,
+      step->info->parameters == gv_reduce_axes ? gv_axes_of_step (step)
+                                               : GV_AXES_ALL);
+
+  if (rows->length == 1 && step->info->flags & GV_STEP_NEEDS_SEVERAL)
+    builder->plan->doubt =
+        "a step of op compares each element with nothing but itself, since its "
+        "axis has length 1; for a whole frame write :all after its name, and "
+        "for vectors set their length. Only prev and ema look along time";
+  return x;
+}
+
 static void
 write_reduction (const GvStep *step, GvBuilder *builder, GvCombine combine,
     GvSeries (*compute) (GvReduction *rows, GvSeries x))
 {
   GvReduction rows;
-  const GvSeries x = gv_series_begin (&rows, builder, gv_axes_of_step (step));
+  const GvSeries x = gv_reduce_begin (step, builder, &rows);
 
   gv_series_end (
       &rows, compute ? compute (&rows, x) : gv_series_fold (&rows, combine, x));
@@ -167,7 +189,7 @@ write_reduction (const GvStep *step, GvBuilder *builder, GvCombine combine,
     write_reduction (step, builder, combine, compute); \
   }
 
-WRITER (sum, GV_FOLD_SUM, NULL)
+WRITER (sum, 0, compute_sum)
 WRITER (amin, GV_FOLD_MIN, NULL)
 WRITER (amax, GV_FOLD_MAX, NULL)
 WRITER (argmin, GV_FOLD_ARGMIN, NULL)
@@ -185,9 +207,11 @@ shape_topk (const GvStep *step, GvForecast *forecast, GError **error)
 
   if (gv_side_is_known (length) && count > length)
     return gv_fail (error, GV_ERROR_STREAM,
-        "K is %zu, but the vector has %zu element%s; lower K, or put flatten "
-        "before it to rank a whole frame or tensor",
-        count, length, length == 1 ? "" : "s");
+        "K is %zu, but the vector has %zu element%s; lower K%s", count, length,
+        length == 1 ? "" : "s",
+        gv_layout_is_framed (&forecast->layout)
+            ? ", or put flatten before it to rank all elements"
+            : "");
   gv_reduce_note_use (step, forecast);
   gv_forecast_set_length (forecast, count);
   return TRUE;
@@ -235,20 +259,20 @@ static const GvParameter count[] = {
     {"K", GV_TAKES_WHOLE, GV_REQUIRED, 1, MAX_RANKS}, {NULL}};
 
 /* clang-format off */
-#define REDUCTION(name, shape) \
-  {#name, gv_reduce_axes, GV_STEP_TRACKS_AXES, shape, write_##name, \
+#define REDUCTION(name, shape, flags) \
+  {#name, gv_reduce_axes, GV_STEP_TRACKS_AXES | (flags), shape, write_##name, \
       .check = gv_axes_check_step}
 
 const GvStepInfo gv_reduce_steps[] = {
-    REDUCTION (sum, shape_sum),
-    REDUCTION (mean, shape_mean),
-    REDUCTION (rms, shape_mean),
-    REDUCTION (norm, shape_mean),
-    REDUCTION (std, shape_mean),
-    REDUCTION (amin, shape_extreme),
-    REDUCTION (amax, shape_extreme),
-    REDUCTION (argmin, shape_place),
-    REDUCTION (argmax, shape_place),
+    REDUCTION (sum, shape_sum, 0),
+    REDUCTION (mean, shape_mean, 0),
+    REDUCTION (rms, shape_mean, GV_STEP_NEEDS_SEVERAL),
+    REDUCTION (norm, shape_mean, 0),
+    REDUCTION (std, shape_mean, GV_STEP_NEEDS_SEVERAL),
+    REDUCTION (amin, shape_extreme, 0),
+    REDUCTION (amax, shape_extreme, 0),
+    REDUCTION (argmin, shape_place, GV_STEP_NEEDS_SEVERAL),
+    REDUCTION (argmax, shape_place, GV_STEP_NEEDS_SEVERAL),
     {"topk", count, 0, shape_topk, write_topk},
     {"argtopk", count, 0, shape_argtopk, write_argtopk},
     {NULL},

@@ -1,6 +1,7 @@
 /* The steps that scale each row by what a reduction finds of it. */
 #include "engine/steps/reduce.h"
 
+#include <float.h>
 #include <math.h>
 
 #define LEAST_DIVISOR 1e-12
@@ -13,20 +14,54 @@ shape_rescale (const GvStep *step, GvForecast *forecast, GError **error)
   return gv_axes_check (step, &forecast->layout, error);
 }
 
+static GvSeries
+exp_below (GvReduction *rows, GvSeries x, GvSeries top)
+{
+  x = gv_series_distance (rows, x, top);
+  return gv_series_math (rows, GV_MATH_EXP, &x);
+}
+
+/* Sets *@top to each row's greatest, and returns the sum of the exponentials
+ * below that. One pass over memory does both, since each piece has a top of its
+ * own. That must be finite even if all of the piece is masked. */
+static GvSeries
+sum_in_pieces (
+    GvReduction *pieces, GvReduction *joins, GvSeries x, GvSeries *top)
+{
+  GvSeries tops = gv_series_fold (pieces, GV_FOLD_MAX, x);
+
+  if (!gv_type_is_integer (x.type)) {
+    tops = gv_series_as_float (pieces, tops);
+    tops = gv_series_pair (pieces, GV_MATH_MAX, tops,
+        gv_series_real (
+            pieces, tops.type == GV_TYPE_F64 ? -DBL_MAX : -FLT_MAX));
+  }
+
+  GvSeries sums =
+      gv_series_fold (pieces, GV_FOLD_SUM, exp_below (pieces, x, tops));
+  tops.extent = sums.extent = GV_ONE_PER_TERM;
+  *top = gv_series_fold (joins, GV_FOLD_MAX, tops);
+  return gv_series_fold (joins, GV_FOLD_SUM,
+      gv_series_pair (joins, GV_MATH_MUL, sums, exp_below (joins, tops, *top)));
+}
+
 /* The sum is at least 1, so its inverse is safe. */
 static void
 write_softmax (const GvStep *step, GvBuilder *builder)
 {
-  GvReduction rows;
-  GvSeries x = gv_series_begin (&rows, builder, gv_axes_of_step (step));
+  GvReduction rows, pieces, joins;
+  GvSeries x = gv_reduce_begin (step, builder, &rows);
+  GvSeries top, sum;
 
-  x = gv_series_distance (&rows, x, gv_series_fold (&rows, GV_FOLD_MAX, x));
-  x = gv_series_math (&rows, GV_MATH_EXP, &x);
-
-  const GvSeries sum = gv_series_fold (&rows, GV_FOLD_SUM, x);
-  const GvSeries share =
-      gv_series_pair (&rows, GV_MATH_DIV, gv_series_real (&rows, 1), sum);
-  gv_series_end (&rows, gv_series_pair (&rows, GV_MATH_MUL, x, share));
+  if (gv_series_cut (&rows, &pieces, &joins)) {
+    sum = sum_in_pieces (&pieces, &joins, x, &top);
+    x = exp_below (&rows, x, top);
+  } else {
+    x = exp_below (&rows, x, gv_series_fold (&rows, GV_FOLD_MAX, x));
+    sum = gv_series_fold (&rows, GV_FOLD_SUM, x);
+  }
+  sum = gv_series_pair (&rows, GV_MATH_DIV, gv_series_real (&rows, 1), sum);
+  gv_series_end (&rows, gv_series_pair (&rows, GV_MATH_MUL, x, sum));
 }
 
 /* `max` would pass over a NaN, and make huge numbers of the row. */
@@ -45,7 +80,7 @@ static void
 write_normalize (const GvStep *step, GvBuilder *builder)
 {
   GvReduction rows;
-  GvSeries x = gv_series_begin (&rows, builder, gv_axes_of_step (step));
+  GvSeries x = gv_reduce_begin (step, builder, &rows);
 
   x = gv_series_as_float (&rows, x);
   end_divided (&rows, x, gv_reduce_norm (&rows, x));
@@ -55,7 +90,7 @@ static void
 write_standardize (const GvStep *step, GvBuilder *builder)
 {
   GvReduction rows;
-  GvSeries x = gv_series_begin (&rows, builder, gv_axes_of_step (step));
+  GvSeries x = gv_reduce_begin (step, builder, &rows);
 
   x = gv_reduce_centre (&rows, x);
   end_divided (&rows, x, gv_reduce_rms (&rows, x));
@@ -96,7 +131,7 @@ static void
 write_autorange (const GvStep *step, GvBuilder *builder)
 {
   GvReduction rows;
-  GvSeries x = gv_series_begin (&rows, builder, GV_AXES_ALL), ends[2];
+  GvSeries x = gv_reduce_begin (step, builder, &rows), ends[2];
   const GvSeries low = bound (step, &rows, 0), high = bound (step, &rows, 1);
   const GvSeries one = gv_series_real (&rows, 1);
 
@@ -120,13 +155,15 @@ write_autorange (const GvStep *step, GvBuilder *builder)
 static const GvParameter bounds[] = {
     {"LO", GV_TAKES_NUMBER}, {"HI", GV_TAKES_NUMBER}, {NULL}};
 
+#define RESCALES (GV_STEP_NEEDS_SEVERAL | GV_STEP_SETS_RANGE)
+
 const GvStepInfo gv_rescale_steps[] = {
-    {"softmax", gv_reduce_axes, 0, shape_rescale, write_softmax,
+    {"softmax", gv_reduce_axes, RESCALES, shape_rescale, write_softmax,
         .check = gv_axes_check_step},
-    {"normalize", gv_reduce_axes, 0, shape_rescale, write_normalize,
+    {"normalize", gv_reduce_axes, RESCALES, shape_rescale, write_normalize,
         .check = gv_axes_check_step},
-    {"standardize", gv_reduce_axes, 0, shape_rescale, write_standardize,
+    {"standardize", gv_reduce_axes, RESCALES, shape_rescale, write_standardize,
         .check = gv_axes_check_step},
-    {"autorange", bounds, 0, shape_autorange, write_autorange},
+    {"autorange", bounds, RESCALES, shape_autorange, write_autorange},
     {NULL},
 };

@@ -2,6 +2,9 @@
 
 #include "engine/steps/folds.h"
 
+#define MIN_PIECE_TERMS 256
+#define MAX_PIECE_TERMS 4096
+
 /* The layout's axes, with the kept ones first that lie outside any reduced. */
 static void
 sort_axes (const GvReduction *self, guint depths[GV_MAX_RANK])
@@ -152,6 +155,27 @@ gv_series_end (GvReduction *self, GvSeries result)
       : result.slot;
 }
 
+gboolean
+gv_series_cut (const GvReduction *self, GvReduction *pieces, GvReduction *joins)
+{
+  GvFold fold = {.length = self->length, .inner = self->inner};
+  gsize length = MAX_PIECE_TERMS / self->inner;
+
+  gv_fold_cut (&fold, GV_TYPE_F32, self->lanes);
+  if (fold.n_spans == 1 || !gv_fold_has_whole_rows (&fold))
+    return FALSE;
+  while (
+      self->length % length != 0 || length * self->inner % self->lanes != 0) {
+    if (--length * self->inner < MIN_PIECE_TERMS)
+      return FALSE;
+  }
+  *pieces = *joins = *self;
+  pieces->length = length;
+  pieces->outer *= joins->length = self->length / length;
+  joins->lanes = 1;
+  return TRUE;
+}
+
 GvSeries
 gv_series_number (GvReduction *self, GvNumber number, GvType domain)
 {
@@ -237,14 +261,17 @@ gv_series_distance (GvReduction *self, GvSeries a, GvSeries b)
   if (!gv_series_is_wide (a))
     return rough;
 
-  const GvSeries exact =
-      gv_series_as_float (self, gv_series_pair (self, GV_MATH_SUB, a, b));
+  const GvSeries whole = gv_series_pair (self, GV_MATH_SUB, a, b);
+  const GvSeries exact = gv_series_as_float (self, whole);
   if (a.type != GV_TYPE_I64)
     return exact;
 
-  const GvSeries fits = gv_series_pair (self, GV_MATH_LT,
-      gv_series_math (self, GV_MATH_ABS, &rough),
-      gv_series_real (self, 0x1p62));
+  /* One that has wrapped has the wrong sign. */
+  const GvSeries zero =
+      gv_series_number (self, gv_number_from_integer (0), GV_TYPE_I64);
+  const GvSeries is_less = gv_series_pair (self, GV_MATH_LT, a, b);
+  const GvSeries fits = gv_series_pair (self, GV_MATH_EQ, is_less,
+      gv_series_pair (self, GV_MATH_LT, whole, zero));
   return gv_series_choose (self, fits, exact, rough);
 }
 

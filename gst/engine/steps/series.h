@@ -35,6 +35,11 @@ GvSeries gv_series_begin (GvReduction *self, GvBuilder *builder, GvAxes axes);
 /* Makes @result the builder's value. One per term has the shape from before. */
 void gv_series_end (GvReduction *self, GvSeries result);
 
+/* Whether the rows are so long that it pays to work on @pieces of them, which
+ * stay in a GPU's cache. One per row of those is one per term of @joins. */
+gboolean gv_series_cut (
+    const GvReduction *self, GvReduction *pieces, GvReduction *joins);
+
 GvSeries gv_series_number (GvReduction *self, GvNumber number, GvType domain);
 GvSeries gv_series_cast (GvReduction *self, GvSeries series, GvType type);
 /* The arguments are all f32, all f64, or all integers. */
@@ -56,7 +61,8 @@ GvSeries gv_series_as_float (GvReduction *self, GvSeries x);
 /* Of two floats, @a unless @truth is 0. */
 GvSeries gv_series_choose (
     GvReduction *self, GvSeries truth, GvSeries a, GvSeries b);
-/* @a - @b, which have one type. Integers are rounded only afterwards. */
+/* @a - @b, both integers of one type or both floats. Integers are rounded only
+ * afterwards. */
 GvSeries gv_series_distance (GvReduction *self, GvSeries a, GvSeries b);
 
 /* These take one per term, and give one per row. */

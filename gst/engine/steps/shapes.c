@@ -304,13 +304,16 @@ static const GvParameter ends[] = {
     {NULL},
 };
 
+#define MOVES (GV_STEP_ONLY_MOVES | GV_STEP_TRACKS_AXES)
+
 const GvStepInfo gv_shape_steps[] = {
-    {"tensor", NULL, 0, shape_tensor},
-    {"planar", NULL, GV_STEP_TRACKS_AXES, shape_planar, write_planar},
-    {"flatten", NULL, 0, shape_flatten},
-    {"transpose", axes, GV_STEP_TRACKS_AXES, shape_transpose, write_transpose,
+    {"tensor", NULL, GV_STEP_ONLY_MOVES, shape_tensor},
+    {"planar", NULL, MOVES, shape_planar, write_planar},
+    {"flatten", NULL, GV_STEP_ONLY_MOVES, shape_flatten},
+    {"transpose", axes, MOVES, shape_transpose, write_transpose,
         .check = check_transpose},
-    {"reshape", sides, 0, shape_reshape, .check = check_reshape},
-    {"slice", ends, GV_STEP_TRACKS_AXES, shape_slice, write_slice},
+    {"reshape", sides, GV_STEP_ONLY_MOVES, shape_reshape,
+        .check = check_reshape},
+    {"slice", ends, MOVES, shape_slice, write_slice},
     {NULL},
 };

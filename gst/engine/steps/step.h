@@ -166,7 +166,11 @@ typedef enum {
   GV_STEP_MOVES_PIXELS =
       1 << 19, /* and so can work on Y, U and V as they are */
   GV_STEP_TRACKS_AXES = 1 << 20, /* in the plan's mapping, as those do too */
-  GV_STEP_STACKS = 1 << 30, /* it reads every input that the element has */
+  GV_STEP_NEEDS_SEVERAL = 1 << 21, /* along its axes, to be of any use */
+  GV_STEP_SETS_RANGE = 1 << 22, /* of its result, whatever the input's is */
+  GV_STEP_ONLY_MOVES =
+      1 << 23, /* each element of its result is one of its input */
+  GV_STEP_STACKS = 1 << 24, /* it reads every input that the element has */
   GV_STEP_CONVERTS_COLOUR = GV_STEP_READS_COLOUR | GV_STEP_DEMOSAICS,
   GV_STEP_ON_ALL_INPUTS = GV_STEP_CONVERTS_COLOUR | GV_STEP_NORMALISES,
 } GvStepFlags;
