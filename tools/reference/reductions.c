@@ -19,14 +19,14 @@
 #define FEATURES (REF_EMA - REF_SUM + 2)
 
 static const RefRecipe reductions[] = {
-    {VECTORS (I16, 3), OPS (REF_NORMALIZE, REF_SUM), .items = 67,
-        .flavour = REF_PLAIN_VALUES},
-    {VECTORS (F32, 1003), OPS (REF_SOFTMAX, REF_TOPK), .items = 3, .best = 5,
+    {VECTORS (I16, 3), OPS (REF_NORMALIZE, REF_TOPK, REF_SUM), .items = 67,
+        .best = 2, .flavour = REF_PLAIN_VALUES},
+    {VECTORS (F32, 1003), OPS (REF_SOFTMAX), .items = 3,
         .flavour = REF_PLAIN_VALUES},
     {VECTORS (I32, 25013), OPS (REF_NEG, REF_SUM), .items = 2,
         .flavour = REF_PLAIN_VALUES},
     {VECTORS (F32, 17011), OPS (REF_ARGMIN), .items = 3, .flavour = REF_RUNS},
-    {VECTORS (U8, 1100), OPS (REF_ARGTOPK), .items = 2, .best = 1024,
+    {VECTORS (U8, 523), OPS (REF_ARGTOPK), .items = 2, .best = 70,
         .flavour = REF_PLAIN_VALUES},
     {VECTORS (I16, 37), OPS (REF_SUB, REF_RMS, REF_SQRT), .items = 45,
         .remembers = TRUE, .cut = TRUE, .flavour = REF_PLAIN_VALUES},
