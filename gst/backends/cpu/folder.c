@@ -4,8 +4,6 @@
 
 /* Their totals and places stay in the first-level cache. */
 #define BLOCK_COLUMNS 1680
-/* Enough totals for a few registers, so that none waits for itself. */
-#define MAX_REPEATED_WIDTH 64
 
 struct GvFolder {
   const GvFold *fold;
@@ -38,7 +36,7 @@ gv_folder_new (GvLowering *lowering)
           gv_arena_alloc (lowering->arena, room * sizeof (gint32))},
       1};
 
-  while (!self.rank && 2 * self.repeats * fold->inner <= MAX_REPEATED_WIDTH &&
+  while (!self.rank && self.repeats * fold->inner < GV_FOLD_STRETCH &&
       2 * self.repeats <= fold->span / 2)
     self.repeats *= 2;
   return gv_arena_copy (lowering->arena, &self, sizeof self);

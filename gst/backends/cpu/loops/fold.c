@@ -1,8 +1,7 @@
 /* The loops of folds, and of the running average. */
 #include "backends/cpu/loops/tier.h"
 
-/* The terms between two requests for those ahead. */
-#define STRETCH 64
+#define STRETCH GV_FOLD_STRETCH
 
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): types and operators */
@@ -10,30 +9,40 @@
 #define BEATS(a, loses, b) (((a) == (a)) & !((a) loses (b)))
 #define TIES(a, b) (((a) == (b)) | (((a) != (a)) & ((b) != (b))))
 
-#define TAKE_SOME(Term, count, take) \
-  EACH (k, count) { \
-    const size_t i = done + k; \
-    const Term x = from[i]; \
-    take; \
-  }
-
-/* @take is a statement on total[i], places[i], the term x and its @row. */
+/* @take is a statement on total[i], places[i], the term x and its @row. Totals
+ * that are one stretch stay in registers through all rows. */
 #define TAKE(name, Term, Total, take) \
+  INLINE void take_some_##name ( \
+      Total *total, I32 *places, const Term *from, size_t count, int32_t row) \
+  { \
+    prefetch (from, (size_t) 2 * GV_PREFETCH_DISTANCE, STRETCH * sizeof *from); \
+    EACH_OF_FEW (i, count) { \
+      const Term x = from[i]; \
+      take; \
+    } \
+  } \
   static void take_##name (const GvTotals *totals, const void *terms, \
       gsize column, gsize width, gint32 row, gsize n_rows) \
   { \
-    Total *total = (Total *) totals->values + column; \
-    I32 *places G_GNUC_UNUSED = totals->places + column; \
+    Total *total = (Total *) totals->values + column, own[STRETCH]; \
+    I32 *places = totals->places + column; \
     const Term *from = terms; \
 \
+    if (width == STRETCH) { \
+      EACH (i, STRETCH) \
+        own[i] = total[i]; \
+      for (; n_rows-- > 0; row++, from += STRETCH) \
+        take_some_##name (own, places, from, STRETCH, row); \
+      EACH (i, STRETCH) \
+        total[i] = own[i]; \
+      return; \
+    } \
     for (; n_rows-- > 0; row++, from += width) { \
-      size_t done = 0; \
+      size_t i = 0; \
 \
-      for (; done + STRETCH <= width; done += STRETCH) { \
-        prefetch (from + done, 2 * GV_PREFETCH_DISTANCE, STRETCH * sizeof *from); \
-        TAKE_SOME (Term, STRETCH, take) \
-      } \
-      TAKE_SOME (Term, width - done, take) \
+      for (; i + STRETCH <= width; i += STRETCH) \
+        take_some_##name (total + i, places + i, from + i, STRETCH, row); \
+      take_some_##name (total + i, places + i, from + i, width - i, row); \
     } \
   }
 

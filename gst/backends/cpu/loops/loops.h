@@ -170,6 +170,9 @@ typedef struct {
   void (*multiply) (const GvMatrix *matrix, void *out, const void *in, gsize n);
 } GvProductLoops;
 
+/* Totals for a few registers, so that none waits for itself. */
+#define GV_FOLD_STRETCH 32
+
 /* A fold's running results, in up to 8 bytes each, and where those came from.
  */
 typedef struct {

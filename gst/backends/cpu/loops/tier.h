@@ -48,6 +48,9 @@ typedef Bytes LooseBytes UNALIGNED;
 
 /* No iteration depends on another, so the compiler need not check. */
 #define EACH(i, n) INDEPENDENT for (size_t i = 0; (i) < (n); (i)++)
+/* The same for a few registers' worth, which then need no loop. */
+#define EACH_OF_FEW(i, n) \
+  INDEPENDENT _Pragma ("GCC unroll 8") for (size_t i = 0; (i) < (n); (i)++)
 /* For loops that vectors would only slow down. */
 #define ONE_BY_ONE(i, n) \
   _Pragma ("GCC unroll 8") for (size_t i = 0; (i) < (n); (i)++)
