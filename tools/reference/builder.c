@@ -178,26 +178,34 @@ draw_sgemv (Builder *builder, RefStep *step, GString *text)
 static void
 draw_kernel (Builder *builder, RefStep *step, GString *text)
 {
-  gboolean scales = g_rand_boolean (builder->rand);
+  gboolean remembers = wants_previous (builder);
+  gboolean scales = !remembers && g_rand_boolean (builder->rand);
+  g_autofree gchar *earlier = NULL;
   const gchar *type;
   gchar *source;
 
   /* OpenCL C cannot assign halves. */
   if (builder->stream.type == REF_F16)
     append_cast (builder, REF_F32);
+  else if (remembers) /* `prev` has the value's type, not the chain's */
+    append_cast (builder, builder->stream.type);
   type = ref_types[builder->stream.type].opencl;
+  earlier = remembers ? g_strdup_printf ("global const %s *earlier,", type)
+                      : g_strdup ("");
   source = g_strdup_printf (
       "kernel void reverse (global const %s *in, %s global %s *out) {\n"
       "  size_t i = get_global_id (0);\n"
-      "  out[i] = %s in[i / LENGTH * LENGTH + LENGTH - 1 - i %% LENGTH];\n"
+      "  out[i] = %s %s[i / LENGTH * LENGTH + LENGTH - 1 - i %% LENGTH];\n"
       "}\n",
-      type, scales ? "float gain," : "", scales ? "float" : type,
-      scales ? "gain * (float)" : "");
+      type, scales ? "float gain," : earlier, scales ? "float" : type,
+      scales ? "gain * (float)" : "", remembers ? "earlier" : "in");
 
   g_string_append_c (text, ':');
   ref_add_file (
       builder->owner, "cl", g_bytes_new_take (source, strlen (source)), text);
   g_string_append (text, ":reverse");
+  if (remembers)
+    step->operand = spell_previous (builder, g_string_append_c (text, ':'));
   if (scales) {
     g_string_append_c (text, ':');
     step->operand = ref_draw_number (builder->owner, FALSE, text);

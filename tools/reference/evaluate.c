@@ -165,6 +165,8 @@ gather_element (const Machine *machine, const RefStep *step,
       return ref_range_look_up (
           x[index / width], &step->operand, index % width, next->working);
     case REF_KERNEL:
+      if (step->operand.previous)
+        index = ref_stream_previous (stream, index);
       return x[index / length * length + length - 1 - index % length];
     default:
       return x[find_source (step, &stream->shape, &next->shape, index)];

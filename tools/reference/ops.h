@@ -51,7 +51,7 @@ typedef enum {
   REF_FLATTEN,
   REF_TRANSPOSE,
   REF_VIDEO_STEP,
-  REF_KERNEL, /* reverses each vector; with an operand, also scales to f32 */
+  REF_KERNEL, /* reverses each vector, or `prev`; a number scales it to f32 */
   REF_UNIT,
   REF_RGB, /* from here to conv, only on pictures */
   REF_BGR,

@@ -209,7 +209,8 @@ draw_among_others (
 }
 
 static void
-insert_feature (GRand *rand, RefRecipe *recipe, guint place, guint feature)
+insert_feature (GRand *rand, RefRecipe *recipe, guint place, guint feature,
+    const RefDevice *device)
 {
   static const RefOp readers[] = {REF_SUB, REF_SUB, REF_ADD, REF_MUL, REF_MAX,
       REF_DIV, REF_NE, REF_MOD, REF_SGEMV, REF_EXPR, REF_EXPR, REF_EXPR};
@@ -217,6 +218,8 @@ insert_feature (GRand *rand, RefRecipe *recipe, guint place, guint feature)
 
   if (op > REF_EMA) {
     op = REF_PICK (rand, readers);
+    if (op == REF_SUB && !device->lacks_kernels && g_rand_boolean (rand))
+      op = REF_KERNEL;
     recipe->remembers = TRUE;
   }
   for (guint i = recipe->n_ops++; i > place; i--)
@@ -244,10 +247,11 @@ ref_recipe_for_rows (guint32 seed, guint index, const RefDevice *device)
       : draw_among_others (rand, &recipe, setting, device);
 
   /* The two counts have no common factor, so each pair comes up. */
-  insert_feature (rand, &recipe, place, index % FEATURES);
+  insert_feature (rand, &recipe, place, index % FEATURES, device);
   while (recipe.n_ops < REF_MAX_STEPS && ref_draw_chance (rand, 4)) {
     place = draw_between (rand, place + 1, recipe.n_ops);
-    insert_feature (rand, &recipe, place, ref_draw_below (rand, FEATURES));
+    insert_feature (
+        rand, &recipe, place, ref_draw_below (rand, FEATURES), device);
   }
   recipe.flavour = REF_PICK (rand, flavours);
   recipe.unfused = ref_draw_chance (rand, 4);
