@@ -102,7 +102,7 @@ begin_input_buffer (
 
   self->needs_caps |= changed == GST_GPUVEC_CHANGED_OUTPUT;
   if (changed != GST_GPUVEC_CHANGED_NOTHING &&
-      gst_gpuvec_mix_configure_framers (self, pads) != GST_FLOW_OK)
+      gst_gpuvec_mix_follow_plan (self, pads) != GST_FLOW_OK)
     return GST_FLOW_ERROR;
 
   /* In audio, the other inputs go on against silence. */

@@ -59,18 +59,55 @@ gst_gpuvec_mix_take_caps (
     apply_caps (self, pad, caps);
 }
 
+/* An operand meets the input of the step that reads it, or as `y` its result.
+ */
+static gboolean
+is_broadcast (const GvChain *chain, const GvPlan *plan, guint slot)
+{
+  const guint reader = gst_gpuvec_mix_steps_before (chain, slot);
+  GvForecast forecast = {plan->inputs[0]};
+  GvLayout before = forecast.layout;
+
+  for (guint i = 0; i <= reader && i < chain->steps->len; i++) {
+    const GvStep *step = gv_chain_step (chain, i);
+
+    before = forecast.layout;
+    if (!step->info->shape (step, &forecast, NULL))
+      return FALSE;
+  }
+  return !gv_layout_same_shape (&plan->inputs[slot], &before) &&
+      !gv_layout_same_shape (&plan->inputs[slot], &forecast.layout);
+}
+
+/* There is no way back to position, since frames may have been dropped. */
+static void
+choose_pairing (GstGpuvecMix *self, const GstGpuvecMixPads *pads, guint slot)
+{
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (self->parts.setup);
+
+  if (gv_chain_has (chain, 0, GV_STEP_STACKS) ||
+      is_broadcast (chain, gst_gpuvec_runner_plan (self->parts.runner), slot))
+    g_atomic_int_set (&pads->pad[slot]->keeps_time, TRUE);
+  gst_gpuvec_mix_pad_set_repeats (pads->pad[slot],
+      gst_gpuvec_pairing_holds_frames (
+          gst_gpuvec_mix_pairing (self, pads, slot)));
+}
+
 GstFlowReturn
-gst_gpuvec_mix_configure_framers (
-    GstGpuvecMix *self, const GstGpuvecMixPads *pads)
+gst_gpuvec_mix_follow_plan (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
 {
   GstFlowReturn flow = GST_FLOW_OK;
 
+  gst_gpuvec_mix_check_batch (self);
   for (guint slot = 0; slot < GV_MAX_INPUTS && flow == GST_FLOW_OK; slot++) {
     GstGpuvecMixPad *pad = pads->pad[slot];
 
-    if (pad)
-      flow = gst_gpuvec_setup_configure_framer (
-          self->parts.setup, &pad->framer, slot, GST_PAD (pad));
+    if (!pad)
+      continue;
+    if (slot > 0)
+      choose_pairing (self, pads, slot);
+    flow = gst_gpuvec_setup_configure_framer (
+        self->parts.setup, &pad->framer, slot, GST_PAD (pad));
   }
   return flow;
 }
@@ -142,14 +179,6 @@ awaits_pads (GstGpuvecMix *self, guint present)
       (gint64) (GST_GPUVEC_WIRING_GRACE / GST_USECOND);
 }
 
-/* It may still change until there is a plan. */
-static void
-read_pairing_option (GstGpuvecMix *self)
-{
-  self->frames_by_position =
-      gst_gpuvec_setup_options (self->parts.setup).frames_by_position;
-}
-
 gboolean
 gst_gpuvec_mix_has_plan_for (
     const GstGpuvecMix *self, const GstGpuvecMixPads *pads)
@@ -179,26 +208,22 @@ gst_gpuvec_mix_configure (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
     g_usleep (PAD_POLL_US);
     return GST_AGGREGATOR_FLOW_NEED_DATA;
   }
-  read_pairing_option (self);
   for (guint slot = 0; slot < GV_MAX_INPUTS; slot++) {
     GstGpuvecMixPad *pad = pads->pad[slot];
 
     if (!pad)
       continue;
-    if (slot > 0 && pads->pad[0]) {
+    if (slot > 0 && pads->pad[0])
       gst_gpuvec_mix_match_scale (self, pads->pad[0], pad);
-      gst_gpuvec_mix_pad_set_repeats (pad,
-          gst_gpuvec_pairing_holds_frames (
-              gst_gpuvec_mix_pairing (self, pads, slot)));
-    }
     inputs.caps[slot] = pad->converted_caps ? pad->converted_caps : pad->caps;
     if (!convert_waiting_samples (self, pad, inputs.caps[slot]))
       return GST_FLOW_ERROR;
   }
   if (!gst_gpuvec_changes_configure (self->parts.changes, &inputs))
     return GST_FLOW_ERROR;
-  read_pairing_option (self);
+  self->frames_by_position =
+      gst_gpuvec_setup_options (self->parts.setup).frames_by_position;
   self->needs_program = FALSE;
   self->needs_caps = TRUE;
-  return gst_gpuvec_mix_configure_framers (self, pads);
+  return gst_gpuvec_mix_follow_plan (self, pads);
 }

@@ -13,7 +13,8 @@ gboolean gst_gpuvec_mix_has_plan_for (
 /* Does nothing unless pads or caps have changed. */
 GstFlowReturn gst_gpuvec_mix_configure (
     GstGpuvecMix *self, const GstGpuvecMixPads *pads);
-GstFlowReturn gst_gpuvec_mix_configure_framers (
+/* Sets the framers and the pairing for a plan that has come into force. */
+GstFlowReturn gst_gpuvec_mix_follow_plan (
     GstGpuvecMix *self, const GstGpuvecMixPads *pads);
 GstGpuvecPairing gst_gpuvec_mix_pairing (
     const GstGpuvecMix *self, const GstGpuvecMixPads *pads, guint slot);

@@ -55,6 +55,7 @@ gst_gpuvec_mix_pad_clear_caps (GstGpuvecMixPad *pad)
   gst_clear_caps (&pad->caps);
   gst_clear_caps (&pad->next_caps);
   gst_clear_caps (&pad->converted_caps);
+  g_atomic_int_set (&pad->keeps_time, FALSE);
   GST_OBJECT_LOCK (pad);
   gst_clear_caps (&pad->announced_caps);
   GST_OBJECT_UNLOCK (pad);

@@ -27,6 +27,7 @@ struct _GstGpuvecMixPad {
   gint source_is_done; /* its own SEGMENT_DONE has come */
   gint is_still; /* a picture that seeks leave out */
   gint rewinding; /* buffers only serve to find @last */
+  gint keeps_time; /* its tensors pair as video does, even at sink_0's rate */
 
   /* Under the stream lock. */
   GstClockTime stop; /* at which the segment is done, if that is known */

@@ -25,17 +25,18 @@ carries_frames (const GstCaps *caps)
 }
 
 static gboolean
-has_own_rate (const GstCaps *first, const GstCaps *other)
+is_timed (const GstCaps *first, const GstCaps *other, gboolean keeps_time)
 {
   const GstGpuvecFrameRate rate = gst_gpuvec_frame_rate (other);
 
   return rate.frames &&
-      !gst_gpuvec_frame_rates_equal (rate, gst_gpuvec_frame_rate (first));
+      (keeps_time ||
+          !gst_gpuvec_frame_rates_equal (rate, gst_gpuvec_frame_rate (first)));
 }
 
 GstGpuvecPairing
-gst_gpuvec_pairing_of_caps (
-    const GstCaps *first, const GstCaps *other, gboolean frames_by_position)
+gst_gpuvec_pairing_of_caps (const GstCaps *first, const GstCaps *other,
+    gboolean keeps_time, gboolean frames_by_position)
 {
   if (carries (first, "audio/x-raw") && carries (other, "audio/x-raw"))
     return GST_GPUVEC_PAIR_SAMPLES;
@@ -44,7 +45,7 @@ gst_gpuvec_pairing_of_caps (
 
   /* Tensors at a rate of 0 are a sequence, and may have no times at all. */
   if ((carries_video (first) && carries_video (other)) ||
-      (has_own_rate (first, other) &&
+      (is_timed (first, other, keeps_time) &&
           (carries (other, "other/tensors") ||
               gst_gpuvec_frame_rate (first).frames)))
     return frames_by_position ? GST_GPUVEC_PAIR_FRAMES : GST_GPUVEC_PAIR_TIMES;
@@ -60,7 +61,7 @@ gst_gpuvec_pairing_of (const GstGpuvecMixPad *first,
       !other->framer.items)
     return GST_GPUVEC_PAIR_SAMPLES;
   return gst_gpuvec_pairing_of_caps (
-      first->caps, other->caps, frames_by_position);
+      first->caps, other->caps, other->keeps_time, frames_by_position);
 }
 
 static GstFlowReturn fail (GstGpuvecMixPad *pad, const gchar *format, ...)

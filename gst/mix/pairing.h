@@ -11,9 +11,9 @@ typedef enum {
   GST_GPUVEC_PAIR_TIMES, /* the latest frame that starts no later */
 } GstGpuvecPairing;
 
-/* Either may be NULL. */
-GstGpuvecPairing gst_gpuvec_pairing_of_caps (
-    const GstCaps *first, const GstCaps *other, gboolean frames_by_position);
+/* Either may be NULL. @keeps_time is that of @other's pad. */
+GstGpuvecPairing gst_gpuvec_pairing_of_caps (const GstCaps *first,
+    const GstCaps *other, gboolean keeps_time, gboolean frames_by_position);
 GstGpuvecPairing gst_gpuvec_pairing_of (const GstGpuvecMixPad *first,
     const GstGpuvecMixPad *other, gboolean frames_by_position);
 

@@ -151,6 +151,28 @@ gst_gpuvec_mix_match_scale (
   }
 }
 
+void
+gst_gpuvec_mix_check_batch (GstGpuvecMix *self)
+{
+  /* A new shape that the other inputs lack is an error anyway. */
+  const GvStepFlags harmless = GV_STEP_ON_ALL_INPUTS | GV_STEP_CASTS |
+      GV_STEP_ONLY_MOVES | GV_STEP_STACKS;
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (self->parts.setup);
+
+  for (guint i = 0; gv_chain_has (chain, i + 1, GV_STEP_STACKS); i++) {
+    const GvStep *step = gv_chain_step (chain, i);
+
+    if (!(step->info->flags & harmless)) {
+      gst_gpuvec_reporter_warn_once (self->parts.reporter, GV_ERROR_DOUBT,
+          "`%s` comes before stack, so it acts on sink_0 only, and the rest of "
+          "the batch does not get it; put it after stack, or in a gpuvecop "
+          "before each input that it is meant for",
+          step->text);
+      return;
+    }
+  }
+}
+
 static GstBuffer *
 convert (GstBuffer *source, GstCaps *from, GstCaps *to)
 {

@@ -20,6 +20,9 @@ GvStepFlags gst_gpuvec_mix_shared_steps (
 /* Sets @other's converted_caps, or warns. For the aggregator's thread. */
 void gst_gpuvec_mix_match_scale (
     GstGpuvecMix *self, const GstGpuvecMixPad *first, GstGpuvecMixPad *other);
+/* Warns if a step before `stack` sets sink_0 apart from the rest of the batch.
+ */
+void gst_gpuvec_mix_check_batch (GstGpuvecMix *self);
 /* Takes @buffer. NULL, with an error posted, if it fails. */
 GstBuffer *gst_gpuvec_mix_convert_samples (
     GstGpuvecMix *self, GstBuffer *buffer, GstCaps *from, GstCaps *to);

@@ -28,7 +28,8 @@ pairs_by_position (const GstGpuvecMixPads *pads, GstGpuvecMixPad *pad)
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (GST_PAD (pad));
 
   return pad->slot > 0 &&
-      gst_gpuvec_pairing_of_caps (first, caps, FALSE) == GST_GPUVEC_PAIR_ITEMS;
+      gst_gpuvec_pairing_of_caps (first, caps,
+          g_atomic_int_get (&pad->keeps_time), FALSE) == GST_GPUVEC_PAIR_ITEMS;
 }
 
 /* A seek that reaches some inputs only stalls the base class, and one without a

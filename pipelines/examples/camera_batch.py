@@ -19,22 +19,19 @@ def letterbox(frame: Array) -> Array:
 
 
 def run(job: Job) -> None:
-    # Video pairs by time, so a camera that drops a frame stays in step.
-    # Tensors would pair by position, so `unit,planar` comes after `stack`.
-    line = """
-        gpuvecmix name=m op=stack,unit,planar
-        ! queue ! filesink location=batch.f32"""
+    # The inputs pair by time, so a camera that drops a frame stays in step.
+    line = 'gpuvecmix name=m op=stack ! queue ! filesink location=batch.f32'
     expected = np.empty((FRAMES, len(SIZES), SIDE, SIDE, 3))
     for camera, size in enumerate(SIZES):
         clip = f'camera{camera}.mp4'
         footage.write_clip(job, clip, *size, FRAMES)
         line += f"""
             filesrc location={clip} ! qtdemux ! avdec_h264
-            ! gpuvecop op=rgb,letterbox:{SIDE}x{SIDE} ! m.sink_{camera}"""
+            ! gpuvecop op=rgb,letterbox:{SIDE}x{SIDE},unit,planar
+            ! m.sink_{camera}"""
         frames = footage.to_rgb(footage.decode(job, clip, *size))
         expected[:, camera] = [letterbox(frame) / 255 for frame in frames]
 
     job.launch(line)
-    # The letterboxed frames are rounded to bytes.
     job.check(np.fromfile('batch.f32', np.float32),
-              np.moveaxis(expected, -1, -3), .501 / 255)
+              np.moveaxis(expected, -1, -3), 1e-5)

@@ -213,6 +213,33 @@ GST_START_TEST (unit_acts_on_all_and_arithmetic_on_the_value)
   rig_push (rig, 1, 0, GV_VALUES (gint8, 64, -128));
   gv_assert_bytes (
       rig_output (rig), GV_VALUES (gfloat, 0.25F, 0.5F, -0.5F, -1));
+  gv_test_stop (rig);
+}
+GST_END_TEST;
+
+GST_START_TEST (a_step_that_only_the_value_gets_has_one_warning)
+{
+  static const gchar *const lines[][2] = {
+      {"op=div:255,cast:f32,stack", "`div:255`"},
+      {"op=luma,unit,sub:0.5,mul:2,stack", "`sub:0.5`"},
+      {"op=expr:255-x,stack", "`expr:255-x`"},
+      {"op=luma,letterbox:4x1,stack", "`letterbox:4x1`"},
+      {"op=flip:h,stack", "`flip:h`"},
+      {"op=luma,unit,stack"},
+      {"op=cast:f32,stack,div:255"},
+      {"op=tensor,stack"},
+  };
+  const gchar *const *line = lines[__i__];
+  GstElement *rig = RIG (line[0], RIG_GRAY, RIG_GRAY, RIG_GRAY);
+
+  for (guint i = 0; i < 6; i++)
+    rig_push_frame (rig, i % 3, i / 3 * GST_SECOND, 255);
+  g_bytes_unref (rig_output (rig));
+  if (line[1]) {
+    g_autofree gchar *warning = gv_test_message (rig, GST_MESSAGE_WARNING);
+
+    gv_assert_mentions (warning, line[1], "sink_0 only", "after stack");
+  }
   expect_no_complaint (rig);
   gv_test_stop (rig);
 }
@@ -278,6 +305,10 @@ GST_START_TEST (refusals_say_what_to_do)
       {"op=stack", RIG_GRAY, NULL, "needs", "sink_1", "link"},
       {"op=stack", RIG_VIDEO (RGB, 4, 2), RIG_VIDEO (GRAY8, 4, 2), "(2, 4, 3)",
           "(2, 4, 1)", "same shape"},
+      {"op=rgb,letterbox:2x2,stack", RIG_VIDEO (RGB, 4, 2),
+          RIG_VIDEO (RGB, 4, 2), "(2, 2, 3)", "sink_0 only", "after stack"},
+      {"op=planar,stack", RIG_VIDEO (RGB, 4, 2), RIG_VIDEO (RGB, 4, 2),
+          "(3, 2, 4)", "sink_0 only", "after stack"},
       {"op=stack", RIG_VECTORS (u8, 1), RIG_VECTORS (f32, 1), "`stack`",
           "sink_1 is f32", "cast:f32 before"},
       {"op=stack", RIG_VECTORS (u8, 1), RIG_VECTORS (i8, 1), "`stack`",
@@ -332,7 +363,9 @@ mix_stack_suite (void)
     tcase_add_test (all, converters_make_the_values_shape);
     tcase_add_test (all, the_batch_follows_the_pads_while_playing);
     tcase_add_test (all, a_late_pad_cannot_pair_by_position);
-    tcase_add_loop_test (all, refusals_say_what_to_do, 0, 9);
+    tcase_add_loop_test (all, refusals_say_what_to_do, 0, 11);
+    tcase_add_loop_test (
+        all, a_step_that_only_the_value_gets_has_one_warning, 0, 8);
     tcase_add_test (all, gpuvecop_has_nothing_to_stack);
   }
   return suite;

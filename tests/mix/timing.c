@@ -166,6 +166,98 @@ GST_START_TEST (the_rate_times_tensors_that_have_no_timestamp)
 }
 GST_END_TEST;
 
+#define PIXEL \
+  "other/tensors,format=static,num_tensors=1,types=uint8,dimensions=(string)1"
+#define AT(rate) ",framerate=" #rate "/1"
+/* Both leave four bytes, of which the first is the sum. */
+#define STACKED "op=stack,reshape:2:4,sum:-2,cast:u8"
+#define ADDED "op=add:sink_1"
+#define BY_TIME \
+  { \
+    11, 12, 13, 24, 35 \
+  }
+#define BY_POSITION \
+  { \
+    11, 22, 33, 44, 55 \
+  }
+
+/* sink_1 starts a frame late, and then drops one. */
+GST_START_TEST (stacked_and_broadcast_tensors_stay_in_step)
+{
+  static const guint stamps[] = {1, 3, 4, 5, 6};
+  static const struct {
+    const gchar *props, *first, *other;
+    gsize other_size;
+    guint8 expected[5];
+  } cases[] = {
+      {STACKED, TENSOR AT (25), TENSOR AT (25), 4, BY_TIME},
+      {STACKED, FRAME AT (25), TENSOR AT (25), 4, BY_TIME},
+      {STACKED, TENSOR AT (25), FRAME AT (25), 4, BY_TIME},
+      {ADDED, FRAME AT (25), PIXEL AT (25), 1, BY_TIME},
+      {ADDED, TENSOR AT (25), PIXEL AT (25), 1, BY_TIME},
+      {"op=planar,expr:x+sink_1", FRAME AT (25), PIXEL AT (25), 1, BY_TIME},
+      {STACKED " pairing=position", TENSOR AT (25), TENSOR AT (25), 4,
+          BY_POSITION},
+      {ADDED " pairing=position", FRAME AT (25), PIXEL AT (25), 1, BY_POSITION},
+      {STACKED, TENSOR AT (0), TENSOR AT (0), 4, BY_POSITION},
+      {ADDED, FRAME AT (25), PIXEL AT (0), 1, BY_POSITION},
+      /* In the shape of the value that they meet, which need not be sink_0's.
+       */
+      {ADDED, TENSOR AT (25), TENSOR AT (25), 4, BY_POSITION},
+      {"op=flatten,add:sink_1", FRAME AT (25), RIG_TENSOR (uint8, "4") AT (25),
+          4, BY_POSITION},
+  };
+  GstElement *rig =
+      RIG (cases[__i__].props, cases[__i__].first, cases[__i__].other);
+
+  for (guint8 i = 0; i < G_N_ELEMENTS (stamps); i++) {
+    const guint8 other[4] = {10 * (i + 1)};
+
+    rig_push_frame (rig, 0, i * GST_SECOND / 25, i + 1);
+    rig_push (
+        rig, 1, stamps[i] * GST_SECOND / 25, other, cases[__i__].other_size);
+  }
+  gv_assert_bytes (
+      rig_first_pixels (rig_output (rig)), cases[__i__].expected, 5);
+  expect_no_complaint (rig);
+  gv_test_stop (rig);
+}
+GST_END_TEST;
+
+/* A y of the result's shape is not broadcast, though the value has another. */
+GST_START_TEST (a_whole_y_pairs_by_position)
+{
+  GstElement *rig = RIG ("op=sgemv:beta=1:y=sink_1 matrix=\"<<1>,<2>>\"",
+      RIG_TENSOR (float32, "1"), RIG_TENSOR (float32, "2"));
+
+  for (guint i = 0; i < 2; i++) {
+    rig_push (rig, 0, i * GST_SECOND, GV_VALUES (gfloat, 1));
+    rig_push (rig, 1, 2 * i * GST_SECOND, GV_VALUES (gfloat, 10.F * i, 0));
+  }
+  gv_assert_bytes (rig_output (rig), GV_VALUES (gfloat, 1, 2, 11, 2));
+  gv_test_stop (rig);
+}
+GST_END_TEST;
+
+/* By then the inputs' counts differ, and the last tensor has to repeat. */
+GST_START_TEST (a_live_change_does_not_go_back_to_position)
+{
+  GstElement *rig = RIG (STACKED, TENSOR AT (1), TENSOR AT (1));
+
+  rig_push_frame (rig, 1, 0, 10);
+  rig_end (rig, 1);
+  for (guint8 i = 0; i < 3; i++) {
+    if (i == 2)
+      g_object_set (gv_test_child (rig, "m"), "op", "mul:sink_1", NULL);
+    rig_push_frame (rig, 0, i * GST_SECOND, i + 1);
+    gv_assert_bytes (rig_first_pixels (rig_pull (rig)),
+        GV_VALUES (guint8, i == 2 ? 30 : 11 + i));
+  }
+  expect_no_complaint (rig);
+  gv_test_stop (rig);
+}
+GST_END_TEST;
+
 static Suite *
 mix_timing_suite (void)
 {
@@ -181,6 +273,9 @@ mix_timing_suite (void)
       all, tensors_at_another_rate_follow_the_pairing_property, 0, 7);
   tcase_add_loop_test (
       all, the_rate_times_tensors_that_have_no_timestamp, 0, 2);
+  tcase_add_loop_test (all, stacked_and_broadcast_tensors_stay_in_step, 0, 12);
+  tcase_add_test (all, a_whole_y_pairs_by_position);
+  tcase_add_test (all, a_live_change_does_not_go_back_to_position);
   return suite;
 }
 

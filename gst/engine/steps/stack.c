@@ -116,6 +116,28 @@ check_type (GvBuilder *builder, guint input, GvType common)
     refuse_type (builder, input);
 }
 
+static guint
+bind_input (const GvStep *step, GvBuilder *builder, guint input)
+{
+  const gboolean had_failed = builder->error != NULL;
+  const gboolean value_had_own_steps =
+      step->number - 1 > builder->shared_steps->len;
+  const guint slot = gv_operand_bind_stream (builder,
+      &(GvOperand){.kind = GV_OPERAND_STREAM, .input = input},
+      &builder->before);
+
+  if (!had_failed && builder->error && value_had_own_steps) {
+    g_autoptr (GError) cause = g_steal_pointer (&builder->error);
+
+    gv_build_fail (builder,
+        "%s. Steps before stack, other than colour steps and unit, act on "
+        "sink_0 "
+        "only; put them after stack, or in a gpuvecop before each input",
+        cause->message);
+  }
+  return slot;
+}
+
 /* A point copies one element of each input, so all accesses run in order. */
 static void
 write_stack (const GvStep *step, GvBuilder *builder)
@@ -128,8 +150,7 @@ write_stack (const GvStep *step, GvBuilder *builder)
     if (builder->plan->inputs[input].type == GV_TYPE_NONE)
       continue;
     inputs[count] = input;
-    slots[count++] = gv_operand_bind_stream (
-        builder, &(GvOperand){.kind = GV_OPERAND_STREAM, .input = input}, item);
+    slots[count++] = bind_input (step, builder, input);
   }
 
   const GvType type = common_type (builder, slots, count);
