@@ -179,6 +179,21 @@ choose_example (GstCaps *offered, const GvChain *chain)
 }
 
 static void
+explain_next_element (
+    const GstGpuvecParts *parts, GstCaps *results, GstCaps *accepted)
+{
+  g_autofree gchar *gives = gst_caps_to_string (results);
+  g_autofree gchar *takes = gst_caps_to_string (accepted);
+  const gchar *advice = gst_gpuvec_caps_advise_on_video (results, accepted);
+
+  gst_gpuvec_reporter_refuse (parts->reporter,
+      "the next element takes nothing that op can give; %s.\n"
+      "Result: %.1000s\nIt takes: %.1000s",
+      advice ? advice : "change op, or add a converter after the element",
+      gives, takes);
+}
+
+static void
 explain_misfit (const GstGpuvecParts *parts, GstCaps *offered,
     GstCaps *suitable, GstCaps *accepted)
 {
@@ -194,16 +209,10 @@ explain_misfit (const GstGpuvecParts *parts, GstCaps *offered,
     gst_gpuvec_reporter_refuse (
         parts->reporter, "%s\nOn offer: %.1000s", error->message, has);
   } else if (gst_caps_is_empty (suitable)) {
-    g_autofree gchar *takes = gst_caps_to_string (accepted);
     g_autoptr (GstCaps) results =
         gst_gpuvec_setup_route_caps (parts->setup, GST_PAD_SINK, offered);
-    const gchar *advice = gst_gpuvec_caps_advise_on_video (results, accepted);
 
-    gst_gpuvec_reporter_refuse (parts->reporter,
-        "the next element takes nothing that op can give; %s.\n"
-        "It takes: %.1000s",
-        advice ? advice : "change op, or add a converter after the element",
-        takes);
+    explain_next_element (parts, results, accepted);
   } else {
     const GstStructure *first = gst_caps_get_structure (offered, 0);
     g_autoptr (GstStructure) bare =
@@ -239,6 +248,39 @@ gst_gpuvec_explain_offer (const GstGpuvecParts *parts, GstPad *sinkpad,
     explain_misfit (parts, taken, suitable, accepted);
 }
 
+static gboolean
+has_one_media (const GstCaps *caps)
+{
+  const guint size = caps ? gst_caps_get_size (caps) : 0;
+
+  for (guint i = 1; i < size; i++) {
+    if (!gst_structure_has_name (gst_caps_get_structure (caps, i),
+            gst_structure_get_name (gst_caps_get_structure (caps, 0))))
+      return FALSE;
+  }
+  return size > 0;
+}
+
+/* No input at all would do, so it need not be known which is coming. */
+static void
+explain_for_any_input (const GstGpuvecParts *parts, GstCaps *accepted)
+{
+  g_autoptr (GstCaps) formats =
+      gst_gpuvec_setup_formats (parts->setup, GST_PAD_SINK);
+  g_autoptr (GstCaps) results =
+      gst_gpuvec_setup_route_caps (parts->setup, GST_PAD_SINK, formats);
+
+  if (!gst_caps_is_empty (results)) {
+    explain_next_element (parts, results, accepted);
+    return;
+  }
+
+  /* The chain itself is at fault. Video gets furthest through one. */
+  g_autoptr (GstCaps) video = gst_caps_from_string ("video/x-raw,format=RGB");
+  g_autoptr (GstCaps) example = gst_caps_intersect (formats, video);
+  explain_misfit (parts, example, results, accepted);
+}
+
 void
 gst_gpuvec_explain_dead_end (const GstGpuvecParts *parts, GstPad *sinkpad,
     GstCaps *suitable, GstCaps *accepted)
@@ -246,6 +288,15 @@ gst_gpuvec_explain_dead_end (const GstGpuvecParts *parts, GstPad *sinkpad,
   g_autoptr (GstPad) peer = gst_pad_get_peer (sinkpad);
   g_autoptr (GstCaps) all = peer ? gst_pad_get_pad_template_caps (peer) : NULL;
 
+  /* Untyped input stays on offer, though it could only do what vectors do. If
+   * nothing is accepted, the cause lies further down. */
+  if (!has_one_media (all) &&
+      (gst_caps_is_empty (suitable) ||
+          gst_gpuvec_caps_are_untyped (suitable))) {
+    if (!gst_caps_is_empty (accepted))
+      explain_for_any_input (parts, accepted);
+    return;
+  }
   if (!all || gst_caps_is_any (all) || gst_caps_can_intersect (all, suitable))
     return;
 

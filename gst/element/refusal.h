@@ -15,7 +15,8 @@ void gst_gpuvec_explain_offer (const GstGpuvecParts *parts, GstPad *sinkpad,
     GstCaps *offered, GstCaps *suitable, GstCaps *accepted);
 
 /* For a query without a filter, if nothing that the peer can ever give is
- * @suitable. A converter then offers nothing, and decodebin fails to link. */
+ * @suitable; or, without a peer that tells, if nothing at all is. A converter
+ * then offers nothing, and decodebin fails to link. */
 void gst_gpuvec_explain_dead_end (const GstGpuvecParts *parts, GstPad *sinkpad,
     GstCaps *suitable, GstCaps *accepted);
 

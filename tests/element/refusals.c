@@ -152,6 +152,47 @@ GST_START_TEST (test_unpositioned_results_that_cannot_link)
 }
 GST_END_TEST
 
+/* Unlinked, decodebin fails only if the stream goes on. */
+#define CLIP \
+  "videotestsrc name=source ! " VIDEO ( \
+      I420, 8, 8) " ! matroskamux ! decodebin ! "
+#define SOUND \
+  "audiotestsrc name=source ! " AUDIO (S16LE, 1) " ! wavenc ! decodebin ! "
+
+GST_START_TEST (test_results_that_keep_decodebin_from_linking)
+{
+  static const Failure failures[] = {
+      {CLIP "gpuvecop op=luma,mean:all ! videoconvert",
+          {"next element", "it is a tensor", "cast:u8,video"}},
+      {CLIP "queue ! gpuvecop op=rgb,cast:f32 ! video/x-raw,format=I420",
+          {"next element", "it is a tensor"}},
+      {CLIP "gpuvecop op=rgb ! gpuvecop op=planar ! videoconvert",
+          {"next element", "it is a tensor"}},
+      {CLIP "gpuvecop op=rgb ! application/x-vectors", {"next element"}},
+      {CLIP "gpuvecop op=rgb,expr:x[3]", {"[3] is outside"}},
+      {SOUND "gpuvecop op=cast:u8 ! wavenc", {"next element", "change op"}},
+  };
+
+  check_failures (failures, G_N_ELEMENTS (failures));
+}
+GST_END_TEST
+
+GST_START_TEST (test_decodebin_that_links_gets_no_warning)
+{
+  static const gchar *const lines[] = {
+      CLIP "gpuvecop op=luma,mean:all",
+      CLIP "queue ! gpuvecop op=rgb,cast:f32,cast:u8 ! videoconvert",
+      SOUND "gpuvecop op=unit,mul:0.5 ! wavenc",
+  };
+  GstElement *pipeline = gv_test_parse ("%s ! fakesink", lines[__i__]);
+
+  g_object_set (gv_test_child (pipeline, "source"), "num-buffers", 2, NULL);
+  gv_test_play_to_eos (pipeline);
+  expect_no_complaint (pipeline);
+  gv_test_stop (pipeline);
+}
+GST_END_TEST
+
 /* wavparse itself ends without an error here. */
 GST_START_TEST (test_refused_stream_does_not_end_well)
 {
@@ -229,6 +270,8 @@ add_refusal_tests (Suite *suite)
   tcase_add_test (tests, test_formats_that_do_not_suit_the_chain);
   tcase_add_test (tests, test_pictures_that_do_not_suit_either_side);
   tcase_add_test (tests, test_unpositioned_results_that_cannot_link);
+  tcase_add_test (tests, test_results_that_keep_decodebin_from_linking);
+  tcase_add_loop_test (tests, test_decodebin_that_links_gets_no_warning, 0, 3);
   tcase_add_test (tests, test_refused_stream_does_not_end_well);
   tcase_add_test (tests, test_upstream_that_finds_another_way);
   tcase_add_test (tests, test_sources_that_choose_for_themselves);
