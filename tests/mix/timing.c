@@ -210,7 +210,7 @@ GST_START_TEST (stacked_and_broadcast_tensors_stay_in_step)
   GstElement *rig =
       RIG (cases[__i__].props, cases[__i__].first, cases[__i__].other);
 
-  for (guint8 i = 0; i < G_N_ELEMENTS (stamps); i++) {
+  for (guint i = 0; i < G_N_ELEMENTS (stamps); i++) {
     const guint8 other[4] = {10 * (i + 1)};
 
     rig_push_frame (rig, 0, i * GST_SECOND / 25, i + 1);
@@ -232,7 +232,7 @@ GST_START_TEST (a_whole_y_pairs_by_position)
 
   for (guint i = 0; i < 2; i++) {
     rig_push (rig, 0, i * GST_SECOND, GV_VALUES (gfloat, 1));
-    rig_push (rig, 1, 2 * i * GST_SECOND, GV_VALUES (gfloat, 10.F * i, 0));
+    rig_push (rig, 1, i * GST_SECOND * 2, GV_VALUES (gfloat, 10.F * i, 0));
   }
   gv_assert_bytes (rig_output (rig), GV_VALUES (gfloat, 1, 2, 11, 2));
   gv_test_stop (rig);
