@@ -134,6 +134,8 @@ submit_input_buffer (
     gst_buffer_unref (buffer);
     return flow;
   }
+  if (is_discont)
+    gst_gpuvec_runner_note_discont (self->parts.runner);
   flow = PARENT->submit_input_buffer (base, is_discont, buffer);
   if (flow != GST_FLOW_OK || !base->queued_buf)
     return flow;

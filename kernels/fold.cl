@@ -40,6 +40,11 @@ NAME (TEAM_PARAMETERS)
     if (rank == 0 || own_places[0] == best_place) {
       UNROLL for (uint w = 0; w < WIDTH; w++)
         own[w] = NOTHING, own_places[w] = INT_MAX;
+#if BLOCK
+      /* In a small work-group, one run of additions would round too often. */
+      TERM blocks[WIDTH] = {0};
+      uint count = 0;
+#endif
 
 #pragma unroll 1
       for (uint row = span * SPAN + lane * ROWS_PER_GRAIN; row < end;
@@ -59,7 +64,17 @@ NAME (TEAM_PARAMETERS)
           if (rank == 0 || OUTRANKS (best, best_place, terms[i], place))
             TAKE (own[i % WIDTH], own_places[i % WIDTH], terms[i], place);
         }
+#if BLOCK
+        if (++count % BLOCK == 0) {
+          UNROLL for (uint w = 0; w < WIDTH; w++)
+            blocks[w] += own[w], own[w] = NOTHING;
+        }
+#endif
       }
+#if BLOCK
+      UNROLL for (uint w = 0; w < WIDTH; w++)
+        own[w] += blocks[w];
+#endif
     }
 
     UNROLL for (uint w = 0; w < WIDTH; w++) {

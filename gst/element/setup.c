@@ -130,8 +130,11 @@ fit (const GstGpuvecSetup *self, const GvChain *chain,
   gst_gpuvec_properties_sample (
       self->properties, NULL, GST_CLOCK_TIME_NONE, &controls);
 
+  /* Messages that were asked for too late have had their warning. */
+  const GvPlan *running = gst_gpuvec_runner_plan (self->runner);
   GvPlan *plan = gst_gpuvec_fit (chain, &given, accepted, offer, error);
   if (plan && controls.post_messages &&
+      (!running || gst_gpuvec_messages_suit (running)) &&
       !gst_gpuvec_messages_check (chain, plan, error))
     g_clear_pointer (&plan, gv_plan_unref);
   return plan;

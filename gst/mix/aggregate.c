@@ -105,6 +105,9 @@ begin_input_buffer (
       gst_gpuvec_mix_follow_plan (self, pads) != GST_FLOW_OK)
     return GST_FLOW_ERROR;
 
+  if (GST_BUFFER_IS_DISCONT (buffer))
+    gst_gpuvec_runner_note_discont (self->parts.runner);
+
   /* In audio, the other inputs go on against silence. */
   if (GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) &&
       GST_BUFFER_PTS_IS_VALID (buffer) && !first->framer.rate &&

@@ -115,9 +115,6 @@ gst_gpuvec_output_make (GstGpuvecRunner *runner, GstGpuvecFramer *framer,
   GstGpuvecStamp stamp;
 
   slices[0] = gst_gpuvec_framer_take (framer, items, &stamp);
-  if (stamp.flags & GST_BUFFER_FLAG_DISCONT &&
-      !gv_layout_is_framed (&plan->inputs[0]))
-    gst_gpuvec_runner_restart (runner);
   if (has_geometry (plan))
     stamp.flags &= ~(guint) FLAGS_OF_FIELDS;
 

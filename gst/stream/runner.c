@@ -134,6 +134,13 @@ gst_gpuvec_runner_max_items (const GstGpuvecRunner *self)
 }
 
 void
+gst_gpuvec_runner_note_discont (GstGpuvecRunner *self)
+{
+  if (!gv_layout_is_framed (&self->plan->inputs[0]))
+    gst_gpuvec_runner_restart (self);
+}
+
+void
 gst_gpuvec_runner_set_params (
     GstGpuvecRunner *self, const gdouble params[GV_N_PARAMS])
 {

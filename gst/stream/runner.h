@@ -50,6 +50,9 @@ gboolean gst_gpuvec_runner_is_flushing (const GstGpuvecRunner *self);
 GstGpuvecSupply gst_gpuvec_runner_supply (const GstGpuvecRunner *self);
 gsize gst_gpuvec_runner_max_items (const GstGpuvecRunner *self);
 
+/* Input 0 has a gap here, which restarts audio and vectors. */
+void gst_gpuvec_runner_note_discont (GstGpuvecRunner *self);
+
 /* The values of pN for the jobs to come. */
 void gst_gpuvec_runner_set_params (
     GstGpuvecRunner *self, const gdouble params[GV_N_PARAMS]);

@@ -249,6 +249,10 @@ GST_START_TEST (test_live_changes_past_the_limit_only_warn)
   push_zeros (harness, 5000);
   expect_message (element, GST_MESSAGE_WARNING, "no messages", "`inc`", "5000");
   push_zeros (harness, 5000);
+  gst_harness_set_src_caps_str (harness, VECTORS (i8, 5000));
+  push_zeros (harness, 5000);
+  gst_harness_set_src_caps_str (harness, VECTORS (u8, 5000));
+  push_zeros (harness, 5000);
   expect_no_complaint (element);
 
   g_object_set (element, "op", "inc,slice:0:2", NULL);

@@ -232,6 +232,11 @@ class NumbersTest(unittest.TestCase):
         assert_near(run('autorange:0:2', x, np.float32),
                     [0, np.nan, 1, 2] * 3, 0)
 
+    def test_autorange_of_infinities(self):
+        x = np.float32([[-np.inf, 1, 2, 3, np.inf] * 3, [-np.inf] * 15])
+        assert_near(run('autorange:4:8', x, np.float32),
+                    [4, 4, 6, 8, 8] * 3 + [4] * 15, 0)
+
 
 class SizesTest(unittest.TestCase):
     def test_an_8k_frame(self):

@@ -13,9 +13,9 @@ DICE = np.random.default_rng(7)
 class Stream:
     """An element between an appsrc and an appsink, fed by hand."""
 
-    def __init__(self, op, properties=''):
+    def __init__(self, op, properties='', element='gpuvecop'):
         self.pipeline = Gst.parse_launch(
-            f'appsrc name=in max-bytes=0 ! gpuvecop name=op {rig.PROPERTIES} '
+            f'appsrc name=in max-bytes=0 ! {element} name=op {rig.PROPERTIES} '
             f'{properties} ! appsink name=out sync=false async=false')
         self.source, self.element, self.sink = map(
             self.pipeline.get_by_name, ('in', 'op', 'out'))
@@ -149,6 +149,21 @@ class RestartTest(unittest.TestCase):
                 self.assert_restarts(restarts, stream, noise(*shape),
                                      Gst.BufferFlags.DISCONT)
                 self.assert_restarts(False, stream, noise(*shape))
+
+    def test_discont_on_an_empty_buffer(self):
+        with Stream('sub:prev') as stream:
+            stream.send(noise(4, 3))
+            empty = Gst.Buffer.new()
+            empty.set_flags(Gst.BufferFlags.DISCONT)
+            stream.source.emit('push-buffer', empty)
+            self.assert_restarts(True, stream, noise(4, 3))
+
+    def test_discont_in_the_mixer(self):
+        with Stream('mul:2,sub:prev', element='gpuvecmix') as stream:
+            self.assert_restarts(True, stream, noise(4, 3))
+            self.assert_restarts(False, stream, noise(4, 3))
+            self.assert_restarts(True, stream, noise(4, 3),
+                                 Gst.BufferFlags.DISCONT)
 
     def test_a_new_shape(self):
         with Stream('sub:prev') as stream:

@@ -3,6 +3,8 @@
 #include "engine/generator/map.h"
 #include "engine/generator/sources.h"
 
+/* In a row, by one lane, into one f32. */
+#define MAX_ADDITIONS 96
 /* Of joining one result in local memory, for each lane. */
 #define JOIN_COST 256
 
@@ -65,6 +67,20 @@ count_text (const Writer *self, gsize count)
   return gv_routine_format (self->routine, "%zu", count);
 }
 
+/* After how many a lane sets its float sums aside; or 0 for never. */
+static gsize
+count_block_grains (const Writer *self)
+{
+  const GvStage *stage = self->routine->stage;
+  const GvFold *fold = &stage->fold;
+
+  if (fold->combine != GV_FOLD_SUM ||
+      gv_stage_last_store (stage)->type != GV_TYPE_F32 ||
+      gv_fold_longest_span (fold) <= (gsize) MAX_ADDITIONS * self->teams.lanes)
+    return 0;
+  return MAX_ADDITIONS * gv_fold_width (fold) / fold->grain;
+}
+
 static void
 instantiate_fold (Writer *self, guint index, gboolean has_runs)
 {
@@ -94,7 +110,8 @@ instantiate_fold (Writer *self, guint index, gboolean has_runs)
       {"GRAIN", "", count_text (self, fold->grain)},
       {"WIDTH", "", count_text (self, gv_fold_width (fold))},
       {"RUN", "", count_text (self, fold->grain / gv_stage_n_stores (stage))},
-      {"HAS_RUNS", "", count_text (self, has_runs)}};
+      {"HAS_RUNS", "", count_text (self, has_runs)},
+      {"BLOCK", "", count_text (self, count_block_grains (self))}};
 
   for (guint i = 0; i < G_N_ELEMENTS (macros); i++) {
     g_string_append_printf (self->functions, "#define %s%s %s\n",
@@ -167,7 +184,7 @@ write_loop (Writer *self, guint index, GError **error)
 }
 
 static const GvSlot *
-written_by (const GvRoutine *routine, const GvStage *stage)
+result_of (const GvRoutine *routine, const GvStage *stage)
 {
   return gv_plan_slot (routine->plan, gv_stage_written_slot (stage));
 }
@@ -183,8 +200,8 @@ count_local_bytes (const Writer *self, gsize *per_team, gsize *per_lane)
   for (guint i = 0; i < routine->n_members; i++) {
     const GvStage *stage = routine->members[i];
 
-    if (written_by (routine, stage)->is_local)
-      *per_team += gv_slot_room (written_by (routine, stage)) /
+    if (result_of (routine, stage)->is_local)
+      *per_team += gv_slot_room (result_of (routine, stage)) /
           gv_fold_n_parts (self->lead);
     if (stage->kind == GV_STAGE_FOLD)
       *per_lane += gv_types[gv_stage_last_store (stage)->type].size;
@@ -196,7 +213,7 @@ write_member (Writer *self, guint index, GError **error)
 {
   GvRoutine *routine = self->routine;
   const GvStage *stage = routine->stage = routine->members[index];
-  const GvSlot *slot = written_by (routine, stage);
+  const GvSlot *slot = result_of (routine, stage);
 
   if (slot->is_local) {
     const gsize count =

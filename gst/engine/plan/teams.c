@@ -2,6 +2,8 @@
 
 /* Of a part, in all the local slots of a kernel. */
 #define MAX_LOCAL_BYTES 256
+/* Each takes up to 2 KiB of local memory to join its lanes. */
+#define MAX_FOLDS 4
 
 gboolean
 gv_plan_reads_own_part (
@@ -64,6 +66,7 @@ can_follow (const GvPlan *plan, guint first, guint index)
   const GvStage *stage = gv_plan_stage (plan, index);
   const gsize n_parts = gv_fold_n_parts (lead);
   gsize bytes = 0;
+  guint n_folds = stage->kind == GV_STAGE_FOLD;
 
   if (!has_like_work (stage, lead))
     return FALSE;
@@ -77,8 +80,9 @@ can_follow (const GvPlan *plan, guint first, guint index)
         !gv_plan_reads_own_part (plan, stage, written, n_parts))
       return FALSE;
     bytes += gv_slot_room (slot) / n_parts;
+    n_folds += gv_plan_stage (plan, i)->kind == GV_STAGE_FOLD;
   }
-  return bytes <= MAX_LOCAL_BYTES;
+  return bytes <= MAX_LOCAL_BYTES && n_folds <= MAX_FOLDS;
 }
 
 void

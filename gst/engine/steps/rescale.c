@@ -103,20 +103,29 @@ shape_autorange (const GvStep *step, GvForecast *forecast, GError **error)
   return TRUE;
 }
 
-/* Where the range of floats overflows, that of their halves does not. */
+/* Of the finite terms, or 0 if there are none. Where their range overflows,
+ * that of their halves does not, so those and *@x are then halved. */
 static void
-fit_range (GvReduction *rows, GvSeries *x, GvSeries ends[2])
+find_finite_ends (GvReduction *rows, GvSeries *x, GvSeries ends[2])
 {
-  const GvSeries fits = gv_series_pair (rows, GV_MATH_LT,
+  *x = gv_series_as_float (rows, *x);
+  gv_series_extremes (rows,
+      gv_series_pair (
+          rows, GV_MATH_ADD, *x, gv_series_pair (rows, GV_MATH_SUB, *x, *x)),
+      ends);
+
+  const GvSeries has_ends = gv_series_pair (rows, GV_MATH_EQ, ends[0], ends[0]);
+  const GvSeries overflows = gv_series_pair (rows, GV_MATH_EQ,
       gv_series_distance (rows, ends[1], ends[0]),
       gv_series_real (rows, INFINITY));
   const GvSeries scale = gv_series_choose (
-      rows, fits, gv_series_real (rows, 1), gv_series_real (rows, 0.5));
-  GvSeries *const all[] = {&ends[0], &ends[1], x};
-
-  for (guint i = 0; i < G_N_ELEMENTS (all); i++)
-    *all[i] = gv_series_pair (
-        rows, GV_MATH_MUL, gv_series_as_float (rows, *all[i]), scale);
+      rows, overflows, gv_series_real (rows, 0.5), gv_series_real (rows, 1));
+  for (guint i = 0; i < 2; i++) {
+    ends[i] = gv_series_choose (rows, has_ends,
+        gv_series_pair (rows, GV_MATH_MUL, ends[i], scale),
+        gv_series_real (rows, 0));
+  }
+  *x = gv_series_pair (rows, GV_MATH_MUL, *x, scale);
 }
 
 static GvSeries
@@ -135,18 +144,26 @@ write_autorange (const GvStep *step, GvBuilder *builder)
   const GvSeries low = bound (step, &rows, 0), high = bound (step, &rows, 1);
   const GvSeries one = gv_series_real (&rows, 1);
 
-  gv_series_extremes (&rows, x, ends);
-  if (!gv_type_is_integer (x.type))
-    fit_range (&rows, &x, ends);
+  if (gv_type_is_integer (x.type))
+    gv_series_extremes (&rows, x, ends);
+  else
+    find_finite_ends (&rows, &x, ends);
 
   GvSeries range = gv_series_distance (&rows, ends[1], ends[0]);
   range = gv_series_choose (&rows, range, range, one);
 
-  const GvSeries part = gv_series_pair (
+  GvSeries part = gv_series_pair (
       &rows, GV_MATH_DIV, gv_series_distance (&rows, x, ends[0]), range);
+  if (!gv_type_is_integer (x.type)) {
+    const GvSeries zero = gv_series_real (&rows, 0);
+
+    part = gv_series_choose (
+        &rows, gv_series_pair (&rows, GV_MATH_LT, part, zero), zero, part);
+  }
+
   const GvSeries rise = gv_series_pair (
       &rows, GV_MATH_MUL, part, gv_series_pair (&rows, GV_MATH_SUB, high, low));
-  const GvSeries is_top = gv_series_pair (&rows, GV_MATH_EQ, part, one);
+  const GvSeries is_top = gv_series_pair (&rows, GV_MATH_GE, part, one);
   gv_series_end (&rows,
       gv_series_choose (
           &rows, is_top, high, gv_series_pair (&rows, GV_MATH_ADD, rise, low)));

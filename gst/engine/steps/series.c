@@ -214,8 +214,8 @@ compute (GvReduction *self, GvType type, GvMath math, const GvSeries *args)
   return result;
 }
 
-GvSeries
-gv_series_cast (GvReduction *self, GvSeries series, GvType type)
+static GvSeries
+cast (GvReduction *self, GvSeries series, GvType type)
 {
   return series.type == type ? series : compute (self, type, 0, &series);
 }
@@ -242,7 +242,7 @@ gv_series_real (GvReduction *self, gdouble real)
 GvSeries
 gv_series_as_float (GvReduction *self, GvSeries x)
 {
-  return gv_series_cast (self, x, gv_build_float_type (self->builder));
+  return cast (self, x, gv_build_float_type (self->builder));
 }
 
 GvSeries
@@ -319,12 +319,11 @@ gv_series_fold (GvReduction *self, GvCombine combine, GvSeries terms)
   const GvType domain = gv_types[terms.type].domain;
   const GvSeries total = self->is_unrolled
       ? fold_unrolled (self, combine,
-            domain == GV_TYPE_I64 ? terms
-                                  : gv_series_cast (self, terms, domain))
+            domain == GV_TYPE_I64 ? terms : cast (self, terms, domain))
       : in_slot (self, GV_ONE_PER_ROW,
             gv_folds_write (self->builder, fold, terms.slot, self->lanes));
 
-  return gv_series_cast (self, total,
+  return cast (self, total,
       gv_fold_ranks (&fold)        ? GV_TYPE_I32
           : combine == GV_FOLD_SUM ? domain
                                    : terms.type);
@@ -346,7 +345,7 @@ gv_series_extremes (GvReduction *self, GvSeries terms, GvSeries ends[2])
   GvBuilder *builder = self->builder;
   const GvType type = gv_folds_term_type (GV_FOLD_MIN, terms.type);
 
-  if (self->is_unrolled) {
+  if (self->is_unrolled || 2 * self->length > GV_MAX_JOB_ELEMENTS) {
     ends[0] = gv_series_fold (self, GV_FOLD_MIN, terms);
     ends[1] = gv_series_fold (self, GV_FOLD_MAX, terms);
     return;

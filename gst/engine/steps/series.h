@@ -41,7 +41,6 @@ gboolean gv_series_cut (
     const GvReduction *self, GvReduction *pieces, GvReduction *joins);
 
 GvSeries gv_series_number (GvReduction *self, GvNumber number, GvType domain);
-GvSeries gv_series_cast (GvReduction *self, GvSeries series, GvType type);
 /* The arguments are all f32, all f64, or all integers. */
 GvSeries gv_series_math (GvReduction *self, GvMath math, const GvSeries *args);
 GvSeries gv_series_pair (
