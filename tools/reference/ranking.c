@@ -4,6 +4,7 @@
 
 #include "arithmetic.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -161,10 +162,36 @@ find_share (const RefRow *row, RefRange x, RefRange least, RefRange greatest)
     return (RefRange){-0.0L, 1, part.nan || whole.nan};
 
   share = operate (row, REF_DIV, part, whole);
-  if (share.low < 0)
-    share.low = -0.0L;
-  share.high = MIN (share.high, 1);
+  if (ref_range_has_numbers (&share)) {
+    share.low = share.low < 0 ? -0.0L : MIN (share.low, 1);
+    share.high = share.high < 0 ? 0 : MIN (share.high, 1);
+  }
   return share;
+}
+
+/* The least or greatest of the finite terms; of none, 0. */
+static RefRange
+find_end (const RefRow *row, RefOp op)
+{
+  const RefNumber most = row->float_type == REF_F64 ? DBL_MAX : FLT_MAX;
+  g_autofree RefRange *terms = g_new0 (RefRange, row->length);
+  RefRow finite = *row;
+  RefRange end;
+
+  for (gsize i = 0; i < row->length; i++) {
+    const RefRange x = row->terms[i];
+
+    terms[i] = (RefRange){MAX (x.low, -most), MIN (x.high, most),
+        x.nan || x.low < -most || x.high > most};
+    if (!ref_range_has_numbers (&terms[i]))
+      terms[i] = ref_range_of (NAN);
+  }
+  finite.terms = terms;
+  ref_row_rank (&finite, op, 1, &end);
+  if (end.nan)
+    ref_range_include (&end, 0);
+  end.nan = FALSE;
+  return end;
 }
 
 void
@@ -172,10 +199,9 @@ ref_row_autorange (RefRow *row, RefNumber low, RefNumber high)
 {
   RefRange span =
       operate (row, REF_SUB, ref_range_of (high), ref_range_of (low));
-  RefRange least, greatest;
+  RefRange least = find_end (row, REF_AMIN),
+           greatest = find_end (row, REF_AMAX);
 
-  ref_row_rank (row, REF_AMIN, 1, &least);
-  ref_row_rank (row, REF_AMAX, 1, &greatest);
   for (gsize i = 0; i < row->length; i++) {
     RefRange share = find_share (row, row->terms[i], least, greatest);
 
