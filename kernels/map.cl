@@ -8,25 +8,29 @@ KERNEL (GROUP)
 map (KERNEL_PARAMETERS, uint units, uint runs_allowed, uint first_group)
 {
   const uint group = first_group + get_group_id (0);
-  const uint id = get_local_id (0);
 #if ROW
+  const uint id = get_local_id (0);
   const uint band = id / (BAND * TILE_RUNS) * BAND + id % BAND;
   const uint column = (group % TILES * TILE_RUNS + id / BAND % TILE_RUNS) * RUN;
   uint unit = (group / TILES * (GROUP / TILE_RUNS) + band) * ROW + column;
-  const uint step = 1;
+  uint step = 1;
 
   if (column >= ROW)
     return;
 #else
-  const bool is_dense = HAS_RUNS && runs_allowed;
-  uint unit = is_dense ? (group * GROUP + id) * RUN : group * (GROUP * RUN) + id;
-  const uint step = is_dense ? 1 : GROUP;
+  uint unit = group * (GROUP * RUN) + get_local_id (0);
+  uint step = GROUP;
 #endif
 
 #if HAS_RUNS
-  if (runs_allowed && unit + RUN <= units) {
-    map_run (ARGUMENTS, unit);
-    return;
+  if (runs_allowed) {
+    if (!ROW)
+      unit = (group * GROUP + get_local_id (0)) * RUN;
+    step = 1;
+    if (unit + RUN <= units) {
+      map_run (ARGUMENTS, unit);
+      return;
+    }
   }
 #endif
 #pragma unroll 1

@@ -32,7 +32,7 @@ rearrange (const GvReduction *self, guint slot, gboolean back)
   GvBuilder *builder = self->builder;
   const GvGrid plain = gv_grid_over (&builder->before, FALSE);
   GvGrid sorted = plain;
-  guint depths[GV_MAX_RANK];
+  guint depths[GV_MAX_RANK] = {0};
 
   sort_axes (self, depths);
   for (guint axis = 1; axis < plain.rank; axis++)
