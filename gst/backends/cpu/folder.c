@@ -17,6 +17,8 @@ struct GvFolder {
   /* The block. */
   gsize span, column, columns;
   gsize taken, n_terms;
+  guint next_total;
+  gint32 row; /* how often the terms have gone through all totals */
   guint8 *results; /* the next ones */
 };
 
@@ -53,7 +55,8 @@ begin_block (GvFolder *self)
 {
   self->columns = MIN (BLOCK_COLUMNS, self->fold->inner - self->column);
   self->n_terms = count_rows (self->fold, self->span) * self->columns;
-  self->taken = 0;
+  self->taken = self->next_total = 0;
+  self->row = 0;
   self->loops.clear (&self->totals, self->repeats * self->columns);
   if (gv_fold_ranks (self->fold))
     memset (self->totals.places, 0,
@@ -104,16 +107,20 @@ static gsize
 take_some (GvFolder *self, const guint8 *terms, gsize n)
 {
   const guint width = (guint) (self->repeats * self->columns);
-  const guint row = (guint) self->taken / width;
-  const guint column = (guint) self->taken % width;
-  const guint count = MIN ((guint) n, width - column);
-  const guint n_rows = column == 0 ? (guint) n / count : 1;
+  const guint count = MIN ((guint) n, width - self->next_total);
+  const guint n_rows = count == width ? (guint) n / width : 1;
 
   if (self->rank) {
     self->rank (&self->totals, terms, self->fold->n_ranks, self->taken, n);
     return n;
   }
-  self->loops.take (&self->totals, terms, column, count, (gint32) row, n_rows);
+  self->loops.take (
+      &self->totals, terms, self->next_total, count, self->row, n_rows);
+  self->next_total += count;
+  if (self->next_total == width) {
+    self->next_total = 0;
+    self->row += (gint32) n_rows;
+  }
   return (gsize) count * n_rows;
 }
 

@@ -33,6 +33,8 @@ cpu_loop_args = ['-O2', '-ftree-vectorize', '-fno-math-errno',
 # This saves much build time, and costs only the last few elements of a buffer.
 cpu_gcc_args = ['--param=vect-epilogues-nomask=0']
 cpu_build_args = cc.get_id() == 'gcc' ? cpu_gcc_args : []
+# A short loop that straddles two cache lines can take a quarter longer.
+cpu_build_args += '-falign-loops=32'
 # clang warns of each loop that it leaves scalar, as it must with sanitizers.
 if cc.get_id() == 'clang'
   cpu_build_args += '-Wno-pass-failed'
