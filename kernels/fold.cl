@@ -100,7 +100,7 @@ NAME (TEAM_PARAMETERS)
         }
         barrier (CLK_LOCAL_MEM_FENCE);
       }
-      if (lane == 0 || RANKS > 1) {
+      if (RANKS > 1 || lane == 0) {
         best = NOTHING, best_place = INT_MAX;
         UNROLL for (uint i = 0; i < GATHERERS; i++)
           TAKE (best, best_place, values[first_id + i * LANE_STEP],

@@ -7,10 +7,11 @@
   ARGUMENTS, &shared, (first_group + get_group_id (0)) * TEAMS, parts, \
       runs_allowed
 
+#define IS_NAN(x) ((x) != (x))
 /* PRECEDES orders numbers. NaN comes last, and of equals the first place. */
 #define OUTRANKS(a, i, b, j) \
-  (PRECEDES (a, b) | ((b) != (b) & (a) == (a)) | \
-      ((i) < (j) & ((a) == (b) | (a) != (a) & (b) != (b))))
+  (PRECEDES (a, b) | (IS_NAN (b) & !IS_NAN (a)) | \
+      (((i) < (j)) & (((a) == (b)) | (IS_NAN (a) & IS_NAN (b)))))
 
 /* A loop stage, which has @points for each part. */
 #define DEFINE_LOOP(name, points, run, has_runs, run_function, unit_function) \

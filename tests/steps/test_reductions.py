@@ -1,5 +1,7 @@
 """Reductions against NumPy and SciPy, in each way that back ends have."""
 import itertools
+import os
+import subprocess
 import unittest
 
 import numpy as np
@@ -46,6 +48,7 @@ def written(name, axes):
 
 def assert_near(got, exact, margin):
     exact, margin = (np.ravel(a) for a in np.broadcast_arrays(exact, margin))
+    assert got.shape == exact.shape, f'{len(got)} results, not {len(exact)}'
     right = ((got == exact) | (abs(got - exact) <= margin)
              | np.isnan(got) & np.isnan(exact))
     rig.assert_none(~right, got, exact, np.arange(len(got)))
@@ -250,6 +253,18 @@ class SizesTest(unittest.TestCase):
                 ('mul:0.1,sum:all', np.float32, term * frame.size, SUM_BOUND)):
             _, result = rig.play(op, frame, caps)
             assert_near(np.frombuffer(result, dtype), exact, bound * exact)
+
+    def test_a_device_with_tiny_groups(self):
+        """PoCL reads its limit once, so this takes another process."""
+        x = np.full(16383, 0.1, np.float32)
+        result = subprocess.run(
+            f'gst-launch-1.0 -q fdsrc ! gpuvecop {rig.PROPERTIES} type=f32 '
+            f'length={len(x)} op=sum ! fdsink'.split(), input=x.tobytes(),
+            env=os.environ | {'POCL_MAX_WORK_GROUP_SIZE': '1'},
+            stdout=subprocess.PIPE, check=True, timeout=300).stdout
+        exact = x.sum(dtype=float)
+        assert_near(np.frombuffer(result, np.float32), exact,
+                    SUM_BOUND * exact)
 
     def test_the_longest_vector(self):
         x = np.zeros((1, 2 ** 28), np.uint8)

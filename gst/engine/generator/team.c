@@ -41,7 +41,7 @@ static const gchar *
 combine_text (GvCombine combine, GvType type)
 {
   if (combine != GV_FOLD_SUM)
-    return "(PRECEDES (b, a) | (a) != (a) ? (b) : (a))";
+    return "((PRECEDES (b, a) | IS_NAN (a)) ? (b) : (a))";
   return type == GV_TYPE_I64 ? "(long) ((ulong) (a) + (ulong) (b))"
                              : "((a) + (b))";
 }
