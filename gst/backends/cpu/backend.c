@@ -258,6 +258,9 @@ move_on (Code *code, const GvJob *job)
     if (plan->item_size[slot] > 0)
       code->views[slot].data += code->most_items * plan->item_size[slot];
   }
+  if (plan->states->len == 0)
+    return;
+
   for (guint i = 0; i < plan->states->len; i++) {
     const guint slot = gv_plan_state (plan, i)->present;
 

@@ -103,16 +103,6 @@ prepare_product (GvHostStage *self, GvLowering *lowering, GError **error)
 }
 
 static void
-bind_number (GvLowering *lowering, guint source, gpointer address, GvType type)
-{
-  const GvSlot *slot =
-      gv_plan_slot (lowering->plan, gv_stage_source (lowering->stage, source));
-
-  gv_tile_write_number (
-      lowering, address, type, gv_array_entry (slot->values, slot->params, 0));
-}
-
-static void
 prepare_scan (Scan *scan, GvLowering *lowering)
 {
   const GvStage *stage = lowering->stage;
@@ -121,8 +111,10 @@ prepare_scan (Scan *scan, GvLowering *lowering)
   *scan = (Scan){lowering->loops->fold->smooth[state->type],
       &lowering->views[gv_stage_source (stage, 0)],
       state->lead * gv_types[state->type].size, gv_slot_room (state)};
-  bind_number (lowering, 1, &scan->weight, state->type);
-  bind_number (lowering, 2, &scan->has_past, GV_TYPE_F32);
+  gv_tile_write_number (lowering, &scan->weight, state->type,
+      gv_plan_source_number (lowering->plan, stage, 1));
+  gv_tile_write_number (lowering, &scan->has_past, GV_TYPE_F32,
+      gv_plan_source_number (lowering->plan, stage, 2));
 }
 
 GvHostStage *

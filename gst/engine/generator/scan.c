@@ -5,16 +5,6 @@
 /* Of an item: a load, a store, and three operations. */
 #define STEP_COST (2 * sizeof (gdouble) * GV_BYTE_COST + (gsize) 3 * GV_OP_COST)
 
-static const gchar *
-bind_number (GvRoutine *routine, guint source)
-{
-  const GvSlot *slot =
-      gv_plan_slot (routine->plan, gv_stage_source (routine->stage, source));
-  const GvNumber number = gv_array_entry (slot->values, slot->params, 0);
-
-  return gv_routine_number (routine, &number, slot->type);
-}
-
 gboolean
 gv_scan_write (GvRoutine *routine, GError **error)
 {
@@ -22,8 +12,10 @@ gv_scan_write (GvRoutine *routine, GError **error)
   const GvSlot *state = gv_plan_slot (routine->plan, stage->result);
   const gchar *input = gv_routine_slot (routine, gv_stage_source (stage, 0));
   const gchar *output = gv_routine_slot (routine, stage->result);
-  const gchar *weight = bind_number (routine, 1);
-  const gchar *has_past = bind_number (routine, 2);
+  const GvNumber numbers[] = {gv_plan_source_number (routine->plan, stage, 1),
+      gv_plan_source_number (routine->plan, stage, 2)};
+  const gchar *weight = gv_routine_number (routine, &numbers[0], state->type);
+  const gchar *has_past = gv_routine_number (routine, &numbers[1], state->type);
 
   routine->kernels[0] = "scan";
   routine->map.group = gv_geometry_group (&routine->info);

@@ -22,19 +22,23 @@ fold_text (const Writer *self, const gchar *stem, guint index)
   return gv_routine_format (self->routine, "%s%u", stem, index);
 }
 
+static gboolean
+seeks_least (GvCombine combine)
+{
+  return combine == GV_FOLD_MIN || combine == GV_FOLD_ARGMIN;
+}
+
 /* What any term beats, or leaves as it is. */
 static const gchar *
 nothing_text (GvCombine combine, GvType type)
 {
-  const gboolean is_least = combine == GV_FOLD_MIN || combine == GV_FOLD_ARGMIN;
-
   if (!gv_type_is_integer (type))
     return combine == GV_FOLD_SUM ? "-0.0f" : "NAN";
   if (combine == GV_FOLD_SUM)
     return "0";
   if (type == GV_TYPE_I32)
-    return is_least ? "INT_MAX" : "INT_MIN";
-  return is_least ? "LONG_MAX" : "LONG_MIN";
+    return seeks_least (combine) ? "INT_MAX" : "INT_MIN";
+  return seeks_least (combine) ? "LONG_MAX" : "LONG_MIN";
 }
 
 static const gchar *
@@ -87,8 +91,6 @@ instantiate_fold (Writer *self, guint index, gboolean has_runs)
   const GvStage *stage = self->routine->stage;
   const GvFold *fold = &stage->fold;
   const GvType type = gv_stage_last_store (stage)->type;
-  const gboolean is_least =
-      fold->combine == GV_FOLD_MIN || fold->combine == GV_FOLD_ARGMIN;
   const struct {
     const gchar *name, *parameters, *text;
   } macros[] = {{"NAME", "", fold_text (self, "stage", index)},
@@ -97,7 +99,8 @@ instantiate_fold (Writer *self, guint index, gboolean has_runs)
       {"VALUES", "", fold_text (self, "values", index)},
       {"TERM", "", gv_types[type].opencl_name},
       {"NOTHING", "", nothing_text (fold->combine, type)},
-      {"PRECEDES", "(a, b)", is_least ? "((a) < (b))" : "((a) > (b))"},
+      {"PRECEDES", "(a, b)",
+          seeks_least (fold->combine) ? "((a) < (b))" : "((a) > (b))"},
       {"COMBINE", "(a, b)", combine_text (fold->combine, type)},
       {"STORE", "(i, value)", store_text (self->routine, stage->result)},
       {"RESULT", "", gv_fold_ranks (fold) ? "best_place" : "best"},
@@ -183,12 +186,6 @@ write_loop (Writer *self, guint index, GError **error)
   return TRUE;
 }
 
-static const GvSlot *
-result_of (const GvRoutine *routine, const GvStage *stage)
-{
-  return gv_plan_slot (routine->plan, gv_stage_written_slot (stage));
-}
-
 /* For each team, and for each of its lanes. */
 static void
 count_local_bytes (const Writer *self, gsize *per_team, gsize *per_lane)
@@ -200,8 +197,8 @@ count_local_bytes (const Writer *self, gsize *per_team, gsize *per_lane)
   for (guint i = 0; i < routine->n_members; i++) {
     const GvStage *stage = routine->members[i];
 
-    if (result_of (routine, stage)->is_local)
-      *per_team += gv_slot_room (result_of (routine, stage)) /
+    if (gv_plan_result (routine->plan, stage)->is_local)
+      *per_team += gv_slot_room (gv_plan_result (routine->plan, stage)) /
           gv_fold_n_parts (self->lead);
     if (stage->kind == GV_STAGE_FOLD)
       *per_lane += gv_types[gv_stage_last_store (stage)->type].size;
@@ -213,7 +210,7 @@ write_member (Writer *self, guint index, GError **error)
 {
   GvRoutine *routine = self->routine;
   const GvStage *stage = routine->stage = routine->members[index];
-  const GvSlot *slot = result_of (routine, stage);
+  const GvSlot *slot = gv_plan_result (routine->plan, stage);
 
   if (slot->is_local) {
     const gsize count =

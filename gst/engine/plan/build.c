@@ -283,6 +283,14 @@ gv_build_finish (GvBuilder *builder, const GvValue *values, guint count)
   return slot;
 }
 
+guint
+gv_build_copy (GvBuilder *builder, guint slot, GvIndex index)
+{
+  const GvValue value = gv_build_load (builder, slot, index);
+
+  return gv_build_finish (builder, &value, 1);
+}
+
 GvValue
 gv_build_open_each (GvBuilder *builder, guint slot)
 {

@@ -146,6 +146,8 @@ GvValue gv_build_sum (GvBuilder *builder, gsize n_taps, gsize most_unrolled,
 /* Stores @count @values side by side, in the first one's type, in a new
  * scratch slot, which it returns. Closes the stage. */
 guint gv_build_finish (GvBuilder *builder, const GvValue *values, guint count);
+/* The same for the elements of @slot at @index. */
+guint gv_build_copy (GvBuilder *builder, guint slot, GvIndex index);
 
 /* @slot if it has @type; else a new one, by an implied stage. */
 guint gv_build_convert (GvBuilder *builder, guint slot, GvType type);

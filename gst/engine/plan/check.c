@@ -176,7 +176,7 @@ check_stores (const Checker *self)
 {
   const GvPlan *plan = self->plan;
   const GvStage *stage = self->stage;
-  const GvSlot *slot = gv_plan_slot (plan, gv_stage_written_slot (stage));
+  const GvSlot *slot = gv_plan_result (plan, stage);
   GvPlane planes[GV_MAX_PLANES];
   gsize padding = 0;
 

@@ -132,8 +132,7 @@ join_loop (const GvStage *producer, const GvStage *reader, Budget budget)
 static gboolean
 writes_state (const GvPlan *plan, const GvStage *stage)
 {
-  return gv_plan_slot (plan, gv_stage_written_slot (stage))->kind ==
-      GV_SLOT_STATE;
+  return gv_plan_result (plan, stage)->kind == GV_SLOT_STATE;
 }
 
 /* Whether each of several readers may do its work again. */

@@ -32,8 +32,7 @@ gv_plan_find_needs (GvPlan *plan)
       plan->needs_fp64 |=
           gv_plan_slot (plan, gv_stage_source (stage, k))->type == GV_TYPE_F64;
     }
-    plan->needs_fp64 |=
-        gv_plan_slot (plan, gv_stage_written_slot (stage))->type == GV_TYPE_F64;
+    plan->needs_fp64 |= gv_plan_result (plan, stage)->type == GV_TYPE_F64;
     plan->has_user_kernel |= stage->kind == GV_STAGE_KERNEL;
   }
   plan->allows_in_place = allows_in_place (plan);

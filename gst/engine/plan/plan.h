@@ -145,6 +145,21 @@ gv_plan_stage (const GvPlan *plan, guint index)
   return plan->stages->pdata[index];
 }
 
+static inline GvSlot *
+gv_plan_result (const GvPlan *plan, const GvStage *stage)
+{
+  return gv_plan_slot (plan, gv_stage_written_slot (stage));
+}
+
+/* A source that is a constant of one entry. */
+static inline GvNumber
+gv_plan_source_number (const GvPlan *plan, const GvStage *stage, guint index)
+{
+  const GvSlot *slot = gv_plan_slot (plan, gv_stage_source (stage, index));
+
+  return gv_array_entry (slot->values, slot->params, 0);
+}
+
 static inline const GvState *
 gv_plan_state (const GvPlan *plan, guint index)
 {
@@ -169,7 +184,7 @@ guint gv_plan_padded_planes (
 static inline gboolean
 gv_plan_makes_rows (const GvPlan *plan, const GvStage *stage)
 {
-  return gv_plan_slot (plan, gv_stage_written_slot (stage))->n_kept_rows > 0;
+  return gv_plan_result (plan, stage)->n_kept_rows > 0;
 }
 
 /* Whether scratch has memory outside a work-group. */
@@ -184,7 +199,7 @@ static inline gboolean
 gv_plan_runs_within (const GvPlan *plan, const GvStage *stage)
 {
   return gv_plan_makes_rows (plan, stage) ||
-      gv_plan_slot (plan, gv_stage_written_slot (stage))->is_local;
+      gv_plan_result (plan, stage)->is_local;
 }
 
 /* Whether a load or store goes through all of its slot, in the grid's order. */

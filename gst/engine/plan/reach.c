@@ -4,7 +4,6 @@
 
 #define N_SAMPLES 200
 #define EMPTY ((GvReach){{INFINITY, -INFINITY}})
-#define UNKNOWN ((GvReach){{NAN, NAN}})
 
 typedef struct {
   const GvPlan *plan;
@@ -156,7 +155,7 @@ stage_reach (const Estimator *self, const GvStage *stage)
   GvReach stored = EMPTY;
 
   if (stage->kind == GV_STAGE_KERNEL)
-    return UNKNOWN;
+    return (GvReach){{NAN, NAN}};
   if (stage->kind == GV_STAGE_SCAN)
     return (GvReach){self->slots[gv_stage_source (stage, 0)].range, TRUE};
   for (guint sample = 0; sample < N_SAMPLES; sample++) {

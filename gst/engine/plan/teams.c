@@ -39,8 +39,7 @@ gv_plan_reads_own_part (
 static GvSlot *
 written_by (const GvPlan *plan, guint index)
 {
-  return gv_plan_slot (
-      plan, gv_stage_written_slot (gv_plan_stage (plan, index)));
+  return gv_plan_result (plan, gv_plan_stage (plan, index));
 }
 
 /* The teams that suit @lead must suit the stage too. */

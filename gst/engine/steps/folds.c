@@ -79,9 +79,7 @@ gv_folds_pick (GvBuilder *builder, const GvFold *fold, guint slot, guint places)
       {(gint64) count_terms (fold), (gint64) (fold->length * fold->inner), 0,
           1}};
   gv_index_add (&index, &along, (gint64) fold->inner);
-
-  const GvValue value = gv_build_load (builder, slot, index);
-  return gv_build_finish (builder, &value, 1);
+  return gv_build_copy (builder, slot, index);
 }
 
 guint

@@ -46,9 +46,7 @@ rearrange (const GvReduction *self, guint slot, gboolean back)
     index.steps[back ? own : axis] = tight.steps[back ? axis : own];
   }
   gv_build_open (builder, GV_STAGE_LOOP, back ? plain : sorted);
-
-  const GvValue value = gv_build_load (builder, slot, index);
-  return gv_build_finish (builder, &value, 1);
+  return gv_build_copy (builder, slot, index);
 }
 
 static void
@@ -281,10 +279,9 @@ gv_series_first (GvReduction *self, GvSeries terms)
   if (self->is_unrolled)
     return of_value (GV_ONE_PER_ROW, terms.values[0]);
   open_stage (self, GV_ONE_PER_ROW);
-
-  const GvValue first = term_of (self, &terms, 0);
-  return in_slot (
-      self, GV_ONE_PER_ROW, gv_build_finish (self->builder, &first, 1));
+  return in_slot (self, GV_ONE_PER_ROW,
+      gv_build_copy (
+          self->builder, terms.slot, index_of (self, terms.extent, 0)));
 }
 
 /* The place of an extreme is that of the first term that equals it. */

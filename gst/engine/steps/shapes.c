@@ -29,15 +29,6 @@ tight_index (const GvLayout *layout)
   return gv_index_flat (&grid);
 }
 
-/* Closes the open stage, which then copies @slot from @index. */
-static guint
-copy (GvBuilder *builder, guint slot, GvIndex index)
-{
-  const GvValue value = gv_build_load (builder, slot, index);
-
-  return gv_build_finish (builder, &value, 1);
-}
-
 static gboolean
 shape_tensor (const GvStep *step, GvForecast *forecast, GError **error)
 {
@@ -167,7 +158,7 @@ write_order (Order order, GvBuilder *builder)
   for (guint i = 0; i < order.count; i++)
     index.steps[first + i] = tight.steps[first + order.from[i]];
   gv_build_open (builder, GV_STAGE_LOOP, gv_grid_over (&builder->after, FALSE));
-  builder->value = copy (builder, builder->value, index);
+  builder->value = gv_build_copy (builder, builder->value, index);
   gv_mapping_set_axes (mapping, new_depth (order, mapping->x_depth),
       new_depth (order, mapping->y_depth));
 }
@@ -282,13 +273,14 @@ write_slice (const GvStep *step, GvBuilder *builder)
   gv_mapping_slice (&builder->plan->mapping, depth,
       (gsize) slice_end (step, FROM, gv_layout_side (&builder->before, depth)));
   gv_build_open (builder, GV_STAGE_LOOP, gv_grid_over (&builder->after, FALSE));
-  builder->value =
-      copy (builder, builder->value, sliced_index (step, builder->before));
+  builder->value = gv_build_copy (
+      builder, builder->value, sliced_index (step, builder->before));
 
   if (gv_build_has_alpha (builder) && depth > 0) {
     alpha.shape[2] = 1;
     gv_build_open_implied (builder, gv_grid_over (&builder->after, TRUE));
-    builder->alpha = copy (builder, builder->alpha, sliced_index (step, alpha));
+    builder->alpha =
+        gv_build_copy (builder, builder->alpha, sliced_index (step, alpha));
   }
 }
 

@@ -68,10 +68,8 @@ guint
 gv_state_copy (GvBuilder *builder, const GvState *state)
 {
   gv_state_open (builder);
-
-  const GvValue value = gv_build_load (
+  return gv_build_copy (
       builder, state->present, state_index (builder, state, FALSE));
-  return gv_build_finish (builder, &value, 1);
 }
 
 const GvNumber gv_has_past = {GV_NUMBER_PARAM, GV_PARAM_HAS_PAST};
