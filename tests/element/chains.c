@@ -66,6 +66,19 @@ run_recipe (const RefRecipe *recipe, const RefDevice *device, guint number)
   fail_unless (failures < MAX_FAILURES, "Too many cases are wrong");
 }
 
+static void
+run_listed (RefRecipe (*recipe_for) (guint32 seed, guint index), guint count)
+{
+  RefDevice device = find_device ();
+
+  for (guint i = 0; i < count; i++) {
+    RefRecipe recipe = recipe_for (test_seed (), i);
+
+    run_recipe (&recipe, &device, i);
+  }
+  fail_unless_equals_int (failures, 0);
+}
+
 /* A driver compiles each chain, so it gets just enough to cover everything. */
 GST_START_TEST (test_random_chains)
 {
@@ -90,14 +103,7 @@ GST_END_TEST
 
 GST_START_TEST (test_scenes)
 {
-  RefDevice device = find_device ();
-
-  for (guint i = 0; i < REF_SCENES; i++) {
-    RefRecipe recipe = ref_recipe_for_scene (test_seed (), i);
-
-    run_recipe (&recipe, &device, i);
-  }
-  fail_unless_equals_int (failures, 0);
+  run_listed (ref_recipe_for_scene, REF_SCENES);
 }
 GST_END_TEST
 
@@ -149,16 +155,8 @@ GST_END_TEST
 
 GST_START_TEST (test_sgemv_shapes)
 {
-  RefDevice device = find_device ();
-  guint count =
-      gv_test_on_oclgrind () ? REF_SMALL_SGEMV_SHAPES : REF_SGEMV_SHAPES;
-
-  for (guint i = 0; i < count; i++) {
-    RefRecipe recipe = ref_recipe_for_sgemv (test_seed (), i);
-
-    run_recipe (&recipe, &device, i);
-  }
-  fail_unless_equals_int (failures, 0);
+  run_listed (ref_recipe_for_sgemv,
+      gv_test_on_oclgrind () ? REF_SMALL_SGEMV_SHAPES : REF_SGEMV_SHAPES);
 }
 GST_END_TEST
 
@@ -185,14 +183,7 @@ GST_END_TEST
 
 GST_START_TEST (test_reductions)
 {
-  RefDevice device = find_device ();
-
-  for (guint i = 0; i < REF_REDUCTIONS; i++) {
-    RefRecipe recipe = ref_recipe_for_reduction (test_seed (), i);
-
-    run_recipe (&recipe, &device, i);
-  }
-  fail_unless_equals_int (failures, 0);
+  run_listed (ref_recipe_for_reduction, REF_REDUCTIONS);
 }
 GST_END_TEST
 
