@@ -40,6 +40,8 @@ static const Case cases[] = {
     {"argmax", {5, 3, 7}},
     {"autorange", {8, 3}},
     {"transpose", {3, 7}},
+    {"logmel", {1}},
+    {"beams", {3, 5, 7}},
 };
 
 static void

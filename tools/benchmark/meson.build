@@ -1,5 +1,6 @@
 worker_sources = files(
   'worker/elements.c',
+  'worker/firfilters.c',
   'worker/library.c',
   'worker/main.c',
   'worker/openblas.c',
@@ -20,7 +21,7 @@ worker_loops = []
 if host_machine.cpu_family() == 'x86_64'
   worker_args += ['-DGV_WORKER_HAS_LOOPS',
     '-DGV_WORKER_COMPILER="@0@ @1@"'.format(cc.get_id(), cc.version())]
-  worker_sources += files('worker/libyuv.c', 'worker/plainc.c')
+  worker_sources += files('worker/fftw.c', 'worker/libyuv.c', 'worker/plainc.c')
   worker_loops = static_library('gvpeerloops', 'worker/loops.c',
     # A short loop that happens to cross a cache line can be far slower.
     c_args: ['-O3', '-mavx2', '-mfma', '-falign-loops=64'],

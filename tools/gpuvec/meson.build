@@ -11,6 +11,7 @@ measure_dep = declare_dependency(
     'measure/race.c',
     'measure/reductions.c',
     'measure/resident.c',
+    'measure/signals.c',
     'measure/workload.c',
     dependencies: elements_dep),
   include_directories: include_directories('.'),

@@ -10,6 +10,7 @@ THREE_MEGAPIXELS = (2304, 1296)
 DETECTOR_SIDE, CLASSIFIER_SIDE = 640, 224
 LETTERBOX_PADDING = 114
 TINY_RESIZE = (112, 56, 32)
+MEL_FRAMES_A_SECOND, BEAMS = 100, 4
 
 # Rows, columns and vectors. Only the first two lists have targets.
 ONE_VECTOR = [(1024, 1024, 1), (4096, 4096, 1), (16384, 16384, 1),
@@ -38,6 +39,8 @@ PEER_TITLES = {
     "ffmpeg": "FFmpeg",
     "numpy": "NumPy",
     "numpy-tuned": "NumPy, tuned",
+    "scipy": "SciPy's lfilter",
+    "fftw": "FFTW and OpenBLAS",
     "cpu": "CPU back end",
 }
 
@@ -70,6 +73,7 @@ KIND_TITLES = {
     "argmax": "argmax over planes",
     "autorange": "auto range of 16 bits",
     "transpose": "transpose of f32",
+    "logmel": "log-mel",
 }
 
 # The sections that race, in the order of the docs.
@@ -77,15 +81,17 @@ SECTION_TITLES = {
     "device": "Element-wise chains on the device",
     "video": "Colour, geometry and filters on the device",
     "reduce": "Reductions and shapes on the device",
+    "audio": "Audio on the device",
     "bus": "Host to host",
     "sgemv": "sgemv on the device",
     "sweep": "From which buffer size a GPU pays",
     "cpu": "The CPU back end, one thread",
     "cpu-video": "Colour, geometry and filters on the CPU, one thread",
     "cpu-reduce": "Reductions and shapes on the CPU, one thread",
+    "cpu-audio": "Audio on the CPU, one thread",
     "pocl": "sgemv on an OpenCL CPU device",
 }
-GPU_SECTIONS = ("device", "video", "reduce", "bus", "sgemv", "sweep")
+GPU_SECTIONS = ("device", "video", "reduce", "audio", "bus", "sgemv", "sweep")
 
 
 def format_bytes(size: int) -> str:
@@ -145,6 +151,9 @@ class Job:
             return f"sgemv {self.sizes[0]} × {self.sizes[1]}"
         if self.kind == "channels":
             return f"{self.sizes[1]} → {self.sizes[0]} channels"
+        if self.kind == "beams":
+            return (f"{self.sizes[0]} channels → {BEAMS} beams, "
+                    f"{self.sizes[1]} taps")
         return KIND_TITLES[self.kind]
 
     @property
@@ -214,6 +223,11 @@ def reduce_jobs() -> Iterator[Job]:
     yield job("argmax", (21, 2048, 2048), 1.3)
     yield job("normalize", (262144, 512), 1.2)
     yield job("transpose", (8192, 8192), 1.3)
+
+
+def audio_jobs() -> Iterator[Job]:
+    yield Job("audio", "logmel", (3600 * MEL_FRAMES_A_SECOND,), "resident",
+              (*pytorch(1), Peer("torch-tuned")))
 
 
 def bus_jobs() -> Iterator[Job]:
@@ -308,6 +322,18 @@ def cpu_reduce_jobs() -> Iterator[Job]:
     yield job("transpose", (2048, 2048), Peer("opencv"))
 
 
+def cpu_audio_jobs() -> Iterator[Job]:
+    def job(kind: str, sizes: tuple[int, ...], *peers: Peer) -> Job:
+        return Job("cpu-audio", kind, sizes, "call", peers, 0.3)
+
+    yield job("logmel", (MEL_FRAMES_A_SECOND,), Peer("numpy", (1.5,)),
+              Peer("fftw"))
+    yield job("beams", (16, 256, 48000), Peer("audiofirfilter", (3,)),
+              Peer("scipy", (1,)))
+    # In buffers of 10 ms, most calls of audiofirfilter would only collect.
+    yield job("beams", (16, 256, 480), Peer("scipy"))
+
+
 def pocl_jobs() -> Iterator[Job]:
     for shape in ((1024, 1024, 1), (4096, 4096, 1), (256, 65536, 1),
                   (65536, 256, 1), (1024, 1024, 256), (64, 64, 65536),
@@ -316,6 +342,7 @@ def pocl_jobs() -> Iterator[Job]:
                   (Peer("clblast", (1,)),), 0.3)
 
 
-JOBS = [*device_jobs(), *video_jobs(), *reduce_jobs(), *bus_jobs(),
-        *sgemv_jobs(), *sweep_jobs(), *cpu_jobs(), *cpu_video_jobs(),
-        *cpu_reduce_jobs(), *pocl_jobs()]
+JOBS = [*device_jobs(), *video_jobs(), *reduce_jobs(), *audio_jobs(),
+        *bus_jobs(), *sgemv_jobs(), *sweep_jobs(), *cpu_jobs(),
+        *cpu_video_jobs(), *cpu_reduce_jobs(), *cpu_audio_jobs(),
+        *pocl_jobs()]

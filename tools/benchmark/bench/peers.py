@@ -1,4 +1,4 @@
-"""The peers that run after the worker's: PyTorch, NumPy, Pillow and FFmpeg.
+"""The peers that run after the worker's: PyTorch, NumPy, FFmpeg and others.
 
 Each reads the worker's data from its folder, and leaves its result there for
 the worker to check. It returns None if it is not installed.
@@ -16,6 +16,7 @@ from .jobs import Job
 from .outcomes import (MIN_SAMPLES, Outcome, optional_module, read_arrays,
                        time_calls)
 from .pytorch import pytorch
+from .signals import numpy_logmel, scipy_beams
 from .worker import Failure, Record, Worker
 
 MEANS, DEVIATIONS = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
@@ -65,6 +66,8 @@ def plain_numpy(np: Any, kind: str, frame: Any, *operands: Any) -> Any:
 
 
 def numpy_plain(job: Job, folder: Path) -> Optional[Outcome]:
+    if job.kind == "logmel":
+        return numpy_logmel(job, folder)
     np = optional_module("numpy")
     arguments = (np, job.kind, *read_arrays(folder))
     return Outcome(time_calls(lambda: plain_numpy(*arguments), job.seconds),
@@ -186,6 +189,7 @@ PEERS: dict[str, Callable[[Job, Path], Optional[Outcome]]] = {
     "pillow": pillow,
     "numpy": numpy_plain,
     "numpy-tuned": numpy_tuned,
+    "scipy": scipy_beams,
     "ffmpeg": ffmpeg,
 }
 

@@ -1,4 +1,4 @@
-"""The video jobs and reductions in PyTorch, on data that is on the GPU.
+"""The video jobs, reductions and log-mel in PyTorch, on data on the GPU.
 
 The plain form of a job is the one that its users write. The tuned form gives
 the same numbers, and is arranged so that torch.compile can fuse all of it.
@@ -10,6 +10,7 @@ from typing import Any, Callable, Optional
 
 from .jobs import LETTERBOX_PADDING, Job
 from .outcomes import Outcome, optional_module, read_arrays, time_calls
+from .signals import read_speech, torch_logmel
 
 Function = Callable[[Any], Any]
 
@@ -110,6 +111,20 @@ FUNCTIONS = {"letterbox": letterbox, "antialias": antialias,
              "blur-gray": blur_gray}
 
 
+def prepare(torch: Any, job: Job, folder: Path,
+            tuned: bool) -> tuple[Function, Any]:
+    """The job, and its input on the GPU."""
+    if job.kind == "logmel":
+        samples, bands = (torch.from_numpy(array).cuda()
+                          for array in read_speech(folder))
+        return torch_logmel(torch, bands, tuned), samples
+    array = read_arrays(folder)[0]
+    # PyTorch has little arithmetic for uint16, and the levels have 14 bits.
+    frame = torch.from_numpy(
+        array.view("i2") if job.kind == "autorange" else array).cuda()
+    return FUNCTIONS.get(job.kind, reduction)(torch, job, tuned), frame
+
+
 def pytorch(job: Job, folder: Path, compiled: bool = False,
             tuned: bool = False) -> Optional[Outcome]:
     # A pool of compilers would still be starting while the next row is timed.
@@ -118,11 +133,8 @@ def pytorch(job: Job, folder: Path, compiled: bool = False,
     if not torch or not torch.cuda.is_available():
         return None
     torch.backends.cudnn.allow_tf32 = False
-    array = read_arrays(folder)[0]
-    # PyTorch has little arithmetic for uint16, and the levels have 14 bits.
-    frame = torch.from_numpy(
-        array.view("i2") if job.kind == "autorange" else array).cuda()
-    function = FUNCTIONS.get(job.kind, reduction)(torch, job, tuned)
+    torch.backends.cuda.matmul.allow_tf32 = False
+    function, frame = prepare(torch, job, folder, tuned)
     if compiled:
         # Otherwise each call would also try the forms of earlier rows.
         torch.compiler.reset()

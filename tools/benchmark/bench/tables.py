@@ -1,9 +1,11 @@
 """Results as Markdown."""
 
+import math
 from itertools import groupby
 from typing import Iterable, Optional
 
-from .jobs import ONE_VECTOR, SECTION_TITLES, Job, format_bytes
+from .jobs import (BEAMS, MEL_FRAMES_A_SECOND, ONE_VECTOR, SECTION_TITLES, Job,
+                   format_bytes)
 from .results import Comparison, Results, comparisons, errors, seconds
 from .worker import Record
 
@@ -29,8 +31,11 @@ def format_rate(job: Job, record: Record) -> str:
     time = seconds(record, job.product)
     if time is None:
         return "–"
-    if job.kind in ("sgemv", "channels") and job.sizes[2] > 1:
-        flops = 2 * job.sizes[0] * job.sizes[1] * job.sizes[2]
+    if job.kind == "logmel":
+        return f"{job.sizes[0] / MEL_FRAMES_A_SECOND / time:.0f} × real time"
+    if job.kind in ("sgemv", "channels", "beams") and job.sizes[2] > 1:
+        flops = 2 * math.prod(job.sizes) * (BEAMS if job.kind == "beams"
+                                            else 1)
         return f"{flops / time / 1e9:.0f} GFLOP/s"
     size = job.input_bytes if job.section == "bus" else record["traffic"]
     rate = size / time / 1e9

@@ -46,8 +46,8 @@ gv_audioconvert_new (
     const GvTrack *track, const GvWorkload *workload, GError **error)
 {
   GstElement *element = gst_element_factory_make ("audioconvert", NULL);
-  g_autofree gchar *caps =
-      gv_workload_audio_caps (GV_TYPE_F32, workload->matrix->shape[0]);
+  g_autofree gchar *caps = gv_workload_audio_caps (
+      GV_TYPE_F32, workload->rate, workload->matrix->shape[0]);
 
   if (element)
     set_matrix (element, "mix-matrix", workload->matrix, "float");

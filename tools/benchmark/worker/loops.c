@@ -2,6 +2,8 @@
  * libmvec's functions give the product's bits. */
 #include "loops.h"
 
+#include "measure/signals.h"
+
 #include <immintrin.h>
 #include <math.h>
 
@@ -219,4 +221,34 @@ gv_loop_downmix (const GvLoopData *data)
 {
   downmix (data->values, data->workload->matrix->data, data->output,
       data->workload->items);
+}
+
+void
+gv_loop_frames (gfloat *restrict frames, const gfloat *samples,
+    const gfloat *window, gsize count)
+{
+  for (; count > 0; count--, frames += GV_MEL_FRAME, samples += GV_MEL_HOP) {
+    for (gsize i = 0; i < GV_MEL_FRAME; i++)
+      frames[i] = samples[i] * window[i];
+  }
+}
+
+void
+gv_loop_powers (gfloat *restrict powers, const gfloat *pairs, gsize count)
+{
+  for (gsize i = 0; i < count; i++)
+    powers[i] =
+        pairs[2 * i] * pairs[2 * i] + pairs[2 * i + 1] * pairs[2 * i + 1];
+}
+
+void
+gv_loop_floored_log (const GvLoopData *data)
+{
+  const VectorFunction logarithm = (VectorFunction) data->function;
+  const gsize count = data->workload->output_count / GV_LOOP_LANES;
+  const Floats least = _mm256_set1_ps ((gfloat) GV_MEL_FLOOR);
+  Floats *values = data->values;
+
+  for (gsize i = 0; i < count; i++)
+    values[i] = logarithm (_mm256_max_ps (values[i], least));
 }

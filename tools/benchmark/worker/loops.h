@@ -31,3 +31,10 @@ void gv_loop_argmax (const GvLoopData *data);
 void gv_loop_padded_planes (const GvLoopData *data);
 /* Six channels to two. */
 void gv_loop_downmix (const GvLoopData *data);
+
+/* The parts of a log-mel that no library has. The last takes @function for
+ * log10f, and works in place. */
+void gv_loop_frames (gfloat *restrict frames, const gfloat *samples,
+    const gfloat *window, gsize count);
+void gv_loop_powers (gfloat *restrict powers, const gfloat *pairs, gsize count);
+void gv_loop_floored_log (const GvLoopData *data);

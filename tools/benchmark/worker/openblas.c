@@ -13,9 +13,7 @@ typedef struct {
   void (*sgemv) (int order, int transpose, int m, int n, float alpha,
       const float *a, int lda, const float *x, int incx, float beta, float *y,
       int incy);
-  void (*sgemm) (int order, int transpose_a, int transpose_b, int m, int n,
-      int k, float alpha, const float *a, int lda, const float *b, int ldb,
-      float beta, float *c, int ldc);
+  GvSgemm sgemm;
 } OpenBlas;
 
 static gboolean
@@ -63,23 +61,32 @@ aligned_copy (const GvArray *array)
       array->data, array->count * sizeof (gfloat));
 }
 
+gboolean
+gv_openblas_load (GvSgemm *sgemm, GError **error)
+{
+  void (*set_threads) (int count);
+
+  if (!gv_peer_symbol (LIBRARY, "cblas_sgemm", sgemm, error) ||
+      !gv_peer_symbol (
+          LIBRARY, "openblas_set_num_threads", &set_threads, error))
+    return FALSE;
+  set_threads (1);
+  return TRUE;
+}
+
 GvContender *
 gv_openblas_new (
     const GvTrack *track, const GvWorkload *workload, GError **error)
 {
   OpenBlas *self = g_new0 (OpenBlas, 1);
   g_autoptr (GvContender) contender = &self->contender;
-  void (*set_threads) (int count);
   const char *(*get_config) (void);
 
   *contender = (GvContender){.run = run, .check = check, .clear = clear};
   if (!gv_peer_symbol (LIBRARY, "cblas_sgemv", &self->sgemv, error) ||
-      !gv_peer_symbol (LIBRARY, "cblas_sgemm", &self->sgemm, error) ||
       !gv_peer_symbol (LIBRARY, "openblas_get_config", &get_config, error) ||
-      !gv_peer_symbol (
-          LIBRARY, "openblas_set_num_threads", &set_threads, error))
+      !gv_openblas_load (&self->sgemm, error))
     return NULL;
-  set_threads (1);
   contender->version = g_strdup (get_config ());
   self->workload = workload;
   self->matrix = aligned_copy (workload->matrix);

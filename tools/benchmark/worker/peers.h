@@ -1,6 +1,7 @@
 /* The peers that run inside the worker. Each is a GvContenderNew. */
 #pragma once
 
+#include "blas.h"
 #include "measure/race.h"
 
 #define GV_DECLARE_PEER(name) \
@@ -16,12 +17,15 @@ GV_DECLARE_PEER (gv_audiomixmatrix_new);
 GV_DECLARE_PEER (gv_audioconvert_new);
 GV_DECLARE_PEER (gv_volume_new);
 GV_DECLARE_PEER (gv_audiomixer_new);
+GV_DECLARE_PEER (gv_audiofirfilter_new);
 /* With gpuvecop after it, for the planes of floats. */
 GV_DECLARE_PEER (gv_videoconvertscale_new);
 GV_DECLARE_PEER (gv_videoconvert_new);
 GV_DECLARE_PEER (gv_bayer2rgb_new);
 
 GV_DECLARE_PEER (gv_openblas_new);
+/* Holds it to one thread. */
+gboolean gv_openblas_load (GvSgemm *sgemm, GError **error);
 
 /* These have C loops, and are only on x86-64. */
 
@@ -29,6 +33,7 @@ gboolean gv_plain_c_is_supported (GError **error);
 /* For some workloads it calls libmvec. */
 GV_DECLARE_PEER (gv_plain_c_new);
 GV_DECLARE_PEER (gv_libyuv_new);
+GV_DECLARE_PEER (gv_fftw_new);
 
 /* The rest call OpenCL directly, on the track's device. */
 

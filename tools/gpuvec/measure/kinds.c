@@ -3,10 +3,10 @@
 #include "data.h"
 #include "pictures.h"
 #include "reductions.h"
+#include "signals.h"
 
 #include <math.h>
 
-#define AUDIO_RATE 48000
 #define SHAPE(...) ((const gsize[]){__VA_ARGS__, 0})
 #define I32(array) ((const gint32 *) (array)->data)
 #define F32(array) ((const gfloat *) (array)->data)
@@ -95,6 +95,14 @@ expect_add_u8 (const GvWorkload *self, gsize i, gdouble *tolerance)
   return MIN (value, G_MAXUINT8);
 }
 
+/* The documented bound grows with the terms, and on long rows of random signs
+ * it would let any value through. */
+gdouble
+gv_kind_product_error (gsize terms)
+{
+  return (gdouble) (MIN (terms, 64) + 4) * 0x1p-23;
+}
+
 static gdouble
 expect_product (const GvWorkload *self, gsize i, gdouble *tolerance)
 {
@@ -112,9 +120,7 @@ expect_product (const GvWorkload *self, gsize i, gdouble *tolerance)
     sum += term;
     magnitude += fabs (term);
   }
-  /* The documented bound grows with the columns, and on long rows of random
-   * signs it would let any value through. */
-  *tolerance = (gdouble) (MIN (columns, 64) + 4) * 0x1p-23 * magnitude;
+  *tolerance = gv_kind_product_error (columns) * magnitude;
   return sum;
 }
 
@@ -183,9 +189,9 @@ gv_kind_add_inputs (
   return TRUE;
 }
 
-static gboolean
-add_operand (GvWorkload *self, GvType type, const gsize *shape, gdouble low,
-    gdouble high, GError **error)
+gboolean
+gv_kind_add_operand (GvWorkload *self, GvType type, const gsize *shape,
+    gdouble low, gdouble high, GError **error)
 {
   GvArray *array = gv_data_random (type, shape, low, high, error);
 
@@ -197,7 +203,8 @@ add_operand (GvWorkload *self, GvType type, const gsize *shape, gdouble low,
 static gboolean
 add_matrix (GvWorkload *self, gsize rows, gsize columns, GError **error)
 {
-  if (!add_operand (self, GV_TYPE_F32, SHAPE (rows, columns), -0.5, 1, error))
+  if (!gv_kind_add_operand (
+          self, GV_TYPE_F32, SHAPE (rows, columns), -0.5, 1, error))
     return FALSE;
   self->matrix = self->operands[0];
   self->output_count = self->output_count / columns * rows;
@@ -215,23 +222,23 @@ gv_kind_add_vectors (
 }
 
 gchar *
-gv_workload_audio_caps (GvType type, gsize channels)
+gv_workload_audio_caps (GvType type, guint rate, gsize channels)
 {
   /* Stereo and 5.1 have positions. */
   guint mask = channels == 2 || channels == 6 ? (1u << channels) - 1 : 0;
 
-  return g_strdup_printf ("audio/x-raw,format=%s,layout=interleaved,rate=%d,"
+  return g_strdup_printf ("audio/x-raw,format=%s,layout=interleaved,rate=%u,"
                           "channels=%zu,channel-mask=(bitmask)0x%x",
-      type == GV_TYPE_F32 ? "F32LE" : "S16LE", AUDIO_RATE, channels, mask);
+      type == GV_TYPE_F32 ? "F32LE" : "S16LE", rate, channels, mask);
 }
 
-static gboolean
-add_audio (
-    GvWorkload *self, GvType type, gsize frames, gsize channels, GError **error)
+gboolean
+gv_kind_add_audio (GvWorkload *self, GvType type, guint rate, gsize frames,
+    gsize channels, GError **error)
 {
   self->items = frames;
-  self->rate = AUDIO_RATE;
-  self->caps = gv_workload_audio_caps (type, channels);
+  self->rate = rate;
+  self->caps = gv_workload_audio_caps (type, rate, channels);
   return gv_kind_add_inputs (self, type, SHAPE (frames, channels), error);
 }
 
@@ -285,7 +292,8 @@ static gboolean
 define_channels (
     GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 {
-  return add_audio (self, type, sizes[2], sizes[1], error) &&
+  return gv_kind_add_audio (
+             self, type, GV_WORKLOAD_AUDIO_RATE, sizes[2], sizes[1], error) &&
       add_matrix (self, sizes[0], sizes[1], error);
 }
 
@@ -293,7 +301,8 @@ static gboolean
 define_stereo (
     GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 {
-  return add_audio (self, type, sizes[0], 2, error);
+  return gv_kind_add_audio (
+      self, type, GV_WORKLOAD_AUDIO_RATE, sizes[0], 2, error);
 }
 
 static gboolean
@@ -303,8 +312,8 @@ define_flatfield (
   const gsize *shape = SHAPE (sizes[1], sizes[0]);
 
   return gv_kind_add_video (self, type, sizes, error) &&
-      add_operand (self, type, shape, 0, 2000, error) &&
-      add_operand (self, GV_TYPE_F32, shape, 0.8, 1.25, error);
+      gv_kind_add_operand (self, type, shape, 0, 2000, error) &&
+      gv_kind_add_operand (self, GV_TYPE_F32, shape, 0.8, 1.25, error);
 }
 
 static gboolean
@@ -329,12 +338,14 @@ static gboolean
 define_lut (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 {
   return gv_kind_add_video (self, type, sizes, error) &&
-      add_operand (self, type, SHAPE (256), 0, 256, error);
+      gv_kind_add_operand (self, type, SHAPE (256), 0, 256, error);
 }
 
 #define SGEMV "sgemv:@operand0.npy"
 #define GAIN "mul:" G_STRINGIFY (GV_WORKLOAD_GAIN)
 #define GAMMA G_STRINGIFY (GV_WORKLOAD_GAMMA)
+#define LOGMEL \
+  "frame:400:hop=160:window=hann,rfft:out=power," SGEMV ",max:1e-10,log10"
 
 static const struct {
   const gchar *name;
@@ -392,6 +403,9 @@ static const struct {
         "autorange:0:255,cast:u8"},
     {"transpose", GV_TYPE_F32, 1, 2, gv_define_transpose, gv_expect_transpose,
         "transpose"},
+    {"logmel", GV_TYPE_F32, 1, 1, gv_define_logmel, gv_expect_logmel, LOGMEL},
+    {"beams", GV_TYPE_F32, 1, 3, gv_define_beams, gv_expect_beams,
+        "fir:@operand0.npy"},
 };
 
 static gchar *

@@ -24,3 +24,11 @@ gboolean gv_kind_add_vectors (
     GvWorkload *self, GvType type, gsize count, gsize length, GError **error);
 gboolean gv_kind_add_video (
     GvWorkload *self, GvType type, const gsize *sizes, GError **error);
+gboolean gv_kind_add_audio (GvWorkload *self, GvType type, guint rate,
+    gsize frames, gsize channels, GError **error);
+/* Draws the next operand, from @low up to @high. */
+gboolean gv_kind_add_operand (GvWorkload *self, GvType type, const gsize *shape,
+    gdouble low, gdouble high, GError **error);
+
+/* How far a sum of products may be off, as a share of their magnitudes' sum. */
+gdouble gv_kind_product_error (gsize terms);

@@ -216,7 +216,8 @@ check (GvContender *contender, GError **error)
       gv_workload_output_size (self->workload))
     return gv_fail (error, GV_ERROR_MEMORY,
         "the result came in pieces: the buffer is too large for one job");
-  /* A matrix product may sum in another order each time. */
+  /* A matrix product may sum in another order each time, and a filter starts
+   * in silence. */
   if (self->results_differ && !self->workload->matrix)
     return gv_fail (error, GV_ERROR_DEVICE,
         "wrong result: equal buffers gave different results");
@@ -249,8 +250,8 @@ clear (GvContender *contender)
   g_cond_clear (&self->arrived);
 }
 
-static GstPad *
-new_pad (GstPadDirection direction, const gchar *caps_text)
+GstPad *
+gv_pipeline_new_pad (GstPadDirection direction, const gchar *caps_text)
 {
   g_autoptr (GstCaps) caps = gst_caps_from_string (caps_text);
   g_autoptr (GstPadTemplate) template = gst_object_ref_sink (
@@ -272,31 +273,38 @@ link_pads (Pipeline *self, GstElement *first, GstElement *last,
     g_autoptr (GstPad) input = self->workload->n_inputs == 1
         ? gst_element_get_static_pad (first, "sink")
         : gst_element_request_pad_simple (first, "sink_%u");
-    GstPad *pad = new_pad (GST_PAD_SRC, self->workload->caps);
+    GstPad *pad = gv_pipeline_new_pad (GST_PAD_SRC, self->workload->caps);
 
     self->feeds[i].pad = pad;
     if (!input || gst_pad_link (pad, input) != GST_PAD_LINK_OK ||
         !gst_pad_set_active (pad, TRUE))
       return FALSE;
   }
-  self->sink = new_pad (GST_PAD_SINK, output_caps ? output_caps : "ANY");
+  self->sink =
+      gv_pipeline_new_pad (GST_PAD_SINK, output_caps ? output_caps : "ANY");
   gst_pad_set_element_private (self->sink, self);
   gst_pad_set_chain_function (self->sink, receive);
   return gst_pad_link (output, self->sink) == GST_PAD_LINK_OK &&
       gst_pad_set_active (self->sink, TRUE);
 }
 
+void
+gv_pipeline_start_stream (GstPad *pad, GstCaps *caps)
+{
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_pad_push_event (pad, gst_event_new_stream_start ("measure"));
+  gst_pad_push_event (pad, gst_event_new_caps (caps));
+  gst_pad_push_event (pad, gst_event_new_segment (&segment));
+}
+
 static void
 start_feed (Feed *feed, GstCaps *caps)
 {
   g_autoptr (GstQuery) query = gst_query_new_allocation (caps, FALSE);
-  GstSegment segment;
 
-  gst_segment_init (&segment, GST_FORMAT_TIME);
-  gst_pad_push_event (feed->pad, gst_event_new_stream_start ("measure"));
-  gst_pad_push_event (feed->pad, gst_event_new_caps (caps));
-  gst_pad_push_event (feed->pad, gst_event_new_segment (&segment));
-
+  gv_pipeline_start_stream (feed->pad, caps);
   gst_allocation_params_init (&feed->params);
   if (gst_pad_peer_query (feed->pad, query) &&
       gst_query_get_n_allocation_params (query) > 0)

@@ -25,3 +25,8 @@ typedef struct {
  * is mapped, and a word of each of its pages is read. */
 GvContender *gv_pipeline_new (
     const GvWorkload *workload, const GvPipelineParams *params, GError **error);
+
+/* For a contender that feeds or reads elements in its own way. The pad has no
+ * parent, and takes any event. */
+GstPad *gv_pipeline_new_pad (GstPadDirection direction, const gchar *caps_text);
+void gv_pipeline_start_stream (GstPad *pad, GstCaps *caps);

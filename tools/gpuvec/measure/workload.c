@@ -113,7 +113,8 @@ sample_step (const GvWorkload *self)
   if (!self->matrix)
     return 1;
 
-  gsize step = self->output_count * self->matrix->shape[1] / CHECK_TERMS + 1;
+  gsize terms = self->matrix->count / self->matrix->shape[0];
+  gsize step = self->output_count * terms / CHECK_TERMS + 1;
 
   /* So that the sample meets every row, and every place in a tile. */
   while (share_a_factor (step, 2 * self->matrix->shape[0]))

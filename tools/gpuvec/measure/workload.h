@@ -8,6 +8,7 @@
 #define GV_WORKLOAD_OPERANDS 2
 #define GV_WORKLOAD_SIZES 3
 #define GV_WORKLOAD_FRAME_RATE 30
+#define GV_WORKLOAD_AUDIO_RATE 48000
 
 /* What contenders that do not read @op need to know of it. */
 #define GV_WORKLOAD_ADDEND 100
@@ -35,7 +36,7 @@ struct GvWorkload {
   guint n_inputs, n_operands;
   GvArray *inputs[GV_WORKLOAD_STREAMS];
   GvArray *operands[GV_WORKLOAD_OPERANDS];
-  const GvArray *matrix; /* the operand of sgemv, or NULL */
+  const GvArray *matrix; /* the operand of sgemv or fir, or NULL */
   GvPicture picture;
   gchar *folder; /* holds operand0.npy and so on, and goes with the workload */
 
@@ -58,6 +59,8 @@ struct GvWorkload {
  *   autorange                                          width, height
  *   softmax, normalize, transpose                      rows, columns
  *   argmax                                             planes, rows, columns
+ *   logmel                                             frames that it gives
+ *   beams (four, by fir)                               channels, taps, frames
  */
 GvWorkload *gv_workload_new (
     const gchar *kind, const gsize sizes[GV_WORKLOAD_SIZES], GError **error);
@@ -65,7 +68,7 @@ void gv_workload_free (GvWorkload *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvWorkload, gv_workload_free)
 
 /* The caps that workloads give f32 or i16 audio. */
-gchar *gv_workload_audio_caps (GvType type, gsize channels);
+gchar *gv_workload_audio_caps (GvType type, guint rate, gsize channels);
 
 /* Adds input0.npy and so on to the folder. */
 gboolean gv_workload_save_inputs (const GvWorkload *self, GError **error);
