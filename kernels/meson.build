@@ -1,7 +1,9 @@
 kernel_sources = custom_target('kernels',
   input: files(
+    'butterflies.cl',
     'division.cl',
     'fold.cl',
+    'fourier.cl',
     'fp64.cl',
     'map.cl',
     'move.cl',

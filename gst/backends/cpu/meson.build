@@ -22,6 +22,7 @@ engine_sources += files(
 cpu_loop_sources = files(
   'loops/convert.c',
   'loops/fold.c',
+  'loops/fourier.c',
   'loops/fused.c',
   'loops/math.c',
   'loops/product.c',

@@ -3,6 +3,7 @@ engine_sources += files(
   'address.c',
   'body.c',
   'constant.c',
+  'fourier.c',
   'generator.c',
   'geometry.c',
   'map.c',

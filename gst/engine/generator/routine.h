@@ -54,7 +54,10 @@ typedef struct {
       gsize groups_across; /* that share those units, if more than one */
       guint64 group_cost; /* in a scan, for each item */
       gboolean values_allow_runs;
-    } map; /* also of teams and scans */
+      /* In a transform: a group's bytes of scratch, and how many groups a
+       * launch has that for. */
+      gsize group_scratch, most_groups;
+    } map; /* also of teams, scans and transforms */
     struct {
       GvTiling tilings[GV_MAX_TILINGS];
       guint n_tilings;

@@ -1,8 +1,10 @@
 /* The text of each file in kernels/. */
 #pragma once
 
+extern const char gv_butterflies_cl[];
 extern const char gv_division_cl[];
 extern const char gv_fold_cl[];
+extern const char gv_fourier_cl[];
 extern const char gv_fp64_cl[];
 extern const char gv_map_cl[];
 extern const char gv_move_cl[];

@@ -172,6 +172,31 @@ check_fold (const GvPlan *plan, const GvStage *stage)
 }
 
 static const gchar *
+check_fourier (const GvPlan *plan, const GvStage *stage)
+{
+  const GvFourier *fourier = &stage->fourier;
+  const GvSlot *input = gv_plan_slot (plan, gv_stage_source (stage, 0));
+  const GvSlot *result = gv_plan_result (plan, stage);
+  gsize n_points = 1;
+
+  for (guint i = 0; i < fourier->n_passes; i++)
+    n_points *= fourier->radices[i];
+  if (n_points != fourier->n_points ||
+      n_points * (2 - fourier->length % 2) != fourier->length ||
+      gv_plan_slot (plan, gv_stage_source (stage, 1))->count !=
+          2 * gv_fourier_n_twiddles (fourier))
+    return "a transform's passes do not fit its length";
+  if (input->type != GV_TYPE_F32 || result->type != GV_TYPE_F32 ||
+      input->lead + result->lead > 0 ||
+      input->count != gv_grid_points (&stage->grid) ||
+      input->count % fourier->length != 0 ||
+      input->count / fourier->length * gv_fourier_n_results (fourier) !=
+          result->count)
+    return "a transform does not fit its slots";
+  return NULL;
+}
+
+static const gchar *
 check_stores (const Checker *self)
 {
   const GvPlan *plan = self->plan;
@@ -191,6 +216,8 @@ check_stores (const Checker *self)
     return "a slot is larger than its memory";
   if (stage->kind == GV_STAGE_FOLD)
     return check_fold (plan, stage);
+  if (stage->kind == GV_STAGE_FOURIER)
+    return check_fourier (plan, stage);
   if (stage->ops->len > 0 &&
       gv_grid_points (&stage->grid) * gv_stage_n_stores (stage) + padding !=
           slot->count * MAX (slot->n_rows, 1))

@@ -4,6 +4,7 @@ engine_sources += files(
   'check.c',
   'depends.c',
   'fold.c',
+  'fourier.c',
   'fuse.c',
   'index.c',
   'lines.c',

@@ -145,6 +145,19 @@ fold_reach (const GvFold *fold, GvReach terms)
   return terms;
 }
 
+/* As in a product, the elements add up by their squares. */
+static GvReach
+fourier_reach (const GvFourier *fourier, GvInterval x)
+{
+  const gdouble peak =
+      MAX (fabs (x.low), fabs (x.high)) * sqrt ((gdouble) fourier->length);
+
+  return (GvReach){
+      {fourier->spectrum == GV_SPECTRUM_COMPLEX ? -peak : 0,
+          fourier->spectrum == GV_SPECTRUM_POWER ? peak * peak : peak},
+      TRUE};
+}
+
 /* By samples, since intervals cannot tell that (a - b) / (a + b) is small. */
 static GvReach
 stage_reach (const Estimator *self, const GvStage *stage)
@@ -156,6 +169,9 @@ stage_reach (const Estimator *self, const GvStage *stage)
 
   if (stage->kind == GV_STAGE_KERNEL)
     return (GvReach){{NAN, NAN}};
+  if (stage->kind == GV_STAGE_FOURIER)
+    return fourier_reach (
+        &stage->fourier, self->slots[gv_stage_source (stage, 0)].range);
   if (stage->kind == GV_STAGE_SCAN)
     return (GvReach){self->slots[gv_stage_source (stage, 0)].range, TRUE};
   for (guint sample = 0; sample < N_SAMPLES; sample++) {

@@ -29,6 +29,7 @@ gv_stage_new_like (const GvStage *model, const GvGrid *grid)
   if (model->kernel)
     stage->kernel = g_atomic_rc_box_acquire (model->kernel);
   stage->fold = model->fold;
+  stage->fourier = model->fourier;
   stage->result = model->result;
   stage->n_stacked = model->n_stacked;
   stage->first_part = model->first_part;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/plan/fold.h"
+#include "engine/plan/fourier.h"
 #include "engine/plan/index.h"
 #include "engine/plan/math.h"
 
@@ -65,6 +66,9 @@ typedef enum {
   /* s + a * (x - s) from item to item, into a state. Its sources are x, and the
    * numbers a and GV_PARAM_HAS_PAST. It has no ops. */
   GV_STAGE_SCAN,
+  /* @fourier, of its grid's points. Its sources are those, as f32, and the
+   * twiddles. It has no ops. */
+  GV_STAGE_FOURIER,
 } GvStageKind;
 
 /* Reference counted. */
@@ -88,7 +92,8 @@ typedef struct {
   gsize rows, columns;
   GvUserKernel *kernel;
   GvFold fold;
-  guint result; /* the slot that a fold, kernel or scan writes */
+  GvFourier fourier;
+  guint result; /* the slot that it writes, unless its ops do that */
 
   /* After `stack`, the items of a batch that a point stores, each with lanes of
    * its own; else 0. */

@@ -13,7 +13,7 @@ typedef struct {
   GvRoutine *routine;
   GvModule *module;
   GvBlock **constants; /* one for each of the routine's */
-  GvBlock *sums; /* between a product's launches */
+  GvBlock *scratch; /* a product's sums, or a long transform's points */
 } CompiledStage;
 
 struct GvLauncher {
@@ -109,7 +109,7 @@ clear_stage (CompiledStage *stage)
   for (guint i = 0; i < stage->routine->constants->len; i++)
     g_clear_pointer (&stage->constants[i], gv_block_free);
   g_free (stage->constants);
-  g_clear_pointer (&stage->sums, gv_block_free);
+  g_clear_pointer (&stage->scratch, gv_block_free);
   g_clear_pointer (&stage->routine, gv_routine_free);
   gv_module_release (stage->module);
 }
@@ -282,6 +282,31 @@ launch_scan (GvBatch *batch, const CompiledStage *stage, gsize items)
       items * routine->map.group_cost);
 }
 
+static gboolean
+launch_fourier (
+    GvBatch *batch, CompiledStage *stage, gsize items, GError **error)
+{
+  const GvRoutine *routine = stage->routine;
+  const gsize vectors = items * routine->map.units_per_item;
+  const gsize each = routine->map.units_per_group;
+  const gsize most =
+      MIN (gv_divide_up (vectors, each), routine->map.most_groups);
+
+  if (!gv_batch_scratch (batch, &stage->scratch,
+          MAX (most * routine->map.group_scratch, 1), error))
+    return FALSE;
+  for (gsize first = 0; first < vectors; first += most * each) {
+    add_arguments (batch, stage);
+    gv_batch_add_block (batch, stage->scratch, TRUE);
+    gv_batch_add_count (batch, first);
+    gv_batch_add_count (batch, vectors);
+    launch_groups (batch, stage,
+        MIN (gv_divide_up (vectors - first, each), most),
+        routine->map.group_cost);
+  }
+  return TRUE;
+}
+
 typedef struct {
   guint tiling;
   gsize vectors, groups, span, spans;
@@ -313,7 +338,7 @@ add_product_launch (GvBatch *batch, const CompiledStage *stage,
     const Split *split, GvCommand command, guint64 group_cost)
 {
   add_arguments (batch, stage);
-  gv_batch_add_block (batch, stage->sums, TRUE);
+  gv_batch_add_block (batch, stage->scratch, TRUE);
   gv_batch_add_count (batch, split->vectors);
   gv_batch_add_count (batch, split->span);
   gv_batch_add_count (batch, split->sums_size > 0);
@@ -334,7 +359,7 @@ launch_product (
   const gsize group = gv_geometry_group (&routine->info);
 
   if (!gv_batch_scratch (
-          batch, &stage->sums, MAX (split.sums_size, 1), error) ||
+          batch, &stage->scratch, MAX (split.sums_size, 1), error) ||
       !align_inputs (batch, routine, error))
     return FALSE;
   add_product_launch (batch, stage, &split,
@@ -377,6 +402,8 @@ launch (GvBatch *batch, CompiledStage *stage, gsize items, GError **error)
       return launch_product (batch, stage, items, error);
     case GV_STAGE_KERNEL:
       return launch_user (batch, stage, items, error);
+    case GV_STAGE_FOURIER:
+      return launch_fourier (batch, stage, items, error);
     case GV_STAGE_SCAN:
       launch_scan (batch, stage, items);
       return TRUE;

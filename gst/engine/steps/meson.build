@@ -20,6 +20,7 @@ engine_sources += files(
   'remap.c',
   'rescale.c',
   'resize.c',
+  'rfft.c',
   'series.c',
   'shapes.c',
   'stack.c',

@@ -207,11 +207,20 @@ typedef struct {
 } GvFoldLoops;
 
 typedef struct {
+  /* The floats that @transform needs to work in. */
+  gsize (*work_count) (const GvFourier *fourier);
+  /* @n tight f32 vectors. */
+  void (*transform) (const GvFourier *fourier, const gfloat *twiddles,
+      gfloat *work, void *out, const void *in, gsize n);
+} GvFourierLoops;
+
+typedef struct {
   const GvConvertLoops *convert;
   const GvMathLoops *math;
   const GvShuffleLoops *shuffle;
   const GvFusedLoops *fused;
   const GvProductLoops *product;
+  const GvFourierLoops *fourier;
   const GvFoldLoops *fold;
 } GvLoops;
 
@@ -224,11 +233,13 @@ typedef struct {
   extern const GvShuffleLoops GV_PASTE (gv_shuffle_loops, tier); \
   extern const GvFusedLoops GV_PASTE (gv_fused_loops, tier); \
   extern const GvProductLoops GV_PASTE (gv_product_loops, tier); \
+  extern const GvFourierLoops GV_PASTE (gv_fourier_loops, tier); \
   extern const GvFoldLoops GV_PASTE (gv_fold_loops, tier)
 
 #define GV_LOOPS(tier) \
   { \
     &GV_PASTE (gv_convert_loops, tier), &GV_PASTE (gv_math_loops, tier), \
         &GV_PASTE (gv_shuffle_loops, tier), &GV_PASTE (gv_fused_loops, tier), \
-        &GV_PASTE (gv_product_loops, tier), &GV_PASTE (gv_fold_loops, tier) \
+        &GV_PASTE (gv_product_loops, tier), \
+        &GV_PASTE (gv_fourier_loops, tier), &GV_PASTE (gv_fold_loops, tier) \
   }
