@@ -5,6 +5,7 @@ engine_sources += files(
   'foreign.c',
   'index.c',
   'npy.c',
+  'npyheader.c',
   'plain.c',
   'raw.c',
   'remarks.c',

@@ -1,5 +1,4 @@
-/* NumPy's format: a magic string, a version, the header's length, a Python
- * dictionary with the keys descr, fortran_order and shape, then the values. */
+/* Reads a whole .npy file. */
 #pragma once
 
 #include "engine/array.h"

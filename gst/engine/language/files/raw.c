@@ -19,6 +19,13 @@ gv_check_value_count (gsize count, gsize max_values, GError **error)
 }
 
 gboolean
+gv_fail_truncated (GError **error)
+{
+  return gv_fail (error, GV_ERROR_FILE,
+      "it is truncated or is still being written; save it again");
+}
+
+gboolean
 gv_read_bytes (FILE *stream, gpointer bytes, gsize size, GError **error)
 {
   if (fread (bytes, 1, size, stream) == size)
@@ -26,30 +33,27 @@ gv_read_bytes (FILE *stream, gpointer bytes, gsize size, GError **error)
   if (ferror (stream))
     return gv_fail (
         error, GV_ERROR_FILE, "it cannot be read: %s", g_strerror (errno));
-  return gv_fail (error, GV_ERROR_FILE,
-      "it is truncated or is still being written; save it again");
+  return gv_fail_truncated (error);
 }
 
-gboolean
-gv_read_values (FILE *stream, GvArray *array, gint byte_order, GError **error)
-{
-  const gsize size = gv_types[array->type].size;
-  guint8 *value = array->data;
-
-  if (!gv_read_bytes (stream, array->data, array->count * size, error))
-    return FALSE;
-  if (byte_order == G_BYTE_ORDER)
-    return TRUE;
-
-  for (gsize i = 0; i < array->count; i++, value += size) {
-    for (gsize low = 0, high = size - 1; low < high; low++, high--) {
-      const guint8 byte = value[low];
-
-      value[low] = value[high];
-      value[high] = byte;
-    }
+#define SWAP_ALL(type, swap) \
+  for (gsize i = 0; i < count; i++) { \
+    type value; \
+    memcpy (&value, values + i * sizeof value, sizeof value); \
+    value = swap (value); \
+    memcpy (values + i * sizeof value, &value, sizeof value); \
   }
-  return TRUE;
+
+void
+gv_swap_bytes (guint8 *values, gsize count, gsize size)
+{
+  if (size == 2) {
+    SWAP_ALL (guint16, GUINT16_SWAP_LE_BE)
+  } else if (size == 4) {
+    SWAP_ALL (guint32, GUINT32_SWAP_LE_BE)
+  } else if (size == 8) {
+    SWAP_ALL (guint64, GUINT64_SWAP_LE_BE)
+  }
 }
 
 GvArray *
@@ -69,7 +73,7 @@ gv_raw_read (
     return NULL;
 
   g_autoptr (GvArray) array = gv_array_new (type, 1, &count, error);
-  if (!array || !gv_read_values (stream, array, G_LITTLE_ENDIAN, error))
+  if (!array || !gv_read_bytes (stream, array->data, size, error))
     return NULL;
   if (size >= GV_NPY_MAGIC_SIZE &&
       memcmp (array->data, GV_NPY_MAGIC, GV_NPY_MAGIC_SIZE) == 0) {

@@ -17,6 +17,8 @@ gboolean gv_check_value_count (gsize count, gsize max_values, GError **error);
 gboolean gv_read_bytes (
     FILE *stream, gpointer bytes, gsize size, GError **error);
 
-/* Fills @array with values stored in @byte_order, such as G_BIG_ENDIAN. */
-gboolean gv_read_values (
-    FILE *stream, GvArray *array, gint byte_order, GError **error);
+/* Says that a file ends too early. Returns FALSE. */
+gboolean gv_fail_truncated (GError **error);
+
+/* Reverses each of @count values of @size bytes, which need not be aligned. */
+void gv_swap_bytes (guint8 *values, gsize count, gsize size);
