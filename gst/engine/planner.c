@@ -1,6 +1,7 @@
 #include "engine/planner.h"
 
 #include "engine/forecast.h"
+#include "engine/language/likeness.h"
 #include "engine/plan/fuse.h"
 #include "engine/plan/needs.h"
 #include "engine/steps/pack.h"
@@ -52,17 +53,31 @@ follow_axes (const GvBuilder *builder)
   }
 }
 
+/* The constants from @first_slot on. */
+static void
+mark_tunable (GvPlan *plan, guint first_slot)
+{
+  for (guint i = first_slot; i < plan->slots->len; i++) {
+    GvSlot *slot = gv_plan_slot (plan, i);
+
+    slot->is_tunable = slot->kind == GV_SLOT_CONSTANT;
+  }
+}
+
 static gboolean
 write_step (GvBuilder *builder, const GvChain *chain, guint index)
 {
   const GvStep *step = gv_chain_step (chain, index);
   const GvStepFlags flags = step->info->flags;
+  const guint first_slot = builder->plan->slots->len;
 
   builder->is_last_step = index + 1 == chain->steps->len;
   builder->cast_follows = gv_chain_has (chain, index + 1, GV_STEP_CASTS);
   builder->demosaic_follows =
       gv_chain_has (chain, index + 1, GV_STEP_DEMOSAICS);
   gv_step_write (step, builder);
+  if (gv_step_is_tunable (step))
+    mark_tunable (builder->plan, first_slot);
   if (flags & GV_STEP_ON_ALL_INPUTS)
     g_ptr_array_add (builder->shared_steps, (gpointer) step);
   if (!(flags & (GV_STEP_MOVES_PIXELS | GV_STEP_TRACKS_AXES)))
@@ -121,6 +136,8 @@ gv_plan_chain (const GvChain *chain, const GvPlanSpec *spec, GError **error)
   GvPlan *plan = gv_plan_write (chain, spec, error);
 
   if (plan) {
+    if (plan->inputs[0].media == GV_MEDIA_AUDIO)
+      plan->written = gv_plan_copy (plan);
     gv_plan_fuse (plan);
     gv_plan_find_needs (plan);
   }

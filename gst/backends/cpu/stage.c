@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
   GvSmoothLoop loop;
   const GvView *input;
+  const GvView *weights; /* one for each item; or if NULL, @weight for all */
   gsize lead, item; /* in bytes */
   gdouble weight; /* or an f32 */
   gfloat has_past;
@@ -109,10 +110,15 @@ prepare_scan (Scan *scan, GvLowering *lowering)
   const GvSlot *state = gv_plan_slot (lowering->plan, stage->result);
 
   *scan = (Scan){lowering->loops->fold->smooth[state->type],
-      &lowering->views[gv_stage_source (stage, 0)],
+      &lowering->views[gv_stage_source (stage, 0)], NULL,
       state->lead * gv_types[state->type].size, gv_slot_room (state)};
-  gv_tile_write_number (lowering, &scan->weight, state->type,
-      gv_plan_source_number (lowering->plan, stage, 1));
+  if (gv_plan_slot (lowering->plan, gv_stage_source (stage, 1))->kind ==
+      GV_SLOT_CONSTANT) {
+    gv_tile_write_number (lowering, &scan->weight, state->type,
+        gv_plan_source_number (lowering->plan, stage, 1));
+  } else {
+    scan->weights = &lowering->views[gv_stage_source (stage, 1)];
+  }
   gv_tile_write_number (lowering, &scan->has_past, GV_TYPE_F32,
       gv_plan_source_number (lowering->plan, stage, 2));
 }
@@ -187,7 +193,15 @@ run_scan (GvHostStage *self, gsize items)
 
   if (scan->has_past == 0)
     memcpy (averages - scan->item, scan->input->data, scan->item);
-  scan->loop (averages, scan->input->data, &scan->weight, self->points, items);
+  if (!scan->weights) {
+    scan->loop (
+        averages, scan->input->data, &scan->weight, self->points, items);
+    return;
+  }
+  for (gsize i = 0, size = scan->item / self->points; i < items; i++) {
+    scan->loop (averages + i * scan->item, scan->input->data + i * scan->item,
+        scan->weights->data + i * size, self->points, 1);
+  }
 }
 
 static void

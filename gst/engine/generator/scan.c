@@ -5,6 +5,21 @@
 /* Of an item: a load, a store, and three operations. */
 #define STEP_COST (2 * sizeof (gdouble) * GV_BYTE_COST + (gsize) 3 * GV_OP_COST)
 
+/* What a source has for the item `i`. */
+static const gchar *
+number_for_item (GvRoutine *routine, guint source, GvType type)
+{
+  const guint slot = gv_stage_source (routine->stage, source);
+
+  if (gv_plan_slot (routine->plan, slot)->kind != GV_SLOT_CONSTANT)
+    return gv_routine_format (routine, "((global const REAL *) (%s))[i]",
+        gv_routine_slot (routine, slot));
+
+  const GvNumber number =
+      gv_plan_source_number (routine->plan, routine->stage, source);
+  return gv_routine_number (routine, &number, type);
+}
+
 gboolean
 gv_scan_write (GvRoutine *routine, GError **error)
 {
@@ -12,10 +27,8 @@ gv_scan_write (GvRoutine *routine, GError **error)
   const GvSlot *state = gv_plan_slot (routine->plan, stage->result);
   const gchar *input = gv_routine_slot (routine, gv_stage_source (stage, 0));
   const gchar *output = gv_routine_slot (routine, stage->result);
-  const GvNumber numbers[] = {gv_plan_source_number (routine->plan, stage, 1),
-      gv_plan_source_number (routine->plan, stage, 2)};
-  const gchar *weight = gv_routine_number (routine, &numbers[0], state->type);
-  const gchar *has_past = gv_routine_number (routine, &numbers[1], state->type);
+  const gchar *weight = number_for_item (routine, 1, state->type);
+  const gchar *has_past = number_for_item (routine, 2, state->type);
 
   routine->kernels[0] = "scan";
   routine->map.group = gv_geometry_group (&routine->info);

@@ -37,6 +37,7 @@ gv_plan_copy (const GvPlan *plan)
   copy->states =
       g_array_append_vals (empty.states, plan->states->data, plan->states->len);
   copy->parts = empty.parts;
+  copy->written = NULL;
   for (guint i = 0; i < plan->parts->len; i++)
     g_ptr_array_add (copy->parts, g_strdup (plan->parts->pdata[i]));
   for (guint i = 0; i < plan->slots->len; i++) {
@@ -67,6 +68,7 @@ clear_plan (gpointer data)
   g_ptr_array_unref (plan->stages);
   g_array_unref (plan->states);
   g_ptr_array_unref (plan->parts);
+  g_clear_pointer (&plan->written, gv_plan_unref);
 }
 
 void

@@ -11,10 +11,12 @@
 #include "engine/plan/mapping.h"
 #include "engine/plan/stage.h"
 
-/* The first slots are the streams': the inputs, and then the output, which is
- * all one. The inputs' second and third planes follow, if any has them. */
+/* The first slots are the streams': the inputs; the output, which is all one;
+ * and the curves of follow.h. The inputs' second and third planes follow, if
+ * any has them. */
 #define GV_SLOT_OUTPUT GV_MAX_INPUTS
-#define GV_N_STREAMS (GV_SLOT_OUTPUT + 1)
+#define GV_SLOT_CURVES (GV_SLOT_OUTPUT + 1)
+#define GV_N_STREAMS (GV_SLOT_CURVES + 1)
 #define GV_N_PLANE_SLOTS (GV_N_STREAMS + GV_MAX_INPUTS * (GV_MAX_PLANES - 1))
 
 static inline guint
@@ -61,6 +63,7 @@ typedef struct {
   GvArray *values;
   guint8 *params;
   gboolean is_number; /* written as one, not as a list or file */
+  gboolean is_tunable; /* it may move from sample to sample; see follow.h */
   GvType meets; /* the stream's type there, which hints at its values' size */
 
   /* Set by the placer. Scratch shares the memory of slot @home, which has @room
@@ -84,7 +87,7 @@ typedef struct {
 
 #define GV_MAX_STATE_BYTES ((gsize) 1 << 30)
 
-typedef struct {
+typedef struct GvPlan {
   GArray *slots; /* of GvSlot */
   guint n_stream_slots; /* a job has a view for each */
   GPtrArray *stages; /* of GvStage; the last writes the output */
@@ -107,6 +110,8 @@ typedef struct {
   gboolean has_user_kernel;
   /* The CPU may be given the same memory as input 0 and as the output. */
   gboolean allows_in_place;
+  /* Of a fused plan for audio: itself before fusion. A copy has none. */
+  struct GvPlan *written;
 } GvPlan;
 
 /* With the streams' slots, all unused. */

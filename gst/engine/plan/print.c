@@ -31,6 +31,8 @@ append_slot (GString *text, const GvPlan *plan, guint index)
 
   if (index == GV_SLOT_OUTPUT)
     g_string_append (text, "output");
+  else if (index == GV_SLOT_CURVES)
+    g_string_append (text, "curves");
   else if (index >= GV_N_STREAMS && index < plan->n_stream_slots)
     g_string_append_printf (text, "plane %u of input %u",
         later_plane % (GV_MAX_PLANES - 1) + 1,
@@ -44,7 +46,7 @@ static void
 append_slot_with_shape (GString *text, const GvPlan *plan, guint index)
 {
   const GvSlot *slot = gv_plan_slot (plan, index);
-  g_autofree gchar *shape = index >= GV_N_STREAMS
+  g_autofree gchar *shape = index > GV_SLOT_OUTPUT
       ? g_strdup_printf ("%zu of %s", slot->count * MAX (slot->n_rows, 1),
             gv_types[slot->type].name)
       : gv_layout_to_string (

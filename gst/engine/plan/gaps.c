@@ -1,0 +1,115 @@
+#include "engine/plan/gaps.h"
+
+#include <math.h>
+
+static GPtrArray *
+list_tunable_slots (const GvPlan *plan)
+{
+  GPtrArray *slots = g_ptr_array_new ();
+
+  for (guint i = 0; i < plan->written->slots->len; i++) {
+    if (gv_plan_slot (plan->written, i)->is_tunable)
+      g_ptr_array_add (slots, gv_plan_slot (plan->written, i));
+  }
+  return slots;
+}
+
+/* A single number stands for any entry. */
+static GvNumber
+entry_of (const GvSlot *slot, gsize index)
+{
+  return gv_array_entry (
+      slot->values, slot->params, slot->count > 1 ? index : 0);
+}
+
+static gboolean
+are_equal (GvNumber a, GvNumber b)
+{
+  if (a.kind == GV_NUMBER_PARAM || b.kind == GV_NUMBER_PARAM)
+    return a.kind == b.kind && a.param == b.param;
+  return a.real == b.real || (isnan (a.real) && isnan (b.real));
+}
+
+gboolean
+gv_plans_are_in_tune (const GvPlan *a, const GvPlan *b)
+{
+  g_autoptr (GPtrArray) ones = list_tunable_slots (a);
+  g_autoptr (GPtrArray) others = list_tunable_slots (b);
+  gboolean same = ones->len == others->len;
+
+  for (guint i = 0; same && i < ones->len; i++) {
+    const GvSlot *one = ones->pdata[i], *other = others->pdata[i];
+
+    same = one->count == other->count;
+    for (gsize k = 0; same && k < one->count; k++)
+      same = are_equal (entry_of (one, k), entry_of (other, k));
+  }
+  return same;
+}
+
+static gdouble
+value_of (GvNumber number, const GvTuning *now)
+{
+  return number.param < GV_N_PARAMS ? gv_number_real (&number, now->params)
+                                    : NAN;
+}
+
+/* No line leads to or from an infinity or NaN, so those entries have no gap. */
+static GvArray *
+measure_gap (const GvSlot *from, const GvArray *old_gap, const GvSlot *to,
+    const GvTuning *now, gsize count)
+{
+  const GvType type = to->type == GV_TYPE_F64 ? GV_TYPE_F64 : GV_TYPE_F32;
+  g_autoptr (GvArray) gap = gv_array_new (type, 1, &count, NULL);
+  gboolean is_open = FALSE;
+
+  for (gsize i = 0; gap && i < count; i++) {
+    gdouble size =
+        value_of (entry_of (from, i), now) - value_of (entry_of (to, i), now);
+
+    if (old_gap)
+      size += now->left * gv_array_real (old_gap, old_gap->count > 1 ? i : 0);
+    if (!(fabs (size) <= (type == GV_TYPE_F64 ? G_MAXDOUBLE : G_MAXFLOAT)))
+      size = 0;
+    if (type == GV_TYPE_F64)
+      ((gdouble *) gap->data)[i] = size;
+    else
+      ((gfloat *) gap->data)[i] = (gfloat) size;
+    is_open |= size != 0;
+  }
+  return is_open ? g_steal_pointer (&gap) : NULL;
+}
+
+static void
+free_gap (gpointer gap)
+{
+  if (gap)
+    gv_array_unref (gap);
+}
+
+GPtrArray *
+gv_plan_measure_gaps (const GvPlan *plan, const GvTuning *now)
+{
+  g_autoptr (GPtrArray) before = list_tunable_slots (now->plan);
+  g_autoptr (GPtrArray) after = list_tunable_slots (plan);
+  g_autoptr (GPtrArray) gaps = g_ptr_array_new_with_free_func (free_gap);
+  gboolean is_open = FALSE;
+
+  if (before->len != after->len)
+    return NULL;
+  for (guint i = 0; i < after->len; i++) {
+    const GvSlot *from = before->pdata[i], *to = after->pdata[i];
+    const GvArray *old_gap = now->gaps ? now->gaps->pdata[i] : NULL;
+    const gsize counts[] = {
+        from->count, to->count, old_gap ? old_gap->count : 1};
+    const gsize count = MAX (MAX (counts[0], counts[1]), counts[2]);
+
+    for (guint k = 0; k < G_N_ELEMENTS (counts); k++) {
+      if (counts[k] != 1 && counts[k] != count)
+        return NULL;
+    }
+    g_ptr_array_add (gaps, measure_gap (from, old_gap, to, now, count));
+    is_open |= gaps->pdata[i] != NULL;
+  }
+  return is_open ? g_steal_pointer (&gaps) : NULL;
+}
