@@ -6,6 +6,7 @@
 #include "operands.h"
 #include "pictures.h"
 #include "refusals.h"
+#include "signal-steps.h"
 #include "trees.h"
 
 #define MAX_RANDOM_ROWS 70
@@ -15,6 +16,7 @@ typedef struct {
   RefCase *owner;
   GRand *rand;
   RefStream stream; /* after the steps so far */
+  gsize items;
   GString *op;
   gboolean has_previous;
 } Builder;
@@ -50,6 +52,7 @@ append_step (Builder *builder, const RefStep *step, const gchar *arguments)
   g_string_append (builder->op, arguments);
   g_array_append_vals (builder->owner->steps, step, 1);
   builder->stream = ref_stream_after (&builder->stream, step);
+  builder->items = ref_items_after (builder->items, step);
 }
 
 static void
@@ -138,8 +141,7 @@ draw_rows (Builder *builder)
 {
   static const gsize components[] = {1, 1, 2, 3, 3, 3, 3, 4};
   const RefShape *shape = &builder->stream.shape;
-  gsize vectors =
-      builder->owner->items * ref_shape_count (shape) / shape->axes[0];
+  gsize vectors = builder->items * ref_shape_count (shape) / shape->axes[0];
 
   if (builder->owner->recipe.rows)
     return builder->owner->recipe.rows;
@@ -247,6 +249,9 @@ draw_arguments (Builder *builder, RefOp op, GString *text)
     return ref_draw_picture_step (builder->owner, op, &builder->stream, text);
   if (ref_op_takes_rows (op) && op != REF_AUTORANGE)
     return ref_draw_row_step (builder->owner, op, &builder->stream, text);
+  if (ref_op_takes_signals (op))
+    return ref_draw_signal_step (
+        builder->owner, op, &builder->stream, builder->items, text);
   switch (op) {
     case REF_RESHAPE:
       return ref_draw_reshape (builder->rand, &builder->stream, text);
@@ -313,18 +318,24 @@ reshape_to_suit (Builder *builder, RefOp op)
   append_step (builder, &step, text->str);
 }
 
+static void
+shorten (Builder *builder, guint axis, gsize most)
+{
+  g_autofree gchar *text = g_strdup_printf (":0:%zu:axis=-%u", most, axis + 1);
+
+  if (builder->stream.shape.axes[axis] > most)
+    append_step (
+        builder, &(RefStep){REF_SLICE, .axis = axis, .to = most}, text);
+}
+
 /* A reshape or a transpose can make a side longer than a picture may have. */
 static void
-slice_to_suit (Builder *builder)
+slice_to_suit (Builder *builder, RefOp op)
 {
-  for (guint axis = 1; axis <= 2; axis++) {
-    g_autofree gchar *text =
-        g_strdup_printf (":0:%d:axis=-%u", MAX_PICTURE_SIDE, axis + 1);
-
-    if (builder->stream.shape.axes[axis] > MAX_PICTURE_SIDE)
-      append_step (builder,
-          &(RefStep){REF_SLICE, .axis = axis, .to = MAX_PICTURE_SIDE}, text);
-  }
+  for (guint axis = 1; axis <= 2 && ref_op_needs_pictures (op); axis++)
+    shorten (builder, axis, MAX_PICTURE_SIDE);
+  if (op == REF_RFFT)
+    shorten (builder, 0, ref_transform_length (builder->stream.shape.axes[0]));
 }
 
 static void draw_step (Builder *builder, RefOp op);
@@ -360,11 +371,13 @@ draw_step (Builder *builder, RefOp op)
     append_cast (builder, ref_draw_type (builder->rand, with_f64));
     return;
   }
+  /* No step makes vectors of frames or tensors. */
+  if (op == REF_FRAME && builder->stream.media >= REF_VIDEO)
+    op = REF_DELAY;
   if (ref_op_is_colour (op))
     make_video_to_suit (builder, op);
   reshape_to_suit (builder, op);
-  if (ref_op_needs_pictures (op))
-    slice_to_suit (builder);
+  slice_to_suit (builder, op);
   step = draw_arguments (builder, op, text);
 
   needs_cast = ref_step_needs_cast (&builder->stream, &step);
@@ -440,7 +453,7 @@ void
 ref_draw_chain (RefCase *self)
 {
   g_autoptr (GString) op = g_string_new (NULL);
-  Builder builder = {self, self->rand, self->input, op};
+  Builder builder = {self, self->rand, self->input, self->items, op};
   gboolean audio = self->input.media == REF_AUDIO;
   RefType type = self->input.type;
 

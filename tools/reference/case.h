@@ -39,7 +39,7 @@ typedef struct {
   RefOp ops[REF_MAX_STEPS]; /* casts and reshapes are added as needed */
   guint n_ops;
   gsize length; /* of a vector */
-  gsize rows; /* of a matrix */
+  gsize rows; /* of a matrix, or the outputs of a fir */
   gsize items; /* which then come in one buffer */
   gsize max_elements; /* roughly, for the sizes that the seed chooses */
   gboolean unfused;
@@ -53,7 +53,7 @@ typedef struct {
   gsize width, height;
   RefFilter filter;
   gdouble scale; /* of each side, by a resize, letterbox or remap */
-  gsize taps; /* along each axis of a blur or conv */
+  gsize taps; /* along each axis of a blur or conv, or of a fir */
   GstVideoFormat output; /* what downstream needs, if the result can be that */
 
   RefShape shape; /* of an item, in the place of a length, width and height */
@@ -61,6 +61,7 @@ typedef struct {
   gsize best; /* the K of topk and argtopk, if the vector is that long */
   gboolean remembers; /* the first operand is `prev`, and many others are */
   gboolean cut; /* the items come in several buffers after all */
+  RefFrameArguments frame;
 } RefRecipe;
 
 RefRecipe ref_recipe_covering (
@@ -103,6 +104,10 @@ RefRecipe ref_recipe_for_reduction (guint32 seed, guint reduction);
  * on each kind of shape. */
 #define REF_COVERING_ROWS 170
 RefRecipe ref_recipe_for_rows (
+    guint32 seed, guint index, const RefDevice *device);
+
+/* delay, fir, frame and rfft at random, among the others. */
+RefRecipe ref_recipe_for_signals (
     guint32 seed, guint index, const RefDevice *device);
 
 typedef struct {

@@ -29,7 +29,7 @@ gives_integers (const RefStep *step, gboolean from_integers)
   if (ref_op_takes_rows (step->op))
     return ref_op_gives_indices (step->op) ||
         (from_integers && (step->op == REF_SUM || ref_op_ranks (step->op)));
-  if (step->op == REF_SGEMV || step->op == REF_EMA ||
+  if (step->op == REF_SGEMV || step->op == REF_EMA || step->op >= REF_FIR ||
       ref_step_weighs_pixels (step))
     return FALSE;
   return ref_op_compares (step->op) ||
@@ -170,6 +170,29 @@ reduce (RefStream *stream, const RefStep *step)
     make_tensor (stream, without_axes (&stream->shape, step->axes));
 }
 
+static void
+make_frames (RefStream *stream, gsize length)
+{
+  gsize channels = stream->shape.axes[0];
+
+  cast (stream, REF_F32);
+  stream->media = REF_VECTORS;
+  stream->shape.axes[0] = length;
+  if (channels > 1)
+    make_tensor (stream, ref_shape (2, (gsize[]){length, channels}));
+}
+
+gsize
+ref_items_after (gsize items, const RefStep *step)
+{
+  const RefFrameArguments *frame = &step->frame;
+  gsize padded = items + (frame->reflects ? frame->length / 2 * 2 : 0);
+
+  if (step->op != REF_FRAME)
+    return items;
+  return padded < frame->length ? 0 : (padded - frame->length) / frame->hop + 1;
+}
+
 /* What is known of the pixels lasts only while they stay as they are. */
 static void
 forget_coding (RefStream *stream, RefOp op)
@@ -237,6 +260,18 @@ ref_stream_after (const RefStream *stream, const RefStep *step)
         cast (&next, REF_F32);
       next.working =
           ref_is_float (next.type) ? ref_stream_float_type (&next) : REF_I64;
+      break;
+    case REF_FIR:
+      if (step->operand.shape.rank == 3)
+        next.shape.axes[0] = step->operand.shape.axes[2];
+      break;
+    case REF_FRAME:
+      make_frames (&next, step->frame.length);
+      break;
+    case REF_RFFT:
+      cast (&next, REF_F32);
+      next.shape.axes[0] =
+          (stream->shape.axes[0] / 2 + 1) * (step->form == REF_COMPLEX ? 2 : 1);
       break;
     case REF_UNIT:
       scale_to_unit (&next);

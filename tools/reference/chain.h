@@ -22,8 +22,25 @@ typedef struct {
 } RefPictureArguments;
 
 typedef struct {
+  gsize length, hop;
+  enum {
+    REF_NO_WINDOW,
+    REF_HANN,
+    REF_HAMMING,
+  } window;
+  gboolean reflects;
+} RefFrameArguments;
+
+typedef enum {
+  REF_COMPLEX,
+  REF_POWER,
+  REF_MAGNITUDE,
+} RefSpectrumForm;
+
+typedef struct {
   RefOp op;
-  RefOperand operand; /* also a step's file, a LO, crop's X, pad, and ema's A */
+  /* Also a step's file, a LO, crop's X, pad, ema's A, and the delays. */
+  RefOperand operand;
   RefOperand second; /* a HI, sgemv's y, or crop's Y */
   RefNumber alpha, beta;
   RefType type; /* of a cast */
@@ -37,9 +54,12 @@ typedef struct {
   guint axes; /* the set that makes a row */
   gsize best; /* the K of topk and argtopk */
   gboolean gives_difference; /* of ema */
+  RefFrameArguments frame;
+  RefSpectrumForm form;
 } RefStep;
 
 RefStream ref_stream_after (const RefStream *stream, const RefStep *step);
+gsize ref_items_after (gsize items, const RefStep *step);
 /* What leaves if @stream is the last step's. Sets *@factor, unless that is
  * NULL, to what undoes a `unit`, or to 1. */
 RefStream ref_stream_leaving (const RefStream *stream, gdouble *factor);

@@ -214,19 +214,24 @@ draw_file_shape (GRand *rand, const RefStream *stream)
   return shape;
 }
 
+static FileForm
+draw_file_form (GRand *rand, const RefShape *shape)
+{
+  if (shape->rank == 1)
+    return ref_draw_below (rand, AS_TEXT + 1);
+  /* In text, one row or one column would be a vector. */
+  return shape->rank == 2 && shape->axes[0] > 1 && shape->axes[1] > 1 &&
+          g_rand_boolean (rand)
+      ? AS_TEXT
+      : AS_NPY;
+}
+
 static RefOperand
 draw_file (RefCase *self, RefShape shape, gboolean integer, GString *text)
 {
   RefOperand operand = new_operand (shape, integer);
   RefType type = draw_file_type (self->rand, integer);
-  FileForm form = AS_NPY;
-
-  /* In text, one row or one column would be a vector. */
-  if (shape.rank == 1)
-    form = ref_draw_below (self->rand, AS_TEXT + 1);
-  else if (shape.rank == 2 && shape.axes[0] > 1 && shape.axes[1] > 1 &&
-      g_rand_boolean (self->rand))
-    form = AS_TEXT;
+  FileForm form = draw_file_form (self->rand, &shape);
 
   for (gsize i = 0; i < ref_shape_count (&shape); i++)
     operand.values[i] = form == AS_TEXT
@@ -387,4 +392,23 @@ ref_draw_weights (RefCase *self, gsize rows, gsize columns, GString *text)
         ref_round (type, g_rand_double_range (self->rand, -0.5, 1) * scale);
   write_file (self, &kernel, type, form, text);
   return kernel;
+}
+
+RefOperand
+ref_draw_taps (RefCase *self, RefShape shape, GString *text)
+{
+  RefOperand taps = new_operand (shape, ref_draw_chance (self->rand, 6));
+  RefType type = draw_file_type (self->rand, taps.integer);
+  gboolean whole = taps.integer || self->recipe.flavour == REF_SMALL_INTEGERS;
+  gsize terms = shape.axes[0] * (shape.rank == 3 ? shape.axes[1] : 1);
+
+  /* Keeps the results within the range of samples. */
+  for (gsize i = 0; i < ref_shape_count (&shape); i++) {
+    gdouble tap = g_rand_double_range (self->rand, -0.7, 1);
+
+    taps.values[i] =
+        ref_round (type, whole ? rint (4 * tap) : tap / sqrt ((gdouble) terms));
+  }
+  write_file (self, &taps, type, draw_file_form (self->rand, &shape), text);
+  return taps;
 }

@@ -30,6 +30,8 @@ RefOperand ref_draw_map (RefCase *self, gsize width, gsize height,
 /* A file for conv. */
 RefOperand ref_draw_weights (
     RefCase *self, gsize rows, gsize columns, GString *text);
+/* A file for fir. */
+RefOperand ref_draw_taps (RefCase *self, RefShape shape, GString *text);
 
 /* Takes @contents, and appends "@PATH". */
 void ref_add_file (

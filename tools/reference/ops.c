@@ -9,7 +9,8 @@ const gchar *const ref_op_names[REF_N_OPS] = {"add", "sub", "mul", "min", "max",
     "luma", "demosaic", "resize", "letterbox", "crop", "flip", "rotate",
     "remap", "blur", "conv", "atan2", "where", "&&", "||", "!", "sum", "mean",
     "rms", "norm", "std", "amin", "amax", "argmin", "argmax", "topk", "argtopk",
-    "softmax", "normalize", "standardize", "autorange", "ema"};
+    "softmax", "normalize", "standardize", "autorange", "ema", "delay", "fir",
+    "frame", "rfft"};
 
 guint
 ref_op_count_arguments (RefOp op)

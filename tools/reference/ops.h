@@ -86,6 +86,10 @@ typedef enum {
   REF_STANDARDIZE,
   REF_AUTORANGE,
   REF_EMA,
+  REF_DELAY, /* from here to rfft, of signals */
+  REF_FIR,
+  REF_FRAME,
+  REF_RFFT,
   REF_N_OPS,
 } RefOp;
 
@@ -168,6 +172,12 @@ static inline gboolean
 ref_op_gives_indices (RefOp op)
 {
   return op == REF_ARGMIN || op == REF_ARGMAX || op == REF_ARGTOPK;
+}
+
+static inline gboolean
+ref_op_takes_signals (RefOp op)
+{
+  return op >= REF_DELAY && op <= REF_RFFT;
 }
 
 /* As a function in a formula, so with the value. */

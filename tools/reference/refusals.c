@@ -7,8 +7,8 @@ has_floats (const RefStep *step)
     return ref_formulas_have_floats (step->formulas);
   if (step->op == REF_LUT)
     return !step->operand.integer;
-  return step->op == REF_EMA || ref_step_needs_floats (step) ||
-      ref_step_weighs_pixels (step);
+  return step->op == REF_EMA || step->op == REF_FIR ||
+      ref_step_needs_floats (step) || ref_step_weighs_pixels (step);
 }
 
 gboolean

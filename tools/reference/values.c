@@ -27,8 +27,8 @@ ref_values_at (const RefValues *values, RefPlace place)
   return values->ranges[(row * axes[1] + place.x) * axes[0] + place.component];
 }
 
-static gssize
-mirror (gssize position, gsize size)
+gssize
+ref_mirror (gssize position, gsize size)
 {
   gssize last = (gssize) size - 1;
 
@@ -40,8 +40,8 @@ mirror (gssize position, gsize size)
 RefRange
 ref_values_mirrored_at (const RefValues *values, RefPlace place)
 {
-  place.x = mirror (place.x, values->stream.shape.axes[1]);
-  place.y = mirror (place.y, values->stream.shape.axes[2]);
+  place.x = ref_mirror (place.x, values->stream.shape.axes[1]);
+  place.y = ref_mirror (place.y, values->stream.shape.axes[2]);
   return ref_values_at (values, place);
 }
 

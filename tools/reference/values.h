@@ -20,6 +20,9 @@ typedef struct {
 gsize ref_values_count (const RefValues *values);
 RefPlace ref_values_place (const RefValues *values, gsize index);
 RefRange ref_values_at (const RefValues *values, RefPlace place);
+/* Reflects @position about the first and the last of @size, until it is inside.
+ */
+gssize ref_mirror (gssize position, gsize size);
 /* A place outside the frame is mirrored about the edge pixel. */
 RefRange ref_values_mirrored_at (const RefValues *values, RefPlace place);
 
