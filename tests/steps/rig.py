@@ -30,8 +30,8 @@ class Refused(Exception):
 
 
 def samples_of(op, data, caps, then='', **files):
-    """What one buffer gives. `@a.npy` is files['a'], and `then` is what
-    follows the element: `! ELEMENT`."""
+    """What one buffer gives, or a list of them. `@a.npy` is files['a'], and
+    `then` is what follows the element: properties, or `! ELEMENT`."""
     pipeline = Gst.parse_launch(
         f'appsrc name=in ! gpuvecop name=op {PROPERTIES} {then} '
         '! appsink name=out sync=false wait-on-eos=false')
@@ -47,7 +47,8 @@ def feed(pipeline, data, caps):
     source = pipeline.get_by_name('in')
     source.props.caps = Gst.Caps.from_string(caps)
     pipeline.set_state(Gst.State.PAUSED)
-    source.emit('push-buffer', Gst.Buffer.new_wrapped(data.tobytes()))
+    for piece in data if isinstance(data, list) else [data]:
+        source.emit('push-buffer', Gst.Buffer.new_wrapped(piece.tobytes()))
     source.emit('end-of-stream')
     return drain(pipeline)
 
