@@ -33,6 +33,13 @@ typedef struct {
   gfloat has_past;
 } Scan;
 
+typedef struct {
+  const GvFourierLoops *loops;
+  const GvFourier *fourier;
+  const GvView *input, *twiddles;
+  gfloat *work;
+} Transform;
+
 struct GvHostStage {
   GvPlane padded[GV_MAX_PLANES];
   guint n_padded;
@@ -43,6 +50,7 @@ struct GvHostStage {
   GvFolder *folder;
   Product product;
   Scan scan;
+  Transform transform;
 };
 
 static gpointer
@@ -123,6 +131,19 @@ prepare_scan (Scan *scan, GvLowering *lowering)
       gv_plan_source_number (lowering->plan, stage, 2));
 }
 
+static gboolean
+prepare_transform (Transform *transform, GvLowering *lowering, GError **error)
+{
+  const GvStage *stage = lowering->stage;
+  const GvFourierLoops *loops = lowering->loops->fourier;
+
+  *transform = (Transform){loops, &stage->fourier,
+      &lowering->views[gv_stage_source (stage, 0)],
+      &lowering->views[gv_stage_source (stage, 1)],
+      alloc_floats (lowering, loops->work_count (&stage->fourier), error)};
+  return transform->work != NULL;
+}
+
 GvHostStage *
 gv_host_stage_new (GvLowering *lowering, GError **error)
 {
@@ -136,6 +157,11 @@ gv_host_stage_new (GvLowering *lowering, GError **error)
       stage->kind == GV_STAGE_FOLD ? gv_folder_new (lowering) : NULL;
   if (stage->kind == GV_STAGE_SCAN) {
     prepare_scan (&self->scan, lowering);
+    return self;
+  }
+  if (stage->kind == GV_STAGE_FOURIER) {
+    if (!prepare_transform (&self->transform, lowering, error))
+      g_clear_pointer (&self, gv_host_stage_free);
     return self;
   }
   if (stage->kind == GV_STAGE_PRODUCT) {
@@ -205,6 +231,16 @@ run_scan (GvHostStage *self, gsize items)
 }
 
 static void
+run_transform (GvHostStage *self, gsize vectors)
+{
+  const Transform *transform = &self->transform;
+
+  transform->loops->transform (transform->fourier,
+      (const gfloat *) transform->twiddles->data, transform->work,
+      self->output->data, transform->input->data, vectors);
+}
+
+static void
 clear_row_padding (const GvPlane *plane, guint8 *frame)
 {
   guint8 *gap = frame + plane->offset + plane->row_size;
@@ -222,6 +258,9 @@ gv_host_stage_run (GvHostStage *self, gsize items)
     gv_folder_run (self->folder, self->sweep, items);
   else if (self->scan.loop)
     run_scan (self, items);
+  else if (self->transform.loops)
+    run_transform (
+        self, items * self->points / self->transform.fourier->length);
   else if (self->rows)
     gv_rows_forget (self->rows);
   else

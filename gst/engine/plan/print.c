@@ -202,16 +202,34 @@ append_fold (GString *text, const GvPlan *plan, const GvStage *stage)
 }
 
 static void
+append_fourier (GString *text, const GvFourier *fourier)
+{
+  static const gchar *const names[] = {[GV_SPECTRUM_COMPLEX] = "complex bins",
+      [GV_SPECTRUM_POWER] = "powers",
+      [GV_SPECTRUM_MAGNITUDE] = "magnitudes"};
+
+  g_string_append_printf (text, "%zu %s of each %zu", fourier->length / 2 + 1,
+      names[fourier->spectrum], fourier->length);
+  for (guint i = 0; i < fourier->n_passes; i++)
+    g_string_append_printf (
+        text, "%s%u", i ? " x " : ", in passes of ", fourier->radices[i]);
+  g_string_append (text, "; ");
+}
+
+static void
 append_heading (GString *text, const GvPlan *plan, const GvStage *stage)
 {
   static const gchar *const kinds[] = {[GV_STAGE_PRODUCT] = "product of ",
       [GV_STAGE_KERNEL] = "kernel of ",
+      [GV_STAGE_FOURIER] = "Fourier transform of ",
       [GV_STAGE_SCAN] = "running average of "};
   g_autofree gchar *label = gv_stage_label (plan, stage);
 
   g_string_append_printf (text, "  %s: ", label);
   if (stage->kind == GV_STAGE_FOLD)
     append_fold (text, plan, stage);
+  if (stage->kind == GV_STAGE_FOURIER)
+    append_fourier (text, &stage->fourier);
   for (guint i = 0; i < stage->sources->len; i++) {
     g_string_append (text, i > 0 ? ", " : kinds[stage->kind]);
     append_slot (text, plan, gv_stage_source (stage, i));
