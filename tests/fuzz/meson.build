@@ -9,6 +9,7 @@ foreach target, shared : {
   'chain': ['planning.c'],
   'formula': ['planning.c'],
   'npy': [],
+  'spirv': [],
   'text': [],
 }
   executable('fuzz-' + target, target + '.c', shared,

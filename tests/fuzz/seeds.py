@@ -1,7 +1,11 @@
 """Writes each target's first inputs into FOLDER/TARGET."""
 import io
+import os
 import pathlib
+import shutil
+import subprocess
 import sys
+import tempfile
 
 import numpy as np
 
@@ -29,6 +33,7 @@ CHAINS = [
     'flatten,sgemv:@wide.npy:y=sink_1,tanh,sigmoid,exp,log,sqrt,pow:2',
     'sub,abs,neg,min:1:p7:3,max:sink_2,increment,sgemv',
     'kernel:@a%2Cb.cl:scale:p0:@vector.npy:type=u8:length=3:dims=2:local=2x2',
+    'kernel:@a%2Cb.cl:scale:grid=4x6x2:local=2x3x1',
     'floor,ceil,trunc,round,square,log2,log10,sin,cos,mul:-6dB',
     'floordiv:3,mod:-7,truncdiv:@row.csv,gt:1,ge:2,lt:p0,le:1:2:3,eq,ne\0p1',
     'lut:@row.csv,lut:@matrix.npy,cast:u8',
@@ -65,6 +70,28 @@ FORMULAS = [
     'abs(x-prev)>prev[-1]*k:k=prev',
 ]
 
+# Each with its options, and short enough for the fuzzer's -max_len.
+KERNELS = {
+    'kernel void add (global const uchar *a, float k, global half *b)'
+    '{ vstore_half_rte (a[0] + k, 0, b); }': '',
+    '__attribute__ ((reqd_work_group_size (2, 1, 1)))'
+    'kernel void mixed (constant int2 *a, local long *b, sampler_t c) {}': '',
+    'kernel void add (global long *a)'
+    '{ switch (*a) { case 1: *a = 5; case 7: a[1] = 2; } }': '',
+    'kernel void add (global uint *a)'
+    '{ *a = intel_sub_group_block_read (a); }': '-cl-std=CL2.0',
+}
+
+
+def compiled(source, options):
+    with tempfile.TemporaryDirectory() as folder:
+        pathlib.Path(folder, 'k.cl').write_text(source)
+        subprocess.run(
+            ['ocloc', 'compile', '-q', '-file', 'k.cl', '-spv_only', '-device',
+             'adln', '-options', options, '-output', 'k', '-output_no_suffix'],
+            cwd=folder, check=True)
+        return pathlib.Path(folder, 'k.spv').read_bytes()
+
 
 def saved(array, version=None):
     stream = io.BytesIO()
@@ -85,6 +112,8 @@ def seeds():
                 saved(np.asfortranarray(cube.astype('>i2')), (2, 0)),
                 saved(cube > 3, (3, 0)),
                 saved(np.array(1.5))],
+        'spirv': [compiled(*kernel) for kernel in KERNELS.items()
+                  if shutil.which('ocloc') or os.getenv('CI') == 'true'],
         # See chain.c for the bytes before the text.
         'chain': [bytes([stream, stream, flags(chain)]) + chain.encode()
                   for chain in CHAINS for stream in range(STREAMS)],

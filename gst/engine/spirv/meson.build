@@ -1,0 +1,6 @@
+engine_sources += files(
+  'check.c',
+  'entry.c',
+  'grammar.c',
+  'spirv.c',
+)
