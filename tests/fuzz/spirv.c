@@ -1,6 +1,7 @@
 #include "fuzz.h"
 
 #include "engine/spirv/entry.h"
+#include "engine/spirv/read.h"
 
 /* The seeds have all but the last. */
 static const gchar *const names[] = {"add", "mixed", "absent"};

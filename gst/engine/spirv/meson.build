@@ -2,5 +2,6 @@ engine_sources += files(
   'check.c',
   'entry.c',
   'grammar.c',
+  'read.c',
   'spirv.c',
 )

@@ -1,10 +1,7 @@
-/* A SPIR-V module with OpenCL kernels. Drivers end the process on many a faulty
- * one, and take others in silence, so its form is checked here first. */
+/* A SPIR-V module with OpenCL kernels, whose form has been checked. */
 #pragma once
 
 #include "engine/error.h"
-
-#define GV_MAX_SPIRV_SIZE ((gsize) 16 << 20)
 
 /* As a module's header has it. */
 #define GV_SPIRV_VERSION(major, minor) ((guint) (major) << 16 | (minor) << 8)
@@ -19,8 +16,6 @@ typedef struct {
   GHashTable *definitions; /* private: the instruction for each id */
 } GvSpirv;
 
-/* Copies @bytes. Messages do not name the file. */
-GvSpirv *gv_spirv_read (gconstpointer bytes, gsize size, GError **error);
 GvSpirv *gv_spirv_ref (GvSpirv *spirv);
 void gv_spirv_unref (GvSpirv *spirv);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvSpirv, gv_spirv_unref)
