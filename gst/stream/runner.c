@@ -5,7 +5,7 @@
 struct GstGpuvecRunner {
   GstGpuvecReporter *reporter;
   GstGpuvecSupply supply; /* owns all but the element */
-  gint flushing, restarts; /* atomic */
+  gint flushing, flushes, restarts; /* atomic */
 
   GstGpuvecImporter *importer;
   gboolean has_video;
@@ -15,6 +15,7 @@ struct GstGpuvecRunner {
   guint max_in_flight;
 
   GvJob next; /* its pN and read_back carry over from job to job */
+  GvBlock *curves;
   guint64 jobs;
   GvTicket tickets[GST_GPUVEC_MAX_IN_FLIGHT];
 };
@@ -52,6 +53,7 @@ void
 gst_gpuvec_runner_stop (GstGpuvecRunner *self)
 {
   self->plan = NULL;
+  gst_gpuvec_runner_set_curves (self, NULL);
   g_clear_pointer (&self->importer, gst_gpuvec_importer_free);
   g_clear_pointer (&self->program, gv_program_free);
   g_clear_pointer (&self->supply.counters, gv_counters_unref);
@@ -110,8 +112,10 @@ gst_gpuvec_runner_restart (GstGpuvecRunner *self)
 void
 gst_gpuvec_runner_set_flushing (GstGpuvecRunner *self, gboolean flushing)
 {
-  if (!flushing)
+  if (!flushing) {
     gst_gpuvec_runner_restart (self);
+    g_atomic_int_inc (&self->flushes);
+  }
   g_atomic_int_set (&self->flushing, flushing);
 }
 
@@ -119,6 +123,12 @@ gboolean
 gst_gpuvec_runner_is_flushing (const GstGpuvecRunner *self)
 {
   return g_atomic_int_get (&self->flushing);
+}
+
+guint
+gst_gpuvec_runner_count_flushes (const GstGpuvecRunner *self)
+{
+  return (guint) g_atomic_int_get (&self->flushes);
 }
 
 GstGpuvecSupply
@@ -151,6 +161,13 @@ const gdouble *
 gst_gpuvec_runner_params (const GstGpuvecRunner *self)
 {
   return self->next.params;
+}
+
+void
+gst_gpuvec_runner_set_curves (GstGpuvecRunner *self, GvBlock *block)
+{
+  g_clear_pointer (&self->curves, gv_block_free);
+  self->curves = block;
 }
 
 gboolean
@@ -192,6 +209,9 @@ gst_gpuvec_runner_run (GstGpuvecRunner *self,
   }
   self->next.items = items;
   memset (self->next.views, 0, self->plan->n_stream_slots * sizeof (GvView));
+  if (self->curves)
+    self->next.views[GV_SLOT_CURVES] =
+        (GvView){self->curves, .data = gv_block_storage (self->curves)->host};
   *output = NULL;
 
   gboolean done = !self->has_video ||
@@ -203,6 +223,7 @@ gst_gpuvec_runner_run (GstGpuvecRunner *self,
   if (self->has_video)
     done &=
         gst_gpuvec_importer_end (self->importer, &self->next, ticket, &error);
+  gst_gpuvec_runner_set_curves (self, NULL);
 
   if (ticket) {
     self->tickets[self->jobs++ % GST_GPUVEC_MAX_IN_FLIGHT] = ticket;

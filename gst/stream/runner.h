@@ -43,6 +43,8 @@ void gst_gpuvec_runner_restart (GstGpuvecRunner *self);
 /* Any thread. While it is set, no wait for the device lasts. */
 void gst_gpuvec_runner_set_flushing (GstGpuvecRunner *self, gboolean flushing);
 gboolean gst_gpuvec_runner_is_flushing (const GstGpuvecRunner *self);
+/* Any thread. It rises at each start and at the end of each flush. */
+guint gst_gpuvec_runner_count_flushes (const GstGpuvecRunner *self);
 
 /* The rest need a loaded plan. */
 
@@ -57,6 +59,8 @@ void gst_gpuvec_runner_note_discont (GstGpuvecRunner *self);
 void gst_gpuvec_runner_set_params (
     GstGpuvecRunner *self, const gdouble params[GV_N_PARAMS]);
 const gdouble *gst_gpuvec_runner_params (const GstGpuvecRunner *self);
+/* Takes @block, which is the next job's GV_SLOT_CURVES. */
+void gst_gpuvec_runner_set_curves (GstGpuvecRunner *self, GvBlock *block);
 /* Takes note of downstream's answer to an allocation query. FALSE if it has to
  * be asked again, since a flush may have cut it short. */
 gboolean gst_gpuvec_runner_note_allocation (
