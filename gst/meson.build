@@ -28,6 +28,7 @@ subdir('mix')
 
 elements_lib = static_library('gvelements', mix_sources,
   files(
+    'caps/audio.c',
     'caps/caps.c',
     'caps/encoding.c',
     'caps/formats.c',
@@ -68,6 +69,7 @@ elements_lib = static_library('gvelements', mix_sources,
     'stream/output.c',
     'stream/reporter.c',
     'stream/runner.c',
+    'stream/samples.c',
   ),
   dependencies: [engine_dep] + gst_deps,
   pic: true)

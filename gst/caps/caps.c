@@ -2,6 +2,7 @@
 
 #include <gst/audio/audio.h>
 
+#include "caps/audio.h"
 #include "caps/encoding.h"
 
 #define USUAL_TENSOR_RANK 4
@@ -75,7 +76,8 @@ read_shape (const GstStructure *structure, GvLayout *layout)
     case GV_MEDIA_VECTORS:
       return get_side (structure, "length", &layout->shape[0]);
     case GV_MEDIA_AUDIO:
-      return has_string_or_none (structure, "layout", "interleaved") &&
+      return (has_string_or_none (structure, "layout", "interleaved") ||
+                 has_string_or_none (structure, "layout", "non-interleaved")) &&
           get_side (structure, "rate", &rate) &&
           get_side (structure, "channels", &layout->shape[0]);
     case GV_MEDIA_VIDEO:
@@ -119,7 +121,8 @@ gst_gpuvec_caps_to_layout (
   g_autofree gchar *text = gst_caps_to_string (caps);
   return gv_fail (error, GV_ERROR_STREAM,
       "the caps %s are incomplete or not supported; give vectors with a type "
-      "and length, interleaved audio, video with a format and size, or one "
+      "and length, audio with a rate and channels, video with a format and "
+      "size, or one "
       "static tensor with its dimensions",
       text);
 }
@@ -216,6 +219,8 @@ gst_gpuvec_caps_for_output (
     gst_structure_foreach (from, copy_field, to);
   gst_structure_set (to, gst_gpuvec_type_field (output->media), G_TYPE_STRING,
       format->name, NULL);
+  if (output->media == GV_MEDIA_AUDIO)
+    gst_structure_set (to, "layout", G_TYPE_STRING, "interleaved", NULL);
 
   if (length_field) {
     if (get_side (to, length_field, &length_before) && length_before != length)
@@ -370,6 +375,9 @@ gst_gpuvec_caps_fixate_output (GstCaps *offer, GstCaps *wanted, GError **error)
 
   if (!gst_gpuvec_caps_check_output (offer, wanted, error))
     return NULL;
+
+  g_autoptr (GstCaps) kept = gst_gpuvec_audio_keep_own_format (offer, wanted);
+  offer = kept;
   for (guint i = 0; has_own_order (offer) && !best; i++) {
     best = gst_caps_copy_nth (offer, i);
     if (!gst_caps_can_intersect (best, wanted))

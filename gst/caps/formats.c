@@ -21,12 +21,16 @@ static const gchar *const type_fields[] = {
 static const struct {
   const gchar *name;
   GvType type;
+  GvSamples samples;
 } audio_formats[] = {
     {"F32LE", GV_TYPE_F32},
     {"S32LE", GV_TYPE_I32},
     {"S16LE", GV_TYPE_I16},
     {"S8", GV_TYPE_I8},
     {"F64LE", GV_TYPE_F64},
+    {"S24_32LE", GV_TYPE_I32, GV_SAMPLES_S24_32},
+    {"S24LE", GV_TYPE_I32, GV_SAMPLES_S24},
+    {"U8", GV_TYPE_I8, GV_SAMPLES_U8},
 };
 
 /* Colour comes first, so that a source that takes the first loses nothing. */
@@ -64,6 +68,15 @@ static GvLayout
 plain_format (GvMedia media, GvType type)
 {
   return (GvLayout){.media = media, .type = type, .rank = 1, .shape = {1}};
+}
+
+static GvLayout
+audio_format (guint index)
+{
+  GvLayout layout = plain_format (GV_MEDIA_AUDIO, audio_formats[index].type);
+
+  layout.samples = audio_formats[index].samples;
+  return layout;
 }
 
 static GvLayout
@@ -115,8 +128,7 @@ list_formats (void)
     add_format (
         formats, plain_format (GV_MEDIA_VECTORS, type), gv_types[type].name);
   for (guint i = 0; i < G_N_ELEMENTS (audio_formats); i++)
-    add_format (formats, plain_format (GV_MEDIA_AUDIO, audio_formats[i].type),
-        audio_formats[i].name);
+    add_format (formats, audio_format (i), audio_formats[i].name);
   for (guint i = 0; i < G_N_ELEMENTS (video_formats); i++)
     add_format (formats, video_format (i), video_formats[i].name);
   for (GvType type = GV_TYPE_I8; type < GV_N_TYPES; type++)
@@ -149,6 +161,8 @@ gst_gpuvec_kinds_of (const GvChain *chain, GstPadDirection direction)
 {
   GstGpuvecKinds kinds = GST_GPUVEC_PACKED_KINDS;
 
+  if (gv_chain_step (chain, 0)->info->flags & GV_STEP_NORMALISES)
+    kinds |= GST_GPUVEC_U8_AUDIO_KIND;
   if (direction == GST_PAD_SRC)
     return gv_chain_has (chain, 0, GV_STEP_CONVERTS_COLOUR)
         ? kinds | 1u << GV_PIXELS_YUV
@@ -158,6 +172,16 @@ gst_gpuvec_kinds_of (const GvChain *chain, GstPadDirection direction)
   if (gv_chain_has (chain, 0, GV_STEP_DEMOSAICS))
     kinds |= 1u << GV_PIXELS_BAYER;
   return kinds;
+}
+
+gboolean
+gst_gpuvec_format_can_replace (
+    const GstGpuvecFormat *format, const GstGpuvecFormat *own)
+{
+  return format != own && format->layout.media == GV_MEDIA_AUDIO &&
+      own->layout.media == GV_MEDIA_AUDIO &&
+      format->layout.type == own->layout.type &&
+      format->layout.samples != GV_SAMPLES_U8;
 }
 
 static const gchar *
@@ -221,6 +245,19 @@ add_spelling (GstStructure *structure, const gchar *field, const GValue *value)
   gst_structure_take_value (structure, field, &merged);
 }
 
+void
+gst_gpuvec_structure_add_choice (
+    GstStructure *structure, const gchar *field, const gchar *choice)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  g_value_set_static_string (g_value_init (&value, G_TYPE_STRING), choice);
+  if (gst_structure_has_field (structure, field))
+    add_spelling (structure, field, &value);
+  else
+    gst_structure_set_value (structure, field, &value);
+}
+
 GstStructure *
 gst_gpuvec_format_structure (
     const GstGpuvecFormat *format, GstPadDirection direction)
@@ -229,15 +266,13 @@ gst_gpuvec_format_structure (
   GstStructure *structure = gst_structure_new (media_name (format),
       type_fields[media], G_TYPE_STRING, format->name, NULL);
 
-  if (format->alias && direction == GST_PAD_SINK) {
-    GValue alias = G_VALUE_INIT;
-
-    g_value_set_static_string (
-        g_value_init (&alias, G_TYPE_STRING), format->alias);
-    add_spelling (structure, type_fields[media], &alias);
-  }
+  if (format->alias && direction == GST_PAD_SINK)
+    gst_gpuvec_structure_add_choice (
+        structure, type_fields[media], format->alias);
   if (media == GV_MEDIA_AUDIO) {
     gst_structure_set (structure, "layout", G_TYPE_STRING, "interleaved", NULL);
+    if (direction == GST_PAD_SINK)
+      gst_gpuvec_structure_add_choice (structure, "layout", "non-interleaved");
     set_positive_range (structure, "rate");
   } else if (media == GV_MEDIA_VIDEO) {
     set_positive_range (structure, "width");

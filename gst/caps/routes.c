@@ -11,6 +11,7 @@ typedef struct {
   const GstGpuvecFormat *in, *out;
   gsize in_length, out_length; /* if they are known */
   gboolean converts; /* to other formats than @out, if need be */
+  gboolean is_last_resort; /* @out only replaces the result's own format */
   gboolean has_new_pixels, swaps_sides;
   GvForecast forecast;
 } Route;
@@ -92,7 +93,8 @@ carry_the_rest (const Route *route, const GstStructure *from, GstStructure *to)
 {
   const GvMedia media = route->in->layout.media;
   const gchar *const always[] = {gst_gpuvec_type_field (media), "length",
-      "channels", "dimensions", "num_tensors", "width", "height", NULL};
+      "channels", "layout", "dimensions", "num_tensors", "width", "height",
+      NULL};
   const gchar *const with_format[] = {"colorimetry", "chroma-site", NULL};
   const gchar *const with_geometry[] = {"interlace-mode", "field-order", NULL};
 
@@ -253,6 +255,25 @@ add_routes_for_small_frames (GArray *routes)
   }
 }
 
+static void
+add_last_resorts (GArray *routes)
+{
+  const guint n_routes = routes->len;
+  guint count;
+  const GstGpuvecFormat *formats = gst_gpuvec_formats (&count);
+
+  for (guint r = 0; r < n_routes; r++) {
+    Route route = g_array_index (routes, Route, r);
+    const GstGpuvecFormat *own = route.out;
+
+    route.is_last_resort = TRUE;
+    for (route.out = formats; route.out < formats + count; route.out++) {
+      if (gst_gpuvec_format_can_replace (route.out, own))
+        g_array_append_val (routes, route);
+    }
+  }
+}
+
 /* One for each way in which the sides that are open may turn out. */
 static void
 add_routes_from (
@@ -311,6 +332,28 @@ follow_untyped (const GArray *routes, GstPadDirection direction,
   }
 }
 
+/* Takes @result, and adds where each structure of @caps leads. */
+static GstCaps *
+follow_all (const GArray *routes, gboolean last_resorts,
+    GstPadDirection direction, const GstCaps *caps, GstCaps *result)
+{
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    const GstStructure *given = gst_caps_get_structure (caps, i);
+    GstCaps *part = gst_caps_new_empty ();
+
+    if (!last_resorts)
+      follow_untyped (routes, direction, given, part);
+    for (guint r = 0; r < routes->len; r++) {
+      const Route *route = &g_array_index (routes, Route, r);
+
+      if (route->is_last_resort == last_resorts)
+        follow (route, direction, given, part);
+    }
+    result = gst_caps_merge (result, part);
+  }
+  return result;
+}
+
 GstCaps *
 gst_gpuvec_routes_transform (
     const GvChain *chain, GstPadDirection direction, const GstCaps *caps)
@@ -330,17 +373,10 @@ gst_gpuvec_routes_transform (
       add_routes_from (routes, chain, &formats[i]);
   }
   add_routes_for_small_frames (routes);
+  add_last_resorts (routes);
 
-  for (guint i = 0; i < gst_caps_get_size (usable); i++) {
-    const GstStructure *given = gst_caps_get_structure (usable, i);
-    GstCaps *part = gst_caps_new_empty ();
-
-    follow_untyped (routes, direction, given, part);
-    for (guint r = 0; r < routes->len; r++)
-      follow (&g_array_index (routes, Route, r), direction, given, part);
-    result = gst_caps_merge (result, part);
-  }
-  return result;
+  result = follow_all (routes, FALSE, direction, usable, result);
+  return follow_all (routes, TRUE, direction, usable, result);
 }
 
 void

@@ -1,10 +1,12 @@
 #include "element/advice.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "caps/caps.h"
 #include "engine/forecast.h"
 #include "engine/plan/reach.h"
+#include "engine/planner.h"
 #include "engine/steps/table.h"
 
 /* Normalised pixels span about 5, for networks trained on ImageNet. */
@@ -23,6 +25,20 @@ find_unit (const GvChain *chain)
   return index;
 }
 
+/* Of the samples before they are cut to 24 bits. */
+static GvReach
+estimate_reach (const GvChain *chain, const GvPlan *plan, const gdouble *params)
+{
+  if (plan->output.samples == GV_SAMPLES_PLAIN)
+    return gv_plan_reach (plan, params);
+
+  GvPlanSpec spec = {.fuse = plan->fuses, .wrap = plan->wrap};
+  memcpy (spec.inputs, plan->inputs, sizeof spec.inputs);
+
+  g_autoptr (GvPlan) uncut = gv_plan_chain (chain, &spec, NULL);
+  return gv_plan_reach (uncut ? uncut : plan, params);
+}
+
 /* The plan's estimate cannot see that a row's extremes belong to its terms. So
  * of such steps, only the bounds of an autorange that is only moved on count.
  */
@@ -30,7 +46,7 @@ static GvReach
 find_reach (const GvChain *chain, const GvPlan *plan, const gdouble *params)
 {
   if (!gv_chain_has (chain, 0, GV_STEP_SETS_RANGE))
-    return gv_plan_reach (plan, params);
+    return estimate_reach (chain, plan, params);
 
   guint last = chain->steps->len - 1;
   while (

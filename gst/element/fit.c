@@ -1,5 +1,6 @@
 #include "element/fit.h"
 
+#include "caps/audio.h"
 #include "caps/caps.h"
 #include "caps/encoding.h"
 #include "caps/picture.h"
@@ -84,6 +85,8 @@ make_offer (const GvChain *chain, const GvPlan *plan, const GstCaps *input)
 
   GstCaps *offer = gst_gpuvec_caps_for_output (
       &plan->output, input, gv_forecast_makes_new_picture (&forecast));
+  if (plan->output.media == GV_MEDIA_AUDIO)
+    gst_gpuvec_audio_offer_substitutes (offer);
   if (forecast.remixes)
     gst_gpuvec_caps_offer_any_mask (offer);
   return plan->output.media == GV_MEDIA_VIDEO

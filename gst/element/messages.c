@@ -3,6 +3,8 @@
 #include <gst/video/video.h>
 #include <string.h>
 
+#include "stream/samples.h"
+
 #define MOST_VALUES 4096
 
 static gboolean
@@ -89,8 +91,10 @@ read_last_item (GstBuffer *buffer, const GvLayout *layout, GError **error)
           ? read_frame (buffer, layout, item->data)
           : gst_buffer_extract (buffer,
                 (count_items (buffer, layout) - 1) * size, item->data,
-                size) == size)
+                size) == size) {
+    gst_gpuvec_samples_unpack_item (layout, item->data);
     return g_steal_pointer (&item);
+  }
   gv_fail (error, GV_ERROR_STREAM,
       "a result in downstream's memory cannot be mapped for `post-messages`; "
       "set zero-copy=off");

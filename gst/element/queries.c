@@ -1,5 +1,6 @@
 #include "element/queries.h"
 
+#include "caps/audio.h"
 #include "caps/caps.h"
 #include "element/context.h"
 #include "element/refusal.h"
@@ -20,9 +21,11 @@ answer_with_template (
   g_autoptr (GstCaps) template = gst_gpuvec_template_caps (direction);
   g_autoptr (GstCaps) formats =
       filter ? gst_gpuvec_setup_formats (setup, direction) : NULL;
-  g_autoptr (GstCaps) result = gst_gpuvec_caps_narrow (
-      formats && gst_caps_can_intersect (formats, filter) ? formats : template,
-      filter);
+  GstCaps *all =
+      formats && gst_caps_can_intersect (formats, filter) ? formats : template;
+  g_autoptr (GstCaps) result = direction == GST_PAD_SINK
+      ? gst_gpuvec_audio_narrow_input (all, filter)
+      : gst_gpuvec_caps_narrow (all, filter);
   gst_query_set_caps_result (query, result);
   return TRUE;
 }
@@ -93,7 +96,8 @@ gst_gpuvec_query_input_caps (
   g_autoptr (GstCaps) accepted = ask_downstream (parts, filter);
   g_autoptr (GstCaps) suitable =
       gst_gpuvec_setup_route_caps (parts->setup, GST_PAD_SRC, accepted);
-  g_autoptr (GstCaps) possible = gst_gpuvec_caps_narrow (suitable, filter);
+  g_autoptr (GstCaps) possible =
+      gst_gpuvec_audio_narrow_input (suitable, filter);
   g_autoptr (GstCaps) result =
       favour_awaited (parts->changes, filter, possible);
 
@@ -116,7 +120,7 @@ gst_gpuvec_query_operand_caps (
 
   g_autoptr (GstCaps) formats =
       gst_gpuvec_setup_formats (parts->setup, GST_PAD_SINK);
-  g_autoptr (GstCaps) result = gst_gpuvec_caps_narrow (formats, filter);
+  g_autoptr (GstCaps) result = gst_gpuvec_audio_narrow_input (formats, filter);
 
   gst_query_set_caps_result (query, result);
   if (filter)

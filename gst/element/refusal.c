@@ -43,6 +43,8 @@ advise_on_format (const GstStructure *structure)
 
   if (!is_among (structure, template))
     return advise_on_media (gst_structure_get_name (structure));
+  if (gst_structure_has_name (structure, "audio/x-raw"))
+    return "start op with unit, or put audioconvert before the element";
   return gst_structure_has_name (structure, GST_GPUVEC_BAYER)
       ? "put demosaic into op, or bayer2rgb before the element"
       : "start op with rgb, bgr or luma, or put videoconvert before the "

@@ -21,6 +21,11 @@ gv_chain_takes (const GvChain *chain, const GvLayout *input, GError **error)
 {
   const GvPixels pixels = input->encoding.pixels;
 
+  if (input->samples == GV_SAMPLES_U8)
+    return gv_chain_step (chain, 0)->info->flags & GV_STEP_NORMALISES ||
+        gv_fail (error, GV_ERROR_STREAM,
+            "the input is U8 audio, whose silence is 128; start op with unit, "
+            "or put audioconvert before the element");
   if (pixels == GV_PIXELS_PACKED)
     return TRUE;
   if (pixels == GV_PIXELS_BAYER)

@@ -51,6 +51,9 @@ gv_layout_leaving (const GvLayout *value, const GvLayout *input)
   memcpy (output.shape, value->shape, sizeof output.shape);
   if (value->media == GV_MEDIA_AUDIO && !is_sample_type (type))
     output.media = GV_MEDIA_VECTORS;
+  if (output.media == GV_MEDIA_AUDIO && value->is_unit &&
+      input->samples == GV_SAMPLES_U8)
+    output.samples = GV_SAMPLES_U8;
   if (value->media != GV_MEDIA_VIDEO)
     return output;
 
@@ -173,10 +176,16 @@ gv_layout_default_stride (const GvLayout *layout)
 }
 
 gsize
+gv_layout_value_size (const GvLayout *layout)
+{
+  return layout->samples == GV_SAMPLES_S24 ? 3 : gv_types[layout->type].size;
+}
+
+gsize
 gv_layout_item_size (const GvLayout *layout)
 {
   if (layout->media != GV_MEDIA_VIDEO)
-    return gv_layout_elements (layout) * gv_types[layout->type].size;
+    return gv_layout_elements (layout) * gv_layout_value_size (layout);
   return layout->encoding.pixels == GV_PIXELS_PACKED
       ? layout->shape[0] * gv_layout_default_stride (layout)
       : layout->encoding.size;
@@ -217,7 +226,7 @@ gboolean
 gv_layout_equal (const GvLayout *a, const GvLayout *b)
 {
   if (a->media != b->media || a->type != b->type || a->bits != b->bits ||
-      !gv_layout_same_shape (a, b))
+      a->samples != b->samples || !gv_layout_same_shape (a, b))
     return FALSE;
   return a->media != GV_MEDIA_VIDEO ||
       (a->pixel_length == b->pixel_length &&
@@ -250,8 +259,14 @@ gv_layout_to_string (const GvLayout *layout)
       [GV_PIXELS_PLANAR] = "planar ",
       [GV_PIXELS_YUV] = "YUV ",
   };
+  static const gchar *const samples[] = {
+      [GV_SAMPLES_U8] = "U8",
+      [GV_SAMPLES_S24] = "S24LE",
+      [GV_SAMPLES_S24_32] = "S24_32LE",
+  };
   g_autofree gchar *shape = gv_shape_to_string (layout->rank, layout->shape);
 
-  return g_strdup_printf ("%s %s%s %s", gv_types[layout->type].name,
+  return g_strdup_printf ("%s %s%s %s",
+      layout->samples ? samples[layout->samples] : gv_types[layout->type].name,
       pixels[layout->encoding.pixels], media[layout->media], shape);
 }

@@ -58,6 +58,16 @@ typedef struct {
   GvFields fields; /* for 4:2:0 */
 } GvEncoding;
 
+/* How audio lies whose samples steps see as another type. */
+typedef enum {
+  GV_SAMPLES_PLAIN,
+  GV_SAMPLES_U8, /* i8, plus GV_U8_SILENCE */
+  GV_SAMPLES_S24, /* the upper three bytes of an i32 */
+  GV_SAMPLES_S24_32, /* the same, and a fourth that is not read */
+} GvSamples;
+
+#define GV_U8_SILENCE 128
+
 typedef struct {
   GvMedia media;
   GvType type;
@@ -75,6 +85,8 @@ typedef struct {
   guint8 order[4];
   gboolean has_alpha; /* and not filler; equal layouts may differ in this */
   GvEncoding encoding;
+
+  GvSamples samples; /* of a stream; a chain's value is always plain */
 
   /* Of a chain's value alone. */
   gboolean is_bgr; /* three components are B, G, R */
@@ -144,6 +156,8 @@ GvPlane gv_layout_plane (const GvLayout *video, guint index);
 gsize gv_layout_row_size (const GvLayout *layout);
 gsize gv_layout_default_stride (const GvLayout *layout);
 
+/* The bytes of one element. */
+gsize gv_layout_value_size (const GvLayout *layout);
 /* The bytes of one item; for video, at the default stride. */
 gsize gv_layout_item_size (const GvLayout *layout);
 

@@ -13,7 +13,7 @@ typedef struct {
   gboolean wrap;
   /* If it has a rank, the RGB order, NV12 or I420 to leave in. That needs a
    * plan that may_convert: one with a colour step, which gives three u8 of
-   * video. */
+   * video. Or the samples to leave in, for one that gives audio. */
   GvLayout output;
   guint present; /* a bit for each input that there is, for `stack` */
 } GvPlanSpec;

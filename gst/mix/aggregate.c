@@ -157,8 +157,7 @@ fill (GstGpuvecMix *self, const GstGpuvecMixPads *pads, GstGpuvecMixPad *pad)
     if (pad->slot == 0)
       flow = begin_input_buffer (self, pads, buffer);
     else if (pad->converted_caps &&
-        !(buffer = gst_gpuvec_mix_convert_samples (
-              self, buffer, pad->caps, pad->converted_caps)))
+        !(buffer = gst_gpuvec_mix_convert_input (self, pad, buffer)))
       flow = GST_FLOW_ERROR;
     if (flow == GST_FLOW_OK)
       flow = gst_gpuvec_mix_pad_read (pad, g_steal_pointer (&buffer));

@@ -161,6 +161,7 @@ convert_waiting_samples (
       before, caps);
   gst_gpuvec_framer_reset (framer);
   framer->item_size = gv_layout_item_size (&layout);
+  framer->is_planar = FALSE;
   return rest && gst_gpuvec_framer_push (framer, rest) == GST_FLOW_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "caps/formats.h"
 #include "stream/debug.h"
+#include "stream/samples.h"
 
 #define LARGEST_SILENCE ((gsize) 1 << 20)
 
@@ -158,7 +159,8 @@ gst_gpuvec_silence_new (const GstGpuvecMixPad *pad, gsize items)
       gst_gpuvec_job_new_buffer (&pad->framer.spec.supply, size, &error);
 
   if (zeros)
-    gst_buffer_memset (zeros, 0, 0, size);
+    gst_buffer_memset (
+        zeros, 0, gst_gpuvec_silent_byte (&pad->framer.layout), size);
   else
     gst_gpuvec_reporter_fail (pad->framer.spec.reporter, error);
   return zeros;

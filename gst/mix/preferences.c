@@ -1,5 +1,6 @@
 #include "mix/preferences.h"
 
+#include "caps/audio.h"
 #include "caps/caps.h"
 #include "caps/picture.h"
 #include "element/queries.h"
@@ -39,8 +40,9 @@ only_fields (const GstCaps *caps, const gchar *const *fields)
 static void
 prefer (GstCaps **answer, GstCaps *preferred)
 {
+  g_autoptr (GstCaps) alike = gst_gpuvec_audio_or_as_read (preferred);
   g_autoptr (GstCaps) best =
-      gst_caps_intersect_full (*answer, preferred, GST_CAPS_INTERSECT_FIRST);
+      gst_caps_intersect_full (*answer, alike, GST_CAPS_INTERSECT_FIRST);
 
   if (!gst_caps_is_empty (best))
     gst_caps_replace (answer, best);
@@ -285,14 +287,10 @@ or_float (GstCaps *caps)
 
   for (guint i = 0; i < gst_caps_get_size (caps); i++) {
     GstStructure *structure = gst_caps_get_structure (both, i);
-    const GValue *format = gst_structure_get_value (structure, "format");
-    GValue single = G_VALUE_INIT, merged = G_VALUE_INIT;
 
-    if (!format || !gst_structure_has_name (structure, "audio/x-raw"))
-      continue;
-    g_value_set_static_string (g_value_init (&single, G_TYPE_STRING), "F32LE");
-    gst_value_list_merge (&merged, format, &single);
-    gst_structure_take_value (structure, "format", &merged);
+    if (gst_structure_has_field (structure, "format") &&
+        gst_structure_has_name (structure, "audio/x-raw"))
+      gst_gpuvec_structure_add_choice (structure, "format", "F32LE");
   }
   return both;
 }

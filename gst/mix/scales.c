@@ -2,9 +2,11 @@
 
 #include <gst/audio/audio.h>
 
+#include "caps/audio.h"
 #include "caps/caps.h"
 #include "engine/forecast.h"
 #include "stream/debug.h"
+#include "stream/samples.h"
 
 gboolean
 gst_gpuvec_mix_is_gain (GstGpuvecMix *self, const GstGpuvecMixPad *pad)
@@ -133,14 +135,19 @@ gst_gpuvec_mix_match_scale (
     return;
 
   g_autoptr (GstCaps) alike = gst_caps_copy (other->caps);
-  gst_caps_set_simple (
-      alike, "format", G_TYPE_STRING, format_in (first->caps), NULL);
+  wanted.samples = GV_SAMPLES_PLAIN;
+  gst_caps_set_simple (alike, "format", G_TYPE_STRING,
+      wanted.media == GV_MEDIA_AUDIO
+          ? gst_gpuvec_format_of (&wanted, NULL)->name
+          : format_in (first->caps),
+      NULL);
 
   /* A converter that could have, but was not asked in time. */
   const gboolean missed = upstream_can_make (other, alike);
   const gboolean is_audio = layout.media == GV_MEDIA_AUDIO;
 
   if (missed && is_audio) {
+    gst_caps_set_simple (alike, "layout", G_TYPE_STRING, "interleaved", NULL);
     if (gv_type_is_integer (layout.type) ||
         !gst_gpuvec_mix_is_gain (self, other))
       other->converted_caps = g_steal_pointer (&alike);
@@ -187,6 +194,8 @@ convert (GstBuffer *source, GstCaps *from, GstCaps *to)
       !gst_buffer_map (source, &map, GST_MAP_READ))
     return NULL;
 
+  in.layout = out.layout = GST_AUDIO_LAYOUT_INTERLEAVED;
+
   GstAudioConverter *converter = gst_audio_converter_new (0, &in, &out, NULL);
   if (converter) {
     gst_audio_converter_convert (
@@ -201,6 +210,28 @@ convert (GstBuffer *source, GstCaps *from, GstCaps *to)
   gst_buffer_copy_into (result, source,
       GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
   return result;
+}
+
+GstBuffer *
+gst_gpuvec_mix_convert_input (
+    GstGpuvecMix *self, const GstGpuvecMixPad *pad, GstBuffer *buffer)
+{
+  GvLayout layout;
+
+  if (gst_gpuvec_audio_is_planar (pad->caps) &&
+      gst_gpuvec_caps_to_layout (pad->caps, &layout, NULL)) {
+    g_autoptr (GstBuffer) planes = buffer;
+    g_autoptr (GError) error = NULL;
+
+    buffer = gst_gpuvec_samples_interleave (
+        &pad->framer.spec.supply, &layout, planes, &error);
+    if (!buffer) {
+      gst_gpuvec_reporter_fail (self->parts.reporter, error);
+      return NULL;
+    }
+  }
+  return gst_gpuvec_mix_convert_samples (
+      self, buffer, pad->caps, pad->converted_caps);
 }
 
 GstBuffer *

@@ -23,6 +23,10 @@ void gst_gpuvec_mix_match_scale (
 /* Warns if a step before `stack` sets sink_0 apart from the rest of the batch.
  */
 void gst_gpuvec_mix_check_batch (GstGpuvecMix *self);
-/* Takes @buffer. NULL, with an error posted, if it fails. */
+/* Takes @buffer, which came to @pad, and gives it in its converted_caps. NULL,
+ * with an error posted, if it fails. */
+GstBuffer *gst_gpuvec_mix_convert_input (
+    GstGpuvecMix *self, const GstGpuvecMixPad *pad, GstBuffer *buffer);
+/* The same for samples that are interleaved, whatever the caps say. */
 GstBuffer *gst_gpuvec_mix_convert_samples (
     GstGpuvecMix *self, GstBuffer *buffer, GstCaps *from, GstCaps *to);

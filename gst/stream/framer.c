@@ -1,9 +1,11 @@
 #include "stream/framer.h"
 
+#include "caps/audio.h"
 #include "caps/caps.h"
 #include "stream/debug.h"
 #include "stream/frame.h"
 #include "stream/origin.h"
+#include "stream/samples.h"
 
 static GstBuffer *
 take_leftovers (GstGpuvecFramer *framer)
@@ -34,7 +36,12 @@ gst_gpuvec_framer_configure (GstGpuvecFramer *framer,
   framer->layout = *layout;
   framer->item_size = gv_layout_item_size (&framer->layout);
   framer->rate = gst_gpuvec_caps_rate (caps);
-  return leftovers ? gst_gpuvec_framer_push (framer, leftovers) : GST_FLOW_OK;
+  framer->is_planar = FALSE;
+
+  const GstFlowReturn flow =
+      leftovers ? gst_gpuvec_framer_push (framer, leftovers) : GST_FLOW_OK;
+  framer->is_planar = gst_gpuvec_audio_is_planar (caps);
+  return flow;
 }
 
 static void
@@ -213,6 +220,18 @@ push_bytes (
 }
 
 static gboolean
+push_planes (GstGpuvecFramer *framer, GstBuffer *buffer, GError **error)
+{
+  g_autoptr (GstBuffer) items = gst_gpuvec_samples_interleave (
+      &framer->spec.supply, &framer->layout, buffer, error);
+
+  if (!items)
+    g_prefix_error (error, "%s: ", framer->spec.name);
+  return items &&
+      push_bytes (framer, items, gst_buffer_get_size (items), error);
+}
+
+static gboolean
 push_frame (
     GstGpuvecFramer *framer, GstBuffer *buffer, gsize size, GError **error)
 {
@@ -247,6 +266,12 @@ check_start (GstGpuvecFramer *framer, GstBuffer *buffer, GError **error)
     g_prefix_error (error, "%s: ", framer->spec.name);
     return FALSE;
   }
+  if (framer->is_planar && gst_gpuvec_origin_is_plain_file (framer->spec.pad))
+    gst_gpuvec_reporter_warn_once (framer->spec.reporter, GV_ERROR_DOUBT,
+        "%s is non-interleaved, so each block that is read from the file "
+        "counts "
+        "as a whole set of planes; make sure that `blocksize` is their size",
+        framer->spec.name);
   if (doubt)
     gst_gpuvec_reporter_warn_once (framer->spec.reporter, GV_ERROR_DOUBT,
         "%s: %s", framer->spec.name, doubt);
@@ -270,6 +295,8 @@ gst_gpuvec_framer_push (GstGpuvecFramer *framer, GstBuffer *buffer)
       ((framer->has_begun || check_start (framer, buffer, &error)) &&
           (is_one_frame (framer, buffer, size)
                   ? push_frame (framer, buffer, size, &error)
+                  : framer->is_planar
+                  ? push_planes (framer, buffer, &error)
                   : push_bytes (framer, buffer, size, &error)));
   gst_buffer_unref (buffer);
   if (G_LIKELY (pushed))
@@ -289,7 +316,8 @@ gst_gpuvec_framer_finish (GstGpuvecFramer *framer)
 
   const GstGpuvecPartial partial = framer->spec.partial;
   if (partial == GST_GPUVEC_PARTIAL_PAD) {
-    gst_buffer_memset (framer->carry, carried, 0, framer->item_size - carried);
+    gst_buffer_memset (framer->carry, carried,
+        gst_gpuvec_silent_byte (&framer->layout), framer->item_size - carried);
     set_whole (framer, g_steal_pointer (&framer->carry), framer->item_size);
   }
   drop_carry (framer);

@@ -27,6 +27,7 @@ typedef struct {
   GvLayout layout;
   gsize item_size;
   gint rate; /* of audio */
+  gboolean is_planar; /* so each buffer is interleaved as it comes */
   gboolean in_bytes; /* the segment is; even video may then be cut anywhere */
   gboolean has_begun; /* data has come since the last reset */
 

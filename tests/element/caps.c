@@ -183,7 +183,9 @@ GST_START_TEST (test_sink_offers_what_suits_the_chain)
 {
   static const Offer offers[] = {
       {"op=inc", "video/x-raw,format=I420", FALSE},
-      {"op=inc", "audio/x-raw,layout=non-interleaved", FALSE},
+      {"op=inc", "audio/x-raw,layout=non-interleaved", TRUE},
+      {"op=inc", "audio/x-raw,format=U8", FALSE},
+      {"op=unit", "audio/x-raw,format=U8", TRUE},
       {"op=inc", "audio/x-raw,channels=1000", TRUE},
       {TO_MONO, "audio/x-raw,channels=2", TRUE},
       {TO_MONO, "audio/x-raw,channels=1", FALSE},

@@ -44,11 +44,8 @@ GST_START_TEST (test_formats_that_are_not_taken)
           {"format=I420", "rgb", "videoconvert"}},
       {LATE (VIDEO (NV12, 4, 4)) "queue ! gpuvecop",
           {"format=NV12", "videoconvert"}},
-      {WAV (S24LE) "gpuvecop", {"format=S24LE", "audioconvert"}},
-      {WAV (U8) "queue ! gpuvecop", {"format=U8", "audioconvert"}},
-      {LATE ("audio/x-raw,format=F32LE,layout=non-interleaved,rate=8000,"
-             "channels=2") "gpuvecop",
-          {"layout=non-interleaved", "audioconvert"}},
+      {LATE (AUDIO (S24BE, 1)) "gpuvecop", {"format=S24BE", "audioconvert"}},
+      {WAV (U8) "queue ! gpuvecop", {"format=U8", "unit", "audioconvert"}},
       {LATE ("other/tensors,format=static,num_tensors=2,framerate=0/1,"
              "types=int8.int8,dimensions=(string)1.1") "gpuvecop",
           {"types=int8.int8", "tensor_demux"}},
@@ -60,8 +57,8 @@ GST_START_TEST (test_formats_that_are_not_taken)
       {LATE ("video/x-raw(memory:GLMemory),format=RGBA") "gpuvecop",
           {"memory:GLMemory", "system memory"}},
       {"gpuvecmix name=m ! fakesink audiotestsrc ! m.sink_0 " WAV (
-           S24LE) "m.sink_1 fakesrc num-buffers=0",
-          {"format=S24LE", "sink_1", "audioconvert"}},
+           U8) "m.sink_1 fakesrc num-buffers=0",
+          {"format=U8", "sink_1", "unit"}},
       {LATE ("audio/x-wav") "gpuvecop", {"audio/x-wav", "decodebin"}},
   };
 
@@ -209,7 +206,7 @@ GST_END_TEST
 GST_START_TEST (test_upstream_that_finds_another_way)
 {
   GstHarness *harness = gv_test_harness (NULL, "gpuvecop op=inc");
-  g_autoptr (GstCaps) first_try = gst_caps_from_string (AUDIO (S24LE, 1));
+  g_autoptr (GstCaps) first_try = gst_caps_from_string (AUDIO (S24BE, 1));
 
   fail_if (gst_pad_peer_query_accept_caps (harness->srcpad, first_try));
   push (harness, "i32 1");

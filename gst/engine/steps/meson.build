@@ -21,6 +21,7 @@ engine_sources += files(
   'rescale.c',
   'resize.c',
   'rfft.c',
+  'samples.c',
   'series.c',
   'shapes.c',
   'stack.c',

@@ -1,5 +1,6 @@
 #include "engine/steps/pack.h"
 
+#include "engine/steps/samples.h"
 #include "engine/steps/subsample.h"
 #include "engine/steps/yuv.h"
 
@@ -101,6 +102,8 @@ choose_output (GvBuilder *builder, const GvLayout *wanted)
   plan->output = gv_layout_leaving (&builder->after, &plan->inputs[0]);
   plan->may_convert &= plan->output.media == GV_MEDIA_VIDEO &&
       gv_layout_length (&plan->output) == 3;
+  plan->may_convert |= plan->output.media == GV_MEDIA_AUDIO &&
+      (plan->output.type == GV_TYPE_I32 || plan->output.samples);
   if (wanted->rank == 0)
     return;
 
@@ -124,15 +127,16 @@ gv_pack_output (GvBuilder *builder, const GvLayout *wanted)
 
   choose_output (builder, wanted);
   plan->item_size[GV_SLOT_OUTPUT] = gv_layout_item_size (output);
-  *gv_plan_slot (plan, GV_SLOT_OUTPUT) = (GvSlot){GV_SLOT_STREAM, output->type,
-      plan->item_size[GV_SLOT_OUTPUT] / gv_types[output->type].size};
+  *gv_plan_slot (plan, GV_SLOT_OUTPUT) = gv_samples_slot (output);
 
   /* What is still to be clipped leaves as u8, and that cast does it. */
   builder->value = gv_yuv_apply_matrix (builder, builder->value);
   if (builder->after.is_unit && gv_type_is_integer (output->type))
     scale_back (builder);
 
-  if (output->encoding.pixels == GV_PIXELS_YUV)
+  if (output->samples)
+    gv_samples_pack (builder);
+  else if (output->encoding.pixels == GV_PIXELS_YUV)
     gv_subsample (builder);
   else if (output->pixel_length > GV_ALPHA)
     pack_with_alpha (builder);

@@ -1,5 +1,7 @@
 #include "engine/steps/unpack.h"
 
+#include "engine/steps/samples.h"
+
 /* Every format has its colours side by side, rising or falling. */
 static gint64
 colour_step (const GvLayout *video)
@@ -68,8 +70,10 @@ gv_unpack_input (GvBuilder *builder)
   builder->value = input;
   plan->item_size[input] = gv_layout_item_size (layout);
   if (layout->media != GV_MEDIA_VIDEO) {
-    *gv_plan_slot (plan, input) =
-        (GvSlot){GV_SLOT_STREAM, layout->type, gv_layout_elements (layout)};
+    *gv_plan_slot (plan, input) = gv_samples_slot (layout);
+    builder->after.samples = GV_SAMPLES_PLAIN;
+    if (layout->samples)
+      builder->value = gv_samples_unpack (builder, layout->samples);
     return;
   }
 
