@@ -25,8 +25,9 @@ engine_dep = declare_dependency(
   dependencies: glib_deps + engine_deps)
 
 subdir('mix')
+subdir('npy')
 
-elements_lib = static_library('gvelements', mix_sources,
+elements_lib = static_library('gvelements', mix_sources, npy_sources,
   files(
     'caps/audio.c',
     'caps/caps.c',

@@ -24,6 +24,7 @@ user_env = {
   'GST_REGISTRY': test_state / 'user-registry.bin',
 }
 user_depends = [plugin, gpuvec]
+subdir('npy')
 if get_option('b_sanitize') == 'none'
   subdir('compat')
   subdir('steps')

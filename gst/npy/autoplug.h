@@ -1,0 +1,13 @@
+/* What lets decodebin open a .npy file. */
+#pragma once
+
+#include <gst/gst.h>
+
+#define GST_GPUVEC_NPY_CAPS "application/x-npy"
+
+gboolean gst_gpuvec_npy_register_typefinder (GstPlugin *plugin);
+
+/* decodebin knows only audio, video and text as raw, and would look for a
+ * decoder of vectors. If @parser is in one, this has it expose @parser's pad.
+ */
+void gst_gpuvec_npy_end_autoplugging (GstElement *parser);

@@ -1,0 +1,31 @@
+/* Turns a stream's buffers into the values of a .npy file: tight, in C order,
+ * and for video as R, G, B and any alpha. */
+#pragma once
+
+#include <gst/gst.h>
+
+#include "engine/layout.h"
+
+#define GST_GPUVEC_PACKER_CAPS \
+  "application/x-vectors; " \
+  "audio/x-raw, format={F32LE, S32LE, S16LE, S8, U8, F64LE}, " \
+  "layout=interleaved, rate=(int)[1, max], channels=(int)[1, max]; " \
+  "video/x-raw, format={RGB, BGR, RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, " \
+  "xBGR, GRAY16_LE, GRAY16_BE, GRAY8}, width=(int)[1, max], " \
+  "height=(int)[1, max], framerate=(fraction)[0/1, max]; " \
+  "other/tensors, format=static"
+
+typedef struct {
+  GvLayout stream;
+  gboolean is_big_endian;
+  /* As the file has it. One value has the rank 0. */
+  GvLayout item;
+} GstGpuvecPacker;
+
+gboolean gst_gpuvec_packer_configure (
+    GstGpuvecPacker *packer, const GstCaps *caps, GError **error);
+
+/* A buffer without times or metas. Only video must come in whole items.
+ * @in_bytes says that the segment is, so a frame has no bytes to spare. */
+GstBuffer *gst_gpuvec_packer_pack (GstGpuvecPacker *packer, GstBuffer *buffer,
+    gboolean in_bytes, GError **error);
