@@ -93,11 +93,11 @@ run (const gchar *name, GvLoop loop, guint number, GvType from, GvType to)
 static gboolean
 is_the_c_librarys (GvMath math, GvType type)
 {
-  if (math == GV_MATH_EXP || math == GV_MATH_LOG || math == GV_MATH_TANH ||
-      math == GV_MATH_SIGMOID)
+  if (math == GV_MATH_EXP || math == GV_MATH_LOG || math == GV_MATH_LOG2 ||
+      math == GV_MATH_LOG10 || math == GV_MATH_TANH || math == GV_MATH_SIGMOID)
     return type == GV_TYPE_F64;
-  return math == GV_MATH_POW || math == GV_MATH_LOG2 || math == GV_MATH_LOG10 ||
-      math == GV_MATH_SIN || math == GV_MATH_COS || math == GV_MATH_ATAN2;
+  return math == GV_MATH_POW || math == GV_MATH_SIN || math == GV_MATH_COS ||
+      math == GV_MATH_ATAN2;
 }
 
 static void
@@ -147,6 +147,22 @@ run_product (gsize rows, gsize columns, gsize vectors)
   free (packed);
 }
 
+/* Any numbers do as twiddles. Some of the vectors go side by side, and some
+ * alone. */
+static void
+run_fourier (GvFourier fourier)
+{
+  const gsize vectors = 5;
+  gfloat *work = calloc (loops.fourier->work_count (&fourier), sizeof (gfloat));
+
+  fill_small (at[1], 2 * gv_fourier_n_twiddles (&fourier));
+  fill_small (at[2], vectors * fourier.length);
+  loops.fourier->transform (&fourier, at[1], work, at[0], at[2], vectors);
+  print ("transform", fourier.length, fourier.spectrum, at[0], GV_TYPE_F32,
+      vectors * gv_fourier_n_results (&fourier));
+  free (work);
+}
+
 int
 main (void)
 {
@@ -167,5 +183,10 @@ main (void)
   }
   for (gsize rows = 1; rows < 40; rows++)
     run_product (rows, rows < 14 ? 1100 : 2 * rows + 1, 9);
+  for (GvSpectrum spectrum = 0; spectrum <= GV_SPECTRUM_MAGNITUDE; spectrum++) {
+    run_fourier ((GvFourier){spectrum, 1920, 960, 5, {5, 3, 8, 4, 2}});
+    run_fourier ((GvFourier){spectrum, 400, 200, 3, {5, 5, 8}});
+    run_fourier ((GvFourier){spectrum, 225, 225, 4, {5, 5, 3, 3}});
+  }
   return 0;
 }

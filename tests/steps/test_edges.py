@@ -114,6 +114,18 @@ class EdgeTest(unittest.TestCase):
                     rig.assert_within(
                         ulps, got, function(x.astype(np.longdouble)), x)
 
+    def test_logarithms_of_all_sizes(self):
+        x = np.arange(1, 0x7f800000, 20011, dtype=np.uint32).view(np.float32)
+        for name, got in zip(FUNCTIONS, run_each(FUNCTIONS, x[:, None])):
+            function, ulps = FUNCTIONS[name]
+            if name.startswith('log'):
+                rig.assert_within(ulps, got, function(x.astype(float)), x)
+        # OpenCL does not promise these.
+        for base, top in [(2, 126), (10, 37)] if rig.ON_CPU else []:
+            powers = np.arange(-top, top + 1.0)
+            x = np.float32(base**powers)
+            rig.assert_same(rig.compute(f'log{base}', x[None])[0], powers, x)
+
     def test_atan2(self):
         for dtype in FLOATS:
             points = pairs(dtype)

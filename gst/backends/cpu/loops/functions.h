@@ -5,9 +5,10 @@
 
 #include "backends/cpu/loops/tier.h"
 
-/* The first part is short enough that its product with an exponent is exact. */
+/* A high part is short enough that its product with an exponent is exact. */
 #define LN2_HIGH 0x1.62e4p-1F
 #define LN2_LOW 0x1.7f7d1cp-20F
+#define LOG10_2_HIGH 0x1.344p-2F
 #define EXPONENT_BIAS 127
 
 /* In one rounding, where that is one instruction on every such processor. */
@@ -65,9 +66,15 @@ tanh_F32 (float x)
   return copysignf (exp_less_one / (exp_less_one + 2), x);
 }
 
-/* With m near 1 and s = (m - 1) / (m + 1), log (m) is 2 atanh (s). */
-INLINE float
-log_F32 (float x)
+/* x is 2^k (1 + f), and log (1 + f) is f - rest. */
+typedef struct {
+  float k, f, rest;
+} LogParts;
+
+/* With s = f / (f + 2), log (1 + f) is 2 atanh (s). @per_k is added to the
+ * logarithm k times. */
+INLINE LogParts
+reduce_log (float x, float per_k)
 {
   const gboolean subnormal = x < 0x1p-126F;
   const uint32_t bits = bits_of (subnormal ? x * 0x1p24F : x);
@@ -78,9 +85,41 @@ log_F32 (float x)
   const float z = s * s;
   const float series =
       z * (2.0F / 3 + z * (2.0F / 5 + z * (2.0F / 7 + z * (2.0F / 9))));
-  float result = k * LN2_HIGH + (f - (s * (f - series) - k * LN2_LOW));
 
+  return (LogParts){k, f, s * (f - series) - k * per_k};
+}
+
+INLINE float
+log_at_edges (float x, float result)
+{
   result = x < INFINITY ? result : x;
   result = x == 0 ? -INFINITY : result;
   return x < 0 ? NAN : result;
+}
+
+INLINE float
+log_F32 (float x)
+{
+  const LogParts parts = reduce_log (x, LN2_LOW);
+
+  return log_at_edges (x, parts.k * LN2_HIGH + (parts.f - parts.rest));
+}
+
+/* These two are exact at the powers of their base. */
+INLINE float
+log2_F32 (float x)
+{
+  const LogParts parts = reduce_log (x, 0);
+
+  return log_at_edges (x, parts.k + (parts.f - parts.rest) * (float) M_LOG2E);
+}
+
+INLINE float
+log10_F32 (float x)
+{
+  const LogParts parts =
+      reduce_log (x, (float) (M_LN2 - LOG10_2_HIGH * M_LN10));
+
+  return log_at_edges (
+      x, parts.k * LOG10_2_HIGH + (parts.f - parts.rest) * (float) M_LOG10E);
 }

@@ -6,12 +6,16 @@
 /* The C library's would not vectorise. */
 #undef exp
 #undef log
+#undef log2
+#undef log10
 #undef tanh
 #undef fmin
 #undef fmax
 #define BY_TYPE(name, x) _Generic((x), float : name##_F32, default : (name)) (x)
 #define exp(x) BY_TYPE (exp, x)
 #define log(x) BY_TYPE (log, x)
+#define log2(x) BY_TYPE (log2, x)
+#define log10(x) BY_TYPE (log10, x)
 #define tanh(x) BY_TYPE (tanh, x)
 #define fmin(a, b) ((((b) < (a)) | ((a) != (a))) ? (b) : (a))
 #define fmax(a, b) ((((b) > (a)) | ((a) != (a))) ? (b) : (a))
