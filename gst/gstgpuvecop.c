@@ -382,6 +382,13 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 }
 
 static void
+set_array (GObject *object, const gchar *name, GBytes *bytes)
+{
+  gst_gpuvec_properties_set_array (
+      SELF (object)->parts.properties, name, bytes);
+}
+
+static void
 finalize (GObject *object)
 {
   gst_gpuvec_parts_clear (&SELF (object)->parts);
@@ -401,6 +408,7 @@ gst_gpuvec_op_class_init (GstGpuvecOpClass *klass)
   object_class->get_property = get_property;
   object_class->finalize = finalize;
   gst_gpuvec_settings_install (object_class, FALSE);
+  gst_gpuvec_properties_install_set_array (object_class, set_array);
 
   element_class->change_state = change_state;
   gst_element_class_set_static_metadata (element_class, "Vector arithmetic",

@@ -55,13 +55,15 @@ parse_chain (const GstGpuvecLoader *self, const GstGpuvecSettings *settings,
 }
 
 static gboolean
-load_chain (const GstGpuvecLoader *self, GvChain *chain, GError **error)
+load_chain (const GstGpuvecLoader *self, const GstGpuvecSettings *settings,
+    GvChain *chain, GError **error)
 {
   const guint64 most_floats =
       gv_device_info (device_of (self))->limits.max_allocation /
       sizeof (gfloat);
 
-  return gv_chain_load (chain, MIN (most_floats, G_MAXINT32), error);
+  return gv_chain_load_with (
+      chain, settings->arrays, MIN (most_floats, G_MAXINT32), error);
 }
 
 /* Takes @allocator, which may be NULL. */
@@ -136,7 +138,7 @@ read_properties (GstGpuvecLoader *self, gboolean chain_only)
   g_autoptr (GvChain) chain = parse_chain (self, &settings, error);
   if (!chain ||
       (!chain_only && !choose_device (self, &settings, chain, error)) ||
-      !load_chain (self, chain, error))
+      !load_chain (self, &settings, chain, error))
     return;
   if (!chain_only)
     self->reading.options = settings.options;

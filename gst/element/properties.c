@@ -68,6 +68,35 @@ gst_gpuvec_properties_get (GstGpuvecProperties *self, guint id, GValue *value)
 }
 
 void
+gst_gpuvec_properties_install_set_array (GObjectClass *klass,
+    void (*handler) (GObject *element, const gchar *name, GBytes *bytes))
+{
+  g_signal_new_class_handler ("set-array", G_TYPE_FROM_CLASS (klass),
+      G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION, G_CALLBACK (handler), NULL, NULL,
+      NULL, G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_BYTES);
+}
+
+void
+gst_gpuvec_properties_set_array (
+    GstGpuvecProperties *self, const gchar *name, GBytes *bytes)
+{
+  if (!name || !*name || *name == '@') {
+    gst_gpuvec_warn (self->element,
+        "set-array needs a name, without the @ that it has in op; the array "
+        "is not set");
+    return;
+  }
+
+  GST_OBJECT_LOCK (self->element);
+  /* So that the application's free function does not run under the lock. */
+  g_autoptr (GHashTable) before =
+      self->settings.arrays ? g_hash_table_ref (self->settings.arrays) : NULL;
+  gst_gpuvec_settings_set_array (&self->settings, name, bytes);
+  self->serial++;
+  GST_OBJECT_UNLOCK (self->element);
+}
+
+void
 gst_gpuvec_properties_set_streaming (
     GstGpuvecProperties *self, gboolean streaming)
 {

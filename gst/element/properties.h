@@ -18,6 +18,12 @@ void gst_gpuvec_properties_set (
 void gst_gpuvec_properties_get (
     GstGpuvecProperties *self, guint id, GValue *value);
 
+/* Adds the signal `set-array`, whose @handler calls the function after it. */
+void gst_gpuvec_properties_install_set_array (GObjectClass *klass,
+    void (*handler) (GObject *element, const gchar *name, GBytes *bytes));
+void gst_gpuvec_properties_set_array (
+    GstGpuvecProperties *self, const gchar *name, GBytes *bytes);
+
 /* While a stream runs, a change of device or options only gets a warning. */
 void gst_gpuvec_properties_set_streaming (
     GstGpuvecProperties *self, gboolean streaming);

@@ -234,6 +234,8 @@ gst_gpuvec_settings_copy (GstGpuvecSettings *to, const GstGpuvecSettings *from)
   to->op = g_strdup (from->op);
   to->operand = g_strdup (from->operand);
   to->device = g_strdup (from->device);
+  if (to->arrays)
+    g_hash_table_ref (to->arrays);
   to->matrix = (GValue) G_VALUE_INIT;
   gst_value_init_and_copy (&to->matrix, &from->matrix);
 }
@@ -244,6 +246,7 @@ gst_gpuvec_settings_clear (GstGpuvecSettings *settings)
   g_free (settings->op);
   g_free (settings->operand);
   g_free (settings->device);
+  g_clear_pointer (&settings->arrays, g_hash_table_unref);
   g_value_unset (&settings->matrix);
 }
 
@@ -311,6 +314,28 @@ gst_gpuvec_settings_set (
       settings->controls.params[id - GST_GPUVEC_PROP_P0] =
           g_value_get_double (value);
   }
+}
+
+static void
+add_array (gpointer name, gpointer bytes, gpointer arrays)
+{
+  g_hash_table_insert (arrays, g_strdup (name), g_bytes_ref (bytes));
+}
+
+void
+gst_gpuvec_settings_set_array (
+    GstGpuvecSettings *settings, const gchar *name, GBytes *bytes)
+{
+  g_autoptr (GHashTable) before = settings->arrays;
+
+  settings->arrays = g_hash_table_new_full (
+      g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_bytes_unref);
+  if (before)
+    g_hash_table_foreach (before, add_array, settings->arrays);
+  if (bytes)
+    add_array ((gpointer) name, bytes, settings->arrays);
+  else
+    g_hash_table_remove (settings->arrays, name);
 }
 
 void

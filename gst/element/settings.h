@@ -54,6 +54,7 @@ typedef struct {
 typedef struct {
   gchar *op, *operand;
   GValue matrix;
+  GHashTable *arrays; /* GBytes by name, or NULL; replaced, never changed */
   GstGpuvecControls controls;
   GstGpuvecOptions options;
   GvBackendId backend;
@@ -72,5 +73,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstGpuvecSettings, gst_gpuvec_settings_clear)
 
 void gst_gpuvec_settings_set (
     GstGpuvecSettings *settings, guint id, const GValue *value);
+/* NULL @bytes take the name away. */
+void gst_gpuvec_settings_set_array (
+    GstGpuvecSettings *settings, const gchar *name, GBytes *bytes);
 void gst_gpuvec_settings_get (
     const GstGpuvecSettings *settings, guint id, GValue *value);

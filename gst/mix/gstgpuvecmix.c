@@ -132,6 +132,13 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 }
 
 static void
+set_array (GObject *object, const gchar *name, GBytes *bytes)
+{
+  gst_gpuvec_properties_set_array (
+      GST_GPUVEC_MIX (object)->parts.properties, name, bytes);
+}
+
+static void
 finalize (GObject *object)
 {
   gst_gpuvec_mix_stop_watching (GST_GPUVEC_MIX (object));
@@ -154,6 +161,7 @@ gst_gpuvec_mix_class_init (GstGpuvecMixClass *klass)
   object_class->get_property = get_property;
   object_class->finalize = finalize;
   gst_gpuvec_settings_install (object_class, TRUE);
+  gst_gpuvec_properties_install_set_array (object_class, set_array);
 
   element_class->change_state = change_state;
   gst_element_class_set_static_metadata (element_class,

@@ -1,6 +1,11 @@
-# The elements for NumPy files use no device.
+# None of this depends on the back end.
 bed_tests += {
   'program': executable('npy-streams', 'streams.c', dependencies: element_dep),
+  'beds': ['cpu'],
+}
+
+bed_tests += {
+  'program': executable('set-array', 'arrays.c', dependencies: element_dep),
   'beds': ['cpu'],
 }
 

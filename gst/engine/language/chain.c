@@ -93,6 +93,7 @@ gv_step_blame (const GvStep *step, GError **error)
 
 typedef struct {
   GvChain *chain;
+  GHashTable *given;
   gsize max_values;
   GHashTable *arrays; /* by path, so that a file named twice is read once */
 } Loader;
@@ -139,8 +140,11 @@ load_array (
     return TRUE;
   }
 
-  operand->array =
-      gv_file_read_array (operand->path, loader->max_values, error);
+  GBytes *bytes =
+      loader->given ? g_hash_table_lookup (loader->given, operand->path) : NULL;
+  operand->array = bytes
+      ? gv_bytes_read_array (operand->path, bytes, loader->max_values, error)
+      : gv_file_read_array (operand->path, loader->max_values, error);
   if (!operand->array)
     return FALSE;
   g_hash_table_insert (loader->arrays, operand->path, operand->array);
@@ -187,8 +191,15 @@ load_step (Loader *loader, GvStep *step, GError **error)
 gboolean
 gv_chain_load (GvChain *chain, gsize max_values, GError **error)
 {
+  return gv_chain_load_with (chain, NULL, max_values, error);
+}
+
+gboolean
+gv_chain_load_with (
+    GvChain *chain, GHashTable *given, gsize max_values, GError **error)
+{
   g_autoptr (GHashTable) arrays = g_hash_table_new (g_str_hash, g_str_equal);
-  Loader loader = {chain, max_values, arrays};
+  Loader loader = {chain, given, max_values, arrays};
 
   for (guint i = 0; i < chain->steps->len; i++) {
     if (!load_step (&loader, gv_chain_step (chain, i), error))

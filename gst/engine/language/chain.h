@@ -19,6 +19,10 @@ typedef struct {
 
 /* Reads the files. An operand with more than @max_values values is refused. */
 gboolean gv_chain_load (GvChain *chain, gsize max_values, GError **error);
+/* The same, but a name in @given, which may be NULL, means no file: it maps to
+ * the GBytes of a .npy file. */
+gboolean gv_chain_load_with (
+    GvChain *chain, GHashTable *given, gsize max_values, GError **error);
 
 GvChain *gv_chain_new (void);
 GvChain *gv_chain_ref (GvChain *chain);

@@ -136,3 +136,23 @@ gv_file_read_array (const gchar *path, gsize max_values, GError **error)
     name_file (error, path);
   return array;
 }
+
+GvArray *
+gv_bytes_read_array (
+    const gchar *name, GBytes *bytes, gsize max_values, GError **error)
+{
+  gsize size;
+  const gchar *data = g_bytes_get_data (bytes, &size);
+  FILE *stream = fmemopen ((gpointer) (size ? data : ""), size, "rb");
+  GvArray *array = NULL;
+
+  if (stream) {
+    array = gv_npy_read (stream, size, max_values, error);
+    fclose (stream);
+  } else {
+    gv_fail (error, GV_ERROR_MEMORY, "there is not enough memory to read it");
+  }
+  if (!array)
+    g_prefix_error (error, "the array \"%s\" from set-array: ", name);
+  return array;
+}

@@ -11,6 +11,10 @@
 GvArray *gv_file_read_array (
     const gchar *path, gsize max_values, GError **error);
 
+/* The same for the @bytes of a .npy file, which messages call @name. */
+GvArray *gv_bytes_read_array (
+    const gchar *name, GBytes *bytes, gsize max_values, GError **error);
+
 /* The whole of a regular file, with a NUL after it that @size does not count.
  * A file over @max_size is refused unread, and a FIFO does not block. */
 gchar *gv_file_read (
