@@ -9,12 +9,13 @@ foreach target, shared : {
   'chain': ['planning.c'],
   'formula': ['planning.c'],
   'npy': [],
+  'npystream': npy_cutter_sources,
   'spirv': [],
   'text': [],
 }
   executable('fuzz-' + target, target + '.c', shared,
     include_directories: source_root,
-    dependencies: glib_deps,
+    dependencies: target == 'npystream' ? gst_deps : glib_deps,
     link_with: fuzzed_engine,
     link_args: '-fsanitize=fuzzer',
     build_by_default: false)

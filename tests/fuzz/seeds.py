@@ -105,13 +105,17 @@ def flags(chain):
 
 def seeds():
     cube = np.arange(24).reshape(2, 3, 4)
+    arrays = [saved(cube.astype('<f4')),
+              saved(np.asfortranarray(cube.astype('>i2')), (2, 0)),
+              saved(cube.reshape(8, 3).astype('>i4')),
+              saved(cube > 3, (3, 0)),
+              saved(np.array(1.5))]
     return {
         'text': [text.encode(encoding) for text in TEXTS
                  for encoding in ('utf-8', 'utf-16')],
-        'npy': [saved(cube.astype('<f4')),
-                saved(np.asfortranarray(cube.astype('>i2')), (2, 0)),
-                saved(cube > 3, (3, 0)),
-                saved(np.array(1.5))],
+        'npy': arrays,
+        # See npystream.c for the bytes after the file.
+        'npystream': [array + bytes([6, 1, 2]) for array in arrays],
         'spirv': [compiled(*kernel) for kernel in KERNELS.items()
                   if shutil.which('ocloc') or os.getenv('CI') == 'true'],
         # See chain.c for the bytes before the text.
