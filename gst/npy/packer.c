@@ -35,12 +35,17 @@ gboolean
 gst_gpuvec_packer_configure (
     GstGpuvecPacker *packer, const GstCaps *caps, GError **error)
 {
-  const gchar *format =
-      gst_structure_get_string (gst_caps_get_structure (caps, 0), "format");
+  const GstStructure *structure = gst_caps_get_structure (caps, 0);
+  const gchar *format = gst_structure_get_string (structure, "format");
+  const gchar *types = gst_structure_get_string (structure, "types");
   g_autoptr (GstCaps) known = gst_caps_copy (caps);
   GvType type = GV_TYPE_NONE;
 
   *packer = (GstGpuvecPacker){0};
+  if (types && strpbrk (types, ",."))
+    return gv_fail (error, GV_ERROR_STREAM,
+        "the input has several tensors to a buffer, and a .npy file holds one "
+        "array; put tensor_demux before the element, with an npyenc for each");
   for (gsize i = 0; i < G_N_ELEMENTS (other_formats); i++) {
     if (g_strcmp0 (format, other_formats[i].name) != 0)
       continue;

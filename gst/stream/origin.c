@@ -118,8 +118,8 @@ gst_gpuvec_origin_check (GstPad *sinkpad, GstBuffer *first, gboolean is_untyped,
   if ((is_untyped || is_called_npy) &&
       gst_buffer_memcmp (first, 0, GV_NPY_MAGIC, compared) == 0)
     return gv_fail (error, GV_ERROR_STREAM,
-        "it is a .npy file, whose header would be taken for numbers; save the "
-        "values alone, as with np.load('x.npy').astype('<f4').tofile('x.f32')");
+        "it is a .npy file, whose header would be taken for numbers; put "
+        "npyparse directly after its source");
   if (is_untyped && *suffix)
     *doubt = find_doubt (first, suffix);
   return TRUE;

@@ -74,7 +74,7 @@ GST_START_TEST (test_npy_is_no_stream)
     g_autofree gchar *error = gv_test_play (pipeline);
 
     gv_assert_mentions_at (
-        lines[i], error, (const gchar *[]){".npy", "header", "tofile", NULL});
+        lines[i], error, (const gchar *[]){".npy", "header", "npyparse", NULL});
     gv_test_stop (pipeline);
   }
   check_line ("filesrc location=raw.npy ! gpuvecop op=inc" SINK, "i32 2 3");

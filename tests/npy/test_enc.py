@@ -1,5 +1,7 @@
 """What numpy.load () makes of npyenc's files."""
 import os
+import pathlib
+import re
 import subprocess
 import unittest
 
@@ -102,6 +104,33 @@ class EncodeTest(PipelineTest):
         self.assert_same(self.load(line), image)
         self.assert_same(
             self.load(f'{line} ! gpuvecop op=tensor'), image[..., :3])
+
+    def test_the_advice_for_images_as_operands(self):
+        rows, columns = np.mgrid[:16, :16]
+        colours = np.uint8(np.dstack(
+            [3 * rows, 3 * columns, 200 - rows, rows + columns]))
+        for name, image, tolerance in [
+                ('a.png', colours, 0), ('a.png', colours[..., :3], 0),
+                ('a.png', noise('u2', 16, 16, 1), 0),
+                ('a.jpg', colours[..., :3], 5)]:
+            order = [2, 1, 0, 3][:image.shape[2]] if image.shape[2] > 1 else 0
+            cv2.imwrite(name, image[..., order])
+            image = image[..., :3]
+            pathlib.Path('out.npy').unlink(missing_ok=True)
+            caps = video('RGB' if image.shape[2] == 3 else 'GRAY16_LE', 16, 16)
+            line, = re.findall('`gst-launch-1.0 (.*)`', self.assert_fails(
+                self.start(f'fakesrc ! gpuvecop op=add:@{name} ! fakesink')))
+            self.finish(self.start(line.replace('FILE', name)))
+            os.rename('out.npy', 'image.npy')
+            self.finish(self.feed((caps, 0 * image),
+                                  through='! gpuvecop op=add:@image.npy'))
+            np.testing.assert_allclose(
+                np.load('out.npy')[0], image.astype(int), atol=tolerance)
+
+    def test_several_tensors_are_refused(self):
+        caps = ('other/tensors,format=static,num_tensors=2,framerate=0/1,'
+                'types=(string)"uint8,uint8",dimensions=(string)"2:1,3:1"')
+        self.assert_fails(self.feed((caps, noise('u1', 5))), 'tensor_demux')
 
     def test_new_caps_for_the_same_items(self):
         clip = noise('u1', 2, 3, 5, 4)

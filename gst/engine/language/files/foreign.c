@@ -7,11 +7,17 @@
   "convert it in Python: `import numpy" module \
   "; numpy.save('out.npy', " array ")`"
 
+#define WITH_NPYENC(decoder) \
+  "convert it with `gst-launch-1.0 filesrc location=FILE ! " decoder \
+  " ! npyenc ! filesink location=out.npy`"
+
 /* Pillow would cut colours of 16 bits to 8, and give a palette's indices. */
 #define WITH_OPENCV \
   "convert it in Python: `import numpy, cv2; a = cv2.imread(FILE, " \
   "cv2.IMREAD_UNCHANGED); numpy.save('out.npy', a if a.ndim == 2 else " \
   "a[..., [2, 1, 0, 3][:a.shape[2]]])`"
+
+#define PNG "\\x89PNG\\r\\n\\x1a\\n"
 
 /* Strict, since a column of text may be named P2. */
 #define NETPBM_GAP "\\s++(#[^\\n]*+\\s++)*+"
@@ -45,8 +51,14 @@ static const struct {
         IN_PYTHON (
             ", tifffile", "tifffile.imread(FILE)") ", which for LZW needs the "
                                                    "package imagecodecs"},
-    {"\\x89PNG\\r\\n\\x1a\\n", "a PNG image", WITH_OPENCV},
-    {"\\xff\\xd8\\xff(...(JFIF|Exif))?", "a JPEG image", WITH_OPENCV},
+    /* pngdec 1.22 mixes up the components of these. */
+    {PNG ".{16}\\x10[\\x02\\x04\\x06]",
+        "a PNG image with colour or alpha of 16 bits", WITH_OPENCV},
+    {PNG ".{17}\\x00", "a PNG image", WITH_NPYENC ("pngdec")},
+    /* The step drops alpha, which an operand cannot have. */
+    {PNG, "a PNG image", WITH_NPYENC ("pngdec ! gpuvecop op=tensor")},
+    {"\\xff\\xd8\\xff(...(JFIF|Exif))?", "a JPEG image",
+        WITH_NPYENC ("jpegdec ! gpuvecop op=rgb")},
     {"P[23]" NETPBM_SIDES, "a plain PGM or PPM image", AS_WORDS},
     {"P[56]" NETPBM_SIDES, "a PGM or PPM image", WITH_OPENCV},
     {"P[14]" NETPBM_GAP "\\d+ \\d+\\s.", "a PBM image", WITH_OPENCV},
