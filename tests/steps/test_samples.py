@@ -220,7 +220,8 @@ class FormatTest(AudioTest):
                            encode(stored, name), audio(name, 2))
             message = self.pipeline.get_bus().timed_pop_filtered(
                 60 * Gst.SECOND, Gst.MessageType.ELEMENT)
-            self.assertEqual(list(message.get_structure()['values']), values)
+            _, posted = message.get_structure().get_array('values')
+            self.assertEqual([posted.get_nth(i) for i in range(2)], values)
 
     @cpu_only
     def test_seek_in_bytes(self):
@@ -308,6 +309,21 @@ class MixTest(AudioTest):
         self.expect('S32LE', x * 256 + y * 65536)
         self.mix('add', shallow, deep, before_a='audioconvert')
         self.expect('S32LE', x * 256 + y * 65536)
+
+    def test_planes_follow_a_new_scale(self):
+        x, y = noise(2, 300, 2) >> 9, noise(600, 2) >> 9
+        self.launch('appsrc name=a ! m.sink_0  appsrc name=b ! audioconvert ! '
+                    'audio/x-raw,layout=non-interleaved ! m.sink_1  '
+                    'gpuvecmix name=m op=add',
+                    b=(audio('S16LE', 2), cut(encode(y, 'S16LE'), 1600)))
+        source = self.pipeline.get_by_name('a')
+        for name, part in ('S16LE', x[0]), ('S24LE', x[1] << 8):
+            source.props.caps = Gst.Caps.from_string(audio(name, 2))
+            source.emit('push-buffer', *cut(encode(part, name), 1 << 30))
+        source.emit('end-of-stream')
+        self.assertEqual(b''.join(map(rig.bytes_of, rig.drain(self.pipeline))),
+                         encode(x[0] + y[:300], 'S16LE')
+                         + encode(x[1] + y[300:] << 16, 'S32LE'))
 
     def test_an_unsigned_input_that_ends_is_silent(self):
         self.launch(f'audiotestsrc wave=silence num-buffers=1 ! '
