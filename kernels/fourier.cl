@@ -53,11 +53,12 @@
 INLINE float2
 load_point (PARAMETERS, uint point)
 {
-#if LENGTH % 2
-  return (float2) (load_f32 (INPUT, point), 0.0f);
-#else
-  return vload2 (point, (global const float *) (INPUT));
-#endif
+  float re, im = 0.0f;
+
+  feed (ARGUMENTS, &re, LENGTH % 2 ? point : 2 * point);
+  if (LENGTH % 2 == 0)
+    feed (ARGUMENTS, &im, 2 * point + 1);
+  return (float2) (re, im);
 }
 
 /* Scaled, since the squares may be out of range where the result is not. */

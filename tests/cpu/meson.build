@@ -27,6 +27,13 @@ foreach tier : runnable_tiers + ['wide']
   endforeach
 endforeach
 
+test('transforms',
+  executable('cpu-transforms', 'transforms.c',
+    link_with: wide_loops, dependencies: engine_dep),
+  env: test_env,
+  suite: 'tiers',
+  timeout: 900)
+
 bed_tests += {
   'program': executable('tables', 'tables.c', dependencies: test_dep),
   'beds': ['cpu'],

@@ -1,5 +1,6 @@
 #include "engine/generator/fourier.h"
 
+#include "engine/generator/map.h"
 #include "engine/generator/sources.h"
 
 #define POINT_SIZE (2 * sizeof (gfloat))
@@ -56,6 +57,22 @@ define_passes (GString *text, const GvFourier *fourier)
   g_string_append_c (text, '\n');
 }
 
+/* The function `feed`, which gives one element of the input. */
+static gboolean
+write_feed (GvRoutine *routine, GString *text, GError **error)
+{
+  const GvStage *stage = routine->stage;
+
+  if (stage->ops->len > 0)
+    return gv_map_write_function (
+        routine, "feed", "float *terms, ", 0, text, error);
+  g_string_append_printf (text,
+      "INLINE void\nfeed (PARAMETERS, float *terms, uint unit)\n{\n"
+      "  terms[0] = load_f32 (%s, unit);\n}\n",
+      gv_routine_slot (routine, gv_stage_source (stage, 0)));
+  return TRUE;
+}
+
 gboolean
 gv_fourier_write (GvRoutine *routine, GError **error)
 {
@@ -66,14 +83,17 @@ gv_fourier_write (GvRoutine *routine, GError **error)
       gv_constant_new_array (
           gv_plan_slot (routine->plan, gv_stage_source (stage, 1))->values,
           NULL));
-  const gchar *input = gv_routine_slot (routine, gv_stage_source (stage, 0));
   const gchar *output = gv_routine_slot (routine, stage->result);
+  g_autoptr (GString) feed = g_string_new (NULL);
 
+  if (!write_feed (routine, feed, error))
+    return FALSE;
   routine->kernels[0] = "fourier";
   routine->map.group = share.group;
   routine->map.units_per_item = gv_grid_points (&stage->grid) / fourier->length;
   routine->map.units_per_group = share.vectors;
-  routine->map.group_cost = share.room * (fourier->n_passes + 1) * POINT_COST;
+  routine->map.group_cost = share.room * (fourier->n_passes + 1) * POINT_COST +
+      share.vectors * fourier->length * gv_map_unit_cost (routine);
   routine->map.most_groups = GV_MAX_JOB_ELEMENTS;
   if (!share.is_local) {
     routine->map.group_scratch = 2 * share.room * POINT_SIZE;
@@ -97,7 +117,7 @@ gv_fourier_write (GvRoutine *routine, GError **error)
   gv_routine_define (routine, "ROOM", share.room);
   define_passes (routine->text, fourier);
   g_string_append_printf (routine->text,
-      "#define TWIDDLES %s\n#define INPUT %s\n#define OUTPUT %s\n\n%s\n%s",
-      twiddles, input, output, gv_butterflies_cl, gv_fourier_cl);
+      "#define TWIDDLES %s\n#define OUTPUT %s\n\n%s\n%s\n%s", twiddles, output,
+      feed->str, gv_butterflies_cl, gv_fourier_cl);
   return TRUE;
 }
