@@ -346,6 +346,20 @@ check_wiring (const GvChain *chain, guint present, GError **error)
   return TRUE;
 }
 
+gboolean
+gst_gpuvec_setup_load (GstGpuvecSetup *self, GvPlan *plan, GError **error)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  if (!gst_gpuvec_runner_load (self->runner, plan, self->allocator,
+          self->options.max_in_flight, self->options.zero_copy, error))
+    return FALSE;
+
+  g_autofree gchar *stages = gv_plan_to_string (plan);
+  GST_CAT_INFO_OBJECT (gst_gpuvec_debug_plan, self->element, "\n%s", stages);
+  return TRUE;
+}
+
 /* Changes nothing unless it succeeds. */
 static gboolean
 switch_to (GstGpuvecSetup *self, GvChain *chain, guint serial,
@@ -356,12 +370,8 @@ switch_to (GstGpuvecSetup *self, GvChain *chain, guint serial,
 
   if (!check_wiring (chain, inputs->present, error) ||
       !(plan = fit (self, chain, inputs, accepted, &offer, error)) ||
-      !gst_gpuvec_runner_load (self->runner, plan, self->allocator,
-          self->options.max_in_flight, self->options.zero_copy, error))
+      !gst_gpuvec_setup_load (self, plan, error))
     return FALSE;
-
-  g_autofree gchar *stages = gv_plan_to_string (plan);
-  GST_CAT_INFO_OBJECT (gst_gpuvec_debug_plan, self->element, "\n%s", stages);
 
   g_clear_pointer (&self->plan, gv_plan_unref);
   self->plan = gv_plan_ref (plan);
@@ -400,6 +410,12 @@ guint
 gst_gpuvec_setup_serial (const GstGpuvecSetup *self)
 {
   return self->serial;
+}
+
+GvPlan *
+gst_gpuvec_setup_plan (const GstGpuvecSetup *self)
+{
+  return self->plan;
 }
 
 const GstGpuvecInputCaps *

@@ -74,11 +74,18 @@ gboolean gst_gpuvec_setup_follow (GstGpuvecSetup *self,
     const GstGpuvecInputCaps *inputs, GstCaps *accepted, guint *serial,
     GvChain **chain, GError **error);
 
+/* Streaming; needs a plan. Runs @plan, which is the one in force or a variant
+ * of it, until the next is in force; or changes nothing. */
+gboolean gst_gpuvec_setup_load (
+    GstGpuvecSetup *self, GvPlan *plan, GError **error);
+
 /* Streaming; needs a plan. Of the properties that its chain was made from. */
 guint gst_gpuvec_setup_serial (const GstGpuvecSetup *self);
 
-/* Streaming, without the lock. What the plan was made for, and what its output
- * may be called. Borrowed until the next plan; NULL before the first. */
+/* Streaming, without the lock. The plan in force, what it was made for, and
+ * what its output may be called. Borrowed until the next plan; NULL before the
+ * first. */
+GvPlan *gst_gpuvec_setup_plan (const GstGpuvecSetup *self);
 const GstGpuvecInputCaps *gst_gpuvec_setup_inputs (const GstGpuvecSetup *self);
 GstCaps *gst_gpuvec_setup_offer (const GstGpuvecSetup *self);
 
