@@ -149,14 +149,21 @@ magnitude (float re, float im)
   return sqrtf (re * re + im * im) * back;
 }
 
-/* The functions that finish take @lanes transforms side by side. */
+/* The functions that finish take @lanes transforms side by side. They leave
+ * complex bins in the order that the points have. */
+INLINE size_t
+point_step (size_t lanes)
+{
+  return lanes == 1 ? 1 : 2 * lanes;
+}
+
 INLINE void
-put_bin (
-    F32 *out, size_t k, float re, float im, size_t lanes, GvSpectrum spectrum)
+put_bin (const Transform *self, F32 *out, size_t k, float re, float im,
+    size_t lanes, GvSpectrum spectrum)
 {
   if (spectrum == GV_SPECTRUM_COMPLEX) {
-    out[2 * k * lanes] = re;
-    out[(2 * k + 1) * lanes] = im;
+    out[k * point_step (lanes)] = re;
+    out[k * point_step (lanes) + self->to_imaginary] = im;
   } else {
     out[k * lanes] =
         spectrum == GV_SPECTRUM_POWER ? re * re + im * im : magnitude (re, im);
@@ -176,9 +183,9 @@ untangle (const Transform *self, F32 *out, const F32 *low, const F32 *high,
   const float turned_re = odd_re * turn_re - odd_im * turn_im;
   const float turned_im = odd_re * turn_im + odd_im * turn_re;
 
-  put_bin (out, k, (even_re + turned_re) * 0.5F, (even_im + turned_im) * 0.5F,
-      lanes, spectrum);
-  put_bin (out, n_points - k, (even_re - turned_re) * 0.5F,
+  put_bin (self, out, k, (even_re + turned_re) * 0.5F,
+      (even_im + turned_im) * 0.5F, lanes, spectrum);
+  put_bin (self, out, n_points - k, (even_re - turned_re) * 0.5F,
       (turned_im - even_im) * 0.5F, lanes, spectrum);
 }
 
@@ -200,13 +207,13 @@ finish_as (Transform self, F32 *out, size_t lanes, GvSpectrum spectrum)
 {
   const size_t n_points = self.fourier->n_points, im = self.to_imaginary;
   const size_t n_pairs = gv_fourier_n_pairs (self.fourier);
-  const size_t step = lanes == 1 ? 1 : 2 * lanes;
+  const size_t step = point_step (lanes);
   F32 *z = self.points;
 
   if (n_pairs == 0) {
     EACH_BIN (k, n_points / 2 + 1, lane, lanes,
-        put_bin (out + lane, k, z[k * step + lane], z[k * step + im + lane],
-            lanes, spectrum))
+        put_bin (&self, out + lane, k, z[k * step + lane],
+            z[k * step + im + lane], lanes, spectrum))
     return;
   }
 
@@ -217,7 +224,7 @@ finish_as (Transform self, F32 *out, size_t lanes, GvSpectrum spectrum)
           z + (n_points - k) * step + lane, n_points, k, lanes, spectrum))
   if (n_points % 2 == 0) {
     EACH (lane, lanes)
-      put_bin (out + lane, n_pairs, z[n_pairs * step + lane],
+      put_bin (&self, out + lane, n_pairs, z[n_pairs * step + lane],
           0 - z[n_pairs * step + im + lane], lanes, spectrum);
   }
 }
@@ -313,7 +320,14 @@ transform_alone (Transform self, F32 *out, const F32 *in, guint turning_point)
   }
   swap_buffers (&self);
   run_passes (&self, turning_point, self.fourier->n_passes, TRUE);
-  finish (&self, out, 1);
+
+  const gboolean is_complex = self.fourier->spectrum == GV_SPECTRUM_COMPLEX;
+  const size_t n_bins = self.fourier->length / 2 + 1;
+  finish (&self, is_complex ? self.spare : out, 1);
+  EACH (k, is_complex ? n_bins : 0) {
+    out[2 * k] = self.spare[k];
+    out[2 * k + 1] = self.spare[k + self.to_imaginary];
+  }
 }
 
 static gboolean
