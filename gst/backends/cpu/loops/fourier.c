@@ -324,7 +324,9 @@ transform_alone (Transform self, F32 *out, const F32 *in, guint turning_point)
   const gboolean is_complex = self.fourier->spectrum == GV_SPECTRUM_COMPLEX;
   const size_t n_bins = self.fourier->length / 2 + 1;
   finish (&self, is_complex ? self.spare : out, 1);
-  EACH (k, is_complex ? n_bins : 0) {
+  if (!is_complex)
+    return;
+  EACH (k, n_bins) {
     out[2 * k] = self.spare[k];
     out[2 * k + 1] = self.spare[k + self.to_imaginary];
   }
