@@ -266,7 +266,8 @@ check_start (GstGpuvecFramer *framer, GstBuffer *buffer, GError **error)
     g_prefix_error (error, "%s: ", framer->spec.name);
     return FALSE;
   }
-  if (framer->is_planar && gst_gpuvec_origin_is_plain_file (framer->spec.pad))
+  if (framer->is_planar && framer->in_bytes &&
+      gst_gpuvec_origin_is_stored (framer->spec.pad))
     gst_gpuvec_reporter_warn_once (framer->spec.reporter, GV_ERROR_DOUBT,
         "%s is non-interleaved, so each block that is read from the file "
         "counts "

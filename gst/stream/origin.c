@@ -5,16 +5,30 @@
 
 #include "engine/language/files/magic.h"
 
+static gchar *
+query_uri (GstPad *sinkpad)
+{
+  g_autoptr (GstQuery) query = gst_query_new_uri ();
+  gchar *text = NULL;
+
+  if (gst_pad_peer_query (sinkpad, query))
+    gst_query_parse_uri (query, &text);
+  return text;
+}
+
+gboolean
+gst_gpuvec_origin_is_stored (GstPad *sinkpad)
+{
+  g_autofree gchar *text = query_uri (sinkpad);
+
+  return text && !g_str_has_prefix (text, "appsrc:");
+}
+
 /* In lower case. Empty if upstream has no URI, or that no suffix. */
 static gchar *
 query_suffix (GstPad *sinkpad)
 {
-  g_autoptr (GstQuery) query = gst_query_new_uri ();
-  g_autofree gchar *text = NULL;
-
-  if (gst_pad_peer_query (sinkpad, query))
-    gst_query_parse_uri (query, &text);
-
+  g_autofree gchar *text = query_uri (sinkpad);
   g_autoptr (GstUri) uri = text ? gst_uri_from_string (text) : NULL;
   g_autofree gchar *path = uri ? gst_uri_get_path (uri) : NULL;
   const gchar *dot = path ? strrchr (path, '.') : NULL;

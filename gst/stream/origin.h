@@ -10,6 +10,9 @@
 /* The type that the suffix of upstream's URI names, or GV_TYPE_NONE. */
 GvType gst_gpuvec_origin_type (GstPad *sinkpad);
 
+/* Whether the bytes come from a URI, whose reader cuts them where it likes. */
+gboolean gst_gpuvec_origin_is_stored (GstPad *sinkpad);
+
 /* Whether the peer reads a local file, and so will never send caps. */
 gboolean gst_gpuvec_origin_is_plain_file (GstPad *sinkpad);
 

@@ -273,6 +273,16 @@ class PlaneTest(AudioTest):
             self.expect(name, x)
 
     @cpu_only
+    def test_a_raw_file_does_not_say_where_planes_end(self):
+        np.int16([1, 2, 3, 4]).tofile('x.raw')
+        caps = audio('S16LE', 2, 'non-interleaved')
+        self.launch(f'filesrc location=x.raw ! {caps} ! gpuvecop op=inc')
+        warning = self.pipeline.get_bus().timed_pop_filtered(
+            60 * Gst.SECOND, Gst.MessageType.WARNING)
+        self.assertIn('blocksize', warning.parse_warning()[0].message)
+        self.expect('S16LE', [2, 4, 3, 5])
+
+    @cpu_only
     def test_planes_that_do_not_fit(self):
         caps = audio('S16LE', 2, 'non-interleaved')
         short = with_planes(bytes(40), caps, 5, [0, 30])
