@@ -2,6 +2,7 @@ kernel_sources = custom_target('kernels',
   input: files(
     'butterflies.cl',
     'division.cl',
+    'fir.cl',
     'fold.cl',
     'fourier.cl',
     'fp64.cl',

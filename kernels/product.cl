@@ -21,7 +21,8 @@
 #define MATRIX_ROW(row) \
   ((global const float *) MATRIX + (size_t) min (row, ROWS - 1u) * COLUMNS)
 #define INPUT_VECTOR(vector) \
-  ((global const INPUT_TYPE *) (INPUT) + min (vector, vectors - 1) * COLUMNS)
+  ((global const INPUT_TYPE *) (INPUT) + START + \
+      min (vector, vectors - 1) * STRIDE)
 
 /* So many elements of the input X or the matrix A, as floats. */
 #if INPUT_IS_HALF
@@ -30,7 +31,11 @@
 #define X8(p) vload_half8 (0, p)
 #else
 #define X1(p) ((float) *(p))
+#if INPUT_SLIDES
+#define X4(p) vload4 (0, p)
+#else
 #define X4(p) convert_float4 (*(global const JOIN (INPUT_TYPE, 4) *) (p))
+#endif
 #define X8(p) convert_float8 (vload8 (0, p))
 #endif
 #define A1(p) (*(p))

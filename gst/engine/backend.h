@@ -182,14 +182,16 @@ typedef struct {
   GvSurfaceKind of[GV_N_STREAMS];
 } GvSurfaces;
 
-/* A state's last item, on its way to the lead of the next job's memory. */
+/* A copy that a state needs before the stages of @section. */
 typedef struct {
   GvView from, to;
   gsize size;
+  guint section;
 } GvCarry;
 
 typedef struct {
-  gsize items; /* from 1 to gv_program_max_items() */
+  /* Of the inputs: up to gv_program_max_items(), and 0 only for a backlog. */
+  gsize items;
   GvView views[GV_N_PLANE_SLOTS]; /* by slot; the plan says how many count */
   gdouble params[GV_N_JOB_PARAMS];
   gboolean read_back; /* the host will read the output */
@@ -199,11 +201,18 @@ typedef struct {
   GvSurfaces surfaces;
   GvView output_planes[GV_MAX_PLANES];
 
-  /* The program sets these. The carries come before the first stage. */
+  /* The program sets these. */
+  gsize frames[GV_MAX_SECTIONS]; /* the items of later sections; perhaps 0 */
   const GvView *states; /* by slot */
   const GvCarry *carries;
   guint n_carries;
 } GvJob;
+
+static inline gsize
+gv_job_items (const GvJob *job, guint section)
+{
+  return section ? job->frames[section] : job->items;
+}
 
 struct GvBackend {
   const gchar *name;

@@ -126,6 +126,7 @@ gv_plan_write (const GvChain *chain, const GvPlanSpec *spec, GError **error)
     g_propagate_error (error, builder.error);
     return NULL;
   }
+  gv_plan_slot (plan, GV_SLOT_OUTPUT)->section = plan->last_section;
   plan->keeps_pixels = keeps_pixels (chain, &plan->inputs[0]);
   return g_steal_pointer (&plan);
 }

@@ -9,9 +9,11 @@
 /* What comes with each job: pN, and then for each input 1 if its frame has two
  * fields, else 0. */
 #define GV_PARAM_HAS_FIELDS(input) (GV_N_PARAMS + (input))
-/* And last 1 if the plan's states hold the item before the job's first. */
-#define GV_PARAM_HAS_PAST (GV_N_PARAMS + GV_MAX_INPUTS)
-#define GV_N_JOB_PARAMS (GV_PARAM_HAS_PAST + 1)
+/* A plan's stages fall into sections, since `frame` changes the items' rate. */
+#define GV_MAX_SECTIONS 4
+/* And last, for each, 1 if its states hold the item before the job's first. */
+#define GV_PARAM_HAS_PAST(section) (GV_N_PARAMS + GV_MAX_INPUTS + (section))
+#define GV_N_JOB_PARAMS GV_PARAM_HAS_PAST (GV_MAX_SECTIONS)
 #define GV_MAX_VECTOR_LENGTH ((gsize) 1 << 28)
 /* No job has more elements in any stream, so kernels may index in 32 bits. */
 #define GV_MAX_JOB_ELEMENTS ((gsize) 1 << 30)

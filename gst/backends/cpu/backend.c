@@ -28,7 +28,7 @@ typedef struct {
   GvArena *arena;
   GPtrArray *stages; /* of GvHostStage */
   GArray *param_uses; /* of GvParamUse */
-  gsize most_items;
+  gsize most_items[GV_MAX_SECTIONS];
   GvView *views; /* by slot */
   GvRows **rows; /* likewise */
 } Code;
@@ -123,13 +123,15 @@ cpu_release (GvSession *session, GvCode *opaque)
 }
 
 static gsize
-find_most_items (const GvPlan *plan)
+find_most_items (const GvPlan *plan, guint section)
 {
-  gsize most = gv_plan_is_framed (plan) ? 1 : GV_MAX_JOB_ELEMENTS;
+  gsize most = gv_plan_is_framed (plan, section) ? 1 : GV_MAX_JOB_ELEMENTS;
 
   for (guint i = 0; i < plan->slots->len; i++) {
     const GvSlot *slot = gv_plan_slot (plan, i);
 
+    if (slot->section != section)
+      continue;
     if (slot->kind == GV_SLOT_SCRATCH && slot->room > 0)
       most = CLAMP (SCRATCH_BYTES / slot->room, 1, most);
     else if (slot->kind == GV_SLOT_TERMS)
@@ -156,7 +158,7 @@ constant_data (GvLowering *lowering, const GvSlot *slot)
 }
 
 static gboolean
-view_slots (GvLowering *lowering, gsize most_items, GError **error)
+view_slots (GvLowering *lowering, const gsize *most_items, GError **error)
 {
   GvView *views = lowering->views;
 
@@ -167,8 +169,8 @@ view_slots (GvLowering *lowering, gsize most_items, GError **error)
     if (slot->kind == GV_SLOT_CONSTANT)
       views[i].data = constant_data (lowering, slot);
     else if (slot->room > 0 &&
-        !(views[i].data = gv_arena_try_alloc (
-              lowering->arena, gv_slot_bytes (slot, most_items), error)))
+        !(views[i].data = gv_arena_try_alloc (lowering->arena,
+              gv_slot_bytes (slot, most_items[slot->section]), error)))
       return FALSE;
   }
   for (guint i = lowering->plan->n_stream_slots; i < lowering->plan->slots->len;
@@ -208,7 +210,8 @@ cpu_prepare (GvSession *session, const GvPlan *plan, GError **error)
   code->stages =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gv_host_stage_free);
   code->param_uses = g_array_new (FALSE, FALSE, sizeof (GvParamUse));
-  code->most_items = find_most_items (plan);
+  for (guint section = 0; section <= plan->last_section; section++)
+    code->most_items[section] = find_most_items (plan, section);
   code->views =
       gv_arena_alloc (code->arena, plan->slots->len * sizeof (GvView));
   code->rows =
@@ -236,9 +239,6 @@ set_params (const Code *code, const gdouble *params)
 static void
 bind_states (Code *code, const GvJob *job)
 {
-  for (guint i = 0; i < job->n_carries; i++)
-    memcpy (job->carries[i].to.data, job->carries[i].from.data,
-        job->carries[i].size);
   for (guint i = 0; i < code->plan->states->len; i++) {
     const GvState *state = gv_plan_state (code->plan, i);
 
@@ -249,27 +249,47 @@ bind_states (Code *code, const GvJob *job)
 
 /* To the items after those that have just run, which are their past. */
 static void
-move_on (Code *code, const GvJob *job)
+move_on (Code *code, const GvJob *job, guint section)
 {
   const GvPlan *plan = code->plan;
   gdouble params[GV_N_JOB_PARAMS];
 
-  for (guint slot = 0; slot < GV_N_STREAMS; slot++) {
-    if (plan->item_size[slot] > 0)
-      code->views[slot].data += code->most_items * plan->item_size[slot];
+  for (guint i = 0; i < plan->slots->len; i++) {
+    const GvSlot *slot = gv_plan_slot (plan, i);
+
+    if (slot->section == section &&
+        (slot->slides || (i < GV_N_STREAMS && plan->item_size[i] > 0)))
+      code->views[i].data += code->most_items[section] *
+          (slot->slides ? gv_slot_room (slot) : plan->item_size[i]);
   }
   if (plan->states->len == 0)
     return;
-
-  for (guint i = 0; i < plan->states->len; i++) {
-    const guint slot = gv_plan_state (plan, i)->present;
-
-    code->views[slot].data +=
-        code->most_items * gv_slot_room (gv_plan_slot (plan, slot));
-  }
   memcpy (params, job->params, sizeof params);
-  params[GV_PARAM_HAS_PAST] = 1;
+  params[GV_PARAM_HAS_PAST (section)] = 1;
   set_params (code, params);
+}
+
+static void
+run_section (Code *code, const GvJob *job, guint section)
+{
+  const GvPlan *plan = code->plan;
+  const gsize most = code->most_items[section];
+
+  for (guint i = 0; i < job->n_carries; i++) {
+    const GvCarry *carry = &job->carries[i];
+
+    if (carry->section == section)
+      memcpy (carry->to.data, carry->from.data, carry->size);
+  }
+  for (gsize left = gv_job_items (job, section); left > 0; left -= most) {
+    for (guint i = plan->n_table_stages; i < code->stages->len; i++) {
+      if (gv_plan_stage (plan, i)->section == section)
+        gv_host_stage_run (code->stages->pdata[i], MIN (left, most));
+    }
+    if (left <= most)
+      return;
+    move_on (code, job, section);
+  }
 }
 
 static void
@@ -284,14 +304,8 @@ cpu_run (
   bind_states (code, job);
   for (guint i = first_stage; i < plan->n_table_stages; i++)
     gv_host_stage_run (code->stages->pdata[i], 1);
-
-  for (gsize left = job->items;; left -= code->most_items) {
-    for (guint i = plan->n_table_stages; i < code->stages->len; i++)
-      gv_host_stage_run (code->stages->pdata[i], MIN (left, code->most_items));
-    if (left <= code->most_items)
-      return;
-    move_on (code, job);
-  }
+  for (guint section = 0; section <= plan->last_section; section++)
+    run_section (code, job, section);
 }
 
 const GvBackend gv_backend_cpu = {

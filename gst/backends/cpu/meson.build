@@ -21,6 +21,7 @@ engine_sources += files(
 
 cpu_loop_sources = files(
   'loops/convert.c',
+  'loops/fir.c',
   'loops/fold.c',
   'loops/fourier.c',
   'loops/fused.c',

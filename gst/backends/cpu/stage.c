@@ -18,7 +18,7 @@ typedef struct {
   GvMatrix matrix;
   gsize batch;
   const GvView *input;
-  gsize input_size; /* of an element */
+  gsize input_size, start; /* of an element; in those */
   GvLoop convert;
   /* A batch as f32, before and after; NULL where the slot itself will do. */
   guint8 *in, *out;
@@ -40,6 +40,13 @@ typedef struct {
   gfloat *work;
 } Transform;
 
+typedef struct {
+  const GvFirLoops *loops;
+  GvFir fir;
+  const GvView *input;
+  gsize start; /* in bytes */
+} Filter;
+
 struct GvHostStage {
   GvPlane padded[GV_MAX_PLANES];
   guint n_padded;
@@ -50,6 +57,7 @@ struct GvHostStage {
   GvFolder *folder;
   Product product;
   Scan scan;
+  Filter filter;
   Transform transform;
 };
 
@@ -89,9 +97,10 @@ prepare_product (GvHostStage *self, GvLowering *lowering, GError **error)
   *product = (Product){lowering->loops->product,
       {stage->rows, stage->columns,
           gv_plan_slot (lowering->plan, gv_stage_source (stage, 1))
-              ->values->data},
+              ->values->data,
+          stage->stride},
       batch, &lowering->views[gv_stage_source (stage, 0)], gv_types[type].size,
-      lowering->loops->convert->saturate[type][GV_TYPE_F32]};
+      stage->start, lowering->loops->convert->saturate[type][GV_TYPE_F32]};
   if (!pack_matrix (product, lowering, error) ||
       (type != GV_TYPE_F32 &&
           !(product->in =
@@ -144,6 +153,24 @@ prepare_transform (Transform *transform, GvLowering *lowering, GError **error)
   return transform->work != NULL;
 }
 
+static gboolean
+prepare_filter (Filter *filter, GvLowering *lowering, GError **error)
+{
+  const GvStage *stage = lowering->stage;
+  const gfloat *given =
+      gv_plan_slot (lowering->plan, gv_stage_source (stage, 1))->values->data;
+  const gsize row = stage->columns + GV_FIR_OVERHANG;
+  gfloat *taps = alloc_floats (lowering, stage->rows * row, error);
+
+  for (gsize i = 0; taps && i < stage->rows * row; i++)
+    taps[i] = given[i / row * stage->columns + i % row % stage->columns];
+  *filter = (Filter){lowering->loops->fir,
+      {taps, stage->rows, stage->columns, gv_grid_points (&stage->grid)},
+      &lowering->views[gv_stage_source (stage, 0)],
+      stage->start * sizeof (gfloat)};
+  return taps != NULL;
+}
+
 GvHostStage *
 gv_host_stage_new (GvLowering *lowering, GError **error)
 {
@@ -161,6 +188,11 @@ gv_host_stage_new (GvLowering *lowering, GError **error)
   }
   if (stage->kind == GV_STAGE_FOURIER) {
     if (!prepare_transform (&self->transform, lowering, error))
+      g_clear_pointer (&self, gv_host_stage_free);
+    return self;
+  }
+  if (stage->kind == GV_STAGE_FIR) {
+    if (!prepare_filter (&self->filter, lowering, error))
       g_clear_pointer (&self, gv_host_stage_free);
     return self;
   }
@@ -198,7 +230,8 @@ run_product (GvHostStage *self, gsize vectors)
 
   for (gsize first = 0; first < vectors; first += product->batch) {
     const gsize count = MIN (product->batch, vectors - first);
-    guint8 *in = product->input->data + first * columns * product->input_size;
+    guint8 *in = product->input->data +
+        (product->start + first * product->matrix.stride) * product->input_size;
 
     if (product->in)
       product->convert ((void *[]){product->in, in}, count * columns);
@@ -261,6 +294,9 @@ gv_host_stage_run (GvHostStage *self, gsize items)
   else if (self->transform.loops)
     run_transform (
         self, items * self->points / self->transform.fourier->length);
+  else if (self->filter.loops)
+    self->filter.loops->filter (&self->filter.fir, self->output->data,
+        self->filter.input->data + self->filter.start, items * self->points);
   else if (self->rows)
     gv_rows_forget (self->rows);
   else

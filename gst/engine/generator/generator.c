@@ -1,5 +1,6 @@
 #include "engine/generator/generator.h"
 
+#include "engine/generator/fir.h"
 #include "engine/generator/fourier.h"
 #include "engine/generator/map.h"
 #include "engine/generator/product.h"
@@ -35,6 +36,7 @@ gv_generate_routine (const GvPlan *plan, const GvStage *stage,
       [GV_STAGE_FOLD] = gv_team_write,
       [GV_STAGE_PRODUCT] = gv_product_write,
       [GV_STAGE_KERNEL] = gv_user_write,
+      [GV_STAGE_FIR] = gv_fir_write,
       [GV_STAGE_SCAN] = gv_scan_write,
       [GV_STAGE_FOURIER] = gv_fourier_write,
   };

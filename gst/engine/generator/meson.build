@@ -3,6 +3,7 @@ engine_sources += files(
   'address.c',
   'body.c',
   'constant.c',
+  'fir.c',
   'fourier.c',
   'generator.c',
   'geometry.c',

@@ -64,7 +64,7 @@ choose_kernels (GvRoutine *routine)
   routine->product.n_tilings = gv_geometry_tilings (
       &routine->info, stage->rows, stage->columns, tilings);
   /* Every job of frames has the same number of vectors. */
-  if (gv_plan_is_framed (routine->plan)) {
+  if (gv_plan_is_framed (routine->plan, stage->section)) {
     tilings[0] = tilings[gv_routine_tiling (
         routine, gv_grid_points (&stage->grid) / stage->rows)];
     routine->product.n_tilings = 1;
@@ -109,6 +109,10 @@ gv_product_write (GvRoutine *routine, GError **error)
   gv_routine_write_head (routine, FALSE);
   gv_routine_define (routine, "ROWS", stage->rows);
   gv_routine_define (routine, "COLUMNS", stage->columns);
+  gv_routine_define (routine, "START", stage->start);
+  gv_routine_define (routine, "STRIDE", stage->stride);
+  gv_routine_define (routine, "INPUT_SLIDES",
+      gv_plan_slot (routine->plan, gv_stage_source (stage, 0))->slides);
   gv_routine_define (routine, "FUSED", routine->product.fused);
   define_slot (routine, "INPUT", gv_stage_source (stage, 0));
   define_slot (routine, "OUTPUT", store->slot);

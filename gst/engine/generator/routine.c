@@ -188,7 +188,7 @@ gv_routine_slot (GvRoutine *routine, guint slot)
       written ? "global uchar *ONLY" : "global const uchar *ONLY",
       written ? "output" : "input", routine->bindings->len,
       (GvBinding){GV_BIND_BLOCK, slot, .is_written = written});
-  if (!written) {
+  if (!written || gv_plan_slot (routine->plan, slot)->slides) {
     address = gv_routine_format (routine, "%s + %s", address,
         add_parameter (routine, "long", "offset", routine->bindings->len,
             (GvBinding){GV_BIND_OFFSET, slot}));
@@ -249,6 +249,8 @@ gv_routine_align (GvRoutine *routine, guint slot, gsize alignment)
 {
   if (slot < routine->plan->n_stream_slots && slot != GV_SLOT_OUTPUT)
     routine->alignment[slot] = MAX (routine->alignment[slot], alignment);
+  else if (gv_plan_slot (routine->plan, slot)->slides)
+    routine->state_alignment = MAX (routine->state_alignment, alignment);
 }
 
 void

@@ -47,6 +47,7 @@ typedef struct {
   /* What each input's offset and stride must be a multiple of; 0 for nothing. A
    * loop needs that only for its runs. */
   gsize alignment[GV_N_PLANE_SLOTS];
+  gsize state_alignment; /* the same for all slots that slide */
   union {
     struct {
       guint group;

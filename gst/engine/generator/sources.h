@@ -3,6 +3,7 @@
 
 extern const char gv_butterflies_cl[];
 extern const char gv_division_cl[];
+extern const char gv_fir_cl[];
 extern const char gv_fold_cl[];
 extern const char gv_fourier_cl[];
 extern const char gv_fp64_cl[];

@@ -101,8 +101,9 @@ gv_user_write (GvRoutine *routine, GError **error)
   GvCommand command;
 
   /* A frame's grid is known now. For vectors, only the group's size is. */
-  if (!gv_user_grid (
-          routine, gv_plan_is_framed (routine->plan) ? 1 : 0, &command, error))
+  if (!gv_user_grid (routine,
+          gv_plan_is_framed (routine->plan, routine->stage->section) ? 1 : 0,
+          &command, error))
     return FALSE;
 
   routine->kernels[0] = kernel->name;

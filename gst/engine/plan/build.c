@@ -107,6 +107,7 @@ gv_build_open_implied (GvBuilder *builder, GvGrid grid)
 void
 gv_build_close (GvBuilder *builder)
 {
+  builder->stage->section = builder->plan->last_section;
   g_ptr_array_add (builder->plan->stages, g_steal_pointer (&builder->stage));
 }
 

@@ -56,7 +56,8 @@ check_address (const Checker *self, const GvOp *op)
     return "an access has another type than its slot";
   if (op->element.steps[0] != (has_items ? (gint64) slot->count : 0) ||
       op->row.steps[0] != 0 ||
-      (slot->n_rows > 0 && !gv_plan_is_framed (self->plan)))
+      (slot->n_rows > 0 && !gv_plan_is_framed (self->plan, 0)) ||
+      (has_items && slot->section != self->stage->section))
     return "an access loses step with the items";
   if (!is_inside (bounds, slot->lead + slot->count) ||
       !is_inside (gv_index_bounds (&op->row, grid), MAX (slot->n_rows, 1)))
@@ -141,14 +142,25 @@ check_sources (const Checker *self)
     if (!is_readable (self, source) || gv_plan_slot (plan, source)->n_rows > 0)
       return "a source is not tight, or holds nothing";
   }
-  if (stage->kind == GV_STAGE_PRODUCT &&
-      (gv_plan_slot (plan, gv_stage_source (stage, 0))->count * stage->rows !=
-              gv_grid_points (&stage->grid) * stage->columns ||
-          gv_plan_slot (plan, gv_stage_source (stage, 1))->count !=
-              stage->rows * stage->columns ||
-          !gv_plan_is_flat (plan, stage, gv_stage_last_store (stage))))
-    return "a product does not fit its slots";
-  return NULL;
+  if (stage->kind != GV_STAGE_PRODUCT && stage->kind != GV_STAGE_FIR)
+    return NULL;
+
+  const GvSlot *input = gv_plan_slot (plan, gv_stage_source (stage, 0));
+  const gsize points = gv_grid_points (&stage->grid);
+  if (gv_plan_slot (plan, gv_stage_source (stage, 1))->count !=
+      stage->rows * stage->columns)
+    return "a stage has too few or too many weights";
+  if (stage->kind == GV_STAGE_FIR)
+    return input->count == points && points % stage->columns == 0 &&
+            gv_plan_result (plan, stage)->count == points &&
+            stage->start + (stage->rows - 1) * points <= input->lead
+        ? NULL
+        : "a filter does not fit its slots";
+  return input->count * stage->rows == points * stage->stride &&
+          stage->start + stage->columns <= input->lead + stage->stride &&
+          gv_plan_is_flat (plan, stage, gv_stage_last_store (stage))
+      ? NULL
+      : "a product does not fit its slots";
 }
 
 static const gchar *

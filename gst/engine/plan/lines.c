@@ -24,7 +24,7 @@ gv_lines_are_needed (const GvPlan *plan, const GvStage *stage)
 
   for (guint i = 0; i < stage->ops->len; i++)
     is_needed |= reads_backwards (stage, gv_stage_op (stage, i));
-  return is_needed && gv_plan_is_framed (plan);
+  return is_needed && gv_plan_is_framed (plan, stage->section);
 }
 
 static gsize

@@ -13,6 +13,7 @@ engine_sources += files(
   'mapping.c',
   'math.c',
   'needs.c',
+  'pace.c',
   'place.c',
   'plan.c',
   'print.c',

@@ -207,7 +207,8 @@ find_homes (GvPlan *plan)
             last_reader (plan, index) <= gv_plan_end_of_kernel (plan, i)))
       continue;
     for (guint other = plan->slots->len; other-- > 0;) {
-      if (read_until[other] > 0 && read_until[other] < i)
+      if (read_until[other] > 0 && read_until[other] < i &&
+          gv_plan_slot (plan, other)->section == slot->section)
         slot->home = other;
     }
     read_until[slot->home] = last_reader (plan, index);

@@ -17,6 +17,7 @@ gv_plan_new (void)
   plan->slots = g_array_new (FALSE, TRUE, sizeof (GvSlot));
   g_array_set_clear_func (plan->slots, clear_slot);
   plan->n_stream_slots = GV_N_STREAMS;
+  plan->pace = GV_STEADY_PACE;
   g_array_set_size (plan->slots, GV_N_STREAMS);
   plan->stages =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gv_stage_free);
@@ -46,7 +47,7 @@ gv_plan_copy (const GvPlan *plan)
     if (slot.values)
       gv_array_ref (slot.values);
     slot.params = g_memdup2 (slot.params, slot.count);
-    gv_plan_add_slot (copy, &slot);
+    g_array_append_val (copy->slots, slot);
   }
   for (guint i = 0; i < plan->stages->len; i++)
     g_ptr_array_add (copy->stages, gv_stage_copy (gv_plan_stage (plan, i)));
@@ -80,7 +81,10 @@ gv_plan_unref (GvPlan *plan)
 guint
 gv_plan_add_slot (GvPlan *plan, const GvSlot *slot)
 {
-  return g_array_append_vals (plan->slots, slot, 1)->len - 1;
+  const guint index = g_array_append_vals (plan->slots, slot, 1)->len - 1;
+
+  gv_plan_slot (plan, index)->section = plan->last_section;
+  return index;
 }
 
 GvPlane
@@ -126,7 +130,8 @@ gv_plan_is_flat (const GvPlan *plan, const GvStage *stage, const GvOp *op)
   const GvSlot *slot = gv_plan_slot (plan, op->slot);
   const GvIndex flat = gv_index_flat (&stage->grid);
 
-  return slot->n_rows == 0 && slot->count == gv_grid_points (&stage->grid) &&
+  return slot->n_rows == 0 && !slot->slides &&
+      slot->count == gv_grid_points (&stage->grid) &&
       gv_index_equal (&op->element, &flat);
 }
 

@@ -9,6 +9,7 @@
 #include "engine/array.h"
 #include "engine/layout.h"
 #include "engine/plan/mapping.h"
+#include "engine/plan/pace.h"
 #include "engine/plan/stage.h"
 
 /* The first slots are the streams': the inputs; the output, which is all one;
@@ -56,7 +57,11 @@ typedef struct {
    * the next one's kernel, which has it in a work-group's memory. It gets other
    * memory too only if a later kernel reads it. See teams.h. */
   gboolean is_local;
-  gsize lead; /* of a state: the elements before the job's first item */
+  guint section; /* whose items it has */
+  /* Of a state: the elements that it has more than the job's items, and whether
+   * it may start anywhere in its block. */
+  gsize lead;
+  gboolean slides;
 
   /* A constant's @values have its type; or if that is i64, any integer type,
    * on which no kernel's text may depend. @params is for gv_array_entry (). */
@@ -73,16 +78,22 @@ typedef struct {
   GvBounds bounds; /* of integers */
 } GvSlot;
 
-/* A value whose last item outlives the job. One stage writes the slot @present.
+/* A value whose last items outlive the job. One stage writes the slot @present,
+ * and later ones read them from @past. That is one of three things:
  *
- * Where the value is a frame or tensor, @past is another slot, which has what
- * @present had in the job before. Else it is the same slot, and that item is at
- * the end of its lead. Without GV_PARAM_HAS_PAST the former is the very memory
- * of @present, and the latter is undefined. */
+ * - The same slot, whose lead ends with @depth earlier items. Unless it
+ *   @starts_as_zeros, they are undefined without GV_PARAM_HAS_PAST.
+ * - For a frame or tensor, a slot that has what @present had in the job before.
+ *   Without GV_PARAM_HAS_PAST it is the very memory of @present.
+ * - With a @window, a slot of the next section, in which each item is the hop
+ *   from the start of one frame to that of the next. */
 typedef struct {
   const gchar *name; /* static: of what the value is */
   GvLayout layout;
   guint present, past;
+  gsize depth;
+  gboolean starts_as_zeros;
+  GvWindow window; /* of length 0 if there is none */
 } GvState;
 
 #define GV_MAX_STATE_BYTES ((gsize) 1 << 30)
@@ -93,6 +104,8 @@ typedef struct GvPlan {
   GPtrArray *stages; /* of GvStage; the last writes the output */
   guint n_table_stages; /* they come first, and run for one item */
   GArray *states; /* of GvState */
+  guint last_section; /* the output's; the inputs' is 0 */
+  GvPace pace;
   GPtrArray
       *parts; /* the text of each step, and NULL for a second part of it */
 
@@ -121,7 +134,8 @@ GvPlan *gv_plan_ref (GvPlan *plan);
 void gv_plan_unref (GvPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvPlan, gv_plan_unref)
 
-/* Takes the slot's values and params. Pointers to other slots become stale. */
+/* To the last section. Takes the slot's values and params. Pointers to other
+ * slots become stale. */
 guint gv_plan_add_slot (GvPlan *plan, const GvSlot *slot);
 
 static inline GvSlot *
@@ -171,11 +185,12 @@ gv_plan_state (const GvPlan *plan, guint index)
   return &g_array_index (plan->states, GvState, index);
 }
 
-/* Whether a job holds exactly one item, since a buffer of the output does. */
+/* Whether a job has just one item of @section, since a buffer of the output
+ * does. */
 static inline gboolean
-gv_plan_is_framed (const GvPlan *plan)
+gv_plan_is_framed (const GvPlan *plan, guint section)
 {
-  return gv_layout_is_framed (&plan->output);
+  return section == plan->last_section && gv_layout_is_framed (&plan->output);
 }
 
 /* What is stored of a plane of video output: YUV has whole blocks of 2 x 2. */
@@ -207,7 +222,8 @@ gv_plan_runs_within (const GvPlan *plan, const GvStage *stage)
       gv_plan_result (plan, stage)->is_local;
 }
 
-/* Whether a load or store goes through all of its slot, in the grid's order. */
+/* Whether a load or store goes through all of its slot, in the grid's order.
+ * One that slides does not count, since only loops expect that. */
 gboolean gv_plan_is_flat (
     const GvPlan *plan, const GvStage *stage, const GvOp *op);
 

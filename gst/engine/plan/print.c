@@ -222,6 +222,7 @@ append_heading (GString *text, const GvPlan *plan, const GvStage *stage)
   static const gchar *const kinds[] = {[GV_STAGE_PRODUCT] = "product of ",
       [GV_STAGE_KERNEL] = "kernel of ",
       [GV_STAGE_FOURIER] = "Fourier transform of ",
+      [GV_STAGE_FIR] = "filter along time of ",
       [GV_STAGE_SCAN] = "running average of "};
   g_autofree gchar *label = gv_stage_label (plan, stage);
 

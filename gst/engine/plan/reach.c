@@ -69,7 +69,8 @@ product_reach (const Estimator *self, const GvStage *stage)
   for (gsize i = 0; i < matrix->count; i++)
     squares += gv_array_real (matrix, i) * gv_array_real (matrix, i);
 
-  const gdouble gain = sqrt (squares / (gdouble) stage->rows);
+  const gdouble gain = sqrt (squares /
+      (gdouble) (stage->kind == GV_STAGE_FIR ? stage->columns : stage->rows));
   return (GvReach){{x.low * gain, x.high * gain}, TRUE};
 }
 
@@ -172,6 +173,8 @@ stage_reach (const Estimator *self, const GvStage *stage)
   if (stage->kind == GV_STAGE_FOURIER)
     return fourier_reach (
         &stage->fourier, self->slots[gv_stage_source (stage, 0)].range);
+  if (stage->kind == GV_STAGE_FIR)
+    return product_reach (self, stage);
   if (stage->kind == GV_STAGE_SCAN)
     return (GvReach){self->slots[gv_stage_source (stage, 0)].range, TRUE};
   for (guint sample = 0; sample < N_SAMPLES; sample++) {

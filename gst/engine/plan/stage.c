@@ -26,6 +26,9 @@ gv_stage_new_like (const GvStage *model, const GvGrid *grid)
       stage->sources, model->sources->data, model->sources->len);
   stage->rows = model->rows;
   stage->columns = model->columns;
+  stage->start = model->start;
+  stage->stride = model->stride;
+  stage->section = model->section;
   if (model->kernel)
     stage->kernel = g_atomic_rc_box_acquire (model->kernel);
   stage->fold = model->fold;

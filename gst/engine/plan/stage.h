@@ -66,6 +66,10 @@ typedef enum {
   /* s + a * (x - s) from item to item, into a state. Its sources are x, and the
    * numbers a and GV_PARAM_HAS_PAST. It has no ops. */
   GV_STAGE_SCAN,
+  /* For each element, the sum of its last @rows values in a state, the oldest
+   * first, times a column of the taps. The elements take the @columns in turn.
+   * Its sources are those two, as f32. It has no ops. */
+  GV_STAGE_FIR,
   /* @fourier, of its grid's points. Its sources are those, as f32, and the
    * twiddles. It has no ops. */
   GV_STAGE_FOURIER,
@@ -85,11 +89,15 @@ typedef struct {
 typedef struct {
   GvStageKind kind;
   GvGrid grid;
+  guint section; /* whose items it runs on */
   GArray *ops; /* of GvOp */
 
   GArray *sources; /* of slots; empty in a loop */
   /* A product has one store. Its points, RESULT and store are all in order. */
   gsize rows, columns;
+  /* Where a product or filter starts in its first source, and from one of a
+   * product's vectors to the next. They may overlap. */
+  gsize start, stride;
   GvUserKernel *kernel;
   GvFold fold;
   GvFourier fourier;

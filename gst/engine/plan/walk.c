@@ -5,7 +5,8 @@
 GvWalk
 gv_walk_of (const GvPlan *plan, const GvStage *stage, const GvOp *op)
 {
-  const guint outermost = gv_plan_is_framed (plan) && stage->grid.rank > 1;
+  const guint outermost =
+      gv_plan_is_framed (plan, stage->section) && stage->grid.rank > 1;
   GvWalk walk = {0};
   gsize period = 1;
 

@@ -102,10 +102,10 @@ use_block (GvBatch *batch, GvBlock *block, gboolean written)
   const GvAccess access = {block, written};
 
   /* A result's download is counted for each access that writes it. */
-  for (guint i = 0; written && i < batch->accesses->len; i++) {
+  for (guint i = 0; i < batch->accesses->len; i++) {
     const GvAccess *earlier = &g_array_index (batch->accesses, GvAccess, i);
 
-    if (earlier->block == block && earlier->written)
+    if (earlier->block == block && earlier->written == written)
       return gv_block_storage (block);
   }
   g_array_append_val (batch->accesses, access);
@@ -145,17 +145,24 @@ gv_batch_begin (GvBatch *batch, const GvJob *job, GError **error)
 
   memcpy (
       batch->views, job->views, batch->plan->n_stream_slots * sizeof (GvView));
-  for (guint i = 0; i < job->n_carries; i++)
-    add_copy (batch, &job->carries[i]);
   for (guint i = 0; i < batch->homes->len; i++) {
     const guint home = g_array_index (batch->homes, guint, i);
+    const GvSlot *slot = gv_plan_slot (batch->plan, home);
+    const gsize size = gv_slot_bytes (slot, gv_job_items (job, slot->section));
 
-    if (!view_scratch (batch, home,
-            gv_slot_bytes (gv_plan_slot (batch->plan, home), job->items),
-            error))
+    if (size > 0 && !view_scratch (batch, home, size, error))
       return FALSE;
   }
   return TRUE;
+}
+
+void
+gv_batch_carry (GvBatch *batch, guint section)
+{
+  for (guint i = 0; i < batch->job->n_carries; i++) {
+    if (batch->job->carries[i].section == section)
+      add_copy (batch, &batch->job->carries[i]);
+  }
 }
 
 gboolean

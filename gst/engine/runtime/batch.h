@@ -12,6 +12,8 @@ void gv_batch_free (GvBatch *batch);
 
 /* @job must stay until the batch is submitted. */
 gboolean gv_batch_begin (GvBatch *batch, const GvJob *job, GError **error);
+/* Adds the job's copies that come before the stages of @section. */
+void gv_batch_carry (GvBatch *batch, guint section);
 /* Returns the last piece's ticket, or 0 on failure. */
 GvTicket gv_batch_submit (GvBatch *batch, GvCounters *counters, GError **error);
 

@@ -1,26 +1,53 @@
 #include "engine/runtime/history.h"
 
+#include "engine/runtime/queue.h"
+
+#include <string.h>
+
 typedef struct {
-  GvBlock *latest, *spare;
-} Blocks;
+  GvQueue queues[2]; /* the second only for a state that takes turns */
+  guint64 stored; /* of a window: the items so far, with their padding */
+  gboolean has_head; /* the first padding is filled in */
+} Memory;
+
+/* What a live change hands on. */
+typedef struct {
+  Memory *states;
+  guint64 items[GV_MAX_SECTIONS]; /* so far */
+  gboolean has_ended;
+} Record;
 
 struct GvHistory {
   GvDevice *device;
   const GvPlan *plan;
-  Blocks *blocks; /* by state */
-  gsize items; /* of the latest job; 0 if there is none */
+  const gsize *most_items;
+  const GvWindow *windows[GV_MAX_SECTIONS]; /* before each section but 0 */
+  Record record;
   GvView *views; /* by slot */
-  GvCarry *carries;
+  GArray *carries;
 };
 
+/* What one job does, by section. */
+typedef struct {
+  gsize items[GV_MAX_SECTIONS];
+  gboolean are_last[GV_MAX_SECTIONS];
+} Share;
+
 GvHistory *
-gv_history_new (GvDevice *device, const GvPlan *plan)
+gv_history_new (GvDevice *device, const GvPlan *plan, const gsize *most_items)
 {
   GvHistory *self = g_new (GvHistory, 1);
 
-  *self = (GvHistory){device, plan, g_new0 (Blocks, plan->states->len),
+  *self = (GvHistory){device, plan, most_items,
+      .record = {g_new0 (Memory, plan->states->len)},
       .views = g_new0 (GvView, plan->slots->len),
-      .carries = g_new0 (GvCarry, plan->states->len)};
+      .carries = g_array_new (FALSE, FALSE, sizeof (GvCarry))};
+  for (guint i = 0; i < plan->states->len; i++) {
+    const GvState *state = gv_plan_state (plan, i);
+
+    if (state->window.length)
+      self->windows[gv_plan_slot (plan, state->past)->section] = &state->window;
+  }
   return self;
 }
 
@@ -28,19 +55,25 @@ void
 gv_history_free (GvHistory *self)
 {
   for (guint i = 0; i < self->plan->states->len; i++) {
-    g_clear_pointer (&self->blocks[i].latest, gv_block_free);
-    g_clear_pointer (&self->blocks[i].spare, gv_block_free);
+    gv_queue_clear (&self->record.states[i].queues[0]);
+    gv_queue_clear (&self->record.states[i].queues[1]);
   }
-  g_free (self->blocks);
+  g_free (self->record.states);
   g_free (self->views);
-  g_free (self->carries);
+  g_array_unref (self->carries);
   g_free (self);
 }
 
 void
 gv_history_restart (GvHistory *self)
 {
-  self->items = 0;
+  self->record = (Record){self->record.states};
+  for (guint i = 0; i < self->plan->states->len; i++) {
+    Memory *memory = &self->record.states[i];
+
+    *memory = (Memory){{memory->queues[0], memory->queues[1]}};
+    memory->queues[0].filled = 0;
+  }
 }
 
 static gboolean
@@ -50,6 +83,7 @@ have_like_items (const GvLayout *a, const GvLayout *b)
       gv_layout_is_framed (a) == gv_layout_is_framed (b);
 }
 
+/* Their depths may differ, since a delay is a value like any other. */
 static gboolean
 have_like_states (const GvPlan *a, const GvPlan *b)
 {
@@ -61,6 +95,7 @@ have_like_states (const GvPlan *a, const GvPlan *b)
 
     alike = g_str_equal (one->name, other->name) &&
         have_like_items (&one->layout, &other->layout) &&
+        memcmp (&one->window, &other->window, sizeof one->window) == 0 &&
         gv_plan_slot (a, one->present)->type ==
             gv_plan_slot (b, other->present)->type;
   }
@@ -70,67 +105,237 @@ have_like_states (const GvPlan *a, const GvPlan *b)
 void
 gv_history_take_over (GvHistory *self, GvHistory *old)
 {
-  Blocks *own = self->blocks;
+  const Record own = self->record;
 
   if (!have_like_states (self->plan, old->plan))
     return;
-  self->blocks = old->blocks;
-  self->items = old->items;
-  old->blocks = own;
+  self->record = old->record;
+  old->record = own;
   gv_history_restart (old);
 }
 
-/* Only stream blocks have an address on the host. */
-static gboolean
-make_room (GvHistory *self, GvBlock **block, gsize size, GError **error)
+void
+gv_history_end (GvHistory *self)
 {
-  return gv_block_fit (block, self->device, size,
-      gv_device_is_host (self->device) ? GV_USE_STREAM : GV_USE_DEVICE, error);
+  for (guint section = 1; section <= self->plan->last_section; section++)
+    self->record.has_ended |= self->windows[section]->pad > 0;
 }
 
+/* The frames that @section could take, if the one before took @more items. */
+static guint64
+count_ready (
+    const GvHistory *self, guint section, gsize more, gboolean are_last)
+{
+  const guint64 *items = self->record.items;
+  const guint64 whole = gv_window_count_frames (
+      self->windows[section], items[section - 1] + more, are_last);
+
+  return whole - MIN (whole, items[section]);
+}
+
+/* A section waits while a later one is behind, which bounds the queues. */
+static Share
+find_share (const GvHistory *self, gsize items)
+{
+  const guint last = self->plan->last_section;
+  Share share = {{items}, {self->record.has_ended}};
+
+  for (guint section = 1; section <= last; section++) {
+    const guint64 ready = count_ready (
+        self, section, share.items[section - 1], share.are_last[section - 1]);
+    gboolean waits = FALSE;
+
+    for (guint later = section + 1; later <= last; later++)
+      waits |= count_ready (self, later, 0, FALSE) > 0;
+    share.items[section] = waits ? 0 : MIN (ready, self->most_items[section]);
+    share.are_last[section] =
+        share.are_last[section - 1] && share.items[section] == ready;
+  }
+  return share;
+}
+
+gboolean
+gv_history_has_backlog (const GvHistory *self)
+{
+  const Share share = find_share (self, 0);
+  gboolean has_any = FALSE;
+
+  for (guint section = 1; section <= self->plan->last_section; section++)
+    has_any |= share.items[section] > 0;
+  return has_any;
+}
+
+static Share
+share_next_job (GvHistory *self, gsize items)
+{
+  if (self->record.has_ended && items > 0)
+    gv_history_restart (self);
+  return find_share (self, items);
+}
+
+gsize
+gv_history_count_output (GvHistory *self, gsize items)
+{
+  return share_next_job (self, items).items[self->plan->last_section];
+}
+
+GvProgress
+gv_history_progress (const GvHistory *self)
+{
+  return (GvProgress){
+      self->record.items[0], self->record.items[self->plan->last_section]};
+}
+
+/* One state's part in a job. */
+typedef struct {
+  GvHistory *history;
+  const GvState *state;
+  Memory *memory;
+  guint section;
+  gsize item; /* in bytes */
+} Turn;
+
+static gboolean
+add_to_queue (const Turn *turn, GvAddition addition, GError **error)
+{
+  addition.section = turn->section;
+  return gv_queue_add (&turn->memory->queues[0], turn->history->device,
+      &addition, turn->history->carries, error);
+}
+
+static gboolean
+take_turns (const Turn *turn, GError **error)
+{
+  GvHistory *self = turn->history;
+  GvQueue *queues = turn->memory->queues;
+  const GvQueue latest = queues[0];
+
+  queues[0] = queues[1];
+  queues[1] = latest;
+  if (!add_to_queue (turn, (GvAddition){.added = turn->item}, error))
+    return FALSE;
+  self->views[turn->state->present] = gv_queue_view (&queues[0], turn->item);
+  self->views[turn->state->past] = gv_queue_view (
+      &queues[self->record.items[turn->section] > 0], turn->item);
+  return TRUE;
+}
+
+static gboolean
+slide (const Turn *turn, gsize items, GError **error)
+{
+  const GvState *state = turn->state;
+  const GvSlot *slot = gv_plan_slot (turn->history->plan, state->present);
+  const GvAddition addition = {state->depth * turn->item,
+      state->starts_as_zeros, items * turn->item,
+      slot->lead * gv_types[slot->type].size};
+
+  if (!add_to_queue (turn, addition, error))
+    return FALSE;
+  turn->history->views[state->present] = gv_queue_view (
+      &turn->memory->queues[0], addition.before + addition.added);
+  return TRUE;
+}
+
+/* Item @index of the padded stream. */
 static GvView
-view_of (GvBlock *block, gsize offset)
+view_item (const Turn *turn, guint64 index)
 {
-  guint8 *host = gv_block_storage (block)->host;
+  return gv_queue_view (
+      &turn->memory->queues[0], (turn->memory->stored - index) * turn->item);
+}
 
-  return (GvView){block, offset, host ? host + offset : NULL};
+/* Fills in the padding from item @first on, round a stream of @items. One that
+ * is shorter than the padding is mirrored again at each of its ends. */
+static void
+mirror (const Turn *turn, gint64 first, guint64 items)
+{
+  const gint64 pad = (gint64) turn->state->window.pad;
+  const gint64 period = MAX (2 * ((gint64) items - 1), 1);
+
+  for (gint64 index = first; index < first + pad; index++) {
+    const gint64 phase = ABS (index) % period;
+    const GvCarry carry = {
+        view_item (turn, (guint64) (pad + MIN (phase, period - phase))),
+        view_item (turn, (guint64) (pad + index)), turn->item,
+        turn->section + 1};
+
+    g_array_append_val (turn->history->carries, carry);
+  }
 }
 
 static gboolean
-advance_state (GvHistory *self, guint index, GvJob *job, GError **error)
+move_window (const Turn *turn, const Share *share, GError **error)
+{
+  GvHistory *self = turn->history;
+  Memory *memory = turn->memory;
+  const GvWindow *window = &turn->state->window;
+  const guint64 earlier = self->record.items[turn->section];
+  const guint64 items = earlier + share->items[turn->section];
+  const guint64 next = self->record.items[turn->section + 1] * window->hop;
+  const gboolean makes_frames = share->items[turn->section + 1] > 0;
+  const gboolean has_tail = makes_frames && share->are_last[turn->section];
+  const guint64 stored =
+      MAX (memory->stored, items + window->pad * (has_tail ? 2 : 1));
+  const gboolean needs_tail = has_tail && stored > memory->stored;
+  /* The last padding may mirror items that no frame needs any more. */
+  const guint64 first_kept =
+      MIN (next, window->pad ? MAX (earlier, 1) - 1 : earlier);
+
+  if (!add_to_queue (turn,
+          (GvAddition){(memory->stored - first_kept) * turn->item,
+              .added = (stored - memory->stored) * turn->item,
+              .after = (MAX (window->hop, window->length) - window->length) *
+                  turn->item},
+          error))
+    return FALSE;
+  memory->stored = stored;
+  if (share->items[turn->section] > 0)
+    self->views[turn->state->present] = view_item (turn, window->pad + earlier);
+  if (!makes_frames)
+    return TRUE;
+
+  self->views[turn->state->past] = view_item (turn, next);
+  if (!memory->has_head)
+    mirror (turn, -(gint64) window->pad, items);
+  memory->has_head = TRUE;
+  if (needs_tail)
+    mirror (turn, (gint64) items, items);
+  return TRUE;
+}
+
+static gboolean
+advance_state (GvHistory *self, guint index, const Share *share, GError **error)
 {
   const GvState *state = gv_plan_state (self->plan, index);
   const GvSlot *slot = gv_plan_slot (self->plan, state->present);
-  const gsize item = gv_slot_room (slot);
-  const gsize lead = slot->lead * gv_types[slot->type].size;
-  Blocks *blocks = &self->blocks[index];
+  const Turn turn = {self, state, &self->record.states[index], slot->section,
+      gv_slot_room (slot)};
+  const gsize items = share->items[slot->section];
 
-  if (!make_room (self, &blocks->spare, lead + job->items * item, error))
-    return FALSE;
-  *blocks = (Blocks){blocks->spare, blocks->latest};
-
-  self->views[state->past] =
-      view_of (self->items ? blocks->spare : blocks->latest, 0);
-  self->views[state->present] = view_of (blocks->latest, 0);
-  if (self->items && lead) {
-    self->carries[job->n_carries++] =
-        (GvCarry){view_of (blocks->spare, lead + (self->items - 1) * item),
-            view_of (blocks->latest, lead - item), item};
-  }
-  return TRUE;
+  if (state->window.length)
+    return items + share->items[slot->section + 1] == 0 ||
+        move_window (&turn, share, error);
+  return items == 0 ||
+      (slot->slides ? slide (&turn, items, error) : take_turns (&turn, error));
 }
 
 gboolean
 gv_history_advance (GvHistory *self, GvJob *job, GError **error)
 {
-  job->states = self->views;
-  job->carries = self->carries;
-  job->n_carries = 0;
-  job->params[GV_PARAM_HAS_PAST] = self->items > 0;
+  const Share share = share_next_job (self, job->items);
+
+  g_array_set_size (self->carries, 0);
   for (guint i = 0; i < self->plan->states->len; i++) {
-    if (!advance_state (self, i, job, error))
+    if (!advance_state (self, i, &share, error))
       return FALSE;
   }
-  self->items = job->items;
+  for (guint section = 0; section <= self->plan->last_section; section++) {
+    job->params[GV_PARAM_HAS_PAST (section)] = self->record.items[section] > 0;
+    job->frames[section] = share.items[section];
+    self->record.items[section] += share.items[section];
+  }
+  job->states = self->views;
+  job->carries = (const GvCarry *) self->carries->data;
+  job->n_carries = self->carries->len;
   return TRUE;
 }

@@ -227,6 +227,22 @@ is_aligned (const GvBatch *batch, const GvRoutine *routine, guint input)
 }
 
 static gboolean
+states_are_aligned (const GvBatch *batch, const GvRoutine *routine)
+{
+  gsize offsets = 0;
+
+  for (guint i = 0; routine->state_alignment && i < routine->bindings->len;
+       i++) {
+    const GvBinding *binding = &g_array_index (routine->bindings, GvBinding, i);
+
+    if (binding->kind == GV_BIND_OFFSET && !binding->is_output_plane &&
+        gv_plan_slot (routine->plan, binding->index)->slides)
+      offsets |= view_of (batch, binding)->offset;
+  }
+  return offsets == 0 || offsets % routine->state_alignment == 0;
+}
+
+static gboolean
 align_inputs (GvBatch *batch, const GvRoutine *routine, GError **error)
 {
   for (guint input = 0; input < GV_MAX_INPUTS; input++) {
@@ -260,6 +276,7 @@ launch_map (GvBatch *batch, const CompiledStage *stage, gsize items)
 
   for (guint slot = 0; slot < routine->plan->n_stream_slots; slot++)
     runs_allowed &= is_aligned (batch, routine, slot);
+  runs_allowed &= states_are_aligned (batch, routine);
 
   add_arguments (batch, stage);
   gv_batch_add_count (batch, units);
@@ -270,16 +287,21 @@ launch_map (GvBatch *batch, const CompiledStage *stage, gsize items)
       routine->map.group_cost);
 }
 
+/* A work-item follows one of the item's points through time, or with
+ * @spreads_items takes it in one item alone. */
 static void
-launch_scan (GvBatch *batch, const CompiledStage *stage, gsize items)
+launch_over_time (GvBatch *batch, const CompiledStage *stage, gsize items,
+    gboolean spreads_items)
 {
   const GvRoutine *routine = stage->routine;
+  const gsize across = spreads_items ? items : 1;
 
   add_arguments (batch, stage);
   gv_batch_add_count (batch, items);
   launch_groups (batch, stage,
-      gv_divide_up (gv_grid_points (&routine->stage->grid), routine->map.group),
-      items * routine->map.group_cost);
+      gv_divide_up (
+          across * gv_grid_points (&routine->stage->grid), routine->map.group),
+      items / across * routine->map.group_cost);
 }
 
 static gboolean
@@ -405,7 +427,9 @@ launch (GvBatch *batch, CompiledStage *stage, gsize items, GError **error)
     case GV_STAGE_FOURIER:
       return launch_fourier (batch, stage, items, error);
     case GV_STAGE_SCAN:
-      launch_scan (batch, stage, items);
+    case GV_STAGE_FIR:
+      launch_over_time (
+          batch, stage, items, stage->routine->stage->kind == GV_STAGE_FIR);
       return TRUE;
     default:
       launch_map (batch, stage, items);
@@ -417,12 +441,21 @@ GvTicket
 gv_launcher_submit (
     GvLauncher *self, const GvJob *job, guint first_stage, GError **error)
 {
+  guint next_section = 0;
+
   if (!gv_batch_begin (self->batch, job, error))
     return 0;
   for (guint i = first_stage; i < self->plan->stages->len; i++) {
-    const gsize items = i < self->plan->n_table_stages ? 1 : job->items;
+    gsize items = 1;
 
-    if (!self->stages[i].routine)
+    if (i >= self->plan->n_table_stages) {
+      const guint section = gv_plan_stage (self->plan, i)->section;
+
+      items = gv_job_items (job, section);
+      if (section == next_section)
+        gv_batch_carry (self->batch, next_section++);
+    }
+    if (!self->stages[i].routine || items == 0)
       continue;
     if (!update_constants (self, &self->stages[i], job->params, error) ||
         !launch (self->batch, &self->stages[i], items, error))

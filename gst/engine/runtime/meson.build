@@ -10,5 +10,6 @@ engine_sources += files(
   'move.c',
   'pool.c',
   'program.c',
+  'queue.c',
   'selection.c',
 )

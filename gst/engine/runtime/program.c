@@ -3,7 +3,6 @@
 #include "engine/plan/check.h"
 #include "engine/plan/place.h"
 #include "engine/runtime/device-private.h"
-#include "engine/runtime/history.h"
 #include "engine/runtime/launch.h"
 
 #include <string.h>
@@ -18,7 +17,7 @@ struct GvProgram {
   GvDevice *device;
   GvPlan *fused, *plan; /* before and after placing */
   GvCounters *counters;
-  gsize max_items;
+  gsize most_items[GV_MAX_SECTIONS];
   GvCode *host_code;
   guint n_passes; /* the stages that run on their own */
   GvLauncher *launcher;
@@ -29,29 +28,32 @@ struct GvProgram {
 };
 
 static gsize
-most_elements (const GvPlan *plan)
+most_elements (const GvPlan *plan, guint section)
 {
   gsize most = 1;
 
   for (guint i = 0; i < plan->slots->len; i++) {
     const GvSlot *slot = gv_plan_slot (plan, i);
 
-    if (slot->kind != GV_SLOT_CONSTANT && slot->kind != GV_SLOT_TABLE)
+    if (slot->section == section && slot->kind != GV_SLOT_CONSTANT &&
+        slot->kind != GV_SLOT_TABLE)
       most = MAX (most, slot->count);
   }
   return most;
 }
 
 static gsize
-largest_item (const GvPlan *plan)
+largest_item (const GvPlan *plan, guint section)
 {
   gsize largest = 1;
 
   for (guint i = 0; i < plan->slots->len; i++) {
     const GvSlot *slot = gv_plan_slot (plan, i);
 
+    if (slot->section != section)
+      continue;
     if (slot->kind == GV_SLOT_STATE)
-      largest = MAX (largest, gv_slot_room (slot) * (slot->lead ? 2 : 1));
+      largest = MAX (largest, gv_slot_room (slot) * (slot->slides ? 2 : 1));
     else if (slot->kind != GV_SLOT_TABLE)
       largest =
           MAX (largest, i < GV_N_STREAMS ? plan->item_size[i] : slot->room);
@@ -60,13 +62,14 @@ largest_item (const GvPlan *plan)
 }
 
 static gboolean
-find_max_items (GvProgram *program, GError **error)
+find_most_items (GvProgram *program, guint section, GError **error)
 {
   const GvDeviceInfo *info = &program->device->info;
   const GvPlan *plan = program->plan;
   const guint64 room =
       info->limits.max_allocation / GV_ALIGNMENT * GV_ALIGNMENT;
-  const gsize largest = largest_item (plan);
+  const gsize largest = largest_item (plan, section);
+  gsize *most = &program->most_items[section];
 
   if (largest > room)
     return gv_fail (error, GV_ERROR_MEMORY,
@@ -76,13 +79,15 @@ find_max_items (GvProgram *program, GError **error)
 
   const guint64 share = info->limits.global_memory / JOBS_PER_DEVICE_MEMORY;
   const guint64 by_bytes = (share ? MIN (room, share) : room) / largest;
-  program->max_items = gv_plan_is_framed (plan)
+  *most = gv_plan_is_framed (plan, section)
       ? 1
-      : CLAMP (by_bytes, 1, GV_MAX_JOB_ELEMENTS / most_elements (plan));
+      : CLAMP (
+            by_bytes, 1, GV_MAX_JOB_ELEMENTS / most_elements (plan, section));
   for (guint i = 0; i < plan->stages->len; i++) {
     if (gv_plan_stage (plan, i)->kind == GV_STAGE_SCAN &&
+        gv_plan_stage (plan, i)->section == section &&
         !gv_device_is_host (program->device))
-      program->max_items = MIN (program->max_items, MAX_SCANNED_ITEMS);
+      *most = MIN (*most, MAX_SCANNED_ITEMS);
   }
   return TRUE;
 }
@@ -112,9 +117,12 @@ gv_program_new (
   program->fused = gv_plan_ref (fused);
   program->plan = plan;
   program->counters = gv_counters_ref (counters);
-  if (!gv_plan_check (plan, error) || !check_abilities (device, plan, error) ||
-      !find_max_items (program, error))
+  if (!gv_plan_check (plan, error) || !check_abilities (device, plan, error))
     return NULL;
+  for (guint section = 0; section <= plan->last_section; section++) {
+    if (!find_most_items (program, section, error))
+      return NULL;
+  }
   for (guint i = 0; i < plan->stages->len; i++)
     program->n_passes += !gv_plan_makes_rows (plan, gv_plan_stage (plan, i));
   for (guint i = 0; i < plan->n_table_stages; i++) {
@@ -123,7 +131,7 @@ gv_program_new (
   }
 
   if (plan->states->len > 0)
-    program->history = gv_history_new (device, plan);
+    program->history = gv_history_new (device, plan, program->most_items);
   if (gv_device_is_host (device)) {
     g_mutex_lock (&device->lock);
     program->host_code =
@@ -164,7 +172,7 @@ gv_program_plan (const GvProgram *program)
 gsize
 gv_program_max_items (const GvProgram *program)
 {
-  return program->max_items;
+  return program->most_items[0];
 }
 
 gboolean
@@ -196,6 +204,12 @@ gv_program_take_over (GvProgram *program, GvProgram *old)
 {
   if (program->history && old->history)
     gv_history_take_over (program->history, old->history);
+}
+
+GvHistory *
+gv_program_history (const GvProgram *program)
+{
+  return program->history;
 }
 
 static void

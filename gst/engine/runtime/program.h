@@ -1,7 +1,7 @@
 /* A plan made ready on a device. One thread uses a program at a time. */
 #pragma once
 
-#include "engine/runtime/block.h"
+#include "engine/runtime/history.h"
 
 typedef struct GvProgram GvProgram;
 
@@ -29,6 +29,8 @@ void gv_program_restart (GvProgram *program);
 /* Before its first job: they go on from those of @old, on the same device, if
  * the two have the same ones. */
 void gv_program_take_over (GvProgram *program, GvProgram *old);
+/* Borrowed; NULL if the plan has no states. */
+GvHistory *gv_program_history (const GvProgram *program);
 
 /* Starts a job. *@ticket is what to wait for; 0 if it has already run. It waits
  * while the device has much of this program's work still to do. */

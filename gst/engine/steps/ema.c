@@ -38,9 +38,10 @@ write_scan (const GvStep *step, GvBuilder *builder, const GvState *state)
 {
   const GvType type = gv_build_float_type (builder);
   const GvNumber weight = weight_of (step);
+  const GvNumber has_past = gv_state_has_past (builder);
   const guint sources[] = {builder->value,
       gv_build_list (builder, &weight, 1, type),
-      gv_build_list (builder, &gv_has_past, 1, type)};
+      gv_build_list (builder, &has_past, 1, type)};
 
   gv_build_open (builder, GV_STAGE_SCAN, gv_grid_over (&builder->after, FALSE));
   g_array_append_vals (

@@ -128,6 +128,13 @@ update_feed (GvBuilder *builder, guint input)
   GvBuilder own = {builder->plan, builder->error, input, feed->slot,
       .after = feed->layout, .constants = builder->constants};
 
+  if (builder->plan->last_section > 0) {
+    gv_build_fail (&own,
+        "sink_%u pairs with the items of sink_0, not with the frames that are "
+        "made of them; read it before frame, or put frame in a gpuvecop before "
+        "the element",
+        input);
+  }
   if (feed->layout.rank == 0)
     gv_unpack_input (&own);
   for (; feed->n_steps < builder->shared_steps->len; feed->n_steps++) {

@@ -151,7 +151,7 @@ write_large (const GvStep *step, GvBuilder *builder, guint matrix, gsize rows,
 
   gv_build_open (builder, GV_STAGE_PRODUCT, grid);
   builder->stage->rows = rows;
-  builder->stage->columns = columns;
+  builder->stage->columns = builder->stage->stride = columns;
   g_array_append_val (builder->stage->sources, builder->value);
   g_array_append_val (builder->stage->sources, matrix);
 

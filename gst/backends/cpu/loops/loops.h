@@ -156,6 +156,7 @@ typedef struct {
 typedef struct {
   gsize rows, columns;
   const gfloat *values; /* row by row, or packed */
+  gsize stride; /* from one vector that it meets to the next */
 } GvMatrix;
 
 typedef struct {
@@ -166,7 +167,7 @@ typedef struct {
   /* The floats that packing needs; 0 if the matrix is best left as it is. */
   gsize (*packed_count) (const GvMatrix *matrix);
   void (*pack) (const GvMatrix *matrix, gfloat *packed);
-  /* @n tight f32 vectors. The matrix is packed if that is needed. */
+  /* @n f32 vectors. The matrix is packed if that is needed. */
   void (*multiply) (const GvMatrix *matrix, void *out, const void *in, gsize n);
 } GvProductLoops;
 
@@ -214,12 +215,28 @@ typedef struct {
       gfloat *work, void *out, const void *in, gsize n);
 } GvFourierLoops;
 
+/* A register of any tier. */
+#define GV_FIR_OVERHANG 16
+
+/* A row of @taps has @period of them, which then repeat for the overhang. Each
+ * row meets the elements that are @stride after those of the row before. */
+typedef struct {
+  const gfloat *taps;
+  gsize n_taps, period, stride;
+} GvFir;
+
+typedef struct {
+  /* @n f32 results. */
+  void (*filter) (const GvFir *fir, void *out, const void *in, gsize n);
+} GvFirLoops;
+
 typedef struct {
   const GvConvertLoops *convert;
   const GvMathLoops *math;
   const GvShuffleLoops *shuffle;
   const GvFusedLoops *fused;
   const GvProductLoops *product;
+  const GvFirLoops *fir;
   const GvFourierLoops *fourier;
   const GvFoldLoops *fold;
 } GvLoops;
@@ -233,6 +250,7 @@ typedef struct {
   extern const GvShuffleLoops GV_PASTE (gv_shuffle_loops, tier); \
   extern const GvFusedLoops GV_PASTE (gv_fused_loops, tier); \
   extern const GvProductLoops GV_PASTE (gv_product_loops, tier); \
+  extern const GvFirLoops GV_PASTE (gv_fir_loops, tier); \
   extern const GvFourierLoops GV_PASTE (gv_fourier_loops, tier); \
   extern const GvFoldLoops GV_PASTE (gv_fold_loops, tier)
 
@@ -240,6 +258,6 @@ typedef struct {
   { \
     &GV_PASTE (gv_convert_loops, tier), &GV_PASTE (gv_math_loops, tier), \
         &GV_PASTE (gv_shuffle_loops, tier), &GV_PASTE (gv_fused_loops, tier), \
-        &GV_PASTE (gv_product_loops, tier), \
+        &GV_PASTE (gv_product_loops, tier), &GV_PASTE (gv_fir_loops, tier), \
         &GV_PASTE (gv_fourier_loops, tier), &GV_PASTE (gv_fold_loops, tier) \
   }

@@ -191,7 +191,7 @@ multiply_block (const Block *block, size_t n)
 static void
 multiply_packed (const GvMatrix *matrix, F32 *out, const F32 *in, size_t n)
 {
-  Block block = {.in_stride = matrix->columns,
+  Block block = {.in_stride = matrix->stride,
       .out_stride = matrix->rows,
       .out_end = out + n * matrix->rows};
   const size_t panels = (matrix->rows + PANEL_ROWS - 1) / PANEL_ROWS;
@@ -225,45 +225,66 @@ sum_lanes (const LooseFloats *sum)
   return (total[0] + total[2]) + (total[1] + total[3]);
 }
 
+/* Their sums, the vectors and one row fill 16 registers. */
 #define DOT_ROWS 4
+#define DOT_VECTORS ((size_t) (GV_VECTOR_BYTES > 16 ? 3 : 2))
 
 INLINE void
-dots (F32 *out, const F32 *values, const F32 *in, size_t columns, size_t rows)
+dots (const GvMatrix *matrix, F32 *out, const F32 *values, const F32 *in,
+    size_t rows, size_t vectors)
 {
-  Floats sum[DOT_ROWS];
+  const size_t columns = matrix->columns, stride = matrix->stride;
+  Floats sum[DOT_VECTORS][DOT_ROWS];
   size_t done = 0;
 
-  EACH_UNROLLED (r, rows)
-    sum[r] = (Floats){0};
+  EACH_UNROLLED (i, vectors * rows)
+    sum[i / rows][i % rows] = (Floats){0};
   for (; done + LANES <= columns; done += LANES) {
-    EACH_UNROLLED (r, rows)
-      sum[r] += *(const LooseFloats *) (values + r * columns + done) *
-          *(const LooseFloats *) (in + done);
+    Floats x[DOT_VECTORS];
+
+    EACH_UNROLLED (v, vectors)
+      x[v] = *(const LooseFloats *) (in + v * stride + done);
+    EACH_UNROLLED (r, rows) {
+      const Floats weights =
+          *(const LooseFloats *) (values + r * columns + done);
+
+      EACH_UNROLLED (v, vectors)
+        sum[v][r] += weights * x[v];
+    }
   }
-  EACH_UNROLLED (r, rows) {
-    const Floats lanes = sum[r];
+  EACH_UNROLLED (i, vectors * rows) {
+    const size_t v = i / rows, r = i % rows;
+    const Floats lanes = sum[v][r];
     float total = sum_lanes (&lanes);
 
     for (size_t column = done; column < columns; column++)
-      total += values[r * columns + column] * in[column];
-    out[r] = total;
+      total += values[r * columns + column] * in[v * stride + column];
+    out[v * matrix->rows + r] = total;
+  }
+}
+
+INLINE void
+dot_all_rows (const GvMatrix *matrix, F32 *out, const F32 *in, size_t vectors)
+{
+  for (size_t row = 0; row < matrix->rows; row += DOT_ROWS) {
+    EACH_UNROLLED (r, DOT_ROWS) {
+      if (MIN (DOT_ROWS, matrix->rows - row) == r + 1)
+        dots (matrix, out + row, matrix->values + row * matrix->columns, in,
+            r + 1, vectors);
+    }
   }
 }
 
 static void
 multiply_dots (const GvMatrix *matrix, F32 *out, const F32 *in, size_t n)
 {
-  const size_t rows = matrix->rows;
-  const size_t columns = matrix->columns;
+  size_t v = 0;
 
-  for (size_t v = 0; v < n; v++, in += columns, out += rows) {
-    for (size_t row = 0; row < rows; row += DOT_ROWS) {
-      EACH_UNROLLED (r, DOT_ROWS) {
-        if (MIN (DOT_ROWS, rows - row) == r + 1)
-          dots (out + row, matrix->values + row * columns, in, columns, r + 1);
-      }
-    }
-  }
+  for (; v + DOT_VECTORS <= n; v += DOT_VECTORS)
+    dot_all_rows (
+        matrix, out + v * matrix->rows, in + v * matrix->stride, DOT_VECTORS);
+  for (; v < n; v++)
+    dot_all_rows (matrix, out + v * matrix->rows, in + v * matrix->stride, 1);
 }
 
 static void
@@ -278,7 +299,7 @@ multiply (const GvMatrix *matrix, void *out, const void *in, gsize n)
       BLOCK_FLOATS / MIN (BLOCK_COLUMNS, matrix->columns) / GROUP * GROUP;
   for (size_t done = 0; done < n; done += most) {
     multiply_packed (matrix, (F32 *) out + done * matrix->rows,
-        (const F32 *) in + done * matrix->columns, MIN (most, n - done));
+        (const F32 *) in + done * matrix->stride, MIN (most, n - done));
   }
 }
 

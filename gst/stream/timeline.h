@@ -1,0 +1,34 @@
+/* When the items of a chain with `frame` are, and how late they leave. For the
+ * streaming thread, but for the query. */
+#pragma once
+
+#include <gst/gst.h>
+
+#include "engine/plan/pace.h"
+
+/* When and what a run of items is, for the buffer that is made from it. */
+typedef struct {
+  GstClockTime pts, dts, duration;
+  guint64 offset, offset_end;
+  guint flags;
+} GstGpuvecStamp;
+
+typedef struct GstGpuvecTimeline GstGpuvecTimeline;
+
+/* @element is borrowed. It gets a message whenever the latency changes. */
+GstGpuvecTimeline *gst_gpuvec_timeline_new (GstElement *element);
+void gst_gpuvec_timeline_free (GstGpuvecTimeline *self);
+
+void gst_gpuvec_timeline_set_pace (GstGpuvecTimeline *self, GvPace pace);
+/* Of audio; at 0 the buffers' durations tell how long an item is. */
+void gst_gpuvec_timeline_set_rate (GstGpuvecTimeline *self, gint rate);
+
+/* The input's @items from @first on. Item 0 starts the timeline anew. */
+void gst_gpuvec_timeline_note (GstGpuvecTimeline *self, guint64 first,
+    gsize items, const GstGpuvecStamp *stamp);
+/* For the output's @items from @first on, which follow those before. */
+GstGpuvecStamp gst_gpuvec_timeline_stamp (
+    GstGpuvecTimeline *self, guint64 first, gsize items);
+
+/* To a latency query that upstream has answered. Any thread. */
+void gst_gpuvec_timeline_add_latency (GstGpuvecTimeline *self, GstQuery *query);
