@@ -45,17 +45,21 @@ static GstFlowReturn
 generate_output (GstBaseTransform *base, GstBuffer **output)
 {
   GstGpuvecOp *self = SELF (base);
+  GstGpuvecRunner *runner = self->parts.runner;
   GstGpuvecSlice slices[GV_MAX_INPUTS];
+  GstFlowReturn flow = GST_FLOW_OK;
 
-  *output = NULL;
-  if (self->framer.items == 0)
-    return GST_FLOW_OK;
+  for (*output = NULL; !*output && flow == GST_FLOW_OK;) {
+    const gboolean has_backlog = gst_gpuvec_runner_has_backlog (runner);
 
-  GstFlowReturn flow =
-      gst_gpuvec_output_make (self->parts.runner, &self->framer, slices,
-          MIN (self->framer.items,
-              gst_gpuvec_runner_max_items (self->parts.runner)),
-          output);
+    if (!has_backlog && self->framer.items == 0)
+      return GST_FLOW_OK;
+    flow = gst_gpuvec_output_make (runner, &self->framer, slices,
+        has_backlog
+            ? 0
+            : MIN (self->framer.items, gst_gpuvec_runner_max_items (runner)),
+        output);
+  }
   if (flow == GST_FLOW_OK)
     flow = gst_gpuvec_parts_post_result (
         &self->parts, &base->segment, self->framer.rate, output);
@@ -74,23 +78,38 @@ drop_unsent_items (GstGpuvecOp *self)
             .buffer);
 }
 
+/* Outside the base class's loop. What downstream refuses is no failure here. */
+static gboolean
+push_all (GstGpuvecOp *self)
+{
+  GstBuffer *output;
+
+  do {
+    if (generate_output (&self->parent, &output) != GST_FLOW_OK)
+      return FALSE;
+  } while (output && gst_pad_push (self->parent.srcpad, output) == GST_FLOW_OK);
+  return TRUE;
+}
+
+/* Pushes the frames that waited to know where their items end. */
+static gboolean
+finish_frames (GstGpuvecOp *self)
+{
+  gst_gpuvec_runner_end (self->parts.runner);
+  return push_all (self);
+}
+
 /* Ends the current run of bytes, and pushes what `partial` makes of its tail.
  */
 static gboolean
 finish_bytes (GstGpuvecOp *self)
 {
-  GstBuffer *output;
-
   /* If downstream has stopped the stream, it ends wherever a buffer did. */
   if (gst_pad_get_last_flow_return (self->parent.srcpad) != GST_FLOW_OK)
     gst_gpuvec_framer_reset (&self->framer);
   drop_unsent_items (self);
-  if (gst_gpuvec_framer_finish (&self->framer) != GST_FLOW_OK ||
-      generate_output (&self->parent, &output) != GST_FLOW_OK)
-    return FALSE;
-  if (output)
-    gst_pad_push (self->parent.srcpad, output);
-  return TRUE;
+  return gst_gpuvec_framer_finish (&self->framer) == GST_FLOW_OK &&
+      push_all (self) && finish_frames (self);
 }
 
 /* filesrc sends no caps, which the base class takes as not negotiated. */
@@ -128,18 +147,26 @@ submit_input_buffer (
     GstBaseTransform *base, gboolean is_discont, GstBuffer *buffer)
 {
   GstGpuvecOp *self = SELF (base);
-  GstFlowReturn flow = admit (self, buffer);
+  /* @is_discont stays set until there is output, which frames may delay. */
+  const gboolean breaks_off = GST_BUFFER_IS_DISCONT (buffer);
+  GstFlowReturn flow = GST_FLOW_OK;
 
+  drop_unsent_items (self);
+  if (breaks_off && !finish_frames (self))
+    flow = gst_gpuvec_runner_is_flushing (self->parts.runner)
+        ? GST_FLOW_FLUSHING
+        : GST_FLOW_ERROR;
+  if (flow == GST_FLOW_OK)
+    flow = admit (self, buffer);
   if (flow != GST_FLOW_OK) {
     gst_buffer_unref (buffer);
     return flow;
   }
-  if (is_discont)
-    gst_gpuvec_runner_note_discont (self->parts.runner);
   flow = PARENT->submit_input_buffer (base, is_discont, buffer);
+  if (breaks_off || flow == GST_BASE_TRANSFORM_FLOW_DROPPED)
+    gst_gpuvec_runner_note_discont (self->parts.runner);
   if (flow != GST_FLOW_OK || !base->queued_buf)
     return flow;
-  drop_unsent_items (self);
   return gst_gpuvec_framer_push (
       &self->framer, g_steal_pointer (&base->queued_buf));
 }
@@ -309,7 +336,8 @@ query (GstBaseTransform *base, GstPadDirection direction, GstQuery *query)
   if (gst_gpuvec_scale_handles (query))
     return gst_gpuvec_scale_query (
         gst_gpuvec_setup_scale (self->parts.setup, 0), base->sinkpad, query);
-  return PARENT->query (base, direction, query);
+  return PARENT->query (base, direction, query) &&
+      gst_gpuvec_parts_amend_answer (&self->parts, query);
 }
 
 static GstCaps *

@@ -71,6 +71,7 @@ elements_lib = static_library('gvelements', mix_sources, npy_sources,
     'stream/reporter.c',
     'stream/runner.c',
     'stream/samples.c',
+    'stream/timeline.c',
   ),
   dependencies: [engine_dep] + gst_deps,
   pic: true)

@@ -58,12 +58,24 @@ GstFlowReturn
 gst_gpuvec_parts_post_result (const GstGpuvecParts *parts,
     const GstSegment *segment, gint rate, GstBuffer **output)
 {
-  if (!gst_gpuvec_changes_wants_messages (parts->changes))
+  if (!*output || !gst_gpuvec_changes_wants_messages (parts->changes))
     return GST_FLOW_OK;
+  /* Frames are at another rate, which their buffer's duration tells. */
+  if (gst_gpuvec_runner_plan (parts->runner)->last_section > 0)
+    rate = 0;
 
   const GstFlowReturn flow = gst_gpuvec_messages_post (
       parts->runner, parts->reporter, segment, rate, *output);
   if (flow != GST_FLOW_OK)
     gst_clear_buffer (output);
   return flow;
+}
+
+gboolean
+gst_gpuvec_parts_amend_answer (const GstGpuvecParts *parts, GstQuery *query)
+{
+  if (GST_QUERY_TYPE (query) == GST_QUERY_LATENCY)
+    gst_gpuvec_timeline_add_latency (
+        gst_gpuvec_runner_timeline (parts->runner), query);
+  return TRUE;
 }

@@ -31,3 +31,8 @@ void gst_gpuvec_parts_stop (const GstGpuvecParts *parts);
  * and clears *@output. */
 GstFlowReturn gst_gpuvec_parts_post_result (const GstGpuvecParts *parts,
     const GstSegment *segment, gint rate, GstBuffer **output);
+
+/* Adds the chain's part to what the base class has answered downstream. Returns
+ * TRUE. */
+gboolean gst_gpuvec_parts_amend_answer (
+    const GstGpuvecParts *parts, GstQuery *query);

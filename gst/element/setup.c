@@ -235,7 +235,7 @@ gst_gpuvec_setup_scale (GstGpuvecSetup *self, guint slot)
     return (GstGpuvecScale){0};
   return (GstGpuvecScale){plan->item_size[slot],
       gv_layout_item_size (&plan->output),
-      self->options.partial == GST_GPUVEC_PARTIAL_PAD};
+      self->options.partial == GST_GPUVEC_PARTIAL_PAD, plan->pace};
 }
 
 static GstGpuvecKinds
@@ -442,6 +442,10 @@ gst_gpuvec_setup_configure_framer (const GstGpuvecSetup *self,
       .partial = self->options.partial,
   };
 
+  if (slot == 0) {
+    gst_gpuvec_timeline_set_rate (gst_gpuvec_runner_timeline (self->runner),
+        gst_gpuvec_caps_rate (self->inputs.caps[0]));
+  }
   return gst_gpuvec_framer_configure (
       framer, &spec, &self->plan->inputs[slot], self->inputs.caps[slot]);
 }

@@ -92,14 +92,62 @@ forward_gap (GstGpuvecMix *self, GstGpuvecMixPad *first, GstBuffer *gap)
   return flow;
 }
 
+/* Takes @output, which may be NULL. */
+static GstFlowReturn
+finish_output (GstGpuvecMix *self, GstGpuvecMixPad *first, GstBuffer *output)
+{
+  GstFlowReturn flow = gst_gpuvec_parts_post_result (
+      &self->parts, &first->parent.segment, first->framer.rate, &output);
+
+  if (!output)
+    return flow;
+  if (first->parent.segment.format == GST_FORMAT_BYTES)
+    gst_gpuvec_count_bytes (output, &self->output_position);
+  flow = gst_aggregator_finish_buffer (&self->parent, output);
+  if (G_UNLIKELY (flow == GST_FLOW_NOT_NEGOTIATED))
+    gst_gpuvec_explain_output (&self->parts);
+  return flow;
+}
+
+static GstFlowReturn
+push_backlog (GstGpuvecMix *self, GstGpuvecMixPad *first)
+{
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  while (flow == GST_FLOW_OK &&
+      gst_gpuvec_runner_has_backlog (self->parts.runner)) {
+    GstGpuvecSlice slices[GV_MAX_INPUTS] = {{NULL}};
+    GstBuffer *output;
+
+    flow = gst_gpuvec_output_make (
+        self->parts.runner, &first->framer, slices, 0, &output);
+    if (flow == GST_FLOW_OK)
+      flow = finish_output (self, first, output);
+  }
+  return flow;
+}
+
+GstFlowReturn
+gst_gpuvec_mix_finish_frames (GstGpuvecMix *self, GstGpuvecMixPad *first)
+{
+  gst_gpuvec_runner_end (self->parts.runner);
+  return push_backlog (self, first);
+}
+
 static GstFlowReturn
 begin_input_buffer (
     GstGpuvecMix *self, const GstGpuvecMixPads *pads, GstBuffer *buffer)
 {
   GstGpuvecMixPad *first = pads->pad[0];
+  const GstFlowReturn flow = GST_BUFFER_IS_DISCONT (buffer)
+      ? gst_gpuvec_mix_finish_frames (self, first)
+      : GST_FLOW_OK;
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+
   const GstGpuvecChanged changed = gst_gpuvec_changes_update (
       self->parts.changes, &first->parent.segment, GST_BUFFER_PTS (buffer));
-
   self->needs_caps |= changed == GST_GPUVEC_CHANGED_OUTPUT;
   if (changed != GST_GPUVEC_CHANGED_NOTHING &&
       gst_gpuvec_mix_follow_plan (self, pads) != GST_FLOW_OK)
@@ -287,16 +335,9 @@ push_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout)
   if (flow == GST_FLOW_OK)
     flow = make_output (self, pads, pairings, items, &output);
   if (flow == GST_FLOW_OK)
-    flow = gst_gpuvec_parts_post_result (&self->parts,
-        &pads->pad[0]->parent.segment, pads->pad[0]->framer.rate, &output);
-  if (flow != GST_FLOW_OK)
-    return flow;
-
-  if (pads->pad[0]->parent.segment.format == GST_FORMAT_BYTES)
-    gst_gpuvec_count_bytes (output, &self->output_position);
-  flow = gst_aggregator_finish_buffer (&self->parent, output);
-  if (G_UNLIKELY (flow == GST_FLOW_NOT_NEGOTIATED))
-    gst_gpuvec_explain_output (&self->parts);
+    flow = finish_output (self, pads->pad[0], output);
+  if (flow == GST_FLOW_OK)
+    flow = push_backlog (self, pads->pad[0]);
   if (flow == GST_FLOW_OK)
     linger (self, pads);
   return flow;
@@ -307,6 +348,8 @@ end_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads)
 {
   GstFlowReturn flow = announce_output (self, pads->pad[0]);
 
+  if (flow == GST_FLOW_OK)
+    flow = gst_gpuvec_mix_finish_frames (self, pads->pad[0]);
   if (flow == GST_FLOW_OK)
     flow = gst_gpuvec_runner_drain (self->parts.runner);
   if (flow != GST_FLOW_OK)

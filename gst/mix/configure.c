@@ -1,6 +1,7 @@
 #include "mix/configure.h"
 
 #include "caps/caps.h"
+#include "mix/aggregate.h"
 #include "mix/scales.h"
 #include "stream/debug.h"
 
@@ -53,6 +54,8 @@ gst_gpuvec_mix_take_caps (
   gst_clear_caps (&pad->next_caps);
   if (pad->caps && gst_caps_is_equal (caps, pad->caps))
     return;
+  if (pad->slot == 0 && pad->caps && changes_layout (pad, caps))
+    gst_gpuvec_mix_finish_frames (self, pad);
   if (pad->held.buffer && changes_layout (pad, caps))
     pad->next_caps = gst_caps_ref (caps);
   else

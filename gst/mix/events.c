@@ -1,6 +1,7 @@
 #include "mix/events.h"
 
 #include "element/refusal.h"
+#include "mix/aggregate.h"
 #include "mix/arrival.h"
 #include "mix/configure.h"
 #include "mix/last.h"
@@ -38,6 +39,10 @@ follow_first_input (GstGpuvecMix *self, GstGpuvecMixPad *first, GstEvent *event)
   GstTagList *tags;
 
   switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_STREAM_START:
+    case GST_EVENT_SEGMENT_DONE:
+      gst_gpuvec_mix_finish_frames (self, first);
+      break;
     case GST_EVENT_SEGMENT:
       g_atomic_int_set (&self->needs_segment, TRUE);
       break;

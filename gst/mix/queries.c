@@ -76,7 +76,8 @@ src_query (GstAggregator *base, GstQuery *query)
     return gst_gpuvec_scale_query (
         gst_gpuvec_setup_scale (self->parts.setup, 0), GST_PAD (pads.pad[0]),
         query);
-  return GST_GPUVEC_MIX_PARENT->src_query (base, query);
+  return GST_GPUVEC_MIX_PARENT->src_query (base, query) &&
+      gst_gpuvec_parts_amend_answer (&self->parts, query);
 }
 
 void

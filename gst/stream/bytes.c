@@ -1,30 +1,44 @@
 #include "stream/bytes.h"
 
-/* -1 means unknown, and other negative positions count from the end. */
 static gint64
-rescale (gint64 bytes, gsize from, gsize to, gboolean round_up)
+divide (gint64 count, guint64 divisor, gboolean rounds_up)
 {
-  gint64 scaled;
-
-  if (bytes == -1 || from == 0)
-    return -1;
-
-  const gint64 items =
-      bytes / (gint64) from + (round_up && bytes % (gint64) from > 0);
-  return __builtin_mul_overflow (items, (gint64) to, &scaled) ? G_MAXINT64
-                                                              : scaled;
+  return count / (gint64) divisor + (rounds_up && count % (gint64) divisor > 0);
 }
 
 static gint64
+multiply (gint64 count, guint64 factor, gint64 addend)
+{
+  return __builtin_mul_overflow (count, (gint64) factor, &count) ||
+          __builtin_add_overflow (count, addend, &count)
+      ? G_MAXINT64
+      : count;
+}
+
+/* In both, -1 means unknown, and other negative positions count from the end.
+ */
+static gint64
 to_output (GstGpuvecScale scale, gint64 bytes, gboolean is_end)
 {
-  return rescale (bytes, scale.input, scale.output, is_end && scale.pads);
+  if (bytes == -1 || scale.input == 0)
+    return -1;
+
+  gint64 items = divide (bytes, scale.input, is_end && scale.pads);
+  if (is_end && items > 0)
+    items = MAX (multiply (items, 1, -scale.pace.lag), 0);
+  return multiply (divide (items, scale.pace.hop, FALSE), scale.output, 0);
 }
 
 static gint64
 to_input (GstGpuvecScale scale, gint64 bytes, gboolean is_end)
 {
-  return rescale (bytes, scale.output, scale.input, is_end);
+  if (bytes == -1 || scale.output == 0)
+    return -1;
+
+  const gint64 items = divide (bytes, scale.output, is_end);
+  return multiply (multiply (items, scale.pace.hop,
+                       is_end && items > 0 ? scale.pace.lag : 0),
+      scale.input, 0);
 }
 
 void

@@ -4,10 +4,13 @@
 
 #include <gst/gst.h>
 
+#include "engine/plan/pace.h"
+
 /* The bytes of one item on each side; 0 until there is a program. */
 typedef struct {
   gsize input, output;
   gboolean pads; /* an unfinished last item counts */
+  GvPace pace;
 } GstGpuvecScale;
 
 void gst_gpuvec_scale_segment (GstGpuvecScale scale, GstSegment *segment);

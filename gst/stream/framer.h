@@ -5,6 +5,7 @@
 
 #include "stream/job.h"
 #include "stream/reporter.h"
+#include "stream/timeline.h"
 
 typedef enum {
   GST_GPUVEC_PARTIAL_ERROR,
@@ -38,13 +39,6 @@ typedef struct {
   GstBuffer *carry; /* the start of an item */
   gsize carried;
 } GstGpuvecFramer;
-
-/* When and what a run of items is, for the buffer that is made from it. */
-typedef struct {
-  GstClockTime pts, dts, duration;
-  guint64 offset, offset_end;
-  guint flags;
-} GstGpuvecStamp;
 
 /* @layout is what the plan makes of @caps. Bytes that are still here are cut
  * anew. */

@@ -23,6 +23,7 @@ typedef struct {
   const GstGpuvecSupply *supply;
   const GvPlan *plan;
   GvJob *job;
+  gsize output_items;
   guint count;
   Binding bindings[GV_N_PLANE_SLOTS];
 } Run;
@@ -315,7 +316,7 @@ new_output (Run *run, GError **error)
   if (layout->media == GV_MEDIA_VIDEO)
     run->job->views[GV_SLOT_OUTPUT].stride = gv_layout_default_stride (layout);
   return gst_gpuvec_job_new_buffer (
-      run->supply, run->job->items * gv_layout_item_size (layout), error);
+      run->supply, run->output_items * gv_layout_item_size (layout), error);
 }
 
 static gboolean
@@ -334,15 +335,16 @@ bind_all_on_host (Run *run, GstGpuvecSlice *inputs, gboolean may_overwrite,
     *output = g_steal_pointer (&inputs[0].buffer);
     return TRUE;
   }
-  return (*output = new_output (run, error)) &&
-      map_memory (add_binding (run, GV_SLOT_OUTPUT, *output), 0, 0,
-          GST_MAP_WRITE, error);
+  return run->output_items == 0 ||
+      ((*output = new_output (run, error)) &&
+          map_memory (add_binding (run, GV_SLOT_OUTPUT, *output), 0, 0,
+              GST_MAP_WRITE, error));
 }
 
 static gboolean
 bind_all_on_device (Run *run, GstBuffer **output, GError **error)
 {
-  if (!*output) {
+  if (!*output && run->output_items > 0) {
     if (!(*output = new_output (run, error)))
       return FALSE;
     run->job->views[GV_SLOT_OUTPUT].block = gst_gpuvec_allocator_block_of (
@@ -361,8 +363,9 @@ gst_gpuvec_job_submit (const GstGpuvecSupply *supply, GvProgram *program,
   run.supply = supply;
   run.plan = gv_program_plan (program);
   run.job = job;
+  run.output_items = gv_program_count_output (program, job->items);
   run.count = 0;
-  for (guint input = 0; input < GV_MAX_INPUTS; input++) {
+  for (guint input = 0; job->items > 0 && input < GV_MAX_INPUTS; input++) {
     if (run.plan->item_size[input])
       add_input (&run, input, &inputs[input]);
   }

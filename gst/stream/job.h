@@ -32,7 +32,8 @@ GstBuffer *gst_gpuvec_job_new_buffer (
 /* Fills @job's views and field flags from each input that the plan has, and
  * starts it. The views come as zeros, but for those of surfaces; *@output comes
  * as NULL, unless it is one.
- * *@output is the caller's, also after a failure. It has no metadata; but if
+ * *@output is the caller's, also after a failure, and stays NULL if the job
+ * completes no frame. It has no metadata; but if
  * @may_overwrite, it may be input 0's buffer, whose reference it then takes. */
 gboolean gst_gpuvec_job_submit (const GstGpuvecSupply *supply,
     GvProgram *program, GvJob *job, GstGpuvecSlice inputs[GV_MAX_INPUTS],

@@ -107,6 +107,36 @@ apply_stamp (GstBuffer *buffer, const GstGpuvecStamp *stamp)
   GST_BUFFER_FLAG_SET (buffer, stamp->flags & ~(guint) FLAGS_NOT_KEPT);
 }
 
+/* No meta of one buffer holds for frames, which are cut across buffers. */
+static GstFlowReturn
+make_frames (GstGpuvecRunner *runner, GstGpuvecFramer *framer,
+    GstGpuvecSlice slices[GV_MAX_INPUTS], gsize items, GstBuffer **output)
+{
+  GstGpuvecTimeline *timeline = gst_gpuvec_runner_timeline (runner);
+  GstGpuvecStamp stamp;
+
+  slices[0] = items ? gst_gpuvec_framer_take (framer, items, &stamp)
+                    : (GstGpuvecSlice){NULL};
+
+  const GstFlowReturn flow =
+      gst_gpuvec_runner_run (runner, slices, items, FALSE, output);
+  const GvProgress progress = gst_gpuvec_runner_progress (runner);
+  gst_clear_buffer (&slices[0].buffer);
+  if (flow == GST_FLOW_OK && items > 0)
+    gst_gpuvec_timeline_note (timeline, progress.input - items, items, &stamp);
+  if (*output) {
+    const GvPlan *plan = gst_gpuvec_runner_plan (runner);
+    const gsize frames = gv_layout_is_framed (&plan->output)
+        ? 1
+        : gst_buffer_get_size (*output) / plan->item_size[GV_SLOT_OUTPUT];
+
+    stamp =
+        gst_gpuvec_timeline_stamp (timeline, progress.output - frames, frames);
+    apply_stamp (*output, &stamp);
+  }
+  return flow;
+}
+
 GstFlowReturn
 gst_gpuvec_output_make (GstGpuvecRunner *runner, GstGpuvecFramer *framer,
     GstGpuvecSlice slices[GV_MAX_INPUTS], gsize items, GstBuffer **output)
@@ -114,6 +144,8 @@ gst_gpuvec_output_make (GstGpuvecRunner *runner, GstGpuvecFramer *framer,
   const GvPlan *plan = gst_gpuvec_runner_plan (runner);
   GstGpuvecStamp stamp;
 
+  if (plan->last_section > 0)
+    return make_frames (runner, framer, slices, items, output);
   slices[0] = gst_gpuvec_framer_take (framer, items, &stamp);
   if (has_geometry (plan))
     stamp.flags &= ~(guint) FLAGS_OF_FIELDS;

@@ -7,6 +7,7 @@ struct GstGpuvecRunner {
   GstGpuvecSupply supply; /* owns all but the element */
   gint flushing, flushes, restarts; /* atomic */
 
+  GstGpuvecTimeline *timeline;
   GstGpuvecImporter *importer;
   gboolean has_video;
   GvProgram *program;
@@ -28,6 +29,7 @@ gst_gpuvec_runner_new (GstElement *element, GstGpuvecReporter *reporter)
   self->reporter = reporter;
   self->supply.element = element;
   self->supply.author = gst_gpuvec_author_new (element);
+  self->timeline = gst_gpuvec_timeline_new (element);
   self->next.interrupt = &self->flushing;
   return self;
 }
@@ -35,6 +37,7 @@ gst_gpuvec_runner_new (GstElement *element, GstGpuvecReporter *reporter)
 void
 gst_gpuvec_runner_free (GstGpuvecRunner *self)
 {
+  gst_gpuvec_timeline_free (self->timeline);
   gst_gpuvec_author_unref (self->supply.author);
   g_free (self);
 }
@@ -94,6 +97,7 @@ gst_gpuvec_runner_load (GstGpuvecRunner *self, GvPlan *plan,
   if (!self->importer)
     self->importer = gst_gpuvec_importer_new (&self->supply, zero_copy);
   gst_gpuvec_importer_retry (self->importer);
+  gst_gpuvec_timeline_set_pace (self->timeline, self->plan->pace);
   return TRUE;
 }
 
@@ -107,6 +111,54 @@ void
 gst_gpuvec_runner_restart (GstGpuvecRunner *self)
 {
   g_atomic_int_set (&self->restarts, TRUE);
+}
+
+static void
+heed_restart (GstGpuvecRunner *self)
+{
+  if (G_UNLIKELY (g_atomic_int_get (&self->restarts))) {
+    g_atomic_int_set (&self->restarts, FALSE);
+    gv_program_restart (self->program);
+  }
+}
+
+/* NULL unless the chain has a frame step. */
+static GvHistory *
+history_of_frames (GstGpuvecRunner *self)
+{
+  if (!self->plan || self->plan->last_section == 0)
+    return NULL;
+  heed_restart (self);
+  return gv_program_history (self->program);
+}
+
+void
+gst_gpuvec_runner_end (GstGpuvecRunner *self)
+{
+  GvHistory *history = history_of_frames (self);
+
+  if (history)
+    gv_history_end (history);
+}
+
+gboolean
+gst_gpuvec_runner_has_backlog (GstGpuvecRunner *self)
+{
+  const GvHistory *history = history_of_frames (self);
+
+  return history && gv_history_has_backlog (history);
+}
+
+GvProgress
+gst_gpuvec_runner_progress (const GstGpuvecRunner *self)
+{
+  return gv_history_progress (gv_program_history (self->program));
+}
+
+GstGpuvecTimeline *
+gst_gpuvec_runner_timeline (const GstGpuvecRunner *self)
+{
+  return self->timeline;
 }
 
 void
@@ -203,10 +255,7 @@ gst_gpuvec_runner_run (GstGpuvecRunner *self,
   g_autoptr (GError) error = NULL;
   GvTicket ticket = 0;
 
-  if (G_UNLIKELY (g_atomic_int_get (&self->restarts))) {
-    g_atomic_int_set (&self->restarts, FALSE);
-    gv_program_restart (self->program);
-  }
+  heed_restart (self);
   self->next.items = items;
   memset (self->next.views, 0, self->plan->n_stream_slots * sizeof (GvView));
   if (self->curves)
@@ -214,13 +263,15 @@ gst_gpuvec_runner_run (GstGpuvecRunner *self,
         (GvView){self->curves, .data = gv_block_storage (self->curves)->host};
   *output = NULL;
 
-  gboolean done = !self->has_video ||
+  const gboolean imports =
+      self->has_video && gv_program_count_output (self->program, items) > 0;
+  gboolean done = !imports ||
       gst_gpuvec_importer_begin (
           self->importer, self->program, &self->next, inputs, output, &error);
   done = done &&
       gst_gpuvec_job_submit (&self->supply, self->program, &self->next, inputs,
           may_overwrite, output, &ticket, &error);
-  if (self->has_video)
+  if (imports)
     done &=
         gst_gpuvec_importer_end (self->importer, &self->next, ticket, &error);
   gst_gpuvec_runner_set_curves (self, NULL);
@@ -233,7 +284,7 @@ gst_gpuvec_runner_run (GstGpuvecRunner *self,
     gst_clear_buffer (output);
     return gst_gpuvec_reporter_fail (self->reporter, error);
   }
-  gv_counters_add (self->supply.counters, GV_COUNT_BUFFERS, 1);
+  gv_counters_add (self->supply.counters, GV_COUNT_BUFFERS, *output != NULL);
   return GST_FLOW_OK;
 }
 

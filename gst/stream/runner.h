@@ -8,6 +8,7 @@
 
 #include "stream/import/importer.h"
 #include "stream/reporter.h"
+#include "stream/timeline.h"
 
 #define GST_GPUVEC_MAX_IN_FLIGHT 256
 
@@ -40,6 +41,13 @@ GstFlowReturn gst_gpuvec_runner_drain (GstGpuvecRunner *self);
  * it remembers. */
 void gst_gpuvec_runner_restart (GstGpuvecRunner *self);
 
+/* The input's run of items ends here, which may leave a backlog. */
+void gst_gpuvec_runner_end (GstGpuvecRunner *self);
+/* Whether frames wait for jobs without input, which come before any other. */
+gboolean gst_gpuvec_runner_has_backlog (GstGpuvecRunner *self);
+/* Borrowed. Any thread. */
+GstGpuvecTimeline *gst_gpuvec_runner_timeline (const GstGpuvecRunner *self);
+
 /* Any thread. While it is set, no wait for the device lasts. */
 void gst_gpuvec_runner_set_flushing (GstGpuvecRunner *self, gboolean flushing);
 gboolean gst_gpuvec_runner_is_flushing (const GstGpuvecRunner *self);
@@ -51,6 +59,9 @@ guint gst_gpuvec_runner_count_flushes (const GstGpuvecRunner *self);
 /* Its members are good until the stop. */
 GstGpuvecSupply gst_gpuvec_runner_supply (const GstGpuvecRunner *self);
 gsize gst_gpuvec_runner_max_items (const GstGpuvecRunner *self);
+
+/* Of a plan with a frame step, after the latest job. */
+GvProgress gst_gpuvec_runner_progress (const GstGpuvecRunner *self);
 
 /* Input 0 has a gap here, which restarts audio and vectors. */
 void gst_gpuvec_runner_note_discont (GstGpuvecRunner *self);

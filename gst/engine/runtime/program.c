@@ -212,6 +212,14 @@ gv_program_history (const GvProgram *program)
   return program->history;
 }
 
+gsize
+gv_program_count_output (GvProgram *program, gsize items)
+{
+  return program->plan->last_section
+      ? gv_history_count_output (program->history, items)
+      : items;
+}
+
 static void
 run_on_host (GvProgram *program, const GvJob *job, guint first_stage)
 {

@@ -31,6 +31,9 @@ void gv_program_restart (GvProgram *program);
 void gv_program_take_over (GvProgram *program, GvProgram *old);
 /* Borrowed; NULL if the plan has no states. */
 GvHistory *gv_program_history (const GvProgram *program);
+/* The items that the next job gives, if it takes @items. With 0 it needs no
+ * output. */
+gsize gv_program_count_output (GvProgram *program, gsize items);
 
 /* Starts a job. *@ticket is what to wait for; 0 if it has already run. It waits
  * while the device has much of this program's work still to do. */

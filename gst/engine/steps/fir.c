@@ -36,6 +36,7 @@ shape_fir (const GvStep *step, GvForecast *forecast, GError **error)
     gv_forecast_imply_length (forecast, bank.n_inputs);
   if (bank.mixes)
     gv_forecast_set_length (forecast, bank.n_outputs);
+  forecast->remixes = TRUE;
   forecast->suits_integers = FALSE;
   return TRUE;
 }

@@ -8,6 +8,9 @@ extern const GvStepInfo gv_reduce_steps[];
 extern const GvStepInfo gv_rescale_steps[];
 extern const GvStepInfo gv_ema_steps[];
 extern const GvStepInfo gv_rfft_steps[];
+extern const GvStepInfo gv_delay_steps[];
+extern const GvStepInfo gv_fir_steps[];
+extern const GvStepInfo gv_frame_steps[];
 extern const GvStepInfo gv_shape_steps[];
 extern const GvStepInfo gv_stack_steps[];
 extern const GvStepInfo gv_video_steps[];
@@ -22,10 +25,11 @@ extern const GvStepInfo gv_kernel_steps[];
 
 static const GvStepInfo *const families[] = {gv_arithmetic_steps,
     gv_lookup_steps, gv_formula_steps, gv_product_steps, gv_reduce_steps,
-    gv_rescale_steps, gv_ema_steps, gv_rfft_steps, gv_shape_steps,
-    gv_stack_steps, gv_video_steps, gv_unit_steps, gv_colour_steps,
-    gv_demosaic_steps, gv_resize_steps, gv_geometry_steps, gv_remap_steps,
-    gv_filter_steps, gv_kernel_steps};
+    gv_rescale_steps, gv_ema_steps, gv_delay_steps, gv_fir_steps,
+    gv_frame_steps, gv_rfft_steps, gv_shape_steps, gv_stack_steps,
+    gv_video_steps, gv_unit_steps, gv_colour_steps, gv_demosaic_steps,
+    gv_resize_steps, gv_geometry_steps, gv_remap_steps, gv_filter_steps,
+    gv_kernel_steps};
 
 GPtrArray *
 gv_steps_list (gboolean for_formulas)

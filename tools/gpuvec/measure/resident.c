@@ -21,6 +21,7 @@ run (GvContender *contender, guint count, GError **error)
   Resident *self = (Resident *) contender;
   GvTicket ticket;
 
+  gv_program_restart (self->program);
   return gv_program_submit (self->program, &self->job, &ticket, error) &&
       gv_device_wait (self->device, ticket, NULL, error);
 }
@@ -74,9 +75,12 @@ add_view (Resident *self, guint slot, const GvLayout *layout,
     const GvArray *contents, GError **error)
 {
   GvView *view = &self->job.views[slot];
+  const gsize items = slot == GV_SLOT_OUTPUT
+      ? gv_program_count_output (self->program, self->job.items)
+      : self->job.items;
 
-  view->block = gv_data_to_block (self->device, contents,
-      self->job.items * gv_layout_item_size (layout), error);
+  view->block = gv_data_to_block (
+      self->device, contents, items * gv_layout_item_size (layout), error);
   if (!view->block)
     return FALSE;
   if (gv_device_is_host (self->device))
