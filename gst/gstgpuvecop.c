@@ -22,7 +22,6 @@
 #include "element/refusal.h"
 #include "stream/bytes.h"
 #include "stream/debug.h"
-#include "stream/output.h"
 
 typedef struct {
   GstBaseTransform parent;
@@ -54,10 +53,10 @@ generate_output (GstBaseTransform *base, GstBuffer **output)
 
     if (!has_backlog && self->framer.items == 0)
       return GST_FLOW_OK;
-    flow = gst_gpuvec_output_make (runner, &self->framer, slices,
-        has_backlog
-            ? 0
-            : MIN (self->framer.items, gst_gpuvec_runner_max_items (runner)),
+    flow = gst_gpuvec_parts_make_output (&self->parts, &self->framer, slices,
+        has_backlog ? 0
+                    : MIN (self->framer.items,
+                          gst_gpuvec_follower_max_items (self->parts.follower)),
         output);
   }
   if (flow == GST_FLOW_OK)

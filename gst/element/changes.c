@@ -18,6 +18,7 @@ struct GstGpuvecChanges {
   GstGpuvecReporter *reporter;
   GstGpuvecSetup *setup;
   GstGpuvecRunner *runner;
+  GstGpuvecFollower *follower;
 
   guint seen_serial; /* of the properties that were last tried */
   gboolean post_messages; /* as it was for the latest buffer */
@@ -34,12 +35,12 @@ struct GstGpuvecChanges {
 GstGpuvecChanges *
 gst_gpuvec_changes_new (GstElement *element, GstPad *srcpad, gboolean mixing,
     GstGpuvecProperties *properties, GstGpuvecReporter *reporter,
-    GstGpuvecSetup *setup, GstGpuvecRunner *runner)
+    GstGpuvecSetup *setup, GstGpuvecRunner *runner, GstGpuvecFollower *follower)
 {
   GstGpuvecChanges *self = g_new (GstGpuvecChanges, 1);
 
   *self = (GstGpuvecChanges){
-      element, srcpad, mixing, properties, reporter, setup, runner};
+      element, srcpad, mixing, properties, reporter, setup, runner, follower};
   return self;
 }
 
@@ -279,6 +280,7 @@ gst_gpuvec_changes_update (
       ++self->awaited.buffers > MOST_BUFFERS_AWAITED)
     gst_gpuvec_changes_give_up (self);
   check_messages (self);
+  gst_gpuvec_follower_update (self->follower, segment, pts, &controls);
   return changed;
 }
 

@@ -6,7 +6,7 @@
  * output, which holds neither the set-up's lock nor the object lock. */
 #pragma once
 
-#include "element/setup.h"
+#include "element/follower.h"
 
 typedef struct GstGpuvecChanges GstGpuvecChanges;
 
@@ -19,8 +19,8 @@ typedef enum {
 /* All are borrowed. */
 GstGpuvecChanges *gst_gpuvec_changes_new (GstElement *element, GstPad *srcpad,
     gboolean mixing, GstGpuvecProperties *properties,
-    GstGpuvecReporter *reporter, GstGpuvecSetup *setup,
-    GstGpuvecRunner *runner);
+    GstGpuvecReporter *reporter, GstGpuvecSetup *setup, GstGpuvecRunner *runner,
+    GstGpuvecFollower *follower);
 void gst_gpuvec_changes_free (GstGpuvecChanges *self);
 
 /* Makes the plan for new caps. A failure is posted. */

@@ -1,6 +1,7 @@
 #include "element/parts.h"
 
 #include "element/messages.h"
+#include "stream/output.h"
 
 void
 gst_gpuvec_parts_init (
@@ -15,8 +16,11 @@ gst_gpuvec_parts_init (
   parts->properties = gst_gpuvec_properties_new (element, parts->stats);
   parts->setup = gst_gpuvec_setup_new (element, mixing, parts->properties,
       parts->stats, parts->reporter, parts->runner);
-  parts->changes = gst_gpuvec_changes_new (element, srcpad, mixing,
-      parts->properties, parts->reporter, parts->setup, parts->runner);
+  parts->follower =
+      gst_gpuvec_follower_new (element, parts->setup, parts->runner);
+  parts->changes =
+      gst_gpuvec_changes_new (element, srcpad, mixing, parts->properties,
+          parts->reporter, parts->setup, parts->runner, parts->follower);
 }
 
 void
@@ -24,6 +28,7 @@ gst_gpuvec_parts_clear (GstGpuvecParts *parts)
 {
   gst_gpuvec_parts_stop (parts);
   gst_gpuvec_changes_free (parts->changes);
+  gst_gpuvec_follower_free (parts->follower);
   gst_gpuvec_setup_free (parts->setup);
   gst_gpuvec_properties_free (parts->properties);
   gst_gpuvec_stats_free (parts->stats);
@@ -50,8 +55,22 @@ void
 gst_gpuvec_parts_stop (const GstGpuvecParts *parts)
 {
   gst_gpuvec_changes_stop_awaiting (parts->changes);
+  gst_gpuvec_follower_stop (parts->follower);
   gst_gpuvec_runner_stop (parts->runner);
   gst_gpuvec_setup_stop (parts->setup);
+}
+
+GstFlowReturn
+gst_gpuvec_parts_make_output (const GstGpuvecParts *parts,
+    GstGpuvecFramer *framer, GstGpuvecSlice slices[GV_MAX_INPUTS], gsize items,
+    GstBuffer **output)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (items > 0 &&
+      !gst_gpuvec_follower_prepare (parts->follower, items, &error))
+    return gst_gpuvec_reporter_fail (parts->reporter, error);
+  return gst_gpuvec_output_make (parts->runner, framer, slices, items, output);
 }
 
 GstFlowReturn

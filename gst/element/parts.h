@@ -15,6 +15,7 @@ typedef struct {
   GstGpuvecStats *stats;
   GstGpuvecProperties *properties;
   GstGpuvecSetup *setup;
+  GstGpuvecFollower *follower;
   GstGpuvecChanges *changes;
 } GstGpuvecParts;
 
@@ -25,6 +26,12 @@ void gst_gpuvec_parts_clear (GstGpuvecParts *parts);
 /* While no stream runs. A start that fails posts why, and stops again. */
 gboolean gst_gpuvec_parts_start (const GstGpuvecParts *parts);
 void gst_gpuvec_parts_stop (const GstGpuvecParts *parts);
+
+/* Streaming. As gst_gpuvec_output_make (), with the numbers of these very
+ * @items, which are at most gst_gpuvec_follower_max_items (). */
+GstFlowReturn gst_gpuvec_parts_make_output (const GstGpuvecParts *parts,
+    GstGpuvecFramer *framer, GstGpuvecSlice slices[GV_MAX_INPUTS], gsize items,
+    GstBuffer **output);
 
 /* Streaming. Posts *@output, which the runner has just made, if `post-messages`
  * asks for that. @rate is that of audio, or 0. Unless the flow is OK, it unrefs

@@ -1,5 +1,7 @@
 #include "element/properties.h"
 
+#include <string.h>
+
 #include "stream/debug.h"
 
 struct GstGpuvecProperties {
@@ -151,6 +153,7 @@ gst_gpuvec_properties_sample (GstGpuvecProperties *self,
   GstObject *object = GST_OBJECT_CAST (self->element);
 
   GST_OBJECT_LOCK (object);
+  *controls = self->settings.controls;
   if (object->control_bindings && segment &&
       segment->format == GST_FORMAT_TIME) {
     const GstClockTime time =
@@ -160,9 +163,13 @@ gst_gpuvec_properties_sample (GstGpuvecProperties *self,
     if (GST_CLOCK_TIME_IS_VALID (time))
       gst_object_sync_values (object, time);
     GST_OBJECT_LOCK (object);
+
+    const GstGpuvecControls before = *controls;
+    *controls = self->settings.controls;
+    controls->is_synced = TRUE;
+    memcpy (controls->unsynced, before.params, sizeof before.params);
   }
   const guint serial = self->serial;
-  *controls = self->settings.controls;
   GST_OBJECT_UNLOCK (object);
   return serial;
 }

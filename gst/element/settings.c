@@ -6,6 +6,7 @@
 
 #define DEFAULT_OP "addinc"
 #define DEFAULT_MAX_IN_FLIGHT 4
+#define LONGEST_RAMP (60 * 60 * 1000)
 
 #define FLAGS (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS)
 #define LIVE (FLAGS | GST_PARAM_MUTABLE_PLAYING)
@@ -128,8 +129,8 @@ install_chain (GObjectClass *klass)
     g_object_class_install_property (klass, GST_GPUVEC_PROP_P0 + i,
         g_param_spec_double (params[i], params[i],
             "A number that op can use by this name, as in mul:p0; read once "
-            "for "
-            "each input buffer",
+            "for each input buffer. On audio, a control binding is followed "
+            "sample by sample",
             -G_MAXDOUBLE, G_MAXDOUBLE, 0, LIVE | GST_PARAM_CONTROLLABLE));
   g_object_class_install_property (klass, GST_GPUVEC_PROP_POST_MESSAGES,
       g_param_spec_boolean ("post-messages", "post-messages",
@@ -137,6 +138,11 @@ install_chain (GObjectClass *klass)
           "`gpuvec`. A buffer of many vectors or samples gives one, for its "
           "last",
           FALSE, LIVE));
+  g_object_class_install_property (klass, GST_GPUVEC_PROP_RAMP,
+      g_param_spec_double ("ramp", "ramp",
+          "On audio, the milliseconds over which a change of pN, an operand or "
+          "a matrix fades in, linearly and from the current value",
+          0, LONGEST_RAMP, 0, LIVE));
 }
 
 static void
@@ -310,6 +316,9 @@ gst_gpuvec_settings_set (
     case GST_GPUVEC_PROP_POST_MESSAGES:
       settings->controls.post_messages = g_value_get_boolean (value);
       break;
+    case GST_GPUVEC_PROP_RAMP:
+      settings->controls.ramp = g_value_get_double (value);
+      break;
     default:
       settings->controls.params[id - GST_GPUVEC_PROP_P0] =
           g_value_get_double (value);
@@ -390,6 +399,9 @@ gst_gpuvec_settings_get (
       break;
     case GST_GPUVEC_PROP_POST_MESSAGES:
       g_value_set_boolean (value, settings->controls.post_messages);
+      break;
+    case GST_GPUVEC_PROP_RAMP:
+      g_value_set_double (value, settings->controls.ramp);
       break;
     default:
       g_value_set_double (

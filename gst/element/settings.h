@@ -15,6 +15,7 @@ enum {
   GST_GPUVEC_PROP_MATRIX,
   GST_GPUVEC_PROP_P0,
   GST_GPUVEC_PROP_POST_MESSAGES = GST_GPUVEC_PROP_P0 + GV_N_PARAMS,
+  GST_GPUVEC_PROP_RAMP,
   /* These are fixed while a stream runs. */
   GST_GPUVEC_PROP_TYPE,
   GST_GPUVEC_PROP_LENGTH,
@@ -49,6 +50,12 @@ typedef struct {
 typedef struct {
   gdouble params[GV_N_PARAMS];
   gboolean post_messages;
+  gdouble ramp; /* in milliseconds */
+
+  /* Whether there are control bindings that have had their turn to set pN, and
+   * if so, what those were before. */
+  gboolean is_synced;
+  gdouble unsynced[GV_N_PARAMS];
 } GstGpuvecControls;
 
 typedef struct {

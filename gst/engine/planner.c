@@ -53,14 +53,14 @@ follow_axes (const GvBuilder *builder)
   }
 }
 
-/* The constants from @first_slot on. */
+/* The constants from @first_slot on, unless they come after `frame`. */
 static void
 mark_tunable (GvPlan *plan, guint first_slot)
 {
   for (guint i = first_slot; i < plan->slots->len; i++) {
     GvSlot *slot = gv_plan_slot (plan, i);
 
-    slot->is_tunable = slot->kind == GV_SLOT_CONSTANT;
+    slot->is_tunable = slot->kind == GV_SLOT_CONSTANT && slot->section == 0;
   }
 }
 

@@ -6,7 +6,6 @@
 #include "mix/last.h"
 #include "mix/scales.h"
 #include "stream/bytes.h"
-#include "stream/output.h"
 
 #define LINGER_US 50
 #define ROUNDS_WITHOUT_LINGERING 16
@@ -119,8 +118,8 @@ push_backlog (GstGpuvecMix *self, GstGpuvecMixPad *first)
     GstGpuvecSlice slices[GV_MAX_INPUTS] = {{NULL}};
     GstBuffer *output;
 
-    flow = gst_gpuvec_output_make (
-        self->parts.runner, &first->framer, slices, 0, &output);
+    flow = gst_gpuvec_parts_make_output (
+        &self->parts, &first->framer, slices, 0, &output);
     if (flow == GST_FLOW_OK)
       flow = finish_output (self, first, output);
   }
@@ -243,7 +242,7 @@ count_items (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout,
   GstFlowReturn result = GST_FLOW_OK;
 
   *items = MIN (gst_gpuvec_mix_pad_items (first),
-      gst_gpuvec_runner_max_items (self->parts.runner));
+      gst_gpuvec_follower_max_items (self->parts.follower));
   if (first->silence)
     *items = MIN (*items, gst_gpuvec_silence_limit (first));
   self->may_time_out = gv_layout_is_framed (&first->framer.layout);
@@ -289,8 +288,8 @@ make_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads,
   }
   if (complete && (!first->silence || fill_gap (self, first, items))) {
     gst_gpuvec_mix_pad_advance (first, items);
-    flow = gst_gpuvec_output_make (
-        self->parts.runner, &first->framer, slices, items, output);
+    flow = gst_gpuvec_parts_make_output (
+        &self->parts, &first->framer, slices, items, output);
   }
   for (guint slot = 1; slot < GV_MAX_INPUTS; slot++)
     gst_clear_buffer (&slices[slot].buffer);

@@ -232,7 +232,7 @@ GST_END_TEST
 GST_START_TEST (test_controller_is_sampled_once_per_buffer)
 {
   GstHarness *harness =
-      gv_test_harness (AUDIO (F32LE, 1), "gpuvecop op=mul:p3");
+      gv_test_harness (VECTORS (f32, 1), "gpuvecop op=mul:p3");
   g_autoptr (GstControlSource) ramp = gst_interpolation_control_source_new ();
   GstTimedValueControlSource *points = GST_TIMED_VALUE_CONTROL_SOURCE (ramp);
   GstObject *element = GST_OBJECT (harness->element);

@@ -10,6 +10,13 @@ element_suite = executable('element',
   dependencies: element_dep)
 bed_tests += {'program': element_suite}
 
+controller_dep = dependency('gstreamer-controller-1.0')
+bed_tests += {
+  'program': executable('following',
+    'following.c', 'control.c', 'ramp.c', 'tape.c',
+    dependencies: [element_dep, controller_dep]),
+}
+
 # What does not depend on the back end.
 bed_tests += {
   'program': executable('behaviour',
@@ -17,7 +24,7 @@ bed_tests += {
     'errors.c', 'formulas.c', 'geometry.c', 'live.c', 'numbers.c', 'origins.c',
     'pictures.c', 'properties.c', 'reference.c', 'refusals.c', 'shapes.c',
     'unit.c', 'untyped.c',
-    dependencies: [element_dep, dependency('gstreamer-controller-1.0')]),
+    dependencies: [element_dep, controller_dep]),
   'beds': ['cpu'],
 }
 

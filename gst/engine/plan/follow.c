@@ -198,6 +198,30 @@ follow_scan (Follower *self, const GvStage *stage)
   gv_build_close (&self->builder);
 }
 
+/* Likewise linear in its taps, but it has no ops in which to add the two. */
+static void
+follow_filter (Follower *self, const GvStage *stage)
+{
+  GvBuilder *builder = &self->builder;
+  const guint taps = gv_stage_source (stage, 1);
+  const guint all_taps[] = {taps, self->gaps[taps]};
+  guint sums[G_N_ELEMENTS (all_taps)];
+
+  for (guint i = 0; i < G_N_ELEMENTS (sums); i++) {
+    open_like (self, stage);
+    g_array_index (builder->stage->sources, guint, 1) = all_taps[i];
+    sums[i] = builder->stage->result =
+        gv_build_scratch (builder, GV_TYPE_F32, gv_grid_points (&stage->grid));
+    gv_build_close (builder);
+  }
+
+  const GvValue sum = gv_build_open_each (builder, sums[0]);
+  const GvIndex index = gv_index_flat (&builder->stage->grid);
+  gv_build_store (builder, stage->result, index,
+      add_gap (self, sum, gv_build_load (builder, sums[1], index)));
+  gv_build_close (builder);
+}
+
 static void
 follow_ops (Follower *self, const GvStage *stage)
 {
@@ -270,7 +294,15 @@ gv_plan_follow (
   for (guint i = 0; i < written->stages->len; i++) {
     const GvStage *stage = gv_plan_stage (written, i);
 
-    (stage->kind == GV_STAGE_SCAN ? follow_scan : follow_ops) (&self, stage);
+    /* That is where the builder adds its slots and stages. */
+    variant->last_section = stage->section;
+    if (stage->kind == GV_STAGE_SCAN)
+      follow_scan (&self, stage);
+    else if (stage->kind == GV_STAGE_FIR &&
+        gap_slots[gv_stage_source (stage, 1)])
+      follow_filter (&self, stage);
+    else
+      follow_ops (&self, stage);
   }
   if (self.builder.error) {
     g_propagate_error (error, self.builder.error);
