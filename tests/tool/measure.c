@@ -21,6 +21,8 @@ static const Case cases[] = {
     {"channels", {2, 6, 17}},
     {"gain-f32", {33}},
     {"gain-s16", {33}},
+    {"fade-f32", {33}},
+    {"fade-s16", {33}},
     {"sum", {33}},
     {"flatfield", {8, 3}},
     {"colour", {8, 3}},

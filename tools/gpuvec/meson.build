@@ -1,4 +1,5 @@
 # Shared with the benchmark.
+measure_deps = [elements_dep, dependency('gstreamer-controller-1.0')]
 measure_dep = declare_dependency(
   link_with: static_library('gvmeasure',
     'json.c',
@@ -13,9 +14,9 @@ measure_dep = declare_dependency(
     'measure/resident.c',
     'measure/signals.c',
     'measure/workload.c',
-    dependencies: elements_dep),
+    dependencies: measure_deps),
   include_directories: include_directories('.'),
-  dependencies: elements_dep)
+  dependencies: measure_deps)
 
 clip_source = files('import/clip.c')
 gpuvec_sources = clip_source + files(

@@ -54,6 +54,8 @@ KIND_TITLES = {
     "square": "pow:2",
     "gain-f32": "gain on F32",
     "gain-s16": "gain on S16",
+    "fade-f32": "controlled gain on F32",
+    "fade-s16": "controlled gain on S16",
     "sum": "sum of two F32 streams",
     "flatfield": "dark and flat field",
     "colour": "colour matrix",
@@ -332,6 +334,8 @@ def cpu_audio_jobs() -> Iterator[Job]:
               Peer("scipy", (1,)))
     # In buffers of 10 ms, most calls of audiofirfilter would only collect.
     yield job("beams", (16, 256, 480), Peer("scipy"))
+    for kind in ("fade-f32", "fade-s16"):
+        yield job(kind, (1024,), Peer("volume", (1,)))
 
 
 def pocl_jobs() -> Iterator[Job]:

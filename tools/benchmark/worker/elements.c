@@ -64,8 +64,9 @@ gv_volume_new (const GvTrack *track, const GvWorkload *workload, GError **error)
 
   if (element)
     g_object_set (element, "volume", GV_WORKLOAD_GAIN, NULL);
-  return stock_new (
-      workload, (GvPipelineParams){.element = element, .slack = slack}, error);
+  return stock_new (workload,
+      (GvPipelineParams){.element = element, .gain = "volume", .slack = slack},
+      error);
 }
 
 GvContender *

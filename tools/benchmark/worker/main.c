@@ -75,7 +75,7 @@ static const struct {
     {"cpu", cpu_stream_new},
     {"audiomixmatrix", gv_audiomixmatrix_new, "channels"},
     {"audioconvert", gv_audioconvert_new, "channels"},
-    {"volume", gv_volume_new, "gain-f32 gain-s16"},
+    {"volume", gv_volume_new, "gain-f32 gain-s16 fade-f32 fade-s16"},
     {"audiomixer", gv_audiomixer_new, "sum"},
     {"audiofirfilter", gv_audiofirfilter_new, "beams"},
     {"videoconvertscale", gv_videoconvertscale_new, "letterbox"},

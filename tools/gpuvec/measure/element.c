@@ -19,6 +19,7 @@ element_new (const GvTrack *track, const GvWorkload *workload,
   GvPipelineParams params = {
       .element =
           gst_element_factory_make (mixes ? "gpuvecmix" : "gpuvecop", NULL),
+      .gain = "p0",
       .overlaps = overlaps,
       /* The host has no wait to hide, and a queue would only slow it. */
       .with_queue = overlaps && !gv_device_is_host (track->device),

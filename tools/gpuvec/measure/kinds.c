@@ -142,6 +142,18 @@ expect_gain (const GvWorkload *self, gsize i, gdouble *tolerance)
   return gv_type_is_integer (self->output_type) ? rintf (value) : value;
 }
 
+/* GstController loses up to a nanosecond from each sample to the next. */
+static gdouble
+expect_fade (const GvWorkload *self, gsize i, gdouble *tolerance)
+{
+  const gdouble sample = gv_array_real (self->inputs[0], i);
+  const gsize frame = i / (self->output_count / self->items);
+
+  *tolerance = fabs (sample) * self->rate * 1e-9 +
+      (gv_type_is_integer (self->output_type) ? 0.5 : 0);
+  return sample * (gdouble) frame / (gdouble) self->items;
+}
+
 static gdouble
 expect_sum (const GvWorkload *self, gsize i, gdouble *tolerance)
 {
@@ -335,6 +347,13 @@ define_planar (
 }
 
 static gboolean
+define_fade (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+{
+  self->fades = TRUE;
+  return define_stereo (self, type, sizes, error);
+}
+
+static gboolean
 define_lut (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 {
   return gv_kind_add_video (self, type, sizes, error) &&
@@ -369,6 +388,8 @@ static const struct {
     {"channels", GV_TYPE_F32, 1, 3, define_channels, expect_product, SGEMV},
     {"gain-f32", GV_TYPE_F32, 1, 1, define_stereo, expect_gain, GAIN},
     {"gain-s16", GV_TYPE_I16, 1, 1, define_stereo, expect_gain, GAIN},
+    {"fade-f32", GV_TYPE_F32, 1, 1, define_fade, expect_fade, "mul:p0"},
+    {"fade-s16", GV_TYPE_I16, 1, 1, define_fade, expect_fade, "mul:p0"},
     {"sum", GV_TYPE_F32, 2, 1, define_stereo, expect_sum, "add:sink_1"},
     {"flatfield", GV_TYPE_U16, 1, 2, define_flatfield, expect_flatfield,
         "sub:@operand0.npy,mul:@operand1.npy"},

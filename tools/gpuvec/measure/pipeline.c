@@ -1,5 +1,6 @@
 #include "pipeline.h"
 
+#include <gst/controller/controller.h>
 #include <string.h>
 
 /* More than the element keeps in flight, so that no input is waited for. */
@@ -128,7 +129,7 @@ static void
 stamp (const Pipeline *self, GstBuffer *buffer)
 {
   const GvWorkload *workload = self->workload;
-  guint64 first = self->pushed * workload->items;
+  guint64 first = workload->fades ? 0 : self->pushed * workload->items;
 
   if (workload->rate == 0)
     return;
@@ -312,6 +313,21 @@ start_feed (Feed *feed, GstCaps *caps)
         query, 0, &feed->allocator, &feed->params);
 }
 
+static void
+bind_fade (const GvWorkload *workload, GstObject *element, const gchar *gain)
+{
+  g_autoptr (GstControlSource) source = gst_interpolation_control_source_new ();
+  GstTimedValueControlSource *points = GST_TIMED_VALUE_CONTROL_SOURCE (source);
+
+  g_object_set (source, "mode", GST_INTERPOLATION_MODE_LINEAR, NULL);
+  gst_timed_value_control_source_set (points, 0, 0);
+  gst_timed_value_control_source_set (points,
+      gst_util_uint64_scale_round (workload->items, GST_SECOND, workload->rate),
+      1);
+  gst_object_add_control_binding (
+      element, gst_direct_control_binding_new_absolute (element, gain, source));
+}
+
 static gboolean
 start (Pipeline *self, const GvPipelineParams *params, GError **error)
 {
@@ -319,6 +335,8 @@ start (Pipeline *self, const GvPipelineParams *params, GError **error)
   GstElement *last = params->element;
 
   gst_bin_add (GST_BIN (self->pipeline), params->element);
+  if (self->workload->fades)
+    bind_fade (self->workload, GST_OBJECT (params->element), params->gain);
   if (params->with_queue) {
     last = gst_element_factory_make ("queue", NULL);
     if (!last || !gst_bin_add (GST_BIN (self->pipeline), last) ||

@@ -9,6 +9,7 @@ typedef struct {
   /* Floating, or NULL if it is not installed. With several inputs it has
    * request pads sink_%u. */
   GstElement *element;
+  const gchar *gain; /* its property that a workload fades */
   const gchar *output_caps; /* NULL leaves them to the element */
   gdouble slack; /* as in gv_workload_check() */
   /* Stands in for gv_workload_check(), if the result has a form of its own. */
