@@ -41,11 +41,11 @@ class Job:
         stream.tofile(name)
         self.bytes_in += stream.nbytes
 
-    def write_wav(self, name: str, samples: Array) -> None:
+    def write_wav(self, name: str, samples: Array, rate: int = 48000) -> None:
         with wave.open(name, 'wb') as file:
             file.setnchannels(samples.shape[1])
             file.setsampwidth(samples.itemsize)
-            file.setframerate(48000)
+            file.setframerate(rate)
             file.writeframes(samples.tobytes())
         self.bytes_in += samples.nbytes
 
