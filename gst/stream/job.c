@@ -108,7 +108,9 @@ add_input (Run *run, guint input, const GstGpuvecSlice *slice)
 static gsize
 element_size (const Run *run, const Binding *binding)
 {
-  return gv_types[run->plan->inputs[binding->input].type].size;
+  const guint slot = (guint) (binding->view - run->job->views);
+
+  return gv_types[gv_plan_slot (run->plan, slot)->type].size;
 }
 
 /* From the first row's start to the last one's. */
