@@ -1,26 +1,32 @@
 #include "element/curves.h"
 
 #include <math.h>
+#include <string.h>
+
+#include "element/driver.h"
 
 /* A binding takes whole nanoseconds from one value to the next. So time starts
  * anew after this many samples, when it is at most a microsecond behind. */
 #define STRETCH 1024
+/* Loops of a fixed length are vectorised even at -O2. */
+#define BLOCK 8
 
 typedef struct {
   /* With @left samples of a fade to go, it is @target + @left * @slope. */
   gdouble target, slope;
   guint64 left;
   guint64 followed; /* for this many more samples */
-  GstControlBinding *binding; /* that drives it, or NULL */
-  gdouble property; /* as it was for the latest buffer */
 } Curve;
 
 struct GstGpuvecCurves {
   GstElement *element;
   Curve curves[GV_N_CURVES];
+  GstGpuvecDriver drivers[GV_N_CURVES];
   guint moving;
+
+  /* As they were for the latest buffer. */
+  gdouble properties[GV_N_PARAMS], ramp;
   gint rate;
-  guint64 ramp; /* in samples */
 
   /* While there are bindings, the next sample is @count after the time @origin.
    */
@@ -46,35 +52,17 @@ gst_gpuvec_curves_free (GstGpuvecCurves *self)
 }
 
 static void
-drop_bindings (GstGpuvecCurves *self)
+drop_drivers (GstGpuvecCurves *self)
 {
   for (guint i = 0; i < GV_N_PARAMS; i++)
-    gst_clear_object (&self->curves[i].binding);
+    gst_gpuvec_driver_clear (&self->drivers[i]);
 }
 
 void
 gst_gpuvec_curves_reset (GstGpuvecCurves *self)
 {
-  drop_bindings (self);
+  drop_drivers (self);
   *self = (GstGpuvecCurves){self->element, .origin = GST_CLOCK_TIME_NONE};
-}
-
-/* Only pN are controllable. A binding that has no arrays only sets the
- * property. */
-static void
-find_bindings (GstGpuvecCurves *self)
-{
-  GST_OBJECT_LOCK (self->element);
-  for (GList *link = GST_OBJECT_CAST (self->element)->control_bindings; link;
-       link = link->next) {
-    GstControlBinding *binding = link->data;
-    const guint param = (guint) g_ascii_digit_value (binding->name[1]);
-
-    if (param < GV_N_PARAMS && !gst_control_binding_is_disabled (binding) &&
-        GST_CONTROL_BINDING_GET_CLASS (binding)->get_value_array)
-      g_set_object (&self->curves[param].binding, binding);
-  }
-  GST_OBJECT_UNLOCK (self->element);
 }
 
 static GstClockTime
@@ -97,6 +85,12 @@ set_clock (GstGpuvecCurves *self, const GstSegment *segment, GstClockTime pts)
     self->origin = pts;
     self->count = 0;
   }
+}
+
+static guint64
+count_ramp (const GstGpuvecCurves *self)
+{
+  return (guint64) llround (self->ramp * self->rate / 1000);
 }
 
 static gdouble
@@ -122,7 +116,7 @@ head_for (GstGpuvecCurves *self, guint param, gdouble target)
   if (target != curve->target) {
     const gdouble gap = value_after (curve, 0) - target;
 
-    curve->left = isfinite (gap) ? self->ramp : 0;
+    curve->left = isfinite (gap) ? count_ramp (self) : 0;
     if (curve->left) {
       curve->slope = gap / (gdouble) curve->left;
       follow_for (self, param, curve->left + (guint64) self->rate);
@@ -136,18 +130,19 @@ update_param (GstGpuvecCurves *self, guint param,
     const GstGpuvecControls *controls, gboolean is_in_use)
 {
   Curve *curve = &self->curves[param];
+  const gboolean is_driven = self->drivers[param].binding != NULL;
 
   if (!is_in_use) {
     curve->target = controls->params[param];
     curve->left = 0;
-  } else if (!curve->binding) {
+  } else if (!is_driven) {
     head_for (self, param, controls->params[param]);
-  } else if (controls->unsynced[param] != curve->property) {
+  } else if (controls->unsynced[param] != self->properties[param]) {
     /* The application's value holds until the binding has one. */
     head_for (self, param, controls->unsynced[param]);
   }
-  curve->property = controls->params[param];
-  if (curve->binding)
+  self->properties[param] = controls->params[param];
+  if (is_driven)
     follow_for (self, param, (guint64) self->rate);
 }
 
@@ -156,16 +151,20 @@ gst_gpuvec_curves_update (GstGpuvecCurves *self, const GstSegment *segment,
     GstClockTime pts, gint rate, const GstGpuvecControls *controls,
     guint in_use)
 {
-  if (self->moving)
-    drop_bindings (self);
   if (!controls->is_synced || rate != self->rate)
     self->origin = GST_CLOCK_TIME_NONE;
   self->rate = rate;
-  self->ramp = (guint64) (controls->ramp * rate / 1000 + 0.5);
+  self->ramp = controls->ramp;
+  if (G_LIKELY (!self->moving && !controls->is_synced &&
+          memcmp ((const guint8 *) self->properties,
+              (const guint8 *) controls->params, sizeof self->properties) == 0))
+    return;
+
+  drop_drivers (self);
   if (controls->is_synced)
     set_clock (self, segment, pts);
   if (GST_CLOCK_TIME_IS_VALID (self->origin))
-    find_bindings (self);
+    gst_gpuvec_drivers_find (self->element, self->drivers);
   for (guint i = 0; i < GV_N_PARAMS; i++)
     update_param (self, i, controls, (in_use & 1U << i) != 0);
 }
@@ -173,9 +172,11 @@ gst_gpuvec_curves_update (GstGpuvecCurves *self, const GstSegment *segment,
 void
 gst_gpuvec_curves_open_gaps (GstGpuvecCurves *self)
 {
+  const guint64 samples = count_ramp (self);
+
   self->curves[GV_CURVE_OF_GAPS] =
-      (Curve){.slope = 1 / (gdouble) self->ramp, .left = self->ramp};
-  follow_for (self, GV_CURVE_OF_GAPS, self->ramp);
+      (Curve){.slope = 1 / (gdouble) samples, .left = samples};
+  follow_for (self, GV_CURVE_OF_GAPS, samples);
 }
 
 void
@@ -194,7 +195,7 @@ gst_gpuvec_curves_gaps_last (const GstGpuvecCurves *self)
 gboolean
 gst_gpuvec_curves_may_fade (const GstGpuvecCurves *self)
 {
-  return self->ramp > 0;
+  return count_ramp (self) > 0;
 }
 
 guint
@@ -221,73 +222,101 @@ find_stream_time (
 
 /* For the next @count samples of one stretch. NaN is where it has no value. */
 static void
-ask_binding (const GstGpuvecCurves *self, GstControlBinding *binding,
+ask_driver (const GstGpuvecCurves *self, const GstGpuvecDriver *driver,
     gdouble *values, guint count)
 {
   const GstClockTime interval = GST_SECOND / self->rate;
   const guint64 into = self->count % STRETCH;
-  GstClockTime start = 0;
+  GstClockTime time;
 
-  for (guint i = 0; i < count; i++)
-    values[i] = NAN;
-
-  const gboolean is_even = self->segment.applied_rate == 1 &&
-      find_stream_time (self, self->count - into, &start);
-  if (is_even &&
-      gst_control_binding_get_value_array (
-          binding, start + into * interval, interval, count, values))
+  if (self->segment.applied_rate == 1 &&
+      find_stream_time (self, self->count - into, &time)) {
+    gst_gpuvec_driver_read (
+        driver, time + into * interval, interval, count, values);
     return;
-
-  /* A trigger source also fails an array that starts before its first point. */
+  }
   for (guint i = 0; i < count; i++) {
-    GstClockTime time = start + (into + i) * interval;
-
-    if (is_even || find_stream_time (self, self->count + i, &time))
-      gst_control_binding_get_value_array (
-          binding, time, interval, 1, &values[i]);
+    values[i] = NAN;
+    if (find_stream_time (self, self->count + i, &time))
+      gst_gpuvec_driver_read (driver, time, interval, 1, &values[i]);
   }
 }
 
-/* A binding's value holds until it has another. */
-static void
-compute (
-    const GstGpuvecCurves *self, Curve *curve, gdouble *values, guint count)
+/* Infinities may count too. */
+static gboolean
+has_nan (const gdouble *values, gsize count)
 {
+  gdouble sums[BLOCK] = {0};
+  gsize i = 0;
+
+  for (; i + BLOCK <= count; i += BLOCK) {
+#pragma GCC unroll 8
+    for (gsize k = 0; k < BLOCK; k++)
+      sums[k] += values[i + k];
+  }
+  for (; i < count; i++)
+    sums[0] += values[i];
+  for (gsize k = 1; k < BLOCK; k++)
+    sums[0] += sums[k];
+  return isnan (sums[0]);
+}
+
+/* A driver's value holds until it has another. */
+static void
+compute (GstGpuvecCurves *self, guint index, gdouble *values, guint count)
+{
+  Curve *curve = &self->curves[index];
+  const gboolean is_driven = self->drivers[index].binding != NULL;
   guint i = 0;
 
-  if (curve->binding)
-    ask_binding (self, curve->binding, values, count);
-  for (; i < count && (!curve->binding || isnan (values[i])); i++)
+  if (is_driven)
+    ask_driver (self, &self->drivers[index], values, count);
+  for (; i < count && (!is_driven || isnan (values[i])); i++)
     values[i] = value_after (curve, i);
   if (i == count)
     return;
-  for (; i < count; i++) {
-    if (G_UNLIKELY (isnan (values[i])))
-      values[i] = values[i - 1];
+  if (G_UNLIKELY (has_nan (values, count))) {
+    for (i++; i < count; i++)
+      values[i] = isnan (values[i]) ? values[i - 1] : values[i];
   }
   curve->target = values[count - 1];
   curve->left = 0;
 }
 
 static void
-write_lane (
-    gpointer to, gsize stride, GvType type, const gdouble *values, guint count)
+write_floats (gfloat *to, gsize stride, const gdouble *values, gsize count)
 {
-  for (guint i = 0; type == GV_TYPE_F32 && i < count; i++)
-    ((gfloat *) to)[i * stride] = (gfloat) values[i];
-  for (guint i = 0; type == GV_TYPE_F64 && i < count; i++)
-    ((gdouble *) to)[i * stride] = values[i];
+  gsize i = 0;
+
+  for (; stride == 1 && i + BLOCK <= count; i += BLOCK) {
+    for (gsize k = 0; k < BLOCK; k++)
+      to[i + k] = (gfloat) values[i + k];
+  }
+  for (; i < count; i++)
+    to[i * stride] = (gfloat) values[i];
 }
 
 static void
-move_on (GstGpuvecCurves *self, gsize items)
+write_lane (
+    gpointer to, gsize stride, GvType type, const gdouble *values, gsize count)
+{
+  if (type == GV_TYPE_F32) {
+    write_floats (to, stride, values, count);
+    return;
+  }
+  for (gsize i = 0; i < count; i++)
+    ((gdouble *) to)[i * stride] = values[i];
+}
+
+void
+gst_gpuvec_curves_skip (GstGpuvecCurves *self, gsize items)
 {
   self->count += items;
   for (guint i = 0; self->moving >> i; i++) {
     Curve *curve = &self->curves[i];
 
     curve->left -= MIN (curve->left, items);
-    if (!curve->binding)
+    if (!self->drivers[i].binding)
       curve->followed -= MIN (curve->followed, items);
     if (curve->followed == 0)
       self->moving &= ~(1U << i);
@@ -302,18 +331,17 @@ gst_gpuvec_curves_take (GstGpuvecCurves *self, gsize items, guint curves,
   const gsize n_lanes = (gsize) __builtin_popcount (curves);
   gdouble stretch[STRETCH];
 
-  for (guint8 *row = values; curves && items > 0;) {
+  for (guint8 *row = values; items > 0;) {
     const guint count = (guint) MIN (items, STRETCH - self->count % STRETCH);
 
     for (guint i = 0, lane = 0; curves >> i; i++) {
       if (!(curves & 1U << i))
         continue;
-      compute (self, &self->curves[i], stretch, count);
+      compute (self, i, stretch, count);
       write_lane (row + size * lane++, n_lanes, type, stretch, count);
     }
-    move_on (self, count);
+    gst_gpuvec_curves_skip (self, count);
     row += count * n_lanes * size;
     items -= count;
   }
-  move_on (self, items);
 }

@@ -38,6 +38,8 @@ guint gst_gpuvec_curves_moving (const GstGpuvecCurves *self);
 void gst_gpuvec_curves_peek (
     const GstGpuvecCurves *self, gdouble values[GV_N_CURVES]);
 
-/* Moves on by @items, and writes the @curves that have a bit for each. */
+void gst_gpuvec_curves_skip (GstGpuvecCurves *self, gsize items);
+/* Moves on as far, and writes each item's value of the @curves that have a bit.
+ */
 void gst_gpuvec_curves_take (GstGpuvecCurves *self, gsize items, guint curves,
     GvType type, gpointer values);

@@ -193,6 +193,6 @@ gst_gpuvec_follower_prepare (
   self->has_played = self->rate > 0;
   if (self->loaded)
     return supply_curves (self, items, error);
-  gst_gpuvec_curves_take (self->curves, items, 0, GV_TYPE_NONE, NULL);
+  gst_gpuvec_curves_skip (self->curves, items);
   return TRUE;
 }
