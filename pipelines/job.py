@@ -90,9 +90,10 @@ def write_text(name: str, text: str) -> None:
     pathlib.Path(name).write_text(text)
 
 
-def read_wav(name: str) -> Array:
-    with wave.open(name, 'rb') as file:
-        return np.frombuffer(file.readframes(file.getnframes()), np.int16)
+def read_wav(name: str, dtype: DTypeLike = np.int16) -> Array:
+    """Python's own reader knows no header for more than two channels."""
+    data = pathlib.Path(name).read_bytes().partition(b'data')[2]
+    return np.frombuffer(data[4:4 + int.from_bytes(data[:4], 'little')], dtype)
 
 
 def saturate(values: Array, dtype: Any) -> Array:

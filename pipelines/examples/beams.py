@@ -3,7 +3,7 @@ import wave
 
 import numpy as np
 
-from job import Array, Job, sgemv
+from job import Array, Job, read_wav, sgemv
 
 LINE = """
     filesrc location=array.wav ! wavparse
@@ -14,10 +14,7 @@ LINE = """
 def form_beams(job: Job, weights: Array) -> Array:
     np.savetxt('beams.csv', weights, delimiter=',')
     job.launch(LINE)
-    # Python's own reader knows no header for more than two channels.
-    with open('beams.wav', 'rb') as file:
-        data = file.read().partition(b'data')[2]
-    return np.frombuffer(data[4:4 + int.from_bytes(data[:4], 'little')], 'i4')
+    return read_wav('beams.wav', np.int32)
 
 
 def run(job: Job) -> None:

@@ -221,6 +221,16 @@ GST_START_TEST (test_rows)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_signals)
+{
+  for (guint i = 0; i < rounds (REF_COVERING_SIGNALS); i++) {
+    RefRecipe recipe = ref_recipe_for_signals (seed () + 1, i, &device);
+
+    check (&recipe);
+  }
+}
+GST_END_TEST;
+
 static Suite *
 cases_suite (void)
 {
@@ -238,6 +248,7 @@ cases_suite (void)
   tcase_add_test (tests, test_pictures);
   tcase_add_test (tests, test_longest_sides);
   tcase_add_test (tests, test_rows);
+  tcase_add_test (tests, test_signals);
   return suite;
 }
 

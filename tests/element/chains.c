@@ -3,7 +3,7 @@
 
 #include "engine/runtime/selection.h"
 
-#define CPU_CASES 4000
+#define CPU_CASES 3600
 #define CPU_WIDE_PICTURES 72
 #define SIMULATOR_ELEMENTS 400
 #define LARGE_ELEMENTS 300000
@@ -206,6 +206,23 @@ GST_START_TEST (test_random_rows)
 }
 GST_END_TEST
 
+GST_START_TEST (test_random_signals)
+{
+  RefDevice device = find_device ();
+  guint rounds = gv_test_on_cpu () ? 4 * (gv_test_long () ? 20 : 1) : 1;
+  guint count =
+      gv_test_setting ("GPUVEC_TEST_CASES", rounds * REF_COVERING_SIGNALS);
+  guint start = gv_test_setting ("GPUVEC_TEST_FIRST", 0);
+
+  for (guint i = start; i < start + count; i++) {
+    RefRecipe recipe = ref_recipe_for_signals (test_seed (), i, &device);
+
+    run_recipe (&recipe, &device, i);
+  }
+  fail_unless_equals_int (failures, 0);
+}
+GST_END_TEST
+
 void
 add_chain_tests (Suite *suite)
 {
@@ -217,6 +234,7 @@ add_chain_tests (Suite *suite)
   if (gv_test_on_cpu () || gv_test_long ()) {
     tcase_add_test (tests, test_random_pictures);
     tcase_add_test (tests, test_random_rows);
+    tcase_add_test (tests, test_random_signals);
   }
   tcase_add_test (tests, test_sgemv_shapes);
   if (gv_test_on_cpu () || (gv_test_long () && !gv_test_on_oclgrind ())) {

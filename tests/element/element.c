@@ -16,6 +16,7 @@ element_suite (void)
   add_bounds_tests (suite);
   add_kernel_tests (suite);
   add_table_tests (suite);
+  add_signal_tests (suite);
   add_chain_tests (suite);
   return suite;
 }

@@ -6,7 +6,7 @@ element_dep = declare_dependency(
 # What every back end must do. Other folders run it on their own beds.
 element_suite = executable('element',
   'element.c', 'bounds.c', 'chains.c', 'faults.c', 'kernels.c', 'memory.c',
-  'messages.c', 'planes.c', 'tables.c',
+  'messages.c', 'planes.c', 'signals.c', 'tables.c',
   dependencies: element_dep)
 bed_tests += {'program': element_suite}
 

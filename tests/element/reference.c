@@ -444,7 +444,7 @@ GST_START_TEST (test_groups_show_every_step)
     fail_unless (share_that_varies (test) > 0.1, "Group %u is flat", i);
     note_ops (test, seen);
   }
-  assert_all_seen (seen, REF_DELAY);
+  assert_all_seen (seen, REF_N_OPS);
 }
 GST_END_TEST
 

@@ -94,6 +94,7 @@ void add_property_tests (Suite *suite);
 void add_reference_tests (Suite *suite);
 void add_refusal_tests (Suite *suite);
 void add_shape_tests (Suite *suite);
+void add_signal_tests (Suite *suite);
 void add_table_tests (Suite *suite);
 void add_unit_tests (Suite *suite);
 void add_untyped_tests (Suite *suite);

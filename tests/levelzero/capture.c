@@ -313,6 +313,14 @@ GST_START_TEST (random_rows_do_not_spill)
 }
 GST_END_TEST;
 
+GST_START_TEST (random_signals_do_not_spill)
+{
+  run_recipe (ref_recipe_for_signals (
+                  gv_test_setting ("GPUVEC_TEST_SEED", 1), __i__, &n100),
+      &n100);
+}
+GST_END_TEST;
+
 /* With no kernel driver nothing is imported, but some versions say it is. */
 GST_START_TEST (an_import_leaves_the_device_usable)
 {
@@ -356,6 +364,8 @@ capture_suite (void)
   if (gv_test_long ()) {
     tcase_add_loop_test (
         test_case, random_rows_do_not_spill, 0, REF_COVERING_ROWS);
+    tcase_add_loop_test (
+        test_case, random_signals_do_not_spill, 0, REF_COVERING_SIGNALS);
     tcase_add_loop_test (
         test_case, matrix_shapes_do_not_spill, 0, REF_SGEMV_SHAPES);
     tcase_add_loop_test (

@@ -48,7 +48,8 @@ def feed(pipeline, data, caps):
     source.props.caps = Gst.Caps.from_string(caps)
     pipeline.set_state(Gst.State.PAUSED)
     for piece in data if isinstance(data, list) else [data]:
-        source.emit('push-buffer', Gst.Buffer.new_wrapped(piece.tobytes()))
+        source.emit('push-buffer', Gst.Buffer.new_wrapped(piece.tobytes())
+                    if piece.size else Gst.Buffer.new())
     source.emit('end-of-stream')
     return drain(pipeline)
 

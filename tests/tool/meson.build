@@ -10,8 +10,8 @@ test('tool-clip',
   timeout: 300)
 
 tool_beds = ['cpu']
-benchmark_jobs = ['cpu', 'cpu-video', 'cpu-reduce', 'soak/long-run-cpu',
-  'soak/scaling-cpu']
+benchmark_jobs = ['cpu', 'cpu-video', 'cpu-reduce', 'cpu-audio',
+  'soak/long-run-cpu', 'soak/scaling-cpu']
 # gst-launch cannot load a sanitized plugin.
 if get_option('b_sanitize') == 'none'
   benchmark_jobs += ['soak/footprint-cpu', 'soak/letterbox-memory-cpu',

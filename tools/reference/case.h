@@ -95,18 +95,20 @@ RefRecipe ref_recipe_for_scene (guint32 seed, guint scene);
 RefRecipe ref_recipe_for_pictures (
     guint32 seed, guint index, const RefDevice *device);
 
-/* The steps on rows, `ema` and `prev`, in a few chains that suit a simulator:
+/* The steps on rows and along time, in a few chains that suit a simulator:
  * each step, and each shape for which back ends have a way of its own. */
-#define REF_REDUCTIONS 14
+#define REF_REDUCTIONS 17
 RefRecipe ref_recipe_for_reduction (guint32 seed, guint reduction);
 
-/* Those steps at random, among the others. This many in a row have each of them
- * on each kind of shape. */
+/* The steps on rows, `ema` and `prev` at random, among the others. This many in
+ * a row have each of them on each kind of shape. */
 #define REF_COVERING_ROWS 170
 RefRecipe ref_recipe_for_rows (
     guint32 seed, guint index, const RefDevice *device);
 
-/* delay, fir, frame and rfft at random, among the others. */
+/* delay, fir, frame and rfft at random, among the others. This many in a row
+ * have each of them on each kind of stream, five times. */
+#define REF_COVERING_SIGNALS 100
 RefRecipe ref_recipe_for_signals (
     guint32 seed, guint index, const RefDevice *device);
 

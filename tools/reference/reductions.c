@@ -1,4 +1,5 @@
-/* Chooses what the cases with steps on rows, `ema` and `prev` are about. */
+/* Chooses what the cases with steps on rows, `ema` and `prev` are about. The
+ * listed ones have the steps on signals too. */
 #include "recipe.h"
 
 /* Innermost first, and so are the axes' bits. */
@@ -48,6 +49,13 @@ static const RefRecipe reductions[] = {
     {VECTORS (F32, 5), OPS (REF_EXPR, REF_SGEMV), .items = 41,
         .remembers = TRUE, .cut = TRUE, .flavour = REF_PLAIN_VALUES,
         .picky = TRUE},
+    {AUDIO (I16, 3), OPS (REF_DELAY, REF_FIR), .items = 150, .taps = 19,
+        .rows = 2, .cut = TRUE, .flavour = REF_PLAIN_VALUES, .picky = TRUE},
+    {AUDIO (F32, 1), OPS (REF_FRAME, REF_RFFT), .items = 700,
+        .frame = {240, 100, REF_HANN, TRUE}, .cut = TRUE,
+        .flavour = REF_PLAIN_VALUES},
+    {VECTORS (F32, 2), OPS (REF_FIR, REF_FRAME), .items = 90, .taps = 33,
+        .frame = {7, 9}, .cut = TRUE, .flavour = REF_SMALL_INTEGERS},
 };
 G_STATIC_ASSERT (G_N_ELEMENTS (reductions) == REF_REDUCTIONS);
 
