@@ -146,7 +146,7 @@ update_param (GstGpuvecCurves *self, guint param,
     follow_for (self, param, (guint64) self->rate);
 }
 
-void
+gboolean
 gst_gpuvec_curves_update (GstGpuvecCurves *self, const GstSegment *segment,
     GstClockTime pts, gint rate, const GstGpuvecControls *controls,
     guint in_use)
@@ -158,7 +158,7 @@ gst_gpuvec_curves_update (GstGpuvecCurves *self, const GstSegment *segment,
   if (G_LIKELY (!self->moving && !controls->is_synced &&
           memcmp ((const guint8 *) self->properties,
               (const guint8 *) controls->params, sizeof self->properties) == 0))
-    return;
+    return FALSE;
 
   drop_drivers (self);
   if (controls->is_synced)
@@ -167,6 +167,7 @@ gst_gpuvec_curves_update (GstGpuvecCurves *self, const GstSegment *segment,
     gst_gpuvec_drivers_find (self->element, self->drivers);
   for (guint i = 0; i < GV_N_PARAMS; i++)
     update_param (self, i, controls, (in_use & 1U << i) != 0);
+  return self->moving != 0;
 }
 
 void

@@ -17,10 +17,10 @@ void gst_gpuvec_curves_free (GstGpuvecCurves *self);
 void gst_gpuvec_curves_reset (GstGpuvecCurves *self);
 
 /* The next sample starts an input buffer at @pts. Of the pN that have changed,
- * those with a bit in @in_use fade. */
-void gst_gpuvec_curves_update (GstGpuvecCurves *self, const GstSegment *segment,
-    GstClockTime pts, gint rate, const GstGpuvecControls *controls,
-    guint in_use);
+ * those with a bit in @in_use fade. Returns whether any curve moves. */
+gboolean gst_gpuvec_curves_update (GstGpuvecCurves *self,
+    const GstSegment *segment, GstClockTime pts, gint rate,
+    const GstGpuvecControls *controls, guint in_use);
 
 /* Lets GV_CURVE_OF_GAPS fall from 1 over the time of `ramp`, or stops it. */
 void gst_gpuvec_curves_open_gaps (GstGpuvecCurves *self);

@@ -14,6 +14,8 @@ struct GstGpuvecFollower {
   guint flushes;
   gboolean has_played; /* audio, since the start or a flush */
 
+  gboolean is_still; /* nothing has moved since before the latest job */
+
   /* What was in force for the latest job. */
   GvPlan *plan;
   GvChain *chain;
@@ -44,7 +46,7 @@ static void
 restart (GstGpuvecFollower *self)
 {
   self->flushes = gst_gpuvec_runner_count_flushes (self->runner);
-  self->has_played = FALSE;
+  self->has_played = self->is_still = FALSE;
   gst_gpuvec_curves_reset (self->curves);
 }
 
@@ -78,9 +80,10 @@ gst_gpuvec_follower_update (GstGpuvecFollower *self, const GstSegment *segment,
   if (G_UNLIKELY (
           self->flushes != gst_gpuvec_runner_count_flushes (self->runner)))
     restart (self);
-  if (rate > 0)
-    gst_gpuvec_curves_update (self->curves, segment, pts, rate, controls,
-        self->has_played ? self->params : 0);
+  if (rate > 0 &&
+      gst_gpuvec_curves_update (self->curves, segment, pts, rate, controls,
+          self->has_played ? self->params : 0))
+    self->is_still = FALSE;
 }
 
 /* Has the operands of @plan set out from where those in use are now. */
@@ -115,6 +118,7 @@ adopt (GstGpuvecFollower *self, GvPlan *plan)
   self->has_played &= self->rate > 0;
   self->params = gv_plan_followable_params (plan);
   self->loaded = 0;
+  self->is_still = FALSE;
   g_clear_pointer (&self->plan, gv_plan_unref);
   g_clear_pointer (&self->chain, gv_chain_unref);
   self->plan = gv_plan_ref (plan);
@@ -152,9 +156,19 @@ choose_variant (GstGpuvecFollower *self, GError **error)
   return G_LIKELY (curves == self->loaded) || load (self, curves, error);
 }
 
+/* Small buffers would feel anything more than this. */
+static inline gboolean
+has_nothing_to_do (const GstGpuvecFollower *self)
+{
+  return self->is_still && gst_gpuvec_setup_plan (self->setup) == self->plan;
+}
+
 gsize
 gst_gpuvec_follower_max_items (GstGpuvecFollower *self)
 {
+  if (G_LIKELY (has_nothing_to_do (self)))
+    return gst_gpuvec_runner_max_items (self->runner);
+
   /* A failure comes up again when the job is prepared. */
   choose_variant (self, NULL);
 
@@ -188,8 +202,11 @@ gboolean
 gst_gpuvec_follower_prepare (
     GstGpuvecFollower *self, gsize items, GError **error)
 {
+  if (G_LIKELY (has_nothing_to_do (self)))
+    return TRUE;
   if (!choose_variant (self, error))
     return FALSE;
+  self->is_still = !gst_gpuvec_curves_moving (self->curves);
   self->has_played = self->rate > 0;
   if (self->loaded)
     return supply_curves (self, items, error);

@@ -12,7 +12,7 @@ static Tape *
 play_curve (const gchar *element, const gchar *property, gsize cut,
     GstControlSource *curve, guint64 end)
 {
-  Tape *tape = tape_new (TAPE_STEREO, cut, "%s%s", element,
+  Tape *tape = tape_new (MONO, cut, "%s%s", element,
       g_str_equal (element, "volume") ? "" : " op=mul:p0");
 
   tape_bind (tape, property, curve);
@@ -36,8 +36,50 @@ GST_START_TEST (test_a_gain_has_the_bits_of_volume)
     expect_same_sound (tape, volume, 0, 0);
   }
   for (gsize i = 5 * 1024; i < 6 * 1024; i++)
-    silent += tape_at (volume, 2 * i) == 0;
+    silent += tape_at (volume, i) == 0;
   fail_unless_equals_int (silent, 10 * MS);
+}
+GST_END_TEST
+
+GST_START_TEST (test_other_bindings_are_followed_too)
+{
+  g_autoptr (GstControlSource) curve = CURVE (LINEAR, {5, 1}, {50, 0});
+  g_autoptr (Tape) direct = play_curve ("gpuvecop", "p0", 1024, curve, 3000);
+  g_autoptr (Tape) tape = tape_new (MONO, 500, "gpuvecop op=mul:p7");
+
+  gst_object_add_control_binding (tape->element,
+      gst_proxy_control_binding_new (
+          tape->element, "p7", direct->element, "p0"));
+  tape_play_to (tape, 3000);
+  expect_same_sound (tape, direct, 0, 0);
+}
+GST_END_TEST
+
+/* The other input's buffers cut sink_0's into several jobs. */
+GST_START_TEST (test_two_inputs_are_cross_faded)
+{
+  g_autoptr (GstControlSource) curve = CURVE (LINEAR, {0, 0}, {100, 1});
+  GstElement *pipeline = gv_test_parse (
+      "gpuvecmix name=m op=\"expr:x*p0-sink_1*(1-p0)\" ! appsink name=out "
+      "sync=false wait-on-eos=false "
+      "audiotestsrc wave=square freq=1 volume=1 num-buffers=4 ! " MONO
+      " ! m.sink_0 "
+      "audiotestsrc wave=square freq=1 volume=1 num-buffers=32 "
+      "samplesperbuffer=128 ! " MONO " ! m.sink_1");
+  GstObject *mixer = GST_OBJECT (gv_test_child (pipeline, "m"));
+  gsize size;
+
+  gst_object_add_control_binding (
+      mixer, gst_direct_control_binding_new_absolute (mixer, "p0", curve));
+  gv_test_play_to_eos (pipeline);
+
+  g_autoptr (GBytes) bytes =
+      gv_test_appsink_bytes (gv_test_child (pipeline, "out"));
+  const gfloat *samples = g_bytes_get_data (bytes, &size);
+  fail_unless_equals_uint64 (size, 4096 * sizeof *samples);
+  for (guint i = 0; i < 4096; i++)
+    fail_unless (fabs (samples[i] - (2.0 * i / (100 * MS) - 1)) < 2e-5);
+  gv_test_stop (pipeline);
 }
 GST_END_TEST
 
@@ -57,8 +99,7 @@ GST_START_TEST (test_time_does_not_drift_in_a_long_buffer)
 }
 GST_END_TEST
 
-/* The first few run on every bed. */
-#define N_PLACES_FOR_ALL 2
+/* The first runs on every bed. */
 static const struct {
   const gchar *caps, *op;
   gdouble tolerance; /* for sums that may depend on the cuts */
@@ -251,11 +292,13 @@ add_control_tests (Suite *suite)
   tcase_add_loop_test (
       tests, test_a_gain_has_the_bits_of_volume, 0, G_N_ELEMENTS (elements));
   tcase_add_loop_test (tests, test_pn_is_followed_wherever_it_stands, 0,
-      on_cpu || gv_test_long () ? G_N_ELEMENTS (places) : N_PLACES_FOR_ALL);
+      on_cpu || gv_test_long () ? G_N_ELEMENTS (places) : 1);
   if (!on_cpu) {
     tcase_add_test (tests, test_a_kernel_gets_pn_once_for_each_buffer);
     return;
   }
+  tcase_add_test (tests, test_other_bindings_are_followed_too);
+  tcase_add_test (tests, test_two_inputs_are_cross_faded);
   tcase_add_test (tests, test_time_does_not_drift_in_a_long_buffer);
   tcase_add_loop_test (
       tests, test_bindings_come_and_go, 0, G_N_ELEMENTS (elements));

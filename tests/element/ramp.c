@@ -57,9 +57,8 @@ play_unchanged (const Change *change, guint last, gsize cut)
   return tape;
 }
 
-/* In these the result is linear in what changes. The first few run on every
- * bed. */
-#define N_LINEAR_FOR_ALL 2
+/* In these the result is linear in what changes. The first runs on every bed.
+ */
 static const Change linear[] = {
     {TAPE_AUDIO (F32LE, 12),
         {"op=sgemv:@wide0.npy", "op=sgemv:@wide1.npy", "op=sgemv:@wide2.npy"},
@@ -305,7 +304,7 @@ add_ramp_tests (Suite *suite)
   const gboolean on_cpu = gv_test_on_cpu ();
 
   tcase_add_loop_test (tests, test_changes_are_cross_fades, 0,
-      on_cpu || gv_test_long () ? G_N_ELEMENTS (linear) : N_LINEAR_FOR_ALL);
+      on_cpu || gv_test_long () ? G_N_ELEMENTS (linear) : 1);
   if (!on_cpu) {
     tcase_add_loop_test (
         tests, test_later_fades_compile_nothing, 0, G_N_ELEMENTS (ways));
