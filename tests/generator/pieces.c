@@ -154,6 +154,9 @@ static const Job long_jobs[] = {
     /* A power is a logarithm and an exponential, of ten operations or more. */
     {VECTORS (F16, 1), "pow:1.5", 255, 1 << 29, 0x1p29 * 256 * 20},
     {TENSOR (F16, 1, 16384, 16384), "tanh", 99, 1, 0x1p28 * 100 * 10},
+    /* A transform has 1.5 N log2 (N) operations, or more. */
+    {VECTORS (U8, 1024), "rfft:out=power", 0, 1 << 18, 0x1p28 * 15},
+    {VECTORS (U8, 65536), "rfft:out=power", 0, 1 << 12, 0x1p28 * 24},
     /* Short enough alone, but not in a long queue. */
     {VECTORS (F32, 1024), "sgemv:{i8 1024,1024 0}", 0, 2048, 0x1p31},
 };
@@ -274,6 +277,7 @@ GST_START_TEST (test_pieces_give_the_whole_result)
       {VECTORS (U8, 40000), "sgemv:{f32 40,40000 1}", 0, 20},
       {VECTORS (U8, 30000), "sgemv:{f32 3,30000 1}", 0, 101},
       {VECTORS (U8, 1), "sgemv:{f32 12,1 4},div:2,div:4", 0, 150001},
+      {VECTORS (I16, 400), "rfft", 0, 2001},
   };
   const Job *job = &jobs[__i__ % G_N_ELEMENTS (jobs)];
   GvDeviceInfo info = rig_bed_device ();
@@ -316,7 +320,7 @@ pieces_suite (void)
     tcase_add_test (tests, test_a_map_outwaits_a_long_job);
     tcase_add_test (tests, test_short_jobs_stay_whole);
   } else {
-    tcase_add_loop_test (tests, test_pieces_give_the_whole_result, 0, 9);
+    tcase_add_loop_test (tests, test_pieces_give_the_whole_result, 0, 10);
   }
   return suite;
 }

@@ -5,6 +5,7 @@
 #include "engine/planner.h"
 #include "gvtest.h"
 
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -233,7 +234,7 @@ has_sums (const GvPlan *plan)
 {
   g_autofree gchar *stages = gv_plan_to_string (plan);
 
-  return g_regex_match_simple ("sgemv|sum|mean|rms|norm", stages, 0, 0);
+  return g_regex_match_simple ("sgemv|sum|mean|rms|norm|rfft", stages, 0, 0);
 }
 
 /* Sums of small integers are exact in any order. Other chains get any bits, but
@@ -304,6 +305,32 @@ make_view (GvDevice *device, const GvPlan *plan, guint slot, gsize items,
   return bytes;
 }
 
+/* Devices may round these differently. Returns the bytes that it has checked.
+ */
+static gsize
+compare_spectra (
+    const GvPlan *plan, const gfloat *got, const gfloat *expected, gsize size)
+{
+  const GvStage *last = gv_plan_stage (plan, plan->stages->len - 1);
+
+  if (last->kind != GV_STAGE_FOURIER)
+    return 0;
+
+  const gsize count = gv_fourier_n_results (&last->fourier);
+  for (gsize first = 0; first < size / sizeof *got; first += count) {
+    gdouble error = 0, norm = 0;
+
+    for (gsize i = first; i < first + count; i++) {
+      error = hypot (error, got[i] - expected[i]);
+      norm = hypot (norm, expected[i]);
+    }
+    if (!(error <= 0x1p-19 * norm))
+      ck_abort_msg ("%sspectrum %zu is off by %g of %g",
+          gv_plan_to_string (plan), first / count, error, norm);
+  }
+  return size;
+}
+
 void
 rig_compare (GvDevice *device, GvProgram *program, gsize items, gsize offset)
 {
@@ -333,7 +360,9 @@ rig_compare (GvDevice *device, GvProgram *program, gsize items, gsize offset)
     guard = 0;
   result = gv_block_map (output->block, FALSE, &error);
   assert_ok (!error, error);
-  for (gsize i = 0; i < size + guard; i++) {
+  for (gsize i = compare_spectra (
+           plan, (const gfloat *) result, (const gfloat *) output->data, size);
+       i < size + guard; i++) {
     if (result[i] != output->data[i]) {
       ck_abort_msg ("%s%zu items at offset %zu: byte %zu of %zu is %u, not %u",
           gv_plan_to_string (plan), items, offset, i, size, result[i],

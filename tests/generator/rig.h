@@ -60,6 +60,7 @@ GvDevice *rig_open (Profile profile);
 guint rig_idle_kernels (void);
 
 /* Runs @items of random data, @offset elements into their blocks and with as
- * many more in each row, and compares with the CPU back end bit for bit. */
+ * many more in each row, and compares with the CPU back end bit for bit; or
+ * if the chain ends in rfft, within its bound. */
 void rig_compare (
     GvDevice *device, GvProgram *program, gsize items, gsize offset);

@@ -87,6 +87,15 @@ static const Case products[] = {
     {GRAY (U8, 7, 9), "sgemv:{f32 12,1 4}"},
 };
 
+/* Every radix; whole groups and a part of one; and inputs that are computed. */
+static const Case transforms[] = {
+    {VECTORS (F32, 1), "rfft", {1, 131}},
+    {VECTORS (F32, 45), "rfft:out=magnitude", {1, 17}},
+    {VECTORS (I16, 400), "mul:{f32 400 3},rfft:out=power", {1, 7}},
+    {VECTORS (F32, 256), "rfft", {9}},
+    {GRAY (U8, 5, 12), "reshape:5:12,rfft"},
+};
+
 /* Only results that no order of a sum can change. */
 static const Case reductions[] = {
     {VECTORS (I16, 9), "square,sum", {1, 67}},
@@ -179,6 +188,38 @@ GST_START_TEST (test_reductions_on_a_cramped_device)
 }
 GST_END_TEST
 
+GST_START_TEST (test_transforms)
+{
+  g_autoptr (GvDevice) device = rig_open (PROFILE_INTEGRATED);
+
+  for (guint i = 0; i < G_N_ELEMENTS (transforms); i++)
+    run_case (&transforms[i], device);
+}
+GST_END_TEST
+
+/* The first just fits local memory. The others do not, and their jobs need
+ * more scratch than can be allocated at once. */
+GST_START_TEST (test_transforms_on_a_cramped_device)
+{
+  static const gsize lengths[] = {120, 128, 75};
+  GvDeviceInfo info = rig_bed_device ();
+
+  rig_disguise (&info, PROFILE_INTEGRATED);
+  info.limits.max_group_size = 6;
+  info.limits.local_memory = 1024;
+  info.limits.max_allocation = 4096;
+
+  g_autoptr (GvDevice) device = rig_open_device (&info);
+  g_autoptr (GvPlan) plan = rig_plan (
+      &(Stream) VECTORS (I16, lengths[__i__]), "rfft:out=power", FALSE);
+  g_autoptr (GvCounters) counters = gv_counters_new ();
+  g_autoptr (GvProgram) program = rig_program (device, plan, counters);
+
+  rig_compare (device, program, 5, 1);
+  ck_assert_uint_eq (counters->value[GV_COUNT_LAUNCHES], __i__ ? 2 : 1);
+}
+GST_END_TEST
+
 /* More numbers and tables than a kernel can have arguments. */
 GST_START_TEST (test_longest_chain)
 {
@@ -251,6 +292,8 @@ variants_suite (void)
   tcase_add_loop_test (tests, test_products, 0, N_PROFILES);
   tcase_add_loop_test (tests, test_reductions, 0, N_PROFILES);
   tcase_add_test (tests, test_reductions_on_a_cramped_device);
+  tcase_add_test (tests, test_transforms);
+  tcase_add_loop_test (tests, test_transforms_on_a_cramped_device, 0, 3);
   tcase_add_test (tests, test_longest_chain);
   tcase_add_loop_test (tests, test_text_ignores_values, 0, N_PROFILES);
   return suite;

@@ -139,6 +139,9 @@ check_sources (const Checker *self)
   for (guint i = 0; i < stage->sources->len; i++) {
     const guint source = gv_stage_source (stage, i);
 
+    if (stage->ops->len > 0 && source == gv_stage_last_store (stage)->slot &&
+        gv_plan_slot (plan, source)->kind == GV_SLOT_TERMS)
+      continue;
     if (!is_readable (self, source) || gv_plan_slot (plan, source)->n_rows > 0)
       return "a source is not tight, or holds nothing";
   }
@@ -205,6 +208,10 @@ check_fourier (const GvPlan *plan, const GvStage *stage)
       input->count / fourier->length * gv_fourier_n_results (fourier) !=
           result->count)
     return "a transform does not fit its slots";
+  if (stage->ops->len > 0 &&
+      (input->kind != GV_SLOT_TERMS ||
+          !gv_plan_is_flat (plan, stage, gv_stage_last_store (stage))))
+    return "a transform's ops do not store its input";
   return NULL;
 }
 

@@ -3,6 +3,7 @@ engine_sources += files(
   'build.c',
   'check.c',
   'depends.c',
+  'feeds.c',
   'fold.c',
   'fourier.c',
   'follow.c',

@@ -2,6 +2,7 @@
 
 #include "engine/plan/bounds.h"
 #include "engine/plan/depends.h"
+#include "engine/plan/feeds.h"
 #include "engine/plan/fuse.h"
 #include "engine/plan/lines.h"
 #include "engine/plan/rows.h"
@@ -224,8 +225,10 @@ gv_plan_place (const GvPlan *fused, gboolean on_host)
   GvPlan *plan = gv_plan_copy (fused);
   g_autoptr (GPtrArray) fillers = g_ptr_array_new ();
 
-  if (!on_host && plan->fuses)
+  if (!on_host && plan->fuses) {
     gv_plan_fuse_for_gpu (plan);
+    gv_plan_feed_transforms (plan);
+  }
   for (guint i = 0; i < plan->stages->len; i++) {
     if (gv_stage_is_open (gv_plan_stage (plan, i)))
       shape_stage (

@@ -39,7 +39,7 @@ typedef enum {
   GV_SLOT_SCRATCH, /* tight; one stage writes all of it, and later ones read */
   GV_SLOT_CONSTANT,
   GV_SLOT_TABLE, /* like scratch, but the same for all items and jobs */
-  GV_SLOT_TERMS, /* what a fold's ops store; it has no memory */
+  GV_SLOT_TERMS, /* the input of a fold or fed transform; no memory */
   GV_SLOT_STATE, /* see GvState */
 } GvSlotKind;
 

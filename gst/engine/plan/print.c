@@ -235,10 +235,10 @@ append_heading (GString *text, const GvPlan *plan, const GvStage *stage)
     g_string_append (text, i > 0 ? ", " : kinds[stage->kind]);
     append_slot (text, plan, gv_stage_source (stage, i));
   }
-  if (stage->ops->len == 0) {
+  if (stage->sources->len > 0 && stage->result)
     append_slot (g_string_append (text, " into "), plan, stage->result);
+  if (stage->ops->len == 0)
     return;
-  }
 
   g_string_append (text, stage->sources->len ? "; for each n" : "for each n");
   for (guint axis = 1; axis < stage->grid.rank; axis++) {

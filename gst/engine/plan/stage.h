@@ -71,7 +71,7 @@ typedef enum {
    * Its sources are those two, as f32. It has no ops. */
   GV_STAGE_FIR,
   /* @fourier, of its grid's points. Its sources are those, as f32, and the
-   * twiddles. It has no ops. */
+   * twiddles. It has no ops, except as feeds.h says. */
   GV_STAGE_FOURIER,
 } GvStageKind;
 
