@@ -21,7 +21,6 @@ run (GvContender *contender, guint count, GError **error)
   Resident *self = (Resident *) contender;
   GvTicket ticket;
 
-  gv_program_restart (self->program);
   return gv_program_submit (self->program, &self->job, &ticket, error) &&
       gv_device_wait (self->device, ticket, NULL, error);
 }
@@ -75,9 +74,9 @@ add_view (Resident *self, guint slot, const GvLayout *layout,
     const GvArray *contents, GError **error)
 {
   GvView *view = &self->job.views[slot];
-  const gsize items = slot == GV_SLOT_OUTPUT
-      ? gv_program_count_output (self->program, self->job.items)
-      : self->job.items;
+  /* The stream repeats the job, and only the first gives fewer frames. */
+  const gsize items = self->job.items /
+      (slot == GV_SLOT_OUTPUT ? gv_program_plan (self->program)->pace.hop : 1);
 
   view->block = gv_data_to_block (
       self->device, contents, items * gv_layout_item_size (layout), error);
