@@ -102,6 +102,7 @@ choose_device (GstGpuvecLoader *self, const GstGpuvecSettings *settings,
           (!settings->options.type && reads_f64_file (self)) ||
           gv_chain_names_type (chain, GV_TYPE_F64),
       .needs_kernels = gv_chain_has (chain, 0, GV_STEP_NEEDS_KERNELS),
+      .chain = chain,
   };
 
   const gboolean changed =
@@ -136,7 +137,7 @@ read_properties (GstGpuvecLoader *self, gboolean chain_only)
       gst_gpuvec_properties_copy (self->properties, &settings);
 
   g_autoptr (GvChain) chain = parse_chain (self, &settings, error);
-  if (!chain ||
+  if (!chain || !gv_chain_load_kernels (chain, error) ||
       (!chain_only && !choose_device (self, &settings, chain, error)) ||
       !load_chain (self, &settings, chain, error))
     return;

@@ -75,6 +75,9 @@ typedef struct {
   GvMemoryMode default_memory; /* what auto stands for */
   GvLimits limits;
   gchar problem[256]; /* if not empty, why it cannot be used and what to do */
+  /* The @problem is only a lack of a compiler from OpenCL C. */
+  gboolean runs_only_spirv;
+  guint spirv_version; /* the newest that it loads, or 0 */
   /* Static: why it takes no dma-bufs; NULL if @import may be tried. */
   const gchar *import_problem;
   gpointer handles[2]; /* the back end's, valid for the life of the process */
@@ -108,17 +111,20 @@ typedef struct {
   gsize offset, size;
 } GvRange;
 
-/* OpenCL C 1.2. The back end picks the compiler options from the device alone.
- */
+/* OpenCL C 1.2, or SPIR-V that the device loads. The back end picks the
+ * compiler options from the device alone. */
 typedef struct {
   const gchar *text;
   const gchar *const *kernels; /* NULL-terminated; a missing one is an error */
+  const GvSpirv *spirv; /* if not NULL, it counts instead of @text */
 } GvUnit;
 
 typedef struct {
-  GvStorage *storage; /* a pointer to its first byte; or if NULL, a value: */
+  GvStorage *storage; /* a pointer into it; or if NULL, a value: */
   gsize size;
   guint8 value[16];
+  /* Of the pointer: a multiple of GV_ALIGNMENT, and 0 in an OpenCL buffer. */
+  gsize offset;
 } GvArgument;
 
 typedef struct {
@@ -246,8 +252,8 @@ struct GvBackend {
    * leaves the device usable. */
   GvStorage *(*import) (
       GvSession *session, gint fd, gsize size, GError **error);
-  /* Builds from @binary if that is not NULL, else from the unit's text. A build
-   * from text sets *@new_binary to what would rebuild it, or to NULL. */
+  /* Builds from @binary if that is not NULL, else from the unit. A build from
+   * the unit sets *@new_binary to what would rebuild it, or to NULL. */
   GvCode *(*compile) (GvSession *session, const GvUnit *unit, GBytes *binary,
       GBytes **new_binary, GError **error);
   /* If a kernel requires a larger group than it can be launched with, the

@@ -240,7 +240,7 @@ source_of (const GvPlan *fused, const GvDeviceInfo *info)
 {
   g_autoptr (GvPlan) plan = gv_plan_place (fused, FALSE);
 
-  return gv_generate_source (plan, info);
+  return gv_generate_source (plan, info, NULL);
 }
 
 GST_START_TEST (test_text_ignores_values)

@@ -31,6 +31,25 @@ print_size (const gchar *before, guint64 size, const gchar *after)
   g_print ("%s%s%s", before, text, after);
 }
 
+/* NULL if it loads none. */
+static gchar *
+spirv_version (const GvDeviceInfo *info)
+{
+  return info->spirv_version ? g_strdup_printf (GV_SPIRV_VERSION_FORMAT,
+                                   GV_SPIRV_VERSION_ARGS (info->spirv_version))
+                             : NULL;
+}
+
+static void
+print_kernels (const GvDeviceInfo *info)
+{
+  g_autofree gchar *version = spirv_version (info);
+
+  g_print ("    kernels   %s%s%s\n",
+      info->runs_only_spirv ? "only " : "OpenCL C, ",
+      version ? "SPIR-V up to " : "no SPIR-V", version ? version : "");
+}
+
 static void
 print_device (const GvDeviceInfo *info, guint index)
 {
@@ -39,7 +58,8 @@ print_device (const GvDeviceInfo *info, guint index)
   g_print ("  device %u: %s (%s)\n", index, info->name,
       gv_device_type_name (info->type));
   if (info->problem[0])
-    g_print ("    unusable  %s\n", info->problem);
+    g_print ("    %s  %s\n", info->runs_only_spirv ? "limited " : "unusable",
+        info->problem);
   if (info->vendor[0])
     g_print ("    vendor    %s\n", info->vendor);
   g_print ("    driver    %s\n", info->driver);
@@ -57,6 +77,7 @@ print_device (const GvDeviceInfo *info, guint index)
     g_print ("\n    compute   %u units, SIMD width %u, groups up to %zu",
         limits->compute_units, limits->simd_width, limits->max_group_size);
     print_size (", ", limits->local_memory, " of local memory\n");
+    print_kernels (info);
   }
   g_print ("    numbers   f64 %s, div and sqrt rounded by %s, subnormals %s\n",
       yes_or_no (limits->fp64),
@@ -103,6 +124,8 @@ add_limits (GvJson *json, const GvLimits *limits)
 static void
 add_device (GvJson *json, const GvDeviceInfo *info, guint index)
 {
+  g_autofree gchar *version = spirv_version (info);
+
   gv_json_begin_object (json, NULL);
   gv_json_integer (json, "index", index);
   gv_json_string (json, "backend", info->backend->name);
@@ -112,6 +135,8 @@ add_device (GvJson *json, const GvDeviceInfo *info, guint index)
   gv_json_string (json, "type", gv_device_type_name (info->type));
   gv_json_string (json, "problem", info->problem[0] ? info->problem : NULL);
   gv_json_string (json, "import_problem", info->import_problem);
+  gv_json_string (json, "spirv_version", version);
+  gv_json_boolean (json, "runs_only_spirv", info->runs_only_spirv);
   gv_json_boolean (json, "unified", info->unified);
   gv_json_begin_array (json, "memory_modes");
   for (guint mode = 0; mode < GV_N_MEMORY_MODES; mode++) {

@@ -145,11 +145,13 @@ print_ops (const GvChain *chain, const GvPlan *placed, guint present)
 
 /* The device that a kernel step would run on. */
 static gboolean
-find_device (
-    const GvPlan *plan, const gchar *name, GvDeviceInfo *info, GError **error)
+find_device (const GvChain *chain, const GvPlan *plan, const gchar *name,
+    GvDeviceInfo *info, GError **error)
 {
-  const GvRequest request = {
-      .device = name, .needs_fp64 = plan->needs_fp64, .needs_kernels = TRUE};
+  const GvRequest request = {.device = name,
+      .needs_fp64 = plan->needs_fp64,
+      .needs_kernels = TRUE,
+      .chain = chain};
   g_autofree gchar *reason = NULL;
   g_autoptr (GvDevice) device =
       gv_request_open (&request, &reason, name ? error : NULL);
@@ -176,7 +178,7 @@ explain (const gchar *op, GStrv caps_texts, const gchar *accepted_text,
   g_autoptr (GstCaps) offer = NULL;
   g_autoptr (GvPlan) fused =
       make_plan (chain, &inputs, accepted, fuse, &offer, error);
-  if (!fused || !find_device (fused, device, &info, error))
+  if (!fused || !find_device (chain, fused, device, &info, error))
     return FALSE;
 
   g_autoptr (GvPlan) plan = gv_plan_place (fused, FALSE);
@@ -187,7 +189,9 @@ explain (const gchar *op, GStrv caps_texts, const gchar *accepted_text,
 
   g_autofree gchar *stages = gv_plan_to_string (plan);
   g_autofree gchar *output_text = gst_caps_to_string (output);
-  g_autofree gchar *source = gv_generate_source (plan, &info);
+  g_autofree gchar *source = gv_generate_source (plan, &info, error);
+  if (!source)
+    return FALSE;
   printf ("%s\nOutput caps: %s\n\n", stages, output_text);
   print_ops (chain, plan, inputs.present);
   printf ("Kernel source for %s:\n\n%s", info.name, source);

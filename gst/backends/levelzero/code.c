@@ -175,9 +175,14 @@ build (GvZeSession *self, const GvUnit *unit, GBytes *binary, GError **error)
   gboolean ok;
 
   code->n_kernels = n_kernels;
-  code->module = binary
-      ? module_from_bytes (self, ZE_MODULE_FORMAT_NATIVE, binary, error)
-      : module_from_text (self, unit->text, error);
+  if (binary)
+    code->module =
+        module_from_bytes (self, ZE_MODULE_FORMAT_NATIVE, binary, error);
+  else if (unit->spirv)
+    code->module = module_from_bytes (
+        self, ZE_MODULE_FORMAT_IL_SPIRV, unit->spirv->code, error);
+  else
+    code->module = module_from_text (self, unit->text, error);
   ok = code->module != NULL;
   for (guint i = 0; ok && i < n_kernels; i++)
     ok = create_kernel (

@@ -12,8 +12,9 @@
 #define INTEL_VENDOR_ID 0x8086
 
 static gboolean
-describe_compute (ze_device_handle_t device, GvLimits *limits, GError **error)
+describe_compute (ze_device_handle_t device, GvDeviceInfo *info, GError **error)
 {
+  GvLimits *limits = &info->limits;
   ze_device_compute_properties_t compute = {
       .stype = ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES};
   ze_device_module_properties_t module = {
@@ -29,6 +30,11 @@ describe_compute (ze_device_handle_t device, GvLimits *limits, GError **error)
   limits->exact_divide =
       !!(module.fp32flags & ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT);
   limits->subnormals = !!(module.fp32flags & ZE_DEVICE_FP_FLAG_DENORM);
+  info->spirv_version =
+      GV_SPIRV_VERSION (ZE_MAJOR_VERSION (module.spirvVersionSupported),
+          ZE_MINOR_VERSION (module.spirvVersionSupported));
+  if (info->spirv_version && info->vendor_id == INTEL_VENDOR_ID)
+    info->spirv_version = MAX (info->spirv_version, GV_SPIRV_OF_INTEL);
   return TRUE;
 }
 
@@ -94,7 +100,7 @@ add_device (GArray *devices, ze_driver_handle_t driver, guint32 version,
           properties.numEUsPerSubslice);
   info.limits.simd_width = MAX (1, properties.physicalEUSimdWidth);
   info.limits.max_allocation = properties.maxMemAllocSize;
-  if (!describe_compute (device, &info.limits, error) ||
+  if (!describe_compute (device, &info, error) ||
       !describe_memory (device, &info, error))
     return FALSE;
   info.import_problem = gv_ze_import_problem (device);
@@ -103,13 +109,16 @@ add_device (GArray *devices, ze_driver_handle_t driver, guint32 version,
     GV_LOG (GV_LOG_DEVICE, "%s: %s", info.name, problem->message);
     g_strlcpy (info.problem, "no kernel compiler: " GV_OCLOC_ADVICE,
         sizeof info.problem);
+    info.runs_only_spirv = info.spirv_version != 0;
   }
   gv_ocloc_identify (&info);
   /* From 23.17, Intel's driver runs nothing more in a process after a reset. */
-  if (gv_ze.zeDeviceGetStatus (device) == ZE_RESULT_ERROR_DEVICE_LOST)
+  if (gv_ze.zeDeviceGetStatus (device) == ZE_RESULT_ERROR_DEVICE_LOST) {
+    info.runs_only_spirv = FALSE;
     g_strlcpy (info.problem,
         "is lost since it hung or was reset; restart the program",
         sizeof info.problem);
+  }
   g_array_append_val (devices, info);
   return TRUE;
 }

@@ -128,8 +128,9 @@ set_arguments (
 
   for (guint i = 0; i < command->n_arguments; i++) {
     const GvArgument *argument = &command->arguments[i];
-    gpointer pointer =
-        argument->storage ? touch (recorder, argument->storage) : NULL;
+    gpointer pointer = argument->storage
+        ? touch (recorder, argument->storage) + argument->offset
+        : NULL;
 
     if (!GV_ZE_CALL (recorder->error, zeKernelSetArgumentValue, kernel->handle,
             i, pointer ? sizeof pointer : argument->size,

@@ -11,6 +11,8 @@ static gint has_failed;
 static const GvSymbol symbols[] = {
     {"clCreateCommandQueueWithProperties",
         offsetof (GvClApi, CreateCommandQueueWithProperties), .optional = TRUE},
+    {"clCreateProgramWithIL", offsetof (GvClApi, CreateProgramWithIL),
+        .optional = TRUE},
     {"clCreateBufferWithProperties",
         offsetof (GvClApi, CreateBufferWithProperties), .optional = TRUE},
     GV_CL_FUNCTIONS (SYMBOL)};

@@ -60,6 +60,7 @@
 typedef struct {
   GV_CL_FUNCTIONS (GV_CL_MEMBER)
   GV_CL_MEMBER (CreateCommandQueueWithProperties) /* NULL before OpenCL 2.0 */
+  GV_CL_MEMBER (CreateProgramWithIL) /* NULL before OpenCL 2.1 */
   GV_CL_MEMBER (CreateBufferWithProperties) /* NULL before OpenCL 3.0 */
 } GvClApi;
 

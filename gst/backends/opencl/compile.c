@@ -8,11 +8,16 @@
 
 static cl_program
 create_program (
-    GvSession *session, const gchar *text, GBytes *binary, cl_int *status)
+    GvSession *session, const GvUnit *unit, GBytes *binary, cl_int *status)
 {
+  const gchar *text = unit->text;
   const guchar *data;
   gsize size;
 
+  if (!binary && unit->spirv) {
+    data = g_bytes_get_data (unit->spirv->code, &size);
+    return gv_cl.CreateProgramWithIL (session->context, data, size, status);
+  }
   if (!binary)
     return gv_cl.CreateProgramWithSource (
         session->context, 1, &text, NULL, status);
@@ -111,7 +116,7 @@ gv_cl_compile (GvSession *session, const GvUnit *unit, GBytes *binary,
 
   gv_signals_save ();
   code->n_kernels = n_kernels;
-  code->program = create_program (session, unit->text, binary, &status);
+  code->program = create_program (session, unit, binary, &status);
   ok = gv_cl_check (status, "create a program", error) &&
       build (session, code->program, error);
   for (guint i = 0; ok && i < n_kernels; i++)

@@ -6,6 +6,7 @@
 #include "backends/common/signals.h"
 
 #define VENDOR_INTEL 0x8086
+#define SPIRV_1 "SPIR-V_1."
 #define NO_IMPORT "the OpenCL driver does not import dma-bufs"
 
 /* Queries of one device. The first failure sticks. */
@@ -203,6 +204,28 @@ read_compiler (Query *query, GvDeviceInfo *info)
     gv_append_igc_build (info->compiler, sizeof info->compiler);
 }
 
+/* Older drivers refuse the question. The answer is like "SPIR-V_1.2 ". */
+static guint
+read_spirv_version (Query *query, const GvDeviceInfo *info)
+{
+  g_autofree gchar *opencl = read_text (query, CL_DEVICE_VERSION);
+  guint newest = 0;
+
+  if (!gv_cl.CreateProgramWithIL || strcmp (opencl, "OpenCL 2.1") < 0 ||
+      read_uint (query, CL_DEVICE_ADDRESS_BITS) != 64)
+    return 0;
+
+  g_autofree gchar *versions = read_text (query, CL_DEVICE_IL_VERSION);
+  for (const gchar *at = versions; (at = strstr (at, SPIRV_1));) {
+    at += strlen (SPIRV_1);
+    if (g_ascii_isdigit (*at))
+      newest = MAX (newest, GV_SPIRV_VERSION (1, g_ascii_digit_value (*at)));
+  }
+  return newest && g_str_has_prefix (info->driver, "Intel")
+      ? MAX (newest, GV_SPIRV_OF_INTEL)
+      : newest;
+}
+
 /* The query is a new one, so that its failure leaves the device usable. */
 static const gchar *
 check_handle_types (cl_device_id device)
@@ -275,6 +298,7 @@ add_device (GArray *devices, cl_platform_id platform, cl_device_id device)
   read_compiler (&query, &info);
   read_limits (&query, &info);
   read_memory_modes (&query, &info);
+  info.spirv_version = read_spirv_version (&query, &info);
   info.import_problem = find_import_problem (&query, &info);
   problem = find_problem (&query);
   if (!gv_cl_check (query.status, "describe the device", &error))

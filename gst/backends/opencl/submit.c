@@ -98,7 +98,7 @@ set_argument (GvSession *session, cl_kernel kernel, guint index,
     return gv_cl.SetKernelArg (kernel, index, argument->size, argument->value);
   if (storage->pointer)
     return session->usm.SetKernelArgMemPointerINTEL (
-        kernel, index, storage->pointer);
+        kernel, index, storage->pointer + argument->offset);
   return gv_cl.SetKernelArg (kernel, index, sizeof (cl_mem), &storage->buffer);
 }
 

@@ -7,6 +7,7 @@
 #include "engine/generator/scan.h"
 #include "engine/generator/team.h"
 #include "engine/generator/user.h"
+#include "engine/plan/print.h"
 #include "engine/plan/teams.h"
 
 GvSurfaces
@@ -42,30 +43,36 @@ gv_generate_routine (const GvPlan *plan, const GvStage *stage,
   };
   g_autoptr (GvRoutine) routine = gv_routine_new (plan, stage, info, surfaces);
 
+  if (info->runs_only_spirv && !(stage->kernel && stage->kernel->spirv)) {
+    g_autofree gchar *label = gv_stage_label (plan, stage);
+
+    gv_fail (error, GV_ERROR_NO_DEVICE,
+        "the stage `%s` is not in SPIR-V, and %s has %s", label, info->name,
+        info->problem);
+    return NULL;
+  }
   return writers[routine->members[0]->kind](routine, error)
       ? g_steal_pointer (&routine)
       : NULL;
 }
 
 gchar *
-gv_generate_source (const GvPlan *plan, const GvDeviceInfo *info)
+gv_generate_source (
+    const GvPlan *plan, const GvDeviceInfo *info, GError **error)
 {
-  GString *source = g_string_new (NULL);
+  g_autoptr (GString) source = g_string_new (NULL);
 
   for (guint i = 0; i < plan->stages->len; i++) {
     if (gv_plan_runs_within (plan, gv_plan_stage (plan, i)))
       continue;
 
-    g_autoptr (GError) error = NULL;
     g_autoptr (GvRoutine) routine = gv_generate_routine (
-        plan, gv_plan_stage (plan, i), info, &(GvSurfaces){0}, &error);
+        plan, gv_plan_stage (plan, i), info, &(GvSurfaces){0}, error);
 
-    g_string_append_printf (
-        source, "%s/* Stage %u */\n\n", source->len ? "\n" : "", i + 1);
-    if (routine)
-      g_string_append (source, routine->text->str);
-    else
-      g_string_append_printf (source, "#error %s\n", error->message);
+    if (!routine)
+      return NULL;
+    g_string_append_printf (source, "%s/* Stage %u */\n\n%s",
+        source->len ? "\n" : "", i + 1, routine->text->str);
   }
-  return g_string_free (source, FALSE);
+  return g_string_free (g_steal_pointer (&source), FALSE);
 }

@@ -12,4 +12,5 @@ GvRoutine *gv_generate_routine (const GvPlan *plan, const GvStage *stage,
     const GvDeviceInfo *info, const GvSurfaces *surfaces, GError **error);
 
 /* All the source that @plan would compile on such a device. */
-gchar *gv_generate_source (const GvPlan *plan, const GvDeviceInfo *info);
+gchar *gv_generate_source (
+    const GvPlan *plan, const GvDeviceInfo *info, GError **error);

@@ -27,9 +27,6 @@ typedef struct {
   gboolean is_output_plane; /* @index is that of a plane of the surface */
 } GvBinding;
 
-/* As an alignment: a bare pointer has no offset at all. */
-#define GV_AT_START G_MAXSIZE
-
 typedef struct {
   const GvPlan *plan;
   const GvStage *stage; /* the last; but each in turn, while it is written */

@@ -1,5 +1,7 @@
 #include "engine/generator/signature.h"
 
+#include "engine/spirv/entry.h"
+
 #include <string.h>
 
 #define DECLARATION_FILE "expected-parameters"
@@ -100,28 +102,57 @@ gv_signature_write (const GvPlan *plan, const GvStage *stage, GString *text)
   }
 }
 
+/* @log is the compiler's, or NULL. */
+static gboolean
+refuse (const GvPlan *plan, const GvStage *stage, GStrv written,
+    const gchar *log, GError **error)
+{
+  g_autofree gchar *expected =
+      expected_parameters (plan, stage, log ? written : (gchar *[]){NULL});
+  g_autofree gchar *found = g_strjoinv (", ", written);
+
+  return gv_fail (error, GV_ERROR_BUILD,
+      "kernel %s in %s has the wrong parameters%s%s%s: this step passes the %u "
+      "parameters (%s). Change the kernel, the step's operands or its type=, "
+      "or cast first%s%s",
+      stage->kernel->name, stage->kernel->path, *found ? " (" : "", found,
+      *found ? ")" : "", stage->sources->len + 1, expected, log ? "; " : "",
+      log ? log : "");
+}
+
+gboolean
+gv_signature_check (const GvPlan *plan, const GvStage *stage, GError **error)
+{
+  const guint n_sources = stage->sources->len;
+  g_auto (GvSpirvEntry) entry = {0};
+
+  if (!gv_spirv_find_entry (
+          stage->kernel->spirv, stage->kernel->name, &entry, error))
+    return FALSE;
+
+  gboolean agrees = g_strv_length (entry.parameters) == n_sources + 1;
+  for (guint i = 0; agrees && i <= n_sources; i++) {
+    const GvSlot *slot = gv_plan_slot (
+        plan, i < n_sources ? gv_stage_source (stage, i) : stage->result);
+
+    agrees = gv_spirv_parameter_takes (
+        entry.parameters[i], slot->type, !slot->is_number);
+  }
+  return agrees || refuse (plan, stage, entry.parameters, NULL, error);
+}
+
 void
 gv_signature_explain (const GvPlan *plan, const GvStage *stage, GError **error)
 {
   const GvUserKernel *kernel = stage->kernel;
-  g_autoptr (GError) cause = error ? g_steal_pointer (error) : NULL;
+  g_autoptr (GError) cause = g_steal_pointer (error);
   g_auto (GStrv) written = written_parameters (kernel);
-  g_autofree gchar *expected = expected_parameters (plan, stage, written);
-  g_autofree gchar *found = g_strjoinv (", ", written);
   g_autofree gchar *conflict =
       g_strdup_printf ("conflicting types for '%s'", kernel->name);
 
-  if (!cause)
-    return;
-  if (!strstr (cause->message, conflict)) {
+  if (strstr (cause->message, conflict))
+    refuse (plan, stage, written, cause->message, error);
+  else
     gv_fail (error, cause->code, "kernel %s in %s: %s", kernel->name,
         kernel->path, cause->message);
-    return;
-  }
-  gv_fail (error, GV_ERROR_BUILD,
-      "kernel %s in %s has the wrong parameters%s%s%s: this step passes the %u "
-      "parameters (%s). Change the kernel, the step's operands or its type=, "
-      "or cast first; %s",
-      kernel->name, kernel->path, *found ? " (" : "", found, *found ? ")" : "",
-      stage->sources->len + 1, expected, cause->message);
 }

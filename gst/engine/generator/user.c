@@ -1,47 +1,59 @@
 #include "engine/generator/user.h"
 
 #include "engine/generator/signature.h"
+#include "engine/plan/print.h"
 
 #include <string.h>
 
 #define LINE_DIRECTIVE "#line 1 \"kernel\"\n"
+
+static gboolean
+check_group (const GvRoutine *routine, const GvCommand *launch, GError **error)
+{
+  const GvUserKernel *kernel = routine->stage->kernel;
+  const gsize most = routine->info.limits.max_group_size;
+  const gsize *local = launch->local;
+  const gboolean fits = local[0] <= most / local[1] / local[2];
+  gboolean divides = TRUE;
+
+  for (guint i = 0; i < G_N_ELEMENTS (launch->local); i++)
+    divides &= launch->global[i] % local[i] == 0;
+  if (fits && divides)
+    return TRUE;
+
+  const gchar *what = kernel->requires_local ? "its required local=" : "local=";
+  g_autofree gchar *group = gv_sides_to_string (local);
+  g_autofree gchar *grid = gv_sides_to_string (launch->global);
+
+  if (!fits)
+    return gv_fail (error, GV_ERROR_STREAM,
+        "kernel %s: %s%s is more than the %zu work-items that a group can have "
+        "on %s; choose a smaller one",
+        kernel->name, what, group, most, routine->info.name);
+  return gv_fail (error, GV_ERROR_STREAM,
+      "kernel %s: %s%s does not divide the grid of %s; %s", kernel->name, what,
+      group, launch->global[0] ? grid : "one side",
+      kernel->requires_local ? "give a grid= that it divides"
+          : kernel->grid[0]
+          ? "choose a divisor of each side, or leave local out"
+          : "choose a divisor of the output vector's length, or leave local "
+            "out");
+}
 
 gboolean
 gv_user_grid (
     const GvRoutine *routine, gsize items, GvCommand *launch, GError **error)
 {
   const GvUserKernel *kernel = routine->stage->kernel;
-  const gsize most = routine->info.limits.max_group_size;
-  const gsize x = kernel->local[0], y = x ? MAX (kernel->local[1], 1) : 0;
+  const gsize count = gv_plan_result (routine->plan, routine->stage)->count;
 
-  *launch = (GvCommand){.dims = kernel->dims,
-      .global = {kernel->width, kernel->height, 1},
-      .local = {x, y, x ? 1 : 0}};
-  if (kernel->dims == 1) {
-    launch->global[0] =
-        items * gv_plan_slot (routine->plan, routine->stage->result)->count;
-    launch->global[1] = 1;
-  }
-  if (x == 0)
-    return TRUE;
-
-  if (x > most || y > most / x) {
-    return gv_fail (error, GV_ERROR_STREAM,
-        "kernel %s: local=%zux%zu is more than the %zu work-items that a group "
-        "can have on %s; choose a smaller one",
-        kernel->name, x, y, most, routine->info.name);
-  }
-  if (launch->global[0] % x != 0 || launch->global[1] % y != 0) {
-    return gv_fail (error, GV_ERROR_STREAM,
-        "kernel %s: local=%zux%zu does not divide the grid of %zux%zu "
-        "work-items; choose a divisor%s, or leave local out",
-        kernel->name, x, y, launch->global[0], launch->global[1],
-        kernel->dims == 1 ? " of the output vector's length" : "");
-  }
-  return TRUE;
+  *launch = (GvCommand){.dims = kernel->dims, .global = {items * count, 1, 1}};
+  if (kernel->grid[0])
+    memcpy (launch->global, kernel->grid, sizeof launch->global);
+  memcpy (launch->local, kernel->local, sizeof launch->local);
+  return !kernel->local[0] || check_group (routine, launch, error);
 }
 
-/* The kernel takes bare pointers, which point at the start of a block. */
 static void
 bind_slot (GvRoutine *routine, guint index)
 {
@@ -58,7 +70,6 @@ bind_slot (GvRoutine *routine, guint index)
     g_ptr_array_add (
         routine->constants, gv_constant_new_array (slot->values, NULL));
   }
-  gv_routine_align (routine, index, GV_AT_START);
   g_array_append_val (routine->bindings, binding);
 }
 
@@ -72,8 +83,8 @@ renumber (const GMatchInfo *match, GString *message, gpointer first_line)
   return FALSE;
 }
 
-void
-gv_user_explain (const GvRoutine *routine, GError **error)
+static void
+renumber_lines (const GvRoutine *routine, GError *error)
 {
   /* NVIDIA and Oclgrind ignore #line, and give the whole text these names. */
   g_autoptr (GRegex) place =
@@ -82,14 +93,38 @@ gv_user_explain (const GvRoutine *routine, GError **error)
   g_autofree gchar *message = NULL;
   gint first_line = 2;
 
-  if (!error || !*error)
-    return;
   for (const gchar *letter = routine->text->str; letter < start; letter++)
     first_line += *letter == '\n';
-  message = (*error)->message;
-  (*error)->message = g_regex_replace_eval (
+  message = error->message;
+  error->message = g_regex_replace_eval (
       place, message, -1, 0, 0, renumber, &first_line, NULL);
-  gv_signature_explain (routine->plan, routine->stage, error);
+}
+
+void
+gv_user_explain (const GvRoutine *routine, GError **error)
+{
+  const GvUserKernel *kernel = routine->stage->kernel;
+
+  if (kernel->spirv) {
+    g_prefix_error (error, "kernel %s in %s: ", kernel->name, kernel->path);
+  } else if (error && *error) {
+    renumber_lines (routine, *error);
+    gv_signature_explain (routine->plan, routine->stage, error);
+  }
+}
+
+/* The text is only for people. */
+static gboolean
+describe_spirv (GvRoutine *routine, GError **error)
+{
+  const GvUserKernel *kernel = routine->stage->kernel;
+
+  g_string_append_printf (routine->text,
+      "/* %s is loaded from SPIR-V " GV_SPIRV_VERSION_FORMAT
+      "%s, and needs no compiler from OpenCL C. */\n",
+      kernel->name, GV_SPIRV_VERSION_ARGS (kernel->spirv->version),
+      kernel->spirv->needs_fp64 ? " with fp64" : "");
+  return gv_signature_check (routine->plan, routine->stage, error);
 }
 
 gboolean
@@ -110,6 +145,8 @@ gv_user_write (GvRoutine *routine, GError **error)
   for (guint i = 0; i < routine->stage->sources->len; i++)
     bind_slot (routine, gv_stage_source (routine->stage, i));
   bind_slot (routine, routine->stage->result);
+  if (kernel->spirv)
+    return describe_spirv (routine, error);
 
   if (routine->plan->needs_fp64) {
     g_string_append (

@@ -4,6 +4,7 @@
 
 #include "engine/language/files/files.h"
 #include "engine/log.h"
+#include "engine/spirv/read.h"
 
 #define STEP_PLACE "step %u (`%s`, at position %u of op): "
 
@@ -164,7 +165,8 @@ load_text (GvOperand *operand, GError **error)
     return FALSE;
   if (strlen (text) != size)
     return gv_fail (error, GV_ERROR_FILE,
-        "%s holds a NUL byte; save the OpenCL C source as UTF-8 text",
+        "%s holds a NUL byte; save OpenCL C source as UTF-8 text, and end the "
+        "name of SPIR-V in .spv",
         operand->path);
 
   const gsize skipped =
@@ -174,15 +176,67 @@ load_text (GvOperand *operand, GError **error)
 }
 
 static gboolean
+load_spirv (const GvStep *step, GvOperand *operand, GError **error)
+{
+  g_autofree gchar *name = g_filename_display_name (operand->path);
+  gsize size;
+  g_autofree gchar *bytes =
+      gv_file_read (operand->path, GV_MAX_SPIRV_SIZE, &size, error);
+
+  if (!bytes)
+    return FALSE;
+  operand->spirv = gv_spirv_read (bytes, size, error);
+  if (operand->spirv)
+    return step->info->check (step, error);
+  g_prefix_error (error, "file \"%s\": ", name);
+  return FALSE;
+}
+
+static gboolean
+load_kernel (const GvStep *step, GError **error)
+{
+  GvOperand *source = (GvOperand *) gv_step_operand (step, 0);
+  const gchar *dot = strrchr (source->path, '.');
+
+  if (source->text || source->spirv)
+    return TRUE;
+  return dot && g_ascii_strcasecmp (dot, ".spv") == 0
+      ? load_spirv (step, source, error)
+      : load_text (source, error);
+}
+
+gboolean
+gv_chain_load_kernels (GvChain *chain, GError **error)
+{
+  for (guint i = 0; i < chain->steps->len; i++) {
+    const GvStep *step = gv_chain_step (chain, i);
+
+    if (step->info->flags & GV_STEP_NEEDS_KERNELS && !load_kernel (step, error))
+      return gv_step_blame (step, error);
+  }
+  return TRUE;
+}
+
+gboolean
+gv_chain_is_only_spirv (const GvChain *chain)
+{
+  for (guint i = 0; i < chain->steps->len; i++) {
+    const GvStep *step = gv_chain_step (chain, i);
+
+    if (step->info->write && !gv_step_operand (step, 0)->spirv)
+      return FALSE;
+  }
+  return gv_chain_has (chain, 0, GV_STEP_NEEDS_KERNELS);
+}
+
+static gboolean
 load_step (Loader *loader, GvStep *step, GError **error)
 {
   for (guint i = 0; i < step->operands->len; i++) {
     GvOperand *operand = step->operands->pdata[i];
 
-    if (operand->path &&
-        !(operand->kind == GV_OPERAND_TEXT
-                ? load_text (operand, error)
-                : load_array (loader, step, operand, error)))
+    if (operand->path && operand->kind != GV_OPERAND_TEXT &&
+        !load_array (loader, step, operand, error))
       return FALSE;
   }
   return TRUE;
@@ -201,6 +255,8 @@ gv_chain_load_with (
   g_autoptr (GHashTable) arrays = g_hash_table_new (g_str_hash, g_str_equal);
   Loader loader = {chain, given, max_values, arrays};
 
+  if (!gv_chain_load_kernels (chain, error))
+    return FALSE;
   for (guint i = 0; i < chain->steps->len; i++) {
     if (!load_step (&loader, gv_chain_step (chain, i), error))
       return gv_step_blame (gv_chain_step (chain, i), error);

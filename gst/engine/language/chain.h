@@ -23,6 +23,11 @@ gboolean gv_chain_load (GvChain *chain, gsize max_values, GError **error);
  * the GBytes of a .npy file. */
 gboolean gv_chain_load_with (
     GvChain *chain, GHashTable *given, gsize max_values, GError **error);
+/* Reads only the kernels, which tell what device they need. */
+gboolean gv_chain_load_kernels (GvChain *chain, GError **error);
+/* After that: whether all steps that compute are kernels in SPIR-V. A stream
+ * may still imply stages that are not. */
+gboolean gv_chain_is_only_spirv (const GvChain *chain);
 
 GvChain *gv_chain_new (void);
 GvChain *gv_chain_ref (GvChain *chain);

@@ -97,7 +97,8 @@ static gboolean
 parse_sides (const gchar *token, const GvParameter *parameter,
     GvOperand *operand, GError **error)
 {
-  g_auto (GStrv) sides = g_strsplit_set (*token ? token : " ", "xX", 2);
+  g_auto (GStrv) sides = g_strsplit_set (
+      *token ? token : " ", "xX", parameter->syntax == GV_TAKES_SIZE ? 2 : 3);
 
   for (guint i = 0; sides[i]; i++) {
     if (!parse_whole (g_strstrip (sides[i]), parameter->min, parameter->max,

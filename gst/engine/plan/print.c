@@ -216,6 +216,32 @@ append_fourier (GString *text, const GvFourier *fourier)
   g_string_append (text, "; ");
 }
 
+gchar *
+gv_sides_to_string (const gsize sides[3])
+{
+  GString *text = g_string_new (NULL);
+  const guint count = sides[2] > 1 ? 3 : sides[1] > 1 ? 2 : 1;
+
+  for (guint i = 0; i < count; i++)
+    g_string_append_printf (text, "%s%zu", i ? "x" : "", sides[i]);
+  return g_string_free (text, FALSE);
+}
+
+static void
+append_range (GString *text, const GvUserKernel *kernel)
+{
+  g_autofree gchar *grid = gv_sides_to_string (kernel->grid);
+  g_autofree gchar *local = gv_sides_to_string (kernel->local);
+
+  if (kernel->grid[0])
+    g_string_append_printf (text, "for each item a grid of %s", grid);
+  else
+    g_string_append (text, "a work-item for each result");
+  if (kernel->local[0])
+    g_string_append_printf (text, ", in groups of %s", local);
+  g_string_append (text, "; ");
+}
+
 static void
 append_heading (GString *text, const GvPlan *plan, const GvStage *stage)
 {
@@ -229,6 +255,8 @@ append_heading (GString *text, const GvPlan *plan, const GvStage *stage)
   g_string_append_printf (text, "  %s: ", label);
   if (stage->kind == GV_STAGE_FOLD)
     append_fold (text, plan, stage);
+  if (stage->kind == GV_STAGE_KERNEL)
+    append_range (text, stage->kernel);
   if (stage->kind == GV_STAGE_FOURIER)
     append_fourier (text, &stage->fourier);
   for (guint i = 0; i < stage->sources->len; i++) {

@@ -12,3 +12,6 @@ gchar *gv_plan_to_string (const GvPlan *plan);
 gchar *gv_plan_ops_to_string (const GvPlan *plan);
 /* Of a placed plan: a line for each intermediate in memory. */
 gchar *gv_plan_memory_to_string (const GvPlan *plan);
+
+/* A kernel's grid or group as it is written, without the 1s at its end. */
+gchar *gv_sides_to_string (const gsize sides[3]);

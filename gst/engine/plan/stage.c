@@ -56,6 +56,7 @@ clear_kernel (gpointer data)
 
   g_free (kernel->path);
   g_free (kernel->text);
+  g_clear_pointer (&kernel->spirv, gv_spirv_unref);
   g_free (kernel->name);
 }
 

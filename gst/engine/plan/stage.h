@@ -6,6 +6,7 @@
 #include "engine/plan/fourier.h"
 #include "engine/plan/index.h"
 #include "engine/plan/math.h"
+#include "engine/spirv/spirv.h"
 
 /* Fusing and unrolling stop short of this, which compilers still manage. */
 #define GV_MAX_STAGE_OPS 8192
@@ -78,12 +79,17 @@ typedef enum {
 /* Reference counted. */
 typedef struct {
   gchar *path; /* for messages only */
-  gchar *text;
+  gchar *text; /* OpenCL C, unless there is @spirv */
+  GvSpirv *spirv;
   gchar *name; /* a C identifier */
   gsize length; /* the macros; @width and @height are 0 unless it is a frame */
   gsize width, height;
-  guint dims; /* 1: a work-item per output element; 2: (width, height) */
-  gsize local[2]; /* 0 if the user gave none; not yet checked against a grid */
+  /* One launch for each item. With zeros, one for the job, with a work-item for
+   * each element of the result. */
+  gsize grid[3];
+  guint dims; /* the sides after these are 1 */
+  gsize local[3]; /* zeros for any; not yet checked against the grid */
+  gboolean requires_local; /* it is the module's, not the step's */
 } GvUserKernel;
 
 typedef struct {

@@ -2,12 +2,15 @@
 
 #include "engine/generator/constant.h"
 #include "engine/generator/geometry.h"
+#include "engine/runtime/device-private.h"
 
 #include <string.h>
 
 /* A submission's time limit runs while it is queued too. So the queue is kept
  * to between once and twice this many pieces' cost. */
 #define PIECES_AHEAD 2
+/* A guess, for a user's kernel. */
+#define WORK_ITEM_COST 4096
 
 struct GvBatch {
   GvDevice *device;
@@ -121,8 +124,8 @@ add_command (GvBatch *batch, GvCommand command, guint64 cost)
   g_array_append_val (batch->costs, cost);
 }
 
-static void
-add_copy (GvBatch *batch, const GvCarry *bytes)
+void
+gv_batch_copy (GvBatch *batch, const GvCarry *bytes)
 {
   GvCommand copy = {0};
 
@@ -161,7 +164,7 @@ gv_batch_carry (GvBatch *batch, guint section)
 {
   for (guint i = 0; i < batch->job->n_carries; i++) {
     if (batch->job->carries[i].section == section)
-      add_copy (batch, &batch->job->carries[i]);
+      gv_batch_copy (batch, &batch->job->carries[i]);
   }
 }
 
@@ -173,16 +176,32 @@ gv_batch_rebase (GvBatch *batch, guint slot, GError **error)
 
   if (!view_scratch (batch, slot, size, error))
     return FALSE;
-  add_copy (batch, &(GvCarry){old, batch->views[slot], size});
+  gv_batch_copy (batch, &(GvCarry){old, batch->views[slot], size});
   return TRUE;
+}
+
+/* Kernels may count on the alignment that a block's start has. */
+gboolean
+gv_batch_can_point_at (const GvBatch *batch, gsize offset)
+{
+  return offset == 0 ||
+      (batch->device->memory != GV_MEMORY_BUFFER && offset % GV_ALIGNMENT == 0);
+}
+
+void
+gv_batch_add_pointer (GvBatch *batch, const GvView *view, gboolean written)
+{
+  const GvArgument argument = {
+      .storage = use_block (batch, view->block, written),
+      .offset = view->offset};
+
+  g_array_append_val (batch->arguments, argument);
 }
 
 void
 gv_batch_add_block (GvBatch *batch, GvBlock *block, gboolean written)
 {
-  const GvArgument argument = {.storage = use_block (batch, block, written)};
-
-  g_array_append_val (batch->arguments, argument);
+  gv_batch_add_pointer (batch, &(GvView){block}, written);
 }
 
 void
@@ -203,11 +222,18 @@ gv_batch_add_count (GvBatch *batch, gsize count)
   gv_batch_add_number (batch, &number, GV_TYPE_U32);
 }
 
+/* Its cost is unknown. The most keeps a dozen or so in the queue, and the least
+ * two hundred. */
 void
-gv_batch_launch (GvBatch *batch, const GvCommand *launch)
+gv_batch_launch (
+    GvBatch *batch, const GvCommand *launch, gboolean is_one_of_many)
 {
-  /* Its cost is unknown. This much keeps a dozen or so in the queue. */
-  add_command (batch, *launch, batch->piece_cost / 4);
+  const guint64 least = batch->piece_cost / 64, most = batch->piece_cost / 4;
+  const guint64 guess = (guint64) WORK_ITEM_COST * launch->global[0] *
+      launch->global[1] * launch->global[2];
+
+  add_command (
+      batch, *launch, is_one_of_many ? CLAMP (guess, least, most) : most);
 }
 
 /* Cuts @whole into equal lengths of up to @most, and at least 1. */

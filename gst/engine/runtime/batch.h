@@ -27,14 +27,22 @@ GvBlock *gv_batch_scratch (
 /* Copies a tight input to the start of scratch memory, where its view then is
  * for the rest of the job. */
 gboolean gv_batch_rebase (GvBatch *batch, guint slot, GError **error);
+/* It comes before the next launch's arguments. */
+void gv_batch_copy (GvBatch *batch, const GvCarry *bytes);
+
+/* Whether a kernel can be given the address @offset bytes into a block. */
+gboolean gv_batch_can_point_at (const GvBatch *batch, gsize offset);
 
 /* The next launch's arguments, in order. */
+void gv_batch_add_pointer (
+    GvBatch *batch, const GvView *view, gboolean written);
 void gv_batch_add_block (GvBatch *batch, GvBlock *block, gboolean written);
 void gv_batch_add_number (GvBatch *batch, const GvNumber *number, GvType type);
 void gv_batch_add_count (GvBatch *batch, gsize count);
 
 /* Takes the code, kernel and grid from @launch. */
-void gv_batch_launch (GvBatch *batch, const GvCommand *launch);
+void gv_batch_launch (
+    GvBatch *batch, const GvCommand *launch, gboolean is_one_of_many);
 /* The same for a grid of one or two dimensions that may be cut between any two
  * work-groups. For each dimension the kernel has a further parameter, a uint to
  * add to get_group_id (). */

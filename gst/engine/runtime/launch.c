@@ -4,6 +4,7 @@
 #include "engine/generator/user.h"
 #include "engine/plan/print.h"
 #include "engine/runtime/batch.h"
+#include "engine/runtime/kernel.h"
 #include "engine/runtime/module.h"
 
 #include <string.h>
@@ -14,6 +15,7 @@ typedef struct {
   GvModule *module;
   GvBlock **constants; /* one for each of the routine's */
   GvBlock *scratch; /* a product's sums, or a long transform's points */
+  GvBlock **copies; /* of a user's kernel's items; one for each binding */
 } CompiledStage;
 
 struct GvLauncher {
@@ -78,7 +80,9 @@ compile (GvLauncher *self, const GvStage *planned, const GvSurfaces *surfaces,
       return FALSE;
 
     GvModule *module = gv_module_get (self->device,
-        &(GvUnit){routine->text->str, routine->kernels}, self->counters, error);
+        &(GvUnit){routine->text->str, routine->kernels,
+            planned->kernel ? planned->kernel->spirv : NULL},
+        self->counters, error);
     if (!module) {
       g_autofree gchar *label = gv_stage_label (self->plan, planned);
 
@@ -94,6 +98,7 @@ compile (GvLauncher *self, const GvStage *planned, const GvSurfaces *surfaces,
       GvBlock **constants = g_new0 (GvBlock *, routine->constants->len);
 
       *stage = (CompiledStage){g_steal_pointer (&routine), module, constants};
+      stage->copies = g_new0 (GvBlock *, stage->routine->bindings->len);
       return TRUE;
     }
     gv_module_release (module);
@@ -109,6 +114,9 @@ clear_stage (CompiledStage *stage)
   for (guint i = 0; i < stage->routine->constants->len; i++)
     g_clear_pointer (&stage->constants[i], gv_block_free);
   g_free (stage->constants);
+  for (guint i = 0; i < stage->routine->bindings->len; i++)
+    g_clear_pointer (&stage->copies[i], gv_block_free);
+  g_free (stage->copies);
   g_clear_pointer (&stage->scratch, gv_block_free);
   g_clear_pointer (&stage->routine, gv_routine_free);
   gv_module_release (stage->module);
@@ -402,28 +410,15 @@ launch_product (
 }
 
 static gboolean
-launch_user (
-    GvBatch *batch, const CompiledStage *stage, gsize items, GError **error)
-{
-  GvCommand command;
-
-  if (!gv_user_grid (stage->routine, items, &command, error) ||
-      !align_inputs (batch, stage->routine, error))
-    return FALSE;
-  command.code = gv_module_code (stage->module);
-  add_arguments (batch, stage);
-  gv_batch_launch (batch, &command);
-  return TRUE;
-}
-
-static gboolean
 launch (GvBatch *batch, CompiledStage *stage, gsize items, GError **error)
 {
   switch (stage->routine->stage->kind) {
     case GV_STAGE_PRODUCT:
       return launch_product (batch, stage, items, error);
     case GV_STAGE_KERNEL:
-      return launch_user (batch, stage, items, error);
+      return gv_kernel_launch (batch, stage->routine,
+          gv_module_code (stage->module), stage->constants, stage->copies,
+          items, error);
     case GV_STAGE_FOURIER:
       return launch_fourier (batch, stage, items, error);
     case GV_STAGE_SCAN:

@@ -5,6 +5,7 @@ engine_sources += files(
   'diskcache.c',
   'history.c',
   'import.c',
+  'kernel.c',
   'launch.c',
   'module.c',
   'move.c',

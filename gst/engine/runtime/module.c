@@ -18,10 +18,14 @@ static gchar *
 make_key (const GvDeviceInfo *info, const GvUnit *unit)
 {
   g_autofree gchar *kernels = g_strjoinv (" ", (gchar **) unit->kernels);
-  g_autofree gchar *all = g_strdup_printf (
-      "%s\n%s\n%s\n%s\n%s\n%x:%x\n%d\n%s\n%s", GV_VERSION, info->backend->name,
-      info->name, info->driver, info->compiler, info->vendor_id,
-      info->device_id, info->limits.exact_divide, kernels, unit->text);
+  g_autofree gchar *digest = unit->spirv
+      ? g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, unit->spirv->code)
+      : NULL;
+  g_autofree gchar *all =
+      g_strdup_printf ("%s\n%s\n%s\n%s\n%s\n%x:%x\n%d\n%s\n%s", GV_VERSION,
+          info->backend->name, info->name, info->driver, info->compiler,
+          info->vendor_id, info->device_id, info->limits.exact_divide, kernels,
+          digest ? digest : unit->text);
 
   return g_compute_checksum_for_string (G_CHECKSUM_SHA256, all, -1);
 }

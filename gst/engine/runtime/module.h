@@ -1,4 +1,4 @@
-/* Compiled units, cached by their text: on the device while it is open, and on
+/* Compiled units, cached by their code: on the device while it is open, and on
  * disk between processes. Safe from any thread. */
 #pragma once
 

@@ -3,6 +3,7 @@
 #include "engine/plan/check.h"
 #include "engine/plan/place.h"
 #include "engine/runtime/device-private.h"
+#include "engine/runtime/kernel.h"
 #include "engine/runtime/launch.h"
 
 #include <string.h>
@@ -12,6 +13,8 @@
 /* A scan's work-item takes them one after the other, and cannot be cut short.
  */
 #define MAX_SCANNED_ITEMS ((gsize) 1 << 16)
+/* Where each has a launch, whose commands are all kept until the last. */
+#define MAX_LAUNCHED_ITEMS ((gsize) 1 << 12)
 
 struct GvProgram {
   GvDevice *device;
@@ -84,10 +87,14 @@ find_most_items (GvProgram *program, guint section, GError **error)
       : CLAMP (
             by_bytes, 1, GV_MAX_JOB_ELEMENTS / most_elements (plan, section));
   for (guint i = 0; i < plan->stages->len; i++) {
-    if (gv_plan_stage (plan, i)->kind == GV_STAGE_SCAN &&
-        gv_plan_stage (plan, i)->section == section &&
-        !gv_device_is_host (program->device))
+    const GvStage *stage = gv_plan_stage (plan, i);
+
+    if (stage->section != section || gv_device_is_host (program->device))
+      continue;
+    if (stage->kind == GV_STAGE_SCAN)
       *most = MIN (*most, MAX_SCANNED_ITEMS);
+    if (stage->kernel && stage->kernel->grid[0])
+      *most = MIN (*most, MAX_LAUNCHED_ITEMS);
   }
   return TRUE;
 }
@@ -103,6 +110,16 @@ check_abilities (const GvDevice *device, const GvPlan *plan, GError **error)
     return gv_fail (error, GV_ERROR_SETTINGS,
         "the cpu back end runs no `kernel` step; use backend=opencl or "
         "backend=level-zero");
+  for (guint i = 0; i < plan->stages->len; i++) {
+    const GvUserKernel *kernel = gv_plan_stage (plan, i)->kernel;
+    const gchar *obstacle = kernel && kernel->spirv
+        ? gv_spirv_obstacle (kernel->spirv, &device->info)
+        : NULL;
+
+    if (obstacle)
+      return gv_fail (error, GV_ERROR_SETTINGS, "kernel %s in %s: %s %s",
+          kernel->name, kernel->path, device->info.name, obstacle);
+  }
   return TRUE;
 }
 

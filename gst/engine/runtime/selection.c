@@ -4,6 +4,7 @@
 
 #include "engine/log.h"
 #include "engine/runtime/device-private.h"
+#include "engine/runtime/kernel.h"
 
 const gchar *const gv_backend_names[GV_N_BACKENDS] = {
     "auto", "level-zero", "opencl", "cpu"};
@@ -27,6 +28,7 @@ typedef enum {
   RANK_INTEGRATED_LEVEL_ZERO,
   RANK_LEVEL_ZERO,
   RANK_OPENCL_GPU,
+  RANK_WITHOUT_COMPILER, /* which video, for one, would need after all */
   RANK_NATIVE_CPU,
   RANK_OTHER,
   N_RANKS,
@@ -85,6 +87,8 @@ device_at (const GvInventory *inventory, guint index)
 static Rank
 rank_of (const GvDeviceInfo *info)
 {
+  if (info->runs_only_spirv)
+    return RANK_WITHOUT_COMPILER;
   if (info->backend == backends[GV_BACKEND_LEVEL_ZERO])
     return info->unified ? RANK_INTEGRATED_LEVEL_ZERO : RANK_LEVEL_ZERO;
   if (info->backend == backends[GV_BACKEND_CPU])
@@ -132,6 +136,19 @@ is_named (const GvRequest *request, const GvDeviceInfo *info, guint index)
       contains_in_any_case (info->vendor, request->device);
 }
 
+static const gchar *
+find_spirv_obstacle (const GvChain *chain, const GvDeviceInfo *info)
+{
+  const gchar *obstacle = NULL;
+
+  for (guint i = 0; chain && !obstacle && i < chain->steps->len; i++) {
+    const GvSpirv *spirv = gv_step_operand (gv_chain_step (chain, i), 0)->spirv;
+
+    obstacle = spirv ? gv_spirv_obstacle (spirv, info) : NULL;
+  }
+  return obstacle;
+}
+
 /* Why the device will not do, or NULL if it will. */
 static const gchar *
 find_obstacle (const GvRequest *request, const GvDeviceInfo *info, guint index)
@@ -141,7 +158,9 @@ find_obstacle (const GvRequest *request, const GvDeviceInfo *info, guint index)
     return "belongs to another back end";
   if (!is_named (request, info, index))
     return "is not what `device` names";
-  if (info->problem[0])
+  if (info->problem[0] &&
+      !(info->runs_only_spirv && request->chain &&
+          gv_chain_is_only_spirv (request->chain)))
     return info->problem;
   if (request->memory != GV_MEMORY_AUTO &&
       !(info->memory_modes & (1u << request->memory)))
@@ -150,7 +169,7 @@ find_obstacle (const GvRequest *request, const GvDeviceInfo *info, guint index)
     return "has no fp64, which f64 needs";
   if (request->needs_kernels && !info->backend->compile)
     return "runs no `kernel` step";
-  return NULL;
+  return find_spirv_obstacle (request->chain, info);
 }
 
 static void

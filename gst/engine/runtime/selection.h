@@ -1,6 +1,7 @@
 /* Finds devices, and picks the one that an element asks for. */
 #pragma once
 
+#include "engine/language/chain.h"
 #include "engine/runtime/device.h"
 
 typedef enum {
@@ -32,6 +33,7 @@ typedef struct {
   GvSubmitMode submit;
   gboolean needs_fp64;
   gboolean needs_kernels;
+  const GvChain *chain; /* for its SPIR-V, which is loaded; may be NULL */
 } GvRequest;
 
 /* Opens the best device that meets @request; an error lists what there is. If

@@ -7,6 +7,9 @@
 #define GV_SPIRV_VERSION(major, minor) ((guint) (major) << 16 | (minor) << 8)
 #define GV_SPIRV_VERSION_FORMAT "%u.%u"
 #define GV_SPIRV_VERSION_ARGS(version) (version) >> 16, (version) >> 8 & 0xff
+/* Intel's drivers load what their own compiler writes, though they state less.
+ */
+#define GV_SPIRV_OF_INTEL GV_SPIRV_VERSION (1, 4)
 
 /* Reference counted, and never changed. */
 typedef struct {

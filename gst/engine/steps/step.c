@@ -10,6 +10,7 @@ free_operand (gpointer data)
 
   g_clear_pointer (&operand->numbers, g_array_unref);
   g_clear_pointer (&operand->array, gv_array_unref);
+  g_clear_pointer (&operand->spirv, gv_spirv_unref);
   g_free (operand->path);
   g_free (operand->text);
   g_free (operand);

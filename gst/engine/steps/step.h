@@ -12,13 +12,13 @@ typedef enum {
   GV_TAKES_WHOLE, /* from @min to @max */
   GV_TAKES_AXIS, /* the same, or `all`, which has no number */
   GV_TAKES_END, /* any whole number, or nothing */
-  GV_TAKES_SIDES, /* N or NxM, each up to @max */
+  GV_TAKES_SIDES, /* X, XxY or XxYxZ, each up to @max */
   GV_TAKES_SIZE, /* WxH, likewise */
   GV_TAKES_CHOICE, /* one of @choices, which becomes its index */
   GV_TAKES_TYPE,
   GV_TAKES_ARRAY, /* @FILE */
   GV_TAKES_MATRIX, /* the same; if left out, the `matrix` property */
-  GV_TAKES_SOURCE, /* @FILE with text */
+  GV_TAKES_SOURCE, /* @FILE with OpenCL C or SPIR-V */
   GV_TAKES_NAME, /* a C identifier */
   GV_TAKES_FORMULAS, /* and after them NAME=OPERAND, for any names */
 } GvSyntax;
@@ -55,7 +55,8 @@ typedef struct {
   GArray *numbers; /* of GvNumber */
   gchar *path; /* NULL for the matrix property */
   GvArray *array; /* once loaded */
-  gchar *text; /* with a @path, once loaded */
+  gchar *text; /* with a @path, once loaded, */
+  GvSpirv *spirv; /* or this instead */
   guint input;
   GvType type;
 } GvOperand;
@@ -192,7 +193,8 @@ struct GvStepInfo {
   GvMath math;
   GvTerm (*compute) (GvBuilder *builder, const GvTerm *args);
 
-  /* For rules between parameters, right after parsing. May be NULL. */
+  /* For rules between parameters: right after parsing, and again once a module
+   * of SPIR-V is loaded. May be NULL. */
   gboolean (*check) (const GvStep *step, GError **error);
   const gchar *alias;
 };

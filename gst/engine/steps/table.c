@@ -64,7 +64,7 @@ append_parameters (GString *text, const GvParameter *parameter)
   static const gchar *const values[] = {[GV_TAKES_VALUE] = "OPERAND",
       [GV_TAKES_NUMBER] = "X",
       [GV_TAKES_WHOLE] = "N",
-      [GV_TAKES_SIDES] = "N[xM]",
+      [GV_TAKES_SIDES] = "X[xY[xZ]]",
       [GV_TAKES_TYPE] = "TYPE"};
 
   for (; parameter && parameter->name; parameter++) {

@@ -128,6 +128,7 @@ device_get_module_properties (
   p->fp32flags = ZE_DEVICE_FP_FLAG_DENORM | ZE_DEVICE_FP_FLAG_INF_NAN |
       ZE_DEVICE_FP_FLAG_ROUND_TO_NEAREST |
       ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT;
+  p->spirvVersionSupported = ZE_MAKE_VERSION (1, 4); /* as llvm-spirv-15 */
   p->maxArgumentsSize = MAX_ARGUMENT_BYTES;
   return ZE_RESULT_SUCCESS;
 }
