@@ -69,7 +69,8 @@ static gsize
 slot_size (const GvPlan *plan, const GvJob *job, guint slot)
 {
   if (slot == GV_SLOT_OUTPUT)
-    return job->items * gv_layout_item_size (&plan->output);
+    return gv_job_items (job, plan->last_section) *
+        gv_layout_item_size (&plan->output);
 
   const GvSlot *input = gv_plan_slot (plan, slot);
   if (input->type == GV_TYPE_NONE)

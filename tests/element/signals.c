@@ -360,49 +360,48 @@ GST_START_TEST (test_a_live_change_of_values_keeps_the_state)
 }
 GST_END_TEST
 
-/* A second of samples in a file, whose frames begin every 10 samples. */
-static GstElement *
-pause_on_file (const gchar *parser)
+/* In a second of samples, which follow @header in a file. */
+static void
+seek_to_the_last_frames (gconstpointer header, gsize header_size,
+    const gchar *parser, GstFormat format, gint64 place, gint64 duration)
 {
-  g_autoptr (GstBuffer) samples = new_samples (0, 8000, 1);
+  g_autoptr (GstBuffer) file = new_samples (0, 8000, 1);
   GstElement *pipeline;
   GstMapInfo map;
+  gint64 answer = 0;
 
-  fail_unless (gst_buffer_map (samples, &map, GST_MAP_READ));
+  if (header)
+    file =
+        gst_buffer_append (gst_buffer_new_memdup (header, header_size), file);
+  fail_unless (gst_buffer_map (file, &map, GST_MAP_READ));
   pipeline = gv_test_parse ("filesrc location=%s %s ! gpuvecop "
                             "op=frame:30:hop=10,slice:0:2 "
                             "! appsink name=out sync=false wait-on-eos=false",
       gv_test_file ("count.f32", map.data, (gssize) map.size), parser);
-  gst_buffer_unmap (samples, &map);
+  gst_buffer_unmap (file, &map);
   gst_element_set_state (pipeline, GST_STATE_PAUSED);
   fail_unless_equals_int (gst_element_get_state (pipeline, NULL, NULL, NONE),
       GST_STATE_CHANGE_SUCCESS);
-  return pipeline;
-}
 
-/* A parser knows the duration only once it has read some. */
-static void
-seek_to_the_last_frames (
-    const gchar *parser, GstFormat format, gint64 place, gint64 duration)
-{
-  GstElement *pipeline = pause_on_file (parser);
-  gint64 answer = 0;
-
-  fail_unless (gst_element_seek_simple (
-      pipeline, format, GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE, place));
+  fail_unless (gst_element_query_duration (pipeline, format, &answer));
+  fail_unless_equals_int64 (answer, duration);
+  fail_unless (
+      gst_element_seek_simple (pipeline, format, GST_SEEK_FLAG_FLUSH, place));
   gv_test_play_to_eos (pipeline);
   expect_bytes (gv_test_appsink_bytes (gv_test_child (pipeline, "out")),
       "f32 7950 7951 7960 7961 7970 7971");
-  fail_unless (gst_element_query_duration (pipeline, format, &answer));
-  fail_unless_equals_int64 (answer, duration);
   gv_test_stop (pipeline);
 }
 
 GST_START_TEST (test_a_seek_in_time)
 {
-  seek_to_the_last_frames (
-      "! rawaudioparse pcm-format=f32le sample-rate=8000 num-channels=1",
-      GST_FORMAT_TIME, SAMPLES (7950), GST_SECOND);
+  /* Floats, one channel; and 4 bytes to a sample, of 32 bits. */
+  const guint32 header[] = {GST_STR_FOURCC ("RIFF"), 32036,
+      GST_STR_FOURCC ("WAVE"), GST_STR_FOURCC ("fmt "), 16, 3 | 1 << 16, 8000,
+      32000, 4 | 32 << 16, GST_STR_FOURCC ("data"), 32000};
+
+  seek_to_the_last_frames (header, sizeof header, "! wavparse", GST_FORMAT_TIME,
+      SAMPLES (7950), GST_SECOND);
 }
 GST_END_TEST
 
@@ -411,7 +410,7 @@ GST_START_TEST (test_bytes_are_those_of_the_frames)
   const gint64 frame_size = 2 * sizeof (gfloat);
 
   seek_to_the_last_frames (
-      "", GST_FORMAT_BYTES, 795 * frame_size, 798 * frame_size);
+      NULL, 0, "", GST_FORMAT_BYTES, 795 * frame_size, 798 * frame_size);
 }
 GST_END_TEST
 
