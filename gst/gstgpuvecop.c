@@ -16,6 +16,8 @@
 #include <gst/base/gstbasetransform.h>
 
 #include "caps/caps.h"
+#include "caps/forms.h"
+#include "element/bundles.h"
 #include "element/context.h"
 #include "element/properties.h"
 #include "element/queries.h"
@@ -27,6 +29,7 @@ typedef struct {
   GstBaseTransform parent;
   GstGpuvecParts parts;
   GstGpuvecFramer framer;
+  GstGpuvecBundles bundles; /* which take the place of the framer */
   guint64 output_position; /* in a segment of bytes */
   GstPadChainFunction base_chain;
 } GstGpuvecOp;
@@ -41,9 +44,8 @@ G_DEFINE_TYPE (GstGpuvecOp, gst_gpuvec_op, GST_TYPE_BASE_TRANSFORM)
 #define PARENT ((GstBaseTransformClass *) gst_gpuvec_op_parent_class)
 
 static GstFlowReturn
-generate_output (GstBaseTransform *base, GstBuffer **output)
+run_items (GstGpuvecOp *self, GstBuffer **output)
 {
-  GstGpuvecOp *self = SELF (base);
   GstGpuvecRunner *runner = self->parts.runner;
   GstGpuvecSlice slices[GV_MAX_INPUTS];
   GstFlowReturn flow = GST_FLOW_OK;
@@ -59,10 +61,22 @@ generate_output (GstBaseTransform *base, GstBuffer **output)
                           gst_gpuvec_follower_max_items (self->parts.follower)),
         output);
   }
-  if (flow == GST_FLOW_OK)
-    flow = gst_gpuvec_parts_post_result (
-        &self->parts, &base->segment, self->framer.rate, output);
-  if (flow == GST_FLOW_OK && base->segment.format == GST_FORMAT_BYTES)
+  return flow == GST_FLOW_OK
+      ? gst_gpuvec_parts_post_result (
+            &self->parts, &self->parent.segment, self->framer.rate, output)
+      : flow;
+}
+
+static GstFlowReturn
+generate_output (GstBaseTransform *base, GstBuffer **output)
+{
+  GstGpuvecOp *self = SELF (base);
+  const GstFlowReturn flow = base->queued_buf
+      ? gst_gpuvec_bundles_run (
+            &self->bundles, g_steal_pointer (&base->queued_buf), output)
+      : run_items (self, output);
+
+  if (*output && base->segment.format == GST_FORMAT_BYTES)
     gst_gpuvec_count_bytes (*output, &self->output_position);
   return flow;
 }
@@ -115,7 +129,8 @@ finish_bytes (GstGpuvecOp *self)
 static gboolean
 ensure_caps (GstGpuvecOp *self)
 {
-  if (G_LIKELY (gst_gpuvec_runner_plan (self->parts.runner)))
+  if (G_LIKELY (gst_gpuvec_runner_plan (self->parts.runner)) ||
+      self->bundles.caps)
     return TRUE;
   if (gst_gpuvec_reporter_has_failed (self->parts.reporter))
     return FALSE;
@@ -135,6 +150,9 @@ admit (GstGpuvecOp *self, GstBuffer *buffer)
   if (!negotiated)
     return GST_FLOW_FLUSHING;
 
+  const GstFlowReturn flow = gst_gpuvec_bundles_admit (&self->bundles, buffer);
+  if (flow != GST_FLOW_OK)
+    return flow;
   if (gst_gpuvec_changes_update (self->parts.changes, &self->parent.segment,
           GST_BUFFER_PTS (buffer)) == GST_GPUVEC_CHANGED_OUTPUT)
     gst_base_transform_reconfigure_src (&self->parent);
@@ -164,7 +182,7 @@ submit_input_buffer (
   flow = PARENT->submit_input_buffer (base, is_discont, buffer);
   if (breaks_off || flow == GST_BASE_TRANSFORM_FLOW_DROPPED)
     gst_gpuvec_runner_note_discont (self->parts.runner);
-  if (flow != GST_FLOW_OK || !base->queued_buf)
+  if (flow != GST_FLOW_OK || !base->queued_buf || self->bundles.caps)
     return flow;
   return gst_gpuvec_framer_push (
       &self->framer, g_steal_pointer (&base->queued_buf));
@@ -186,6 +204,10 @@ take_caps (GstGpuvecOp *self, GstEvent *event)
   GvLayout layout;
 
   gst_event_parse_caps (event, &inputs.caps[0]);
+  if (gst_gpuvec_caps_are_bundles (inputs.caps[0]))
+    return finish_bytes (self) &&
+        gst_gpuvec_bundles_take_caps (&self->bundles, inputs.caps[0]);
+  gst_gpuvec_bundles_end (&self->bundles);
   if (current && gst_caps_is_equal (inputs.caps[0], current->caps[0]))
     return TRUE;
 
@@ -210,14 +232,15 @@ forward_segment (GstGpuvecOp *self, GstEvent *event)
   gst_event_copy_segment (original, &segment);
   self->framer.in_bytes = segment.format == GST_FORMAT_BYTES;
   if (segment.format != GST_FORMAT_BYTES)
-    return PARENT->sink_event (&self->parent, g_steal_pointer (&original));
+    return gst_gpuvec_bundles_pass_event (
+        &self->bundles, g_steal_pointer (&original));
 
   gst_gpuvec_scale_segment (
       gst_gpuvec_setup_scale (self->parts.setup, 0), &segment);
   self->output_position = segment.start;
   event = gst_event_new_segment (&segment);
   gst_event_set_seqnum (event, gst_event_get_seqnum (original));
-  return PARENT->sink_event (&self->parent, event);
+  return gst_gpuvec_bundles_pass_event (&self->bundles, event);
 }
 
 static gboolean
@@ -256,7 +279,7 @@ sink_event (GstBaseTransform *base, GstEvent *event)
       break;
   }
   if (passes)
-    return PARENT->sink_event (base, event);
+    return gst_gpuvec_bundles_pass_event (&self->bundles, event);
   gst_event_unref (event);
   return FALSE;
 }
@@ -346,7 +369,9 @@ transform_caps (GstBaseTransform *base, GstPadDirection direction,
   g_autoptr (GstCaps) other = gst_gpuvec_setup_transform_caps (
       SELF (base)->parts.setup, direction, caps);
 
-  return gst_gpuvec_caps_narrow (other, filter);
+  return direction == GST_PAD_SINK
+      ? gst_gpuvec_query_offer_output (other, filter)
+      : gst_gpuvec_caps_narrow (other, filter);
 }
 
 static GstCaps *
@@ -384,6 +409,7 @@ static gboolean
 stop (GstBaseTransform *base)
 {
   gst_gpuvec_framer_reset (&SELF (base)->framer);
+  gst_gpuvec_bundles_reset (&SELF (base)->bundles);
   gst_gpuvec_parts_stop (&SELF (base)->parts);
   return TRUE;
 }
@@ -428,8 +454,9 @@ gst_gpuvec_op_class_init (GstGpuvecOpClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
   GstBaseTransformClass *base_class = &klass->parent;
-  g_autoptr (GstCaps) sink_caps = gst_gpuvec_template_caps (GST_PAD_SINK);
-  g_autoptr (GstCaps) src_caps = gst_gpuvec_template_caps (GST_PAD_SRC);
+  g_autoptr (GstCaps) sink_caps =
+      gst_gpuvec_forms_template (GST_PAD_SINK, FALSE);
+  g_autoptr (GstCaps) src_caps = gst_gpuvec_forms_template (GST_PAD_SRC, FALSE);
 
   object_class->set_property = set_property;
   object_class->get_property = get_property;
@@ -464,6 +491,7 @@ gst_gpuvec_op_init (GstGpuvecOp *self)
 {
   gst_gpuvec_parts_init (
       &self->parts, GST_ELEMENT (self), self->parent.srcpad, FALSE);
+  self->bundles = (GstGpuvecBundles){&self->parent, PARENT, &self->parts};
   gst_pad_set_event_full_function (self->parent.sinkpad, sink_event_flow);
   self->base_chain = GST_PAD_CHAINFUNC (self->parent.sinkpad);
   gst_pad_set_chain_function (self->parent.sinkpad, chain);

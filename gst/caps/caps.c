@@ -4,8 +4,8 @@
 
 #include "caps/audio.h"
 #include "caps/encoding.h"
+#include "caps/forms.h"
 
-#define USUAL_TENSOR_RANK 4
 #define YUV_OUTPUT "video/x-raw, format={NV12, I420}"
 
 static gboolean
@@ -16,33 +16,6 @@ get_side (const GstStructure *structure, const gchar *field, gsize *side)
   if (!gst_structure_get_int (structure, field, &value) || value < 1)
     return FALSE;
   *side = (gsize) value;
-  return TRUE;
-}
-
-gboolean
-gst_gpuvec_parse_dimensions (const gchar *text, GvLayout *layout)
-{
-  g_auto (GStrv) parts = g_strsplit (text ? text : "", ":", GV_MAX_RANK + 1);
-  gsize sides[GV_MAX_RANK];
-  guint rank = 1, count;
-
-  for (count = 0; parts[count]; count++) {
-    guint64 side;
-
-    if (count == GV_MAX_RANK ||
-        !g_ascii_string_to_unsigned (
-            g_strstrip (parts[count]), 10, 1, G_MAXUINT32, &side, NULL))
-      return FALSE;
-    sides[count] = side;
-    if (side > 1)
-      rank = count + 1;
-  }
-  if (count == 0)
-    return FALSE;
-
-  layout->rank = rank;
-  for (guint axis = 0; axis < rank; axis++)
-    layout->shape[axis] = sides[rank - 1 - axis];
   return TRUE;
 }
 
@@ -70,6 +43,7 @@ is_one_static_tensor (const GstStructure *structure)
 static gboolean
 read_shape (const GstStructure *structure, GvLayout *layout)
 {
+  GstGpuvecTensor tensor = gst_gpuvec_tensor_of (layout);
   gsize rate;
 
   switch (layout->media) {
@@ -84,9 +58,12 @@ read_shape (const GstStructure *structure, GvLayout *layout)
       return get_side (structure, "height", &layout->shape[0]) &&
           get_side (structure, "width", &layout->shape[1]);
     default:
-      return is_one_static_tensor (structure) &&
-          gst_gpuvec_parse_dimensions (
-              gst_structure_get_string (structure, "dimensions"), layout);
+      if (!is_one_static_tensor (structure) ||
+          !gst_gpuvec_tensor_parse_dimensions (
+              &tensor, gst_structure_get_string (structure, "dimensions")))
+        return FALSE;
+      *layout = gst_gpuvec_tensor_layout (&tensor);
+      return TRUE;
   }
 }
 
@@ -122,8 +99,7 @@ gst_gpuvec_caps_to_layout (
   return gv_fail (error, GV_ERROR_STREAM,
       "the caps %s are incomplete or not supported; give vectors with a type "
       "and length, audio with a rate and channels, video with a format and "
-      "size, or one "
-      "static tensor with its dimensions",
+      "size, or a tensor with its type and dimensions",
       text);
 }
 
@@ -148,34 +124,29 @@ gst_gpuvec_caps_rate (const GstCaps *caps)
 }
 
 static void
-append_spelling (GValue *spellings, const GvLayout *layout, guint count)
+append_spelling (GValue *spellings, GstGpuvecTensor tensor, guint rank)
 {
-  GString *text = g_string_new (NULL);
   GValue value = G_VALUE_INIT;
 
-  for (guint depth = 0; depth < count; depth++)
-    g_string_append_printf (
-        text, "%s%zu", depth ? ":" : "", gv_layout_side (layout, depth));
-  g_value_take_string (
-      g_value_init (&value, G_TYPE_STRING), g_string_free (text, FALSE));
+  gst_gpuvec_tensor_extend (&tensor, rank);
+  g_value_take_string (g_value_init (&value, G_TYPE_STRING),
+      gst_gpuvec_tensor_dimensions (&tensor));
   gst_value_list_append_and_take_value (spellings, &value);
 }
 
 /* Caps compare the string, so every count of trailing 1s is on offer. */
-static void
-set_dimensions (GstStructure *structure, const GvLayout *layout)
+void
+gst_gpuvec_set_dimensions (GstStructure *structure, const GvLayout *layout)
 {
+  const GstGpuvecTensor tensor = gst_gpuvec_tensor_of (layout);
+  const guint fewest = gst_gpuvec_tensor_rank (&tensor);
+  const guint usual = MAX (fewest, GST_GPUVEC_USUAL_TENSOR_RANK);
   GValue spellings = G_VALUE_INIT;
-  guint fewest = layout->rank;
 
-  while (fewest > 1 && gv_layout_side (layout, fewest - 1) == 1)
-    fewest--;
-
-  const guint usual = MAX (fewest, USUAL_TENSOR_RANK);
-  append_spelling (g_value_init (&spellings, GST_TYPE_LIST), layout, usual);
-  for (guint count = fewest; count <= GV_MAX_RANK; count++) {
-    if (count != usual)
-      append_spelling (&spellings, layout, count);
+  append_spelling (g_value_init (&spellings, GST_TYPE_LIST), tensor, usual);
+  for (guint rank = fewest; rank <= GV_MAX_RANK; rank++) {
+    if (rank != usual)
+      append_spelling (&spellings, tensor, rank);
   }
   gst_structure_take_value (structure, "dimensions", &spellings);
 }
@@ -228,7 +199,7 @@ gst_gpuvec_caps_for_output (
     gst_structure_set (to, length_field, G_TYPE_INT, (gint) length, NULL);
   } else if (output->media == GV_MEDIA_TENSOR) {
     gst_structure_set (to, "num_tensors", G_TYPE_INT, 1, NULL);
-    set_dimensions (to, output);
+    gst_gpuvec_set_dimensions (to, output);
   } else {
     gst_structure_set (to, "width", G_TYPE_INT, (gint) output->shape[1],
         "height", G_TYPE_INT, (gint) output->shape[0], NULL);
@@ -342,7 +313,9 @@ advise_on_output (GstCaps *offer, GstCaps *accepted)
 gboolean
 gst_gpuvec_caps_check_output (GstCaps *offer, GstCaps *accepted, GError **error)
 {
-  if (gst_caps_can_intersect (offer, accepted))
+  g_autoptr (GstCaps) other = gst_gpuvec_forms_fall_back (offer, accepted);
+
+  if (other || gst_caps_can_intersect (offer, accepted))
     return TRUE;
 
   g_autoptr (GstCaps) own = gst_caps_fixate (gst_caps_ref (offer));
@@ -357,7 +330,8 @@ gst_gpuvec_caps_check_output (GstCaps *offer, GstCaps *accepted, GError **error)
 }
 
 /* Whether the first of @offer is better than what downstream likes best.
- * Channels keep their positions if they can, and a converter then remixes. */
+ * Channels keep their positions if they can, and a converter then remixes.
+ * Flexible tensors stay so. */
 static gboolean
 has_own_order (const GstCaps *offer)
 {
@@ -365,14 +339,17 @@ has_own_order (const GstCaps *offer)
 
   return gst_structure_has_name (
              gst_caps_get_structure (offer, 0), "video/x-raw") ||
-      (get_mask (offer, &mask) && mask);
+      (get_mask (offer, &mask) && mask) ||
+      gst_gpuvec_caps_form (offer) == GST_GPUVEC_FORM_FLEXIBLE;
 }
 
 GstCaps *
 gst_gpuvec_caps_fixate_output (GstCaps *offer, GstCaps *wanted, GError **error)
 {
-  g_autoptr (GstCaps) best = NULL;
+  g_autoptr (GstCaps) best = gst_gpuvec_forms_fall_back (offer, wanted);
 
+  if (best)
+    return g_steal_pointer (&best);
   if (!gst_gpuvec_caps_check_output (offer, wanted, error))
     return NULL;
 

@@ -17,8 +17,9 @@ GstCaps *gst_gpuvec_caps_narrow (GstCaps *caps, GstCaps *filter);
 /* The sample rate of audio caps, else 0. */
 gint gst_gpuvec_caps_rate (const GstCaps *caps);
 
-/* Reads a tensor's "dimensions" into @layout's shape. */
-gboolean gst_gpuvec_parse_dimensions (const gchar *text, GvLayout *layout);
+/* Offers a tensor's shape as "dimensions", in every spelling. */
+void gst_gpuvec_set_dimensions (
+    GstStructure *structure, const GvLayout *layout);
 
 /* The ways to describe @output, best first, with what else @input says. Of
  * that, a new picture has only the frame rate. */

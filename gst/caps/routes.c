@@ -1,7 +1,9 @@
 #include "caps/routes.h"
 
 #include "caps/caps.h"
+#include "caps/forms.h"
 #include "caps/picture.h"
+#include "caps/publish.h"
 #include "engine/forecast.h"
 
 #define PIXEL_RATIO "pixel-aspect-ratio"
@@ -156,16 +158,51 @@ carry_frame_size (const Route *route, gboolean forward,
   return TRUE;
 }
 
+static gboolean
+read_dimensions (const GstStructure *structure, GvLayout *layout)
+{
+  GstGpuvecTensor tensor = {0};
+
+  if (!gst_gpuvec_tensor_parse_dimensions (
+          &tensor, gst_structure_get_string (structure, "dimensions")))
+    return FALSE;
+  *layout = gst_gpuvec_tensor_layout (&tensor);
+  return TRUE;
+}
+
+/* Caps can only give all the sides of a tensor, or none. */
+static void
+size_tensor_for_tensor (
+    const Route *route, const GstStructure *output, GstStructure *input)
+{
+  const GvLayout *result = &route->forecast.layout;
+  GvLayout wanted, needed = {.rank = GV_MAX_RANK};
+
+  if (!read_dimensions (output, &wanted))
+    return;
+  for (guint own = 0; own < GV_MAX_RANK; own++) {
+    gsize side = own == 0 ? route->in_length : 0;
+
+    for (guint depth = 0; depth < result->rank; depth++) {
+      if (gv_layout_side (result, depth) == GV_SIDE_OF_INPUT (own))
+        side = gv_layout_side (&wanted, depth);
+    }
+    if (!side)
+      return;
+    needed.shape[GV_MAX_RANK - 1 - own] = side;
+  }
+  gst_gpuvec_set_dimensions (input, &needed);
+}
+
 /* Lets a scaler make the frame that a network asks for, and a converter its
  * pixels. */
 static gboolean
 size_frame_for_tensor (
     const Route *route, const GstStructure *tensor, GstStructure *video)
 {
-  GvLayout wanted = {0};
+  GvLayout wanted;
 
-  if (!gst_gpuvec_parse_dimensions (
-          gst_structure_get_string (tensor, "dimensions"), &wanted))
+  if (!read_dimensions (tensor, &wanted))
     return TRUE;
   for (guint depth = 0; depth < route->forecast.layout.rank; depth++) {
     const gsize own = gv_layout_side (&route->forecast.layout, depth);
@@ -210,6 +247,8 @@ follow (const Route *route, GstPadDirection direction,
   if (!forward && near == GV_MEDIA_TENSOR && far == GV_MEDIA_VIDEO &&
       !size_frame_for_tensor (route, from, to))
     return;
+  if (!forward && near == GV_MEDIA_TENSOR && far == GV_MEDIA_TENSOR)
+    size_tensor_for_tensor (route, from, to);
   gst_gpuvec_caps_add (result, g_steal_pointer (&to), far);
 }
 
@@ -361,8 +400,9 @@ gst_gpuvec_routes_transform (
   g_autoptr (GArray) routes = g_array_new (FALSE, FALSE, sizeof (Route));
   g_autoptr (GstCaps) template = gst_gpuvec_caps_of_kinds (
       direction, gst_gpuvec_kinds_of (chain, direction));
-  g_autoptr (GstCaps) usable = gst_caps_intersect_full (
-      (GstCaps *) caps, template, GST_CAPS_INTERSECT_FIRST);
+  g_autoptr (GstCaps) plain = gst_gpuvec_forms_reveal (caps, direction);
+  g_autoptr (GstCaps) usable =
+      gst_caps_intersect_full (plain, template, GST_CAPS_INTERSECT_FIRST);
   GstCaps *result = gst_caps_new_empty ();
   const GstGpuvecKinds kinds = gst_gpuvec_kinds_of (chain, GST_PAD_SINK);
   guint count;
@@ -379,6 +419,18 @@ gst_gpuvec_routes_transform (
   return follow_all (routes, TRUE, direction, usable, result);
 }
 
+GstCaps *
+gst_gpuvec_routes_answer (const GvChain *chain, gboolean mixing,
+    GstPadDirection direction, const GstCaps *caps)
+{
+  g_autoptr (GstCaps) other =
+      gst_gpuvec_routes_transform (chain, direction, caps);
+
+  if (!mixing)
+    other = gst_gpuvec_forms_route_bundles (other, chain, direction, caps);
+  return gst_gpuvec_caps_publish (other);
+}
+
 void
 gst_gpuvec_route_memo_clear (GstGpuvecRouteMemo *memo)
 {
@@ -389,12 +441,12 @@ gst_gpuvec_route_memo_clear (GstGpuvecRouteMemo *memo)
 
 GstCaps *
 gst_gpuvec_routes_recall (GstGpuvecRouteMemo *memo, GvChain *chain,
-    GstPadDirection direction, GstCaps *caps)
+    gboolean mixing, GstPadDirection direction, GstCaps *caps)
 {
   if (memo->chain != chain || !gst_caps_is_strictly_equal (memo->given, caps)) {
     gst_gpuvec_route_memo_clear (memo);
     *memo = (GstGpuvecRouteMemo){gv_chain_ref (chain), gst_caps_ref (caps),
-        gst_gpuvec_routes_transform (chain, direction, caps)};
+        gst_gpuvec_routes_answer (chain, mixing, direction, caps)};
   }
   return gst_caps_ref (memo->result);
 }

@@ -9,6 +9,11 @@
 GstCaps *gst_gpuvec_routes_transform (
     const GvChain *chain, GstPadDirection direction, const GstCaps *caps);
 
+/* The same for a neighbour: published, and with bundles unless it is @mixing.
+ */
+GstCaps *gst_gpuvec_routes_answer (const GvChain *chain, gboolean mixing,
+    GstPadDirection direction, const GstCaps *caps);
+
 /* The last answer. Every element of a pipeline asks all the later ones, so the
  * same question comes again and again. */
 typedef struct {
@@ -18,5 +23,5 @@ typedef struct {
 
 /* The same, for a @memo that only ever sees one @direction. */
 GstCaps *gst_gpuvec_routes_recall (GstGpuvecRouteMemo *memo, GvChain *chain,
-    GstPadDirection direction, GstCaps *caps);
+    gboolean mixing, GstPadDirection direction, GstCaps *caps);
 void gst_gpuvec_route_memo_clear (GstGpuvecRouteMemo *memo);

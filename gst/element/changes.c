@@ -1,6 +1,7 @@
 #include "element/changes.h"
 
 #include "caps/caps.h"
+#include "caps/publish.h"
 #include "caps/routes.h"
 #include "element/advice.h"
 #include "element/inputs.h"
@@ -158,6 +159,16 @@ advise (GstGpuvecChanges *self)
       self->properties, NULL, GST_CLOCK_TIME_NONE, &controls);
   gst_gpuvec_advise (self->reporter, sinkpad, chain,
       gst_gpuvec_runner_plan (self->runner), controls.params);
+
+  const GstGpuvecLanes *lanes = gst_gpuvec_setup_lanes (self->setup);
+  for (guint i = 0; i < gst_gpuvec_lanes_count (lanes); i++) {
+    const GvProgram *program = gst_gpuvec_lanes_program (lanes, i);
+
+    if (program &&
+        gv_program_plan (program) != gst_gpuvec_runner_plan (self->runner))
+      gst_gpuvec_advise (self->reporter, sinkpad, chain,
+          gv_program_plan (program), controls.params);
+  }
 }
 
 /* A live change that fails here gets its warning with the next buffer. */
@@ -202,7 +213,14 @@ gst_gpuvec_changes_choose_output (GstGpuvecChanges *self, GError **error)
 {
   const GvPlan *plan = gst_gpuvec_runner_plan (self->runner);
   GstCaps *offer = gst_gpuvec_setup_offer (self->setup);
-  g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (self->srcpad, offer);
+  g_autoptr (GstCaps) published = gst_gpuvec_caps_publish (offer);
+  g_autoptr (GstCaps) wanted =
+      gst_pad_peer_query_caps (self->srcpad, published);
+
+  /* Whether another form will do depends on all that it takes. */
+  if (gst_caps_is_empty (wanted))
+    gst_caps_take (&wanted, gst_pad_peer_query_caps (self->srcpad, NULL));
+
   g_autoptr (GstCaps) caps =
       gst_gpuvec_caps_fixate_output (offer, wanted, error);
   GvLayout layout;

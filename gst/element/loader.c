@@ -138,7 +138,10 @@ read_properties (GstGpuvecLoader *self, gboolean chain_only)
 
   g_autoptr (GvChain) chain = parse_chain (self, &settings, error);
   if (!chain || !gv_chain_load_kernels (chain, error) ||
-      (!chain_only && !choose_device (self, &settings, chain, error)) ||
+      (!chain_only &&
+          !(gst_gpuvec_choice_parse (
+                settings.apply, &settings.options.apply, error) &&
+              choose_device (self, &settings, chain, error))) ||
       !load_chain (self, &settings, chain, error))
     return;
   if (!chain_only)

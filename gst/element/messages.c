@@ -121,7 +121,8 @@ time_of_last_item (GstBuffer *buffer, const GvLayout *layout, gint rate)
 }
 
 static GstStructure *
-describe (const GvArray *item, const GstSegment *segment, GstClockTime time)
+describe (const GvArray *item, gint tensor, const GstSegment *segment,
+    GstClockTime time)
 {
   GstClockTime stream_time = GST_CLOCK_TIME_NONE;
   GstClockTime running_time = GST_CLOCK_TIME_NONE;
@@ -137,6 +138,8 @@ describe (const GvArray *item, const GstSegment *segment, GstClockTime time)
     gst_value_array_append_and_take_value (&values, &value);
   }
   gst_structure_take_value (fields, "values", &values);
+  if (tensor >= 0)
+    gst_structure_set (fields, "tensor", G_TYPE_INT, tensor, NULL);
 
   if (segment->format == GST_FORMAT_TIME) {
     stream_time = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, time);
@@ -150,7 +153,7 @@ describe (const GvArray *item, const GstSegment *segment, GstClockTime time)
 
 GstFlowReturn
 gst_gpuvec_messages_post (GstGpuvecRunner *runner, GstGpuvecReporter *reporter,
-    const GstSegment *segment, gint rate, GstBuffer *output)
+    const GstSegment *segment, gint rate, gint tensor, GstBuffer *output)
 {
   GstElement *element = gst_gpuvec_runner_supply (runner).element;
   const GvLayout *layout = &gst_gpuvec_runner_plan (runner)->output;
@@ -170,7 +173,7 @@ gst_gpuvec_messages_post (GstGpuvecRunner *runner, GstGpuvecReporter *reporter,
   if (flow == GST_FLOW_OK)
     gst_element_post_message (element,
         gst_message_new_element (GST_OBJECT (element),
-            describe (
-                item, segment, time_of_last_item (output, layout, rate))));
+            describe (item, tensor, segment,
+                time_of_last_item (output, layout, rate))));
   return flow;
 }

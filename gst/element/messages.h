@@ -12,7 +12,7 @@ gboolean gst_gpuvec_messages_check (
 
 /* For the streaming thread, and a plan that suits. Waits for @output, which the
  * runner has just made, and posts its last item. @rate is that of audio, or 0.
- */
+ * @tensor is its number in a bundle, or -1. */
 GstFlowReturn gst_gpuvec_messages_post (GstGpuvecRunner *runner,
     GstGpuvecReporter *reporter, const GstSegment *segment, gint rate,
-    GstBuffer *output);
+    gint tensor, GstBuffer *output);

@@ -1,5 +1,6 @@
 #include "element/parts.h"
 
+#include "caps/publish.h"
 #include "element/messages.h"
 #include "stream/output.h"
 
@@ -73,18 +74,36 @@ gst_gpuvec_parts_make_output (const GstGpuvecParts *parts,
   return gst_gpuvec_output_make (parts->runner, framer, slices, items, output);
 }
 
+static GstFlowReturn
+add_header (const GstGpuvecParts *parts, GstBuffer *output)
+{
+  const GstGpuvecTensor tensor =
+      gst_gpuvec_tensor_of (&gst_gpuvec_runner_plan (parts->runner)->output);
+  g_autoptr (GError) error = NULL;
+
+  return gst_gpuvec_buffer_add_header (output, &tensor, &error)
+      ? GST_FLOW_OK
+      : gst_gpuvec_reporter_fail (parts->reporter, error);
+}
+
 GstFlowReturn
 gst_gpuvec_parts_post_result (const GstGpuvecParts *parts,
     const GstSegment *segment, gint rate, GstBuffer **output)
 {
-  if (!*output || !gst_gpuvec_changes_wants_messages (parts->changes))
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  if (!*output)
     return GST_FLOW_OK;
   /* Frames are at another rate, which their buffer's duration tells. */
   if (gst_gpuvec_runner_plan (parts->runner)->last_section > 0)
     rate = 0;
 
-  const GstFlowReturn flow = gst_gpuvec_messages_post (
-      parts->runner, parts->reporter, segment, rate, *output);
+  if (gst_gpuvec_changes_wants_messages (parts->changes))
+    flow = gst_gpuvec_messages_post (
+        parts->runner, parts->reporter, segment, rate, -1, *output);
+  if (flow == GST_FLOW_OK &&
+      gst_gpuvec_runner_form (parts->runner) == GST_GPUVEC_FORM_FLEXIBLE)
+    flow = add_header (parts, *output);
   if (flow != GST_FLOW_OK)
     gst_clear_buffer (output);
   return flow;
@@ -93,6 +112,14 @@ gst_gpuvec_parts_post_result (const GstGpuvecParts *parts,
 gboolean
 gst_gpuvec_parts_amend_answer (const GstGpuvecParts *parts, GstQuery *query)
 {
+  if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS) {
+    GstCaps *answer;
+
+    gst_query_parse_caps_result (query, &answer);
+    answer = gst_gpuvec_caps_republish (gst_caps_ref (answer));
+    gst_query_set_caps_result (query, answer);
+    gst_caps_unref (answer);
+  }
   if (GST_QUERY_TYPE (query) == GST_QUERY_LATENCY)
     gst_gpuvec_timeline_add_latency (
         gst_gpuvec_runner_timeline (parts->runner), query);

@@ -2,31 +2,67 @@
 
 #include "caps/audio.h"
 #include "caps/caps.h"
+#include "caps/forms.h"
+#include "caps/publish.h"
 #include "element/context.h"
 #include "element/refusal.h"
+
+static GstCaps *
+narrow_input (GstCaps *published, GstCaps *filter)
+{
+  GstCaps *caps = gst_gpuvec_audio_narrow_input (published, filter);
+
+  return filter ? gst_gpuvec_caps_republish (caps) : caps;
+}
+
+static void
+answer_with_input (GstQuery *query, GstCaps *caps, GstCaps *filter)
+{
+  g_autoptr (GstCaps) published = gst_gpuvec_caps_publish (caps);
+  g_autoptr (GstCaps) result = narrow_input (published, filter);
+
+  gst_query_set_caps_result (query, result);
+}
+
+GstCaps *
+gst_gpuvec_query_offer_output (GstCaps *results, GstCaps *filter)
+{
+  g_autoptr (GstCaps) all = filter && gst_caps_can_intersect (results, filter)
+      ? gst_caps_ref (results)
+      : gst_gpuvec_forms_widen_output (results);
+  g_autoptr (GstCaps) published = gst_gpuvec_caps_publish (all);
+
+  return gst_gpuvec_caps_republish (gst_gpuvec_caps_narrow (published, filter));
+}
 
 /* Until the element has started, since refusing a link could not say why. But a
  * stream that is already flowing must not choose YUV for a chain without a
  * colour step. Unlike a link, it asks with a filter. */
 static gboolean
 answer_with_template (
-    GstGpuvecSetup *setup, GstPadDirection direction, GstQuery *query)
+    const GstGpuvecParts *parts, GstPadDirection direction, GstQuery *query)
 {
+  GstGpuvecSetup *setup = parts->setup;
+
   if (gst_gpuvec_setup_is_ready (setup))
     return FALSE;
 
   GstCaps *filter;
   gst_query_parse_caps (query, &filter);
 
-  g_autoptr (GstCaps) template = gst_gpuvec_template_caps (direction);
+  g_autoptr (GstCaps) template =
+      gst_gpuvec_forms_template (direction, parts->mixing);
   g_autoptr (GstCaps) formats =
       filter ? gst_gpuvec_setup_formats (setup, direction) : NULL;
   GstCaps *all =
       formats && gst_caps_can_intersect (formats, filter) ? formats : template;
-  g_autoptr (GstCaps) result = direction == GST_PAD_SINK
-      ? gst_gpuvec_audio_narrow_input (all, filter)
-      : gst_gpuvec_caps_narrow (all, filter);
-  gst_query_set_caps_result (query, result);
+  if (direction == GST_PAD_SINK) {
+    answer_with_input (query, all, filter);
+  } else {
+    g_autoptr (GstCaps) result = gst_gpuvec_query_offer_output (all, filter);
+
+    gst_query_set_caps_result (query, result);
+  }
   return TRUE;
 }
 
@@ -87,7 +123,7 @@ void
 gst_gpuvec_query_input_caps (
     const GstGpuvecParts *parts, GstPad *sinkpad, GstQuery *query)
 {
-  if (answer_with_template (parts->setup, GST_PAD_SINK, query))
+  if (answer_with_template (parts, GST_PAD_SINK, query))
     return;
 
   GstCaps *filter;
@@ -96,8 +132,7 @@ gst_gpuvec_query_input_caps (
   g_autoptr (GstCaps) accepted = ask_downstream (parts, filter);
   g_autoptr (GstCaps) suitable =
       gst_gpuvec_setup_route_caps (parts->setup, GST_PAD_SRC, accepted);
-  g_autoptr (GstCaps) possible =
-      gst_gpuvec_audio_narrow_input (suitable, filter);
+  g_autoptr (GstCaps) possible = narrow_input (suitable, filter);
   g_autoptr (GstCaps) result =
       favour_awaited (parts->changes, filter, possible);
 
@@ -112,7 +147,7 @@ void
 gst_gpuvec_query_operand_caps (
     const GstGpuvecParts *parts, GstPad *sinkpad, GstQuery *query)
 {
-  if (answer_with_template (parts->setup, GST_PAD_SINK, query))
+  if (answer_with_template (parts, GST_PAD_SINK, query))
     return;
 
   GstCaps *filter;
@@ -120,9 +155,8 @@ gst_gpuvec_query_operand_caps (
 
   g_autoptr (GstCaps) formats =
       gst_gpuvec_setup_formats (parts->setup, GST_PAD_SINK);
-  g_autoptr (GstCaps) result = gst_gpuvec_audio_narrow_input (formats, filter);
 
-  gst_query_set_caps_result (query, result);
+  answer_with_input (query, formats, filter);
   if (filter)
     gst_gpuvec_explain_offer (parts, sinkpad, filter, formats, GST_CAPS_ANY);
 }
@@ -153,7 +187,7 @@ gst_gpuvec_query_output (const GstGpuvecParts *parts, GstQuery *query)
   if (GST_QUERY_TYPE (query) == GST_QUERY_CONTEXT)
     return gst_gpuvec_context_answer (parts->element, query);
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
-    return answer_with_template (parts->setup, GST_PAD_SRC, query);
+    return answer_with_template (parts, GST_PAD_SRC, query);
   if (GST_QUERY_TYPE (query) != GST_QUERY_SCHEDULING)
     return FALSE;
 

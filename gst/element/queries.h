@@ -17,5 +17,8 @@ void gst_gpuvec_query_operand_caps (
 void gst_gpuvec_query_accept_caps (
     const GstGpuvecParts *parts, GstPad *sinkpad, GstQuery *query);
 
+/* What to tell an asker with @filter, which may be NULL, of these @results. */
+GstCaps *gst_gpuvec_query_offer_output (GstCaps *results, GstCaps *filter);
+
 /* Answers a query from downstream that needs no input; FALSE for others. */
 gboolean gst_gpuvec_query_output (const GstGpuvecParts *parts, GstQuery *query);

@@ -2,6 +2,7 @@
 
 #include "caps/caps.h"
 #include "caps/routes.h"
+#include "caps/tensors.h"
 #include "engine/forecast.h"
 
 static const gchar *
@@ -11,10 +12,13 @@ advise_on_media (const gchar *media)
       {"video/x-raw", "put videoconvert before the element"},
       {"audio/x-raw", "put audioconvert before the element"},
       {GST_GPUVEC_BAYER, "put bayer2rgb before the element"},
+      {GST_GPUVEC_TENSORS,
+          "gpuvecop takes static or flexible tensors, and gpuvecmix one static "
+          "one: tensor_demux picks one of several, tensor_converter makes a "
+          "flexible one static, and tensor_sparse_dec a sparse one; "
+          "tensor_transform casts uint64"},
       {"other/tensor",
-          "give the element one static tensor in other/tensors: tensor_demux "
-          "picks one "
-          "of several, and tensor_converter makes a flexible one static"},
+          "write the caps as other/tensors, with types and dimensions"},
       {"application/x-vectors",
           "write the caps as in application/x-vectors,type=f32,length=3"},
   };

@@ -221,6 +221,12 @@ gst_gpuvec_settings_install (GObjectClass *klass, gboolean mixing)
     install_enum (klass, GST_GPUVEC_PROP_PAIRING, "pairing", "GstGpuvecPairing",
         pairing_values,
         "Which frame or tensor of another input meets one of sink_0");
+  else
+    g_object_class_install_property (klass, GST_GPUVEC_PROP_APPLY,
+        g_param_spec_string ("apply", "apply",
+            "Which of several tensors in a buffer the chain runs on, as in "
+            "0,2; the others pass unchanged",
+            GST_GPUVEC_APPLY_ALL, FIXED));
   G_UNLOCK (install);
 }
 
@@ -228,6 +234,7 @@ void
 gst_gpuvec_settings_init (GstGpuvecSettings *settings)
 {
   *settings = (GstGpuvecSettings){.op = g_strdup (DEFAULT_OP),
+      .apply = g_strdup (GST_GPUVEC_APPLY_ALL),
       .options = {.fuse = TRUE, .max_in_flight = DEFAULT_MAX_IN_FLIGHT},
       .device = g_strdup ("")};
   g_value_init (&settings->matrix, GST_TYPE_ARRAY);
@@ -239,6 +246,7 @@ gst_gpuvec_settings_copy (GstGpuvecSettings *to, const GstGpuvecSettings *from)
   *to = *from;
   to->op = g_strdup (from->op);
   to->operand = g_strdup (from->operand);
+  to->apply = g_strdup (from->apply);
   to->device = g_strdup (from->device);
   if (to->arrays)
     g_hash_table_ref (to->arrays);
@@ -251,6 +259,7 @@ gst_gpuvec_settings_clear (GstGpuvecSettings *settings)
 {
   g_free (settings->op);
   g_free (settings->operand);
+  g_free (settings->apply);
   g_free (settings->device);
   g_clear_pointer (&settings->arrays, g_hash_table_unref);
   g_value_unset (&settings->matrix);
@@ -300,6 +309,9 @@ gst_gpuvec_settings_set (
       break;
     case GST_GPUVEC_PROP_PAIRING:
       settings->options.frames_by_position = g_value_get_enum (value);
+      break;
+    case GST_GPUVEC_PROP_APPLY:
+      replace_string (&settings->apply, value);
       break;
     case GST_GPUVEC_PROP_BACKEND:
       settings->backend = g_value_get_enum (value);
@@ -384,6 +396,9 @@ gst_gpuvec_settings_get (
       break;
     case GST_GPUVEC_PROP_PAIRING:
       g_value_set_enum (value, settings->options.frames_by_position);
+      break;
+    case GST_GPUVEC_PROP_APPLY:
+      g_value_set_string (value, settings->apply);
       break;
     case GST_GPUVEC_PROP_BACKEND:
       g_value_set_enum (value, (gint) settings->backend);

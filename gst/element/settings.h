@@ -7,6 +7,7 @@
 #include "engine/runtime/selection.h"
 #include "stream/framer.h"
 #include "stream/import/importer.h"
+#include "tensors/choice.h"
 
 enum {
   /* These take effect at the next buffer. */
@@ -25,6 +26,7 @@ enum {
   GST_GPUVEC_PROP_MAX_IN_FLIGHT,
   GST_GPUVEC_PROP_ZERO_COPY,
   GST_GPUVEC_PROP_PAIRING,
+  GST_GPUVEC_PROP_APPLY,
   /* So are these, which choose the device. */
   GST_GPUVEC_PROP_BACKEND,
   GST_GPUVEC_PROP_DEVICE,
@@ -44,6 +46,7 @@ typedef struct {
   guint max_in_flight;
   GstGpuvecZeroCopy zero_copy;
   gboolean frames_by_position;
+  GstGpuvecChoice apply; /* once the loader has parsed it */
 } GstGpuvecOptions;
 
 /* What is read for each buffer, and needs no new plan. */
@@ -59,7 +62,7 @@ typedef struct {
 } GstGpuvecControls;
 
 typedef struct {
-  gchar *op, *operand;
+  gchar *op, *operand, *apply;
   GValue matrix;
   GHashTable *arrays; /* GBytes by name, or NULL; replaced, never changed */
   GstGpuvecControls controls;

@@ -1,6 +1,7 @@
 #include "element/setup.h"
 
 #include "caps/caps.h"
+#include "caps/forms.h"
 #include "caps/routes.h"
 #include "element/inputs.h"
 #include "element/loader.h"
@@ -32,6 +33,7 @@ struct GstGpuvecSetup {
   GvLayout untyped; /* of input 0, once fixed */
   GvPlan *plan;
   GstCaps *offer;
+  GstGpuvecLanes *lanes;
 };
 
 GstGpuvecSetup *
@@ -43,6 +45,7 @@ gst_gpuvec_setup_new (GstElement *element, gboolean mixing,
 
   *self = (GstGpuvecSetup){element, mixing, properties, reporter, runner};
   g_rec_mutex_init (&self->lock);
+  self->lanes = gst_gpuvec_lanes_new ();
   self->loader =
       gst_gpuvec_loader_new (element, mixing, properties, stats, reporter);
   return self;
@@ -52,6 +55,7 @@ void
 gst_gpuvec_setup_free (GstGpuvecSetup *self)
 {
   gst_gpuvec_loader_free (self->loader);
+  gst_gpuvec_lanes_free (self->lanes);
   g_rec_mutex_clear (&self->lock);
   g_free (self);
 }
@@ -114,27 +118,42 @@ gst_gpuvec_setup_untyped_type (GstGpuvecSetup *self)
   return self->options.type ? self->options.type : type_by_name (self, 0);
 }
 
-static GvPlan *
-fit (const GstGpuvecSetup *self, const GvChain *chain,
-    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GstCaps **offer,
-    GError **error)
+static GstGpuvecFitSpec
+describe (const GstGpuvecSetup *self, const GstGpuvecInputCaps *inputs)
 {
   GstGpuvecFitSpec given = {*inputs, self->options, .untyped = self->untyped};
-  GstGpuvecControls controls;
 
   for (guint i = 0; i < GV_MAX_INPUTS; i++) {
     if ((inputs->present & (1u << i)) &&
         gst_gpuvec_caps_are_untyped (inputs->caps[i]))
       given.named_types[i] = type_by_name (self, i);
   }
+  return given;
+}
+
+/* Messages that were asked for too late have had their warning. */
+static gboolean
+must_suit_messages (const GstGpuvecSetup *self)
+{
+  GstGpuvecControls controls;
+
   gst_gpuvec_properties_sample (
       self->properties, NULL, GST_CLOCK_TIME_NONE, &controls);
+  return controls.post_messages &&
+      (!self->plan || gst_gpuvec_messages_suit (self->plan));
+}
 
-  /* Messages that were asked for too late have had their warning. */
-  const GvPlan *running = gst_gpuvec_runner_plan (self->runner);
-  GvPlan *plan = gst_gpuvec_fit (chain, &given, accepted, offer, error);
-  if (plan && controls.post_messages &&
-      (!running || gst_gpuvec_messages_suit (running)) &&
+static GvPlan *
+fit (const GstGpuvecSetup *self, const GvChain *chain,
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GstCaps **offer,
+    GError **error)
+{
+  const GstGpuvecFitSpec given = describe (self, inputs);
+  GvPlan *plan = gst_gpuvec_choice_check (&self->options.apply, 1, error)
+      ? gst_gpuvec_fit (chain, &given, accepted, offer, error)
+      : NULL;
+
+  if (plan && must_suit_messages (self) &&
       !gst_gpuvec_messages_check (chain, plan, error))
     g_clear_pointer (&plan, gv_plan_unref);
   return plan;
@@ -183,6 +202,7 @@ gst_gpuvec_setup_stop (GstGpuvecSetup *self)
   g_clear_pointer (&self->plan, gv_plan_unref);
   g_clear_pointer (&self->chain, gv_chain_unref);
   gst_clear_caps (&self->offer);
+  gst_gpuvec_lanes_clear (self->lanes);
   gst_clear_object (&self->allocator);
   for (gsize i = 0; i < G_N_ELEMENTS (self->routes); i++)
     gst_gpuvec_route_memo_clear (&self->routes[i]);
@@ -231,10 +251,13 @@ gst_gpuvec_setup_scale (GstGpuvecSetup *self, guint slot)
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
   const GvPlan *plan = self->plan;
 
-  if (!plan)
+  if (!plan || gst_gpuvec_lanes_count (self->lanes))
     return (GstGpuvecScale){0};
   return (GstGpuvecScale){plan->item_size[slot],
-      gv_layout_item_size (&plan->output),
+      gv_layout_item_size (&plan->output) +
+          (gst_gpuvec_runner_form (self->runner) == GST_GPUVEC_FORM_FLEXIBLE
+                  ? GST_GPUVEC_HEADER_SIZE
+                  : 0),
       self->options.partial == GST_GPUVEC_PARTIAL_PAD, plan->pace};
 }
 
@@ -249,14 +272,17 @@ GstCaps *
 gst_gpuvec_setup_formats (GstGpuvecSetup *self, GstPadDirection direction)
 {
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+  GstGpuvecKinds kinds;
 
-  if (gst_gpuvec_setup_is_ready (self))
-    return gst_gpuvec_caps_of_kinds (direction,
-        kinds_of (self->chain, direction) |
-            kinds_of (read_properties (self, NULL)->chain, direction));
+  if (gst_gpuvec_setup_is_ready (self)) {
+    kinds = kinds_of (self->chain, direction) |
+        kinds_of (read_properties (self, NULL)->chain, direction);
+  } else {
+    g_autoptr (GvChain) chain = gst_gpuvec_loader_peek (self->loader);
 
-  g_autoptr (GvChain) chain = gst_gpuvec_loader_peek (self->loader);
-  return gst_gpuvec_caps_of_kinds (direction, kinds_of (chain, direction));
+    kinds = kinds_of (chain, direction);
+  }
+  return gst_gpuvec_forms_of_kinds (direction, kinds, self->mixing);
 }
 
 GstCaps *
@@ -266,16 +292,17 @@ gst_gpuvec_setup_route_caps (
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
 
   if (!gst_gpuvec_setup_is_ready (self))
-    return gst_gpuvec_template_caps (
-        direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK);
+    return gst_gpuvec_forms_template (
+        direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK, self->mixing);
 
-  GstCaps *other = gst_gpuvec_routes_recall (
-      &self->routes[direction == GST_PAD_SINK], self->chain, direction, caps);
+  GstCaps *other =
+      gst_gpuvec_routes_recall (&self->routes[direction == GST_PAD_SINK],
+          self->chain, self->mixing, direction, caps);
   /* A change that needs other input takes effect when that input comes. */
   const GvChain *latest = read_properties (self, NULL)->chain;
   return latest && latest != self->chain
-      ? gst_caps_merge (
-            other, gst_gpuvec_routes_transform (latest, direction, caps))
+      ? gst_caps_merge (other,
+            gst_gpuvec_routes_answer (latest, self->mixing, direction, caps))
       : other;
 }
 
@@ -285,8 +312,12 @@ plan_output (const GstGpuvecSetup *self, GstCaps *caps)
 {
   GstCaps *offer = NULL;
 
+  /* Those in force list what the latest headers said. */
   if (self->plan && self->inputs.caps[0] &&
-      gst_caps_is_equal (caps, self->inputs.caps[0]))
+      (gst_gpuvec_caps_form (caps) == GST_GPUVEC_FORM_FLEXIBLE
+              ? gst_caps_is_subset (self->inputs.caps[0], caps) &&
+                  gst_caps_is_fixed (caps)
+              : gst_caps_is_equal (caps, self->inputs.caps[0])))
     return gst_caps_ref (self->offer);
   /* The size of a batch is open while pads may still come. */
   if (!gst_caps_is_fixed (caps) || gst_gpuvec_caps_are_untyped (caps) ||
@@ -360,6 +391,37 @@ gst_gpuvec_setup_load (GstGpuvecSetup *self, GvPlan *plan, GError **error)
   return TRUE;
 }
 
+static GvPlan *
+load_lanes (GstGpuvecSetup *self, GvChain *chain,
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GstCaps **offer,
+    GError **error)
+{
+  const GstGpuvecFitSpec given = describe (self, inputs);
+  const GstGpuvecLaneSpec spec = {self->element, chain, &given, accepted,
+      must_suit_messages (self), gst_gpuvec_allocator_device (self->allocator),
+      gst_gpuvec_runner_supply (self->runner).counters};
+  GvPlan *plan = gst_gpuvec_lanes_load (self->lanes, &spec, offer, error);
+
+  if (plan)
+    gst_gpuvec_runner_borrow (self->runner,
+        gst_gpuvec_lanes_largest (self->lanes), self->allocator,
+        self->options.max_in_flight, self->options.zero_copy);
+  return plan;
+}
+
+static GvPlan *
+load_one (GstGpuvecSetup *self, GvChain *chain,
+    const GstGpuvecInputCaps *inputs, GstCaps *accepted, GstCaps **offer,
+    GError **error)
+{
+  g_autoptr (GvPlan) plan = fit (self, chain, inputs, accepted, offer, error);
+
+  if (!plan || !gst_gpuvec_setup_load (self, plan, error))
+    return NULL;
+  gst_gpuvec_lanes_clear (self->lanes);
+  return g_steal_pointer (&plan);
+}
+
 /* Changes nothing unless it succeeds. */
 static gboolean
 switch_to (GstGpuvecSetup *self, GvChain *chain, guint serial,
@@ -369,8 +431,9 @@ switch_to (GstGpuvecSetup *self, GvChain *chain, guint serial,
   g_autoptr (GstCaps) offer = NULL;
 
   if (!check_wiring (chain, inputs->present, error) ||
-      !(plan = fit (self, chain, inputs, accepted, &offer, error)) ||
-      !gst_gpuvec_setup_load (self, plan, error))
+      !(plan = gst_gpuvec_caps_are_bundles (inputs->caps[0]) && !self->mixing
+              ? load_lanes (self, chain, inputs, accepted, &offer, error)
+              : load_one (self, chain, inputs, accepted, &offer, error)))
     return FALSE;
 
   g_clear_pointer (&self->plan, gv_plan_unref);
@@ -428,6 +491,12 @@ GstCaps *
 gst_gpuvec_setup_offer (const GstGpuvecSetup *self)
 {
   return self->offer;
+}
+
+GstGpuvecLanes *
+gst_gpuvec_setup_lanes (const GstGpuvecSetup *self)
+{
+  return self->lanes;
 }
 
 GstFlowReturn

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "caps/formats.h"
-#include "element/fit.h"
+#include "element/lanes.h"
 #include "element/properties.h"
 #include "stream/bytes.h"
 #include "stream/framer.h"
@@ -88,6 +88,10 @@ guint gst_gpuvec_setup_serial (const GstGpuvecSetup *self);
 GvPlan *gst_gpuvec_setup_plan (const GstGpuvecSetup *self);
 const GstGpuvecInputCaps *gst_gpuvec_setup_inputs (const GstGpuvecSetup *self);
 GstCaps *gst_gpuvec_setup_offer (const GstGpuvecSetup *self);
+
+/* Streaming. While the input is bundles, it has the programs, and the plan in
+ * force is one of theirs. */
+GstGpuvecLanes *gst_gpuvec_setup_lanes (const GstGpuvecSetup *self);
 
 /* Streaming; needs a plan. Has @framer cut @pad's buffers for input @slot. */
 GstFlowReturn gst_gpuvec_setup_configure_framer (const GstGpuvecSetup *self,

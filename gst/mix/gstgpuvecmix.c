@@ -11,7 +11,7 @@
  */
 #include "mix/gstgpuvecmix.h"
 
-#include "caps/formats.h"
+#include "caps/forms.h"
 #include "element/properties.h"
 #include "mix/aggregate.h"
 #include "mix/events.h"
@@ -154,8 +154,9 @@ gst_gpuvec_mix_class_init (GstGpuvecMixClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
   GstAggregatorClass *base_class = &klass->parent;
-  g_autoptr (GstCaps) sink_caps = gst_gpuvec_template_caps (GST_PAD_SINK);
-  g_autoptr (GstCaps) src_caps = gst_gpuvec_template_caps (GST_PAD_SRC);
+  g_autoptr (GstCaps) sink_caps =
+      gst_gpuvec_forms_template (GST_PAD_SINK, TRUE);
+  g_autoptr (GstCaps) src_caps = gst_gpuvec_forms_template (GST_PAD_SRC, TRUE);
 
   object_class->set_property = set_property;
   object_class->get_property = get_property;

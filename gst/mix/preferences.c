@@ -3,6 +3,7 @@
 #include "caps/audio.h"
 #include "caps/caps.h"
 #include "caps/picture.h"
+#include "caps/publish.h"
 #include "element/queries.h"
 #include "engine/forecast.h"
 #include "mix/arrival.h"
@@ -397,5 +398,6 @@ gst_gpuvec_mix_answer_caps (
   /* Without a filter the asker may be unable, so the rest stays on offer. */
   if (!filter)
     best = gst_caps_merge (best, gst_caps_ref (possible));
+  best = gst_gpuvec_caps_republish (best);
   gst_query_set_caps_result (query, best);
 }

@@ -1,6 +1,5 @@
 #include "mix/queries.h"
 
-#include "caps/caps.h"
 #include "element/context.h"
 #include "element/queries.h"
 #include "mix/arrival.h"
@@ -57,7 +56,7 @@ answer_output_caps (GstGpuvecMix *self, GstGpuvecMixPad *first, GstQuery *query)
   GstCaps *filter;
 
   gst_query_parse_caps (query, &filter);
-  g_autoptr (GstCaps) result = gst_gpuvec_caps_narrow (output, filter);
+  g_autoptr (GstCaps) result = gst_gpuvec_query_offer_output (output, filter);
   gst_query_set_caps_result (query, result);
   return TRUE;
 }

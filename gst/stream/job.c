@@ -301,7 +301,7 @@ can_overwrite (const Run *run, const GstGpuvecSlice *input)
 {
   GstBuffer *buffer = input->buffer;
 
-  if (!run->plan->allows_in_place || buffer->pool ||
+  if (!run->plan->allows_in_place || run->supply->headroom || buffer->pool ||
       !gst_buffer_is_writable (buffer) || gst_buffer_n_memory (buffer) != 1)
     return FALSE;
 
@@ -317,8 +317,15 @@ new_output (Run *run, GError **error)
 
   if (layout->media == GV_MEDIA_VIDEO)
     run->job->views[GV_SLOT_OUTPUT].stride = gv_layout_default_stride (layout);
-  return gst_gpuvec_job_new_buffer (
-      run->supply, run->output_items * gv_layout_item_size (layout), error);
+
+  const gsize size = run->output_items * gv_layout_item_size (layout);
+  const gsize room = run->supply->is_host ? run->supply->headroom : 0;
+  GstBuffer *output =
+      gst_gpuvec_job_new_buffer (run->supply, room + size, error);
+
+  if (output && room)
+    gst_buffer_resize (output, (gssize) room, (gssize) size);
+  return output;
 }
 
 static gboolean

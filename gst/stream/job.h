@@ -23,6 +23,8 @@ typedef struct {
   GstGpuvecAllocator *allocator;
   gboolean is_host; /* its device works on mapped memory of any kind */
   GvCounters *counters;
+  gsize
+      headroom; /* bytes to leave free before output, if that is on the host */
 } GstGpuvecSupply;
 
 /* A buffer of @size undefined bytes that the device reads without a copy. */

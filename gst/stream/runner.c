@@ -2,15 +2,18 @@
 
 #include <string.h>
 
+#include "caps/tensors.h"
+
 struct GstGpuvecRunner {
   GstGpuvecReporter *reporter;
   GstGpuvecSupply supply; /* owns all but the element */
-  gint flushing, flushes, restarts; /* atomic */
+  gint flushing, flushes, restarts, form; /* atomic */
 
   GstGpuvecTimeline *timeline;
   GstGpuvecImporter *importer;
   gboolean has_video;
-  GvProgram *program;
+  GvProgram *program, *own; /* the first is borrowed unless it is the other */
+  gboolean for_same_buffer;
   const GvPlan *plan;
   gsize max_items;
   guint max_in_flight;
@@ -48,6 +51,7 @@ gst_gpuvec_runner_start (GstGpuvecRunner *self, GvCounters *counters)
   g_clear_pointer (&self->supply.counters, gv_counters_unref);
   self->supply.counters = gv_counters_ref (counters);
   self->jobs = 0;
+  g_atomic_int_set (&self->form, GST_GPUVEC_FORM_PLAIN);
   self->next.read_back = TRUE;
   gst_gpuvec_runner_set_flushing (self, FALSE);
 }
@@ -58,7 +62,8 @@ gst_gpuvec_runner_stop (GstGpuvecRunner *self)
   self->plan = NULL;
   gst_gpuvec_runner_set_curves (self, NULL);
   g_clear_pointer (&self->importer, gst_gpuvec_importer_free);
-  g_clear_pointer (&self->program, gv_program_free);
+  self->program = NULL;
+  g_clear_pointer (&self->own, gv_program_free);
   g_clear_pointer (&self->supply.counters, gv_counters_unref);
   gst_clear_object (&self->supply.allocator);
 }
@@ -73,32 +78,55 @@ has_video (const GvPlan *plan)
   return found;
 }
 
-gboolean
-gst_gpuvec_runner_load (GstGpuvecRunner *self, GvPlan *plan,
-    GstGpuvecAllocator *allocator, guint max_in_flight,
-    GstGpuvecZeroCopy zero_copy, GError **error)
+void
+gst_gpuvec_runner_turn_to (
+    GstGpuvecRunner *self, GvProgram *program, gboolean for_same_buffer)
 {
-  GvDevice *device = gst_gpuvec_allocator_device (allocator);
-  GvProgram *program =
-      gv_program_new (device, plan, self->supply.counters, error);
-
-  if (!program)
-    return FALSE;
-  if (self->program)
-    gv_program_take_over (program, self->program);
-  g_clear_pointer (&self->program, gv_program_free);
   self->program = program;
   self->plan = gv_program_plan (program);
   self->max_items = gv_program_max_items (program);
+  self->for_same_buffer = for_same_buffer;
+}
+
+void
+gst_gpuvec_runner_borrow (GstGpuvecRunner *self, GvProgram *program,
+    GstGpuvecAllocator *allocator, guint max_in_flight,
+    GstGpuvecZeroCopy zero_copy)
+{
+  g_clear_pointer (&self->own, gv_program_free);
+  gst_gpuvec_runner_turn_to (self, program, FALSE);
   self->max_in_flight = max_in_flight;
   g_set_object (&self->supply.allocator, allocator);
-  self->supply.is_host = gv_device_is_host (device);
+  self->supply.is_host =
+      gv_device_is_host (gst_gpuvec_allocator_device (allocator));
   self->has_video = has_video (self->plan);
   if (!self->importer)
     self->importer = gst_gpuvec_importer_new (&self->supply, zero_copy);
   gst_gpuvec_importer_retry (self->importer);
   gst_gpuvec_timeline_set_pace (self->timeline, self->plan->pace);
+}
+
+gboolean
+gst_gpuvec_runner_load (GstGpuvecRunner *self, GvPlan *plan,
+    GstGpuvecAllocator *allocator, guint max_in_flight,
+    GstGpuvecZeroCopy zero_copy, GError **error)
+{
+  GvProgram *program = gv_program_new (gst_gpuvec_allocator_device (allocator),
+      plan, self->supply.counters, error);
+
+  if (!program)
+    return FALSE;
+  if (self->own)
+    gv_program_take_over (program, self->own);
+  gst_gpuvec_runner_borrow (self, program, allocator, max_in_flight, zero_copy);
+  self->own = program;
   return TRUE;
+}
+
+GstGpuvecForm
+gst_gpuvec_runner_form (const GstGpuvecRunner *self)
+{
+  return g_atomic_int_get (&self->form);
 }
 
 const GvPlan *
@@ -225,7 +253,15 @@ gst_gpuvec_runner_set_curves (GstGpuvecRunner *self, GvBlock *block)
 gboolean
 gst_gpuvec_runner_note_allocation (GstGpuvecRunner *self, GstQuery *query)
 {
-  self->next.read_back =
+  GstCaps *caps;
+
+  gst_query_parse_allocation (query, &caps, NULL);
+
+  const GstGpuvecForm form = gst_gpuvec_caps_form (caps);
+  g_atomic_int_set (&self->form, form);
+  self->supply.headroom =
+      form == GST_GPUVEC_FORM_FLEXIBLE ? GST_GPUVEC_HEADER_SIZE : 0;
+  self->next.read_back = form == GST_GPUVEC_FORM_FLEXIBLE ||
       !gst_gpuvec_allocator_is_proposed (self->supply.allocator, query);
   gst_gpuvec_importer_note_allocation (self->importer, query);
   return !gst_gpuvec_runner_is_flushing (self);
@@ -277,14 +313,16 @@ gst_gpuvec_runner_run (GstGpuvecRunner *self,
   gst_gpuvec_runner_set_curves (self, NULL);
 
   if (ticket) {
-    self->tickets[self->jobs++ % GST_GPUVEC_MAX_IN_FLIGHT] = ticket;
+    self->jobs += !self->for_same_buffer;
+    self->tickets[(self->jobs - 1) % GST_GPUVEC_MAX_IN_FLIGHT] = ticket;
     done = done && wait_for_job (self, self->max_in_flight, &error);
   }
   if (G_UNLIKELY (!done)) {
     gst_clear_buffer (output);
     return gst_gpuvec_reporter_fail (self->reporter, error);
   }
-  gv_counters_add (self->supply.counters, GV_COUNT_BUFFERS, *output != NULL);
+  gv_counters_add (self->supply.counters, GV_COUNT_BUFFERS,
+      *output && !self->for_same_buffer);
   return GST_FLOW_OK;
 }
 

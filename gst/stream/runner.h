@@ -9,6 +9,7 @@
 #include "stream/import/importer.h"
 #include "stream/reporter.h"
 #include "stream/timeline.h"
+#include "tensors/buffer.h"
 
 #define GST_GPUVEC_MAX_IN_FLIGHT 256
 
@@ -29,6 +30,17 @@ void gst_gpuvec_runner_stop (GstGpuvecRunner *self);
 gboolean gst_gpuvec_runner_load (GstGpuvecRunner *self, GvPlan *plan,
     GstGpuvecAllocator *allocator, guint max_in_flight,
     GstGpuvecZeroCopy zero_copy, GError **error);
+
+/* The same with a @program that stays the caller's, as does its state. */
+void gst_gpuvec_runner_borrow (GstGpuvecRunner *self, GvProgram *program,
+    GstGpuvecAllocator *allocator, guint max_in_flight,
+    GstGpuvecZeroCopy zero_copy);
+/* After that, borrows another. Its job may be @for_same_buffer as the last. */
+void gst_gpuvec_runner_turn_to (
+    GstGpuvecRunner *self, GvProgram *program, gboolean for_same_buffer);
+
+/* Any thread. Of the output, as the latest allocation query had it. */
+GstGpuvecForm gst_gpuvec_runner_form (const GstGpuvecRunner *self);
 
 /* Borrowed until the next load; NULL before the first. */
 const GvPlan *gst_gpuvec_runner_plan (const GstGpuvecRunner *self);

@@ -90,7 +90,9 @@ GST_START_TEST (test_source_offers_the_shape)
           "video/x-raw,format=GRAY16_LE,width=4,height=2"},
       {"audio/x-raw,rate=8000", "expr:x[0];x[0];0",
           "audio/x-raw,rate=8000,channels=3"},
-      {"audio/x-raw,format=S8", "reshape:-1", "other/tensors,types=int8"},
+      {"audio/x-raw,format=S8", "reshape:-1",
+          "other/tensors,types=int8;other/tensors,format=flexible;application/"
+          "octet-stream"},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (lines); i++) {

@@ -1,0 +1,14 @@
+/* Spells the caps of a query so that NNStreamer can read them. Its elements
+ * look at the first structure, and warn unless that is tensors. They take
+ * `types` and `dimensions` for strings that list `num_tensors` entries, or none
+ * if that is open; a choice of dimensions is a critical warning. */
+#pragma once
+
+#include <gst/gst.h>
+
+/* At least all that @caps allow, with tensors first. */
+GstCaps *gst_gpuvec_caps_publish (const GstCaps *caps);
+
+/* Takes published @caps that a filter has narrowed, and spells them so again.
+ */
+GstCaps *gst_gpuvec_caps_republish (GstCaps *caps);
