@@ -4,7 +4,7 @@
 #include "caps/forms.h"
 #include "caps/picture.h"
 #include "caps/publish.h"
-#include "engine/forecast.h"
+#include "caps/sizes.h"
 
 #define PIXEL_RATIO "pixel-aspect-ratio"
 
@@ -17,17 +17,6 @@ typedef struct {
   gboolean has_new_pixels, swaps_sides;
   GvForecast forecast;
 } Route;
-
-/* By their depth, from the vector's. */
-static const gchar *const size_fields[] = {NULL, "width", "height"};
-
-static void
-set_side (GstStructure *structure, const gchar *field, gsize side)
-{
-  if (field && gv_side_is_known (side))
-    gst_structure_set (
-        structure, field, G_TYPE_INT, (gint) MIN (side, G_MAXINT), NULL);
-}
 
 static void
 set_least_side (GstStructure *structure, const gchar *field, gsize side)
@@ -48,17 +37,17 @@ end_of (const Route *route, GstPadDirection direction)
   if (is_input)
     set_least_side (structure, gst_gpuvec_length_field (media),
         route->forecast.least_input_length);
-  set_side (structure, gst_gpuvec_length_field (media),
+  gst_gpuvec_set_side (structure, gst_gpuvec_length_field (media),
       is_input ? route->in_length : route->out_length);
   if (media != GV_MEDIA_VIDEO)
     return structure;
 
   for (guint depth = 1; depth <= 2; depth++) {
     if (is_input)
-      set_least_side (structure, size_fields[depth],
+      set_least_side (structure, gst_gpuvec_size_field (depth),
           route->forecast.least_input_sides[depth]);
     else
-      set_side (structure, size_fields[depth],
+      gst_gpuvec_set_side (structure, gst_gpuvec_size_field (depth),
           gv_layout_side (&route->forecast.layout, depth));
   }
   if (!is_input && route->converts)
@@ -117,107 +106,6 @@ carry_the_rest (const Route *route, const GstStructure *from, GstStructure *to)
     invert_pixel_ratio (to);
 }
 
-/* The field of video input that the output's axis @depth has the side of. */
-static const gchar *
-input_field_of (const Route *route, guint depth)
-{
-  const gsize side = gv_layout_side (&route->forecast.layout, depth);
-
-  for (guint own = 1; own <= 2; own++) {
-    if (side == GV_SIDE_OF_INPUT (own))
-      return size_fields[own];
-  }
-  return NULL;
-}
-
-/* A crop may have narrowed the side already. */
-static gboolean
-narrow_side (GstStructure *structure, const gchar *field, const GValue *side)
-{
-  GValue both = G_VALUE_INIT;
-
-  if (!gst_value_intersect (
-          &both, side, gst_structure_get_value (structure, field)))
-    return FALSE;
-  gst_structure_take_value (structure, field, &both);
-  return TRUE;
-}
-
-static gboolean
-carry_frame_size (const Route *route, gboolean forward,
-    const GstStructure *from, GstStructure *to)
-{
-  for (guint depth = 1; depth <= 2; depth++) {
-    const gchar *in = input_field_of (route, depth), *out = size_fields[depth];
-
-    if (in &&
-        !narrow_side (to, forward ? out : in,
-            gst_structure_get_value (from, forward ? in : out)))
-      return FALSE;
-  }
-  return TRUE;
-}
-
-static gboolean
-read_dimensions (const GstStructure *structure, GvLayout *layout)
-{
-  GstGpuvecTensor tensor = {0};
-
-  if (!gst_gpuvec_tensor_parse_dimensions (
-          &tensor, gst_structure_get_string (structure, "dimensions")))
-    return FALSE;
-  *layout = gst_gpuvec_tensor_layout (&tensor);
-  return TRUE;
-}
-
-/* Caps can only give all the sides of a tensor, or none. */
-static void
-size_tensor_for_tensor (
-    const Route *route, const GstStructure *output, GstStructure *input)
-{
-  const GvLayout *result = &route->forecast.layout;
-  GvLayout wanted, needed = {.rank = GV_MAX_RANK};
-
-  if (!read_dimensions (output, &wanted))
-    return;
-  for (guint own = 0; own < GV_MAX_RANK; own++) {
-    gsize side = own == 0 ? route->in_length : 0;
-
-    for (guint depth = 0; depth < result->rank; depth++) {
-      if (gv_layout_side (result, depth) == GV_SIDE_OF_INPUT (own))
-        side = gv_layout_side (&wanted, depth);
-    }
-    if (!side)
-      return;
-    needed.shape[GV_MAX_RANK - 1 - own] = side;
-  }
-  gst_gpuvec_set_dimensions (input, &needed);
-}
-
-/* Lets a scaler make the frame that a network asks for, and a converter its
- * pixels. */
-static gboolean
-size_frame_for_tensor (
-    const Route *route, const GstStructure *tensor, GstStructure *video)
-{
-  GvLayout wanted;
-
-  if (!read_dimensions (tensor, &wanted))
-    return TRUE;
-  for (guint depth = 0; depth < route->forecast.layout.rank; depth++) {
-    const gsize own = gv_layout_side (&route->forecast.layout, depth);
-    const gsize side = gv_layout_side (&wanted, depth);
-    const gchar *field = input_field_of (route, depth);
-
-    if (field
-            ? side > G_MAXINT
-            : !route->forecast.remixes && gv_side_is_known (own) && own != side)
-      return FALSE;
-    set_side (video, field, side);
-  }
-  return TRUE;
-}
-
 static void
 follow (const Route *route, GstPadDirection direction,
     const GstStructure *given, GstCaps *result)
@@ -238,17 +126,17 @@ follow (const Route *route, GstPadDirection direction,
   else if (gv_layout_is_framed (&route->in->layout))
     carry (from, "framerate", to, "framerate");
   if (near == GV_MEDIA_VIDEO && far == GV_MEDIA_VIDEO &&
-      !carry_frame_size (route, forward, from, to))
+      !gst_gpuvec_carry_frame_size (&route->forecast, forward, from, to))
     return;
   if (gst_gpuvec_length_field (near) && gst_gpuvec_length_field (far) &&
       gv_layout_length (&route->forecast.layout) == GV_SIDE_OF_INPUT (0))
     carry (from, gst_gpuvec_length_field (near), to,
         gst_gpuvec_length_field (far));
   if (!forward && near == GV_MEDIA_TENSOR && far == GV_MEDIA_VIDEO &&
-      !size_frame_for_tensor (route, from, to))
+      !gst_gpuvec_size_frame_for_tensor (&route->forecast, from, to))
     return;
   if (!forward && near == GV_MEDIA_TENSOR && far == GV_MEDIA_TENSOR)
-    size_tensor_for_tensor (route, from, to);
+    gst_gpuvec_size_tensor_for_tensor (&route->forecast, from, to);
   gst_gpuvec_caps_add (result, g_steal_pointer (&to), far);
 }
 

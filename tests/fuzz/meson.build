@@ -11,6 +11,7 @@ foreach target, shared : {
   'npy': [],
   'npystream': npy_cutter_sources,
   'spirv': [],
+  'tensors': ['../../gst/tensors/reader.c', '../../gst/tensors/tensor.c'],
   'text': [],
 }
   executable('fuzz-' + target, target + '.c', shared,

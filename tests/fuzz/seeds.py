@@ -106,6 +106,26 @@ def flags(chain):
     return ('sink_' in chain) + 8 * chain.endswith('sgemv')
 
 
+def bundles():
+    """See tensors.c for the bytes before a buffer, and for its short table."""
+    def flexible(kind, sides, size):
+        return np.uint32([0xfeedcced, 0xde001000, kind, *sides,
+                          *[0] * (16 - len(sides)), 1, 4,
+                          *[0] * 11]).tobytes() + bytes(size)
+
+    def table(first_size):
+        entry = [0, 0, 0, 1, *[0] * 16]
+        return np.uint32([0xf00dc0de, 0, 2, 0, first_size, 0,
+                          *entry, *entry]).tobytes()
+
+    one, two = flexible(0, [1], 4), flexible(10, [2, 3, 1], 12)
+    many = 15 * one + table(len(one)) + 3 * one
+    static = bytes(60) + table(4) + bytes(12)
+    return [b'\0' + one, b'\0' + two + one, b'\1\x23' + two + one,
+            b'\0' + many, b'\x0f' + 15 * b'\x21' + many, b'\x10' + bytes(40),
+            b'\x90' + static, b'\x9f' + 15 * b'\1' + static]
+
+
 def seeds():
     cube = np.arange(24).reshape(2, 3, 4)
     arrays = [saved(cube.astype('<f4')),
@@ -117,6 +137,7 @@ def seeds():
         'text': [text.encode(encoding) for text in TEXTS
                  for encoding in ('utf-8', 'utf-16')],
         'npy': arrays,
+        'tensors': bundles(),
         # See npystream.c for the bytes after the file.
         'npystream': [array + bytes([6, 1, 2]) for array in arrays],
         'spirv': [compiled(*kernel) for kernel in KERNELS.items()

@@ -29,9 +29,9 @@ GST_START_TEST (test_alternating_shapes_compile_once)
 
   GstHarness *harness = gv_test_harness (FLEXIBLE, "gpuvecop op=transpose");
   for (guint i = 0; i < 5; i++) {
-    push_bundle (harness, "3:2 i16 1 2 3 4 5 6");
+    push_bundle (harness, "3:2 i32 1 2 3 4 5 6");
     push_bundle (harness, "2:2 f32 1 2 3 4");
-    expect_bundle (harness, "2:3 i16 1 4 2 5 3 6");
+    expect_bundle (harness, "2:3 i32 1 4 2 5 3 6");
     expect_bundle (harness, "2:2 f32 1 3 2 4");
     fail_unless_equals_int (
         gv_test_stat (harness->element, "compiles"), gv_test_on_cpu () ? 0 : 2);
