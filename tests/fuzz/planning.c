@@ -1,7 +1,10 @@
 #include "planning.h"
 
 #include "engine/forecast.h"
+#include "engine/language/likeness.h"
 #include "engine/plan/check.h"
+#include "engine/plan/follow.h"
+#include "engine/plan/gaps.h"
 #include "engine/plan/place.h"
 #include "engine/plan/print.h"
 #include "engine/plan/reach.h"
@@ -62,6 +65,29 @@ check_placed (const GvPlan *fused, gboolean on_host)
   g_assert_no_error (error);
   g_free (gv_plan_to_string (plan));
   g_free (gv_plan_memory_to_string (plan));
+}
+
+/* With every pN driven and every operand in a fade. */
+static void
+check_variant (const GvPlan *plan)
+{
+  g_autoptr (GvArray) one = gv_array_new (GV_TYPE_F32, 0, NULL, NULL);
+  g_autoptr (GPtrArray) ones = g_ptr_array_new ();
+
+  *(gfloat *) one->data = 1;
+  while (ones->len < plan->written->slots->len)
+    g_ptr_array_add (ones, one);
+
+  g_autoptr (GPtrArray) gaps = gv_plan_measure_gaps (
+      plan, &(GvTuning){plan, ones, 1, (const gdouble[GV_N_PARAMS]){0}});
+  const guint curves =
+      gv_plan_followable_params (plan) | (gaps ? 1U << GV_CURVE_OF_GAPS : 0);
+  if (!curves)
+    return;
+
+  g_autoptr (GvPlan) variant = gv_plan_follow (plan, curves, gaps, NULL);
+  check_placed (variant, TRUE);
+  check_placed (variant, FALSE);
 }
 
 static gboolean
@@ -130,6 +156,9 @@ plan_chain (const GvChain *chain, FuzzChoices choices)
   check_placed (plan, TRUE);
   check_placed (plan, FALSE);
   check_forecast (chain, plan);
+  g_assert_true (gv_chains_are_alike (chain, chain));
+  if (plan->written)
+    check_variant (plan);
 }
 
 void
