@@ -33,8 +33,8 @@ typedef struct {
 
   GvLayout item; /* of the file */
   guint64 size; /* of its values so far */
-  gboolean is_open; /* it starts with a stand-in for the header */
-  GstFlowReturn flow; /* once it is not OK, the file is never finished */
+  gboolean is_open; /* a header has been written */
+  GstFlowReturn flow; /* once it is not OK, nothing more is written */
   gboolean has_refused; /* atomic; caps were turned down, and no buffer has come
                            since */
 } GstGpuvecNpyEnc;
@@ -43,8 +43,6 @@ typedef struct {
   GstElementClass parent;
 } GstGpuvecNpyEncClass;
 
-static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE ("sink",
-    GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS (GST_GPUVEC_PACKER_CAPS));
 static GstStaticPadTemplate src_template = GST_STATIC_PAD_TEMPLATE (
     "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS (GST_GPUVEC_NPY_CAPS));
 
@@ -68,38 +66,26 @@ fail (GstGpuvecNpyEnc *self, const GError *error)
   return self->flow = GST_FLOW_ERROR;
 }
 
-static void
-move_to (GstGpuvecNpyEnc *self, guint64 offset)
-{
-  GstSegment segment;
-
-  gst_segment_init (&segment, GST_FORMAT_BYTES);
-  segment.start = segment.time = segment.position = offset;
-  gst_pad_push_event (self->srcpad, gst_event_new_segment (&segment));
-}
-
-/* Leaves the sink at the end of the values, unless the header is the last. */
 static GstFlowReturn
 write_header (GstGpuvecNpyEnc *self, gint64 n_items)
 {
   g_autoptr (GBytes) header = gv_npy_header_write (
       self->item.type, self->item.rank, self->item.shape, n_items);
+  GstSegment from_start;
 
-  move_to (self, 0);
+  gst_segment_init (&from_start, GST_FORMAT_BYTES);
+  gst_pad_push_event (self->srcpad, gst_event_new_segment (&from_start));
+  self->is_open = TRUE;
   self->flow =
       gst_pad_push (self->srcpad, gst_buffer_new_wrapped_bytes (header));
-  self->is_open = n_items == NOT_YET_KNOWN;
-  if (self->is_open && self->size > 0)
-    move_to (self, g_bytes_get_size (header) + self->size);
   return self->flow;
 }
 
-/* Without a peer, the first push says what is wrong. */
 static gboolean
-check_sink (GstGpuvecNpyEnc *self, GError **error)
+check_sink (GstGpuvecNpyEnc *self, gboolean if_unanswered, GError **error)
 {
   g_autoptr (GstQuery) query = gst_query_new_seeking (GST_FORMAT_BYTES);
-  gboolean seekable = !gst_pad_is_linked (self->srcpad);
+  gboolean seekable = if_unanswered;
 
   if (gst_pad_peer_query (self->srcpad, query))
     gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
@@ -116,7 +102,8 @@ open_file (GstGpuvecNpyEnc *self)
   g_autoptr (GstCaps) caps = gst_pad_get_pad_template_caps (self->srcpad);
   g_autoptr (GError) error = NULL;
 
-  if (!check_sink (self, &error))
+  /* Without a peer, the push says what is wrong. */
+  if (!check_sink (self, !gst_pad_is_linked (self->srcpad), &error))
     return fail (self, error);
   gst_pad_push_event (self->srcpad, gst_event_new_caps (caps));
   return write_header (self, NOT_YET_KNOWN);
@@ -227,7 +214,9 @@ finish_file (GstGpuvecNpyEnc *self)
   else if (self->is_open || open_file (self) == GST_FLOW_OK)
     write_header (
         self, (gint64) (self->size / gv_layout_item_size (&self->item)));
-  return self->flow == GST_FLOW_OK;
+  if (self->flow == GST_FLOW_OK)
+    self->flow = GST_FLOW_EOS;
+  return self->flow == GST_FLOW_EOS;
 }
 
 static gboolean
@@ -318,13 +307,30 @@ src_query (GstPad *pad, GstObject *parent, GstQuery *query)
   return TRUE;
 }
 
+/* An error while the pipeline prerolls can hang gst-launch 1.22, so a sink that
+ * has started is asked at the state change. */
+static gboolean
+check_sink_early (GstGpuvecNpyEnc *self)
+{
+  g_autoptr (GstPad) peer = gst_pad_get_peer (self->srcpad);
+  g_autoptr (GError) error = NULL;
+
+  if (peer && gst_pad_is_active (peer) && !check_sink (self, TRUE, &error))
+    gst_gpuvec_post (GST_ELEMENT (self), GST_MESSAGE_ERROR, error);
+  return error == NULL;
+}
+
 static GstStateChangeReturn
 change_state (GstElement *element, GstStateChange transition)
 {
   GstGpuvecNpyEnc *self = SELF (element);
+
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED &&
+      !check_sink_early (self))
+    return GST_STATE_CHANGE_FAILURE;
+
   const GstStateChangeReturn result =
       PARENT->change_state (element, transition);
-
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
     self->packer = (GstGpuvecPacker){0};
     g_atomic_int_set (&self->has_refused, FALSE);
@@ -336,19 +342,23 @@ change_state (GstElement *element, GstStateChange transition)
 static void
 gst_gpuvec_npy_enc_class_init (GstGpuvecNpyEncClass *klass)
 {
+  g_autoptr (GstCaps) sink_caps = gst_gpuvec_packer_caps ();
+
   klass->parent.change_state = change_state;
   gst_element_class_set_static_metadata (&klass->parent, "NumPy file writer",
       "Codec/Muxer",
       "Writes a stream as a .npy file, with time as its first axis",
       "The gpuvecop authors");
-  gst_element_class_add_static_pad_template (&klass->parent, &sink_template);
+  gst_element_class_add_pad_template (&klass->parent,
+      gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, sink_caps));
   gst_element_class_add_static_pad_template (&klass->parent, &src_template);
 }
 
 static void
 gst_gpuvec_npy_enc_init (GstGpuvecNpyEnc *self)
 {
-  self->sinkpad = gst_pad_new_from_static_template (&sink_template, "sink");
+  self->sinkpad = gst_pad_new_from_template (
+      gst_element_get_pad_template (&self->parent, "sink"), "sink");
   gst_pad_set_chain_function (self->sinkpad, chain);
   gst_pad_set_event_function (self->sinkpad, sink_event);
   gst_pad_set_query_function (self->sinkpad, sink_query);

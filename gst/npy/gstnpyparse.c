@@ -14,6 +14,7 @@
 #include "npy/autoplug.h"
 #include "npy/positions.h"
 #include "npy/puller.h"
+#include "npy/upstream.h"
 #include "stream/bytes.h"
 #include "stream/debug.h"
 
@@ -89,30 +90,11 @@ begin_file (GstGpuvecNpyParse *self)
 static GstFlowReturn
 fail (GstGpuvecNpyParse *self, const GError *cause)
 {
-  g_autoptr (GstQuery) query = gst_query_new_uri ();
-  g_autoptr (GError) error = NULL;
-  g_autofree gchar *uri = NULL;
+  g_autoptr (GError) error = gst_gpuvec_npy_blame_file (self->sinkpad, cause);
 
-  if (gst_pad_peer_query (self->sinkpad, query))
-    gst_query_parse_uri (query, &uri);
-
-  g_autofree gchar *path = uri ? g_filename_from_uri (uri, NULL, NULL) : NULL;
-  if (path)
-    gv_fail (&error, GV_ERROR_STREAM, "file \"%s\": %s", path, cause->message);
-  else
-    gv_fail (&error, GV_ERROR_STREAM, "the input: %s", cause->message);
   gst_gpuvec_post (GST_ELEMENT (self), GST_MESSAGE_ERROR, error);
   self->has_failed = TRUE;
   return GST_FLOW_ERROR;
-}
-
-/* The file's size, if it can be read at random, which makes that reliable. */
-static gboolean
-query_size (GstGpuvecNpyParse *self, gint64 *size)
-{
-  return is_pulling (self) &&
-      gst_pad_peer_query_duration (self->sinkpad, GST_FORMAT_BYTES, size) &&
-      *size >= 0;
 }
 
 static void
@@ -148,10 +130,10 @@ send_segment (GstGpuvecNpyParse *self)
 static gboolean
 announce (GstGpuvecNpyParse *self, GError **error)
 {
-  gint64 size;
+  guint64 size;
 
-  if (!self->has_caps && query_size (self, &size) &&
-      !gv_npy_header_check_size (&self->cutter.header, (guint64) size, error))
+  if (!self->has_caps && gst_gpuvec_npy_query_size (self->sinkpad, &size) &&
+      !gv_npy_header_check_size (&self->cutter.header, size, error))
     return FALSE;
   publish_position (self);
   if (!self->has_caps)
@@ -192,10 +174,10 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *bytes)
 static gboolean
 was_told_to_end (GstGpuvecNpyParse *self)
 {
-  gint64 size;
+  guint64 size;
 
-  return self->has_caps && query_size (self, &size) &&
-      gv_npy_header_check_size (&self->cutter.header, (guint64) size, NULL);
+  return self->has_caps && gst_gpuvec_npy_query_size (self->sinkpad, &size) &&
+      gv_npy_header_check_size (&self->cutter.header, size, NULL);
 }
 
 /* Whether the bytes may end here. */
@@ -328,17 +310,6 @@ src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 }
 
 static gboolean
-can_seek (GstGpuvecNpyParse *self)
-{
-  g_autoptr (GstQuery) query = gst_query_new_seeking (GST_FORMAT_BYTES);
-  gboolean seekable = is_pulling (self);
-
-  if (!seekable && gst_pad_peer_query (self->sinkpad, query))
-    gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
-  return seekable;
-}
-
-static gboolean
 src_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   guint64 next;
@@ -349,7 +320,7 @@ src_query (GstPad *pad, GstObject *parent, GstQuery *query)
     return extent.item_size &&
         gst_gpuvec_npy_answer (extent, next,
             GST_QUERY_TYPE (query) == GST_QUERY_SEEKING &&
-                can_seek (SELF (parent)),
+                gst_gpuvec_npy_can_seek (SELF (parent)->sinkpad),
             query);
   }
   switch (GST_QUERY_TYPE (query)) {
@@ -379,11 +350,21 @@ choose_read_size (GstObject *parent)
       MAX (USUAL_READ_SIZE / item_size, 1) * item_size - begun, MAX_READ_SIZE);
 }
 
+/* An error while the pipeline prerolls can hang gst-launch 1.22, so what is
+ * known now fails the state change instead. */
 static gboolean
 activate_mode (GstPad *pad, GstObject *parent, GstPadMode mode, gboolean active)
 {
+  GstGpuvecNpyParse *self = SELF (parent);
+  g_autoptr (GError) error = NULL;
+
+  if (active && mode == GST_PAD_MODE_PULL &&
+      !gst_gpuvec_npy_check_local_file (pad, &error))
+    fail (self, error);
+  if (active && self->has_failed)
+    return FALSE;
   return mode != GST_PAD_MODE_PULL ||
-      gst_gpuvec_puller_set_active (&SELF (parent)->puller, active);
+      gst_gpuvec_puller_set_active (&self->puller, active);
 }
 
 static GstStateChangeReturn
@@ -391,6 +372,8 @@ change_state (GstElement *element, GstStateChange transition)
 {
   if (transition == GST_STATE_CHANGE_NULL_TO_READY)
     gst_gpuvec_npy_end_autoplugging (element);
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED)
+    begin_file (SELF (element));
 
   const GstStateChangeReturn result =
       PARENT->change_state (element, transition);

@@ -7,4 +7,5 @@ npy_sources = npy_cutter_sources + files(
   'gstnpyparse.c',
   'packer.c',
   'puller.c',
+  'upstream.c',
 )

@@ -18,6 +18,27 @@ static const struct {
     {"U8", "S8", GV_TYPE_U8},
 };
 
+GstCaps *
+gst_gpuvec_packer_caps (void)
+{
+  static const gchar *const structures[] = {
+      "application/x-vectors",
+      "audio/x-raw, format={F32LE, S32LE, S16LE, S8, U8, F64LE}, "
+      "layout=interleaved",
+      /* A source that has the choice takes the first, and so adds no alpha. */
+      "video/x-raw, format=RGB",
+      "video/x-raw, format={BGR, RGBx, BGRx, xRGB, xBGR, RGBA, BGRA, ARGB, "
+      "ABGR, GRAY16_LE, GRAY16_BE, GRAY8}",
+      "other/tensors, format=static",
+      NULL,
+  };
+  g_autofree gchar *text = g_strjoinv ("; ", (gchar **) structures);
+  GstCaps *caps = gst_caps_from_string (text);
+
+  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  return caps;
+}
+
 static GvLayout
 item_of (const GvLayout *stream)
 {

@@ -6,14 +6,8 @@
 
 #include "engine/layout.h"
 
-#define GST_GPUVEC_PACKER_CAPS \
-  "application/x-vectors; " \
-  "audio/x-raw, format={F32LE, S32LE, S16LE, S8, U8, F64LE}, " \
-  "layout=interleaved, rate=(int)[1, max], channels=(int)[1, max]; " \
-  "video/x-raw, format={RGB, BGR, RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, " \
-  "xBGR, GRAY16_LE, GRAY16_BE, GRAY8}, width=(int)[1, max], " \
-  "height=(int)[1, max], framerate=(fraction)[0/1, max]; " \
-  "other/tensors, format=static"
+/* What it takes. */
+GstCaps *gst_gpuvec_packer_caps (void);
 
 typedef struct {
   GvLayout stream;

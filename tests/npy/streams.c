@@ -191,6 +191,30 @@ GST_START_TEST (test_failures)
 }
 GST_END_TEST
 
+/* An error after it can hang gst-launch 1.22. */
+GST_START_TEST (test_what_is_known_fails_the_state_change)
+{
+  GstElement *pipeline =
+      gv_test_parse ("filesrc location=in.npy ! npyparse" FILESINK);
+
+  gv_test_file ("in.npy", "\x93NUMPY", -1);
+  fail_unless_equals_int (gst_element_set_state (pipeline, GST_STATE_PAUSED),
+      GST_STATE_CHANGE_FAILURE);
+  expect_message (pipeline, GST_MESSAGE_ERROR, "truncated");
+  expect_no_complaint (pipeline);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  write_npy ("in.npy", ITEMS, 5, 2, 0);
+  gv_test_play_to_eos (pipeline);
+  gv_test_stop (pipeline);
+
+  pipeline = gv_test_parse ("audiotestsrc ! npyenc ! queue ! fakesink");
+  fail_unless_equals_int (gst_element_set_state (pipeline, GST_STATE_PAUSED),
+      GST_STATE_CHANGE_FAILURE);
+  expect_message (pipeline, GST_MESSAGE_ERROR, "cannot seek");
+  gv_test_stop (pipeline);
+}
+GST_END_TEST
+
 static Suite *
 npy_suite (void)
 {
@@ -207,6 +231,7 @@ npy_suite (void)
       tests, test_a_restart_reads_and_writes_anew, 0, n_sources - 1);
   tcase_add_test (tests, test_frames_lie_where_their_meta_says);
   tcase_add_test (tests, test_failures);
+  tcase_add_test (tests, test_what_is_known_fails_the_state_change);
   return suite;
 }
 

@@ -171,13 +171,28 @@ class EncodeTest(PipelineTest):
 
     def test_sinks_that_cannot_seek(self):
         line = 'audiotestsrc num-buffers=1 ! npyenc'
-        for sink in 'fakesink', 'queue ! appsink':
+        for sink in 'fakesink', 'queue ! appsink', 'tee allow-not-linked=1':
             self.assert_fails(self.start(f'{line} ! {sink}'), 'cannot seek')
         with subprocess.Popen('cat', stdin=subprocess.PIPE,
                               stdout=subprocess.PIPE) as cat:
             self.assert_fails(self.start(
                 f'{line} ! fdsink fd={cat.stdin.fileno()}'), 'cannot seek')
             self.assertEqual(cat.communicate()[0], b'')
+
+    def test_a_stream_after_eos_leaves_the_file_alone(self):
+        pipeline = self.start(f'identity name=in ! {WRITE} async=false')
+        pad = pipeline.get_by_name('in').get_static_pad('sink')
+        segment = Gst.Segment()
+        segment.init(Gst.Format.TIME)
+        data = noise('i2', 2, 3)
+        for count, item in enumerate(data, 1):
+            pad.send_event(Gst.Event.new_stream_start(str(count)))
+            pad.send_event(
+                Gst.Event.new_caps(Gst.Caps.from_string(VECTORS + '3')))
+            pad.send_event(Gst.Event.new_segment(segment))
+            pad.chain(Gst.Buffer.new_wrapped(item.tobytes()))
+            pad.send_event(Gst.Event.new_eos())
+            self.assert_same(np.load('out.npy'), data[:1])
 
     def test_a_stop_without_eos(self):
         data = noise('i2', 50000, 3)
