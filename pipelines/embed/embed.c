@@ -1,5 +1,6 @@
 /* gpuvecop inside an application: appsrc to appsink without a copy, a property
- * that changes while playing, two pipelines on one device, and errors.
+ * and an array that change while playing, two pipelines on one device, and
+ * errors.
  *
  *   cc embed.c -o embed $(pkg-config --cflags --libs gstreamer-app-1.0)
  *   ./embed 'backend=opencl'
@@ -46,6 +47,24 @@ check_bus (Stream *stream, GError **error)
   return message == NULL;
 }
 
+/* `@bias` in op. An array is passed as the bytes of a .npy file. */
+static void
+set_bias (Stream *stream, gfloat bias)
+{
+  static const gchar header[] =
+      "{'descr': '<f4', 'fortran_order': False, 'shape': (1,)}\n";
+  const guint16 length = sizeof header - 1;
+  GByteArray *file = g_byte_array_new ();
+
+  g_byte_array_append (file, (const guint8 *) "\x93NUMPY\1\0", 8);
+  g_byte_array_append (file, (const guint8 *) &length, sizeof length);
+  g_byte_array_append (file, (const guint8 *) header, length);
+  g_byte_array_append (file, (const guint8 *) &bias, sizeof bias);
+
+  g_autoptr (GBytes) bytes = g_byte_array_free_to_bytes (file);
+  g_signal_emit_by_name (stream->op, "set-array", "bias", bytes);
+}
+
 static void
 on_context (GstBus *bus, GstMessage *message, gpointer device)
 {
@@ -60,10 +79,11 @@ static gboolean
 stream_open (Stream *stream, const gchar *properties, GstContext **device,
     GError **error)
 {
-  g_autofree gchar *line = g_strdup_printf (
-      "appsrc name=source caps=" CAPS " ! gpuvecop name=op op=mul:p0 p0=1 %s "
-      "! appsink name=sink sync=false",
-      properties);
+  g_autofree gchar *line =
+      g_strdup_printf ("appsrc name=source caps=" CAPS
+                       " ! gpuvecop name=op op=mul:p0,add:@bias p0=1 %s "
+                       "! appsink name=sink sync=false",
+          properties);
 
   stream->pipeline =
       gst_parse_launch_full (line, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
@@ -72,6 +92,7 @@ stream_open (Stream *stream, const gchar *properties, GstContext **device,
   stream->source = gst_bin_get_by_name (GST_BIN (stream->pipeline), "source");
   stream->op = gst_bin_get_by_name (GST_BIN (stream->pipeline), "op");
   stream->sink = gst_bin_get_by_name (GST_BIN (stream->pipeline), "sink");
+  set_bias (stream, 0);
 
   g_autoptr (GstBus) bus = gst_element_get_bus (stream->pipeline);
   gst_bus_enable_sync_message_emission (bus);
@@ -157,6 +178,7 @@ play (Stream *stream, GError **error)
   const guint64 staged = bytes_staged (stream);
   for (gint gain = 2; gain <= 3; gain++) {
     g_object_set (stream->op, "p0", (gdouble) gain, NULL);
+    set_bias (stream, (gfloat) -gain);
     if (!process (stream, error))
       return FALSE;
   }

@@ -1,12 +1,14 @@
 #!/usr/bin/python3
 """gpuvecop inside an application: appsrc to appsink without a copy, a property
-that changes while playing, two pipelines on one device, and errors.
+and an array that change while playing, two pipelines on one device, and
+errors.
 
     ./embed.py 'backend=opencl'
 
 Needs python3-gst-1.0, without which mapping a buffer copies it.
 """
 import contextlib
+import io
 import sys
 from typing import Any
 
@@ -26,13 +28,14 @@ class Stream:
     def __init__(self, properties: str) -> None:
         self.pipeline = Gst.parse_launch_full(
             f'appsrc name=source caps={CAPS} '
-            f'! gpuvecop name=op op=mul:p0 p0=1 {properties} '
+            f'! gpuvecop name=op op=mul:p0,add:@bias p0=1 {properties} '
             '! appsink name=sink sync=false',
             None, Gst.ParseFlags.FATAL_ERRORS)
         self.source, self.op, self.sink = (
             self.pipeline.get_by_name(name)
             for name in ('source', 'op', 'sink'))
         self.allocator = self.params = None  # ordinary memory
+        self.set_bias(0)
 
         self.bus = self.pipeline.get_bus()
         self.bus.enable_sync_message_emission()
@@ -43,6 +46,12 @@ class Stream:
 
     def close(self) -> None:
         self.pipeline.set_state(Gst.State.NULL)
+
+    def set_bias(self, bias: float) -> None:
+        """`@bias` in op. An array is passed as the bytes of a .npy file."""
+        file = io.BytesIO()
+        np.save(file, np.array([bias], np.float32))
+        self.op.emit('set-array', 'bias', GLib.Bytes.new(file.getvalue()))
 
     @staticmethod
     def on_context(bus: Any, message: Any) -> None:
@@ -88,6 +97,7 @@ class Stream:
         staged = self.bytes_staged()
         for gain in 2, 3:
             self.op.set_property('p0', gain)
+            self.set_bias(-gain)
             self.process()
         print(f'copied {self.bytes_staged() - staged} bytes')
 

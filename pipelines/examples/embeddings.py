@@ -10,17 +10,18 @@ def normalised(rows: Array) -> Array:
 
 def run(job: Job) -> None:
     queries, gallery = job.noise(200, 128), normalised(job.noise(1000, 128))
-    job.write('queries.f32', queries)
+    np.save('queries.npy', queries)
+    job.bytes_in += queries.nbytes
     np.save('gallery.npy', gallery)
-    for step, name in ('argtopk', 'best.i32'), ('topk', 'cosines.f32'):
+    for step, name in ('argtopk', 'best.npy'), ('topk', 'cosines.npy'):
         job.launch(f"""
-            filesrc location=queries.f32 blocksize=65536
+            filesrc location=queries.npy ! npyparse
             ! gpuvecop op=normalize,sgemv:@gallery.npy,{step}:5
-            ! queue ! filesink location={name}""")
+            ! npyenc ! filesink location={name}""")
 
     cosines = normalised(queries.astype(float)) @ gallery.T
     greatest = -np.sort(-cosines)[:, :5]
-    job.check(np.fromfile('cosines.f32', np.float32), greatest, 1e-6)
+    job.check(np.load('cosines.npy'), greatest, 1e-6)
     # Two that are almost as like may swap places, so their cosines count.
-    best = np.fromfile('best.i32', np.int32).reshape(-1, 5)
+    best = np.load('best.npy')
     job.check(np.take_along_axis(cosines, best, 1), greatest, 1e-6)

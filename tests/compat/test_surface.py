@@ -1,4 +1,4 @@
-"""Elements, pads, properties, caps, flags and JSON keys that a release had.
+"""Elements, pads, properties, signals, caps, flags and JSON keys of a release.
 
 At a release, save what `test_surface.py --record` prints as
 VERSION/surface.json. Later versions may add to it, and nothing else.
@@ -53,6 +53,8 @@ def describe_element(name):
                                      'presence': pad.presence.value_nick,
                                      'caps': pad.get_caps().to_string()}
                  for pad in element.get_pad_template_list()},
+        'signals': {name: True for name
+                    in GObject.signal_list_names(element.__gtype__)},
         'properties': {spec.name: describe_property(element, spec)
                        for spec in element.list_properties()
                        if spec.owner_type == element.__gtype__},
@@ -85,8 +87,8 @@ def describe_commands():
 
 
 def describe():
-    return {'gpuvecop': describe_element('gpuvecop'),
-            'gpuvecmix': describe_element('gpuvecmix'),
+    elements = 'gpuvecop', 'gpuvecmix', 'npyparse', 'npyenc'
+    return {**{name: describe_element(name) for name in elements},
             'gpuvec': describe_commands()}
 
 

@@ -70,7 +70,8 @@ class EmbeddingTests:
 
     def test_two_pipelines_on_one_device_without_copies(self):
         run = self.run_with(PROPERTIES)
-        stream = [f'sum {gain * sum(range(4096))}' for gain in (1, 2, 3)]
+        stream = [f'sum {gain * sum(range(4096)) + bias * 4096}'
+                  for gain, bias in ((1, 0), (2, -2), (3, -3))]
         self.assertEqual(
             (run.returncode, run.stdout.splitlines()),
             (0, ['opened a device', *(stream + ['copied 0 bytes']) * 2]),
