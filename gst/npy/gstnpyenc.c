@@ -20,8 +20,8 @@
 
 #define NOT_YET_KNOWN (-1)
 #define ADVICE \
-  "put `gpuvecop op=rgb` before the element for YUV, and else " \
-  "videoconvert or audioconvert"
+  "before the element, put `gpuvecop op=rgb` for YUV, `gpuvecop op=tensor` " \
+  "for flexible tensors, and else videoconvert or audioconvert"
 
 /* All is under the stream lock. */
 typedef struct {

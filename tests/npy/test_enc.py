@@ -132,6 +132,16 @@ class EncodeTest(PipelineTest):
                 'types=(string)"uint8,uint8",dimensions=(string)"2:1,3:1"')
         self.assert_fails(self.feed((caps, noise('u1', 5))), 'tensor_demux')
 
+    def test_flexible_tensors_need_a_chain(self):
+        caps = 'other/tensors,format=flexible,framerate=0/1'
+        tensor = noise('i4', 2, 3)
+        words = [0xfeedcced, 0xDE001000, 0, 3, 2, *[0] * 14, 1, 4, *[0] * 11]
+        piece = caps, np.append(np.uint32(words), tensor.view('u4'))
+        self.assert_fails(self.feed(piece), 'op=tensor')
+        self.assert_gives(
+            self.feed(piece, piece, through='! gpuvecop op=tensor'),
+            np.stack([tensor, tensor]))
+
     def test_new_caps_for_the_same_items(self):
         clip = noise('u1', 2, 3, 5, 4)
         self.assert_gives(
