@@ -84,7 +84,9 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
   GstGpuvecNpyCutter cutter;
 
-  if (size <= N_CHOICES)
+  /* To name another format takes longer than all the rest. */
+  if (size <= N_CHOICES ||
+      !gv_npy_header_measure (data, size, &(gsize){0}, NULL))
     return 0;
   size -= N_CHOICES;
   if (!gst_is_initialized ()) {

@@ -277,7 +277,8 @@ gv_npy_header_write (GvType type, guint rank, const gsize *shape, gint64 items)
   g_autofree gchar *descr = describe_type (type);
   g_autofree gchar *first = g_strdup_printf ("%" G_GINT64_FORMAT, items);
   const gchar *mark = items < 0 ? UNFINISHED : "";
-  GString *bytes = g_string_new_len (GV_NPY_MAGIC "\1\0\0\0", text_offset (1));
+  GString *bytes =
+      g_string_new_len (GV_NPY_MAGIC "\1\0\0\0", (gssize) text_offset (1));
 
   g_string_append_printf (bytes,
       "%s{'descr': '%s', 'fortran_order': False, 'shape': (%s%s", mark, descr,
