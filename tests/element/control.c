@@ -4,7 +4,7 @@
 #include <math.h>
 
 #define MONO TAPE_AUDIO (F32LE, 1)
-#define MS (TAPE_RATE / 1000)
+#define MS ((guint64) TAPE_RATE / 1000)
 
 static const gchar *const elements[] = {"gpuvecop", "gpuvecmix"};
 
@@ -35,7 +35,7 @@ GST_START_TEST (test_a_gain_has_the_bits_of_volume)
 
     expect_same_sound (tape, volume, 0, 0);
   }
-  for (gsize i = 5 * 1024; i < 6 * 1024; i++)
+  for (guint i = 5 * 1024; i < 6 * 1024; i++)
     silent += tape_at (volume, i) == 0;
   fail_unless_equals_int (silent, 10 * MS);
 }
@@ -78,7 +78,7 @@ GST_START_TEST (test_two_inputs_are_cross_faded)
   const gfloat *samples = g_bytes_get_data (bytes, &size);
   fail_unless_equals_uint64 (size, 4096 * sizeof *samples);
   for (guint i = 0; i < 4096; i++)
-    fail_unless (fabs (samples[i] - (2.0 * i / (100 * MS) - 1)) < 2e-5);
+    fail_unless (fabs (samples[i] - (20.0 * i / TAPE_RATE - 1)) < 2e-5);
   gv_test_stop (pipeline);
 }
 GST_END_TEST

@@ -282,7 +282,7 @@ GST_START_TEST (test_later_fades_compile_nothing)
 }
 GST_END_TEST
 
-/* A running average would show where its state was lost. */
+/* That comes a second after the fade. An average would show a lost state. */
 GST_START_TEST (test_state_outlasts_the_return_to_a_constant)
 {
   g_autoptr (Tape) tape =
@@ -291,8 +291,8 @@ GST_START_TEST (test_state_outlasts_the_return_to_a_constant)
 
   tape_play_to (tape, 100);
   tape_set (tape, "p0=0.25");
-  tape_play_to (tape, 2 * TAPE_RATE);
-  tape_play_to (plain, 2 * TAPE_RATE);
+  tape_play_to (tape, 100000);
+  tape_play_to (plain, 100000);
   expect_same_sound (tape, plain, 1000, 0);
 }
 GST_END_TEST

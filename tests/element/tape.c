@@ -26,6 +26,8 @@ void
 tape_free (Tape *tape)
 {
   expect_no_complaint (tape->harness->element);
+  /* Messages hold their source, which holds the bus. */
+  gst_element_set_bus (tape->harness->element, NULL);
   gst_harness_teardown (tape->harness);
   g_array_unref (tape->result);
   g_free (tape);
