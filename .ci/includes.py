@@ -17,6 +17,7 @@ LAYERS = [
     ['element'],
     ['stream'],
     ['caps'],
+    ['tensors'],
     ['engine/runtime'],
     ['engine/generator'],
     ['engine/planner', 'engine/forecast'],

@@ -99,7 +99,7 @@ gst_gpuvec_caps_to_layout (
   return gv_fail (error, GV_ERROR_STREAM,
       "the caps %s are incomplete or not supported; give vectors with a type "
       "and length, audio with a rate and channels, video with a format and "
-      "size, or a tensor with its type and dimensions",
+      "size, or one static tensor with its type and dimensions",
       text);
 }
 

@@ -115,3 +115,29 @@ gst_gpuvec_caps_publish (const GstCaps *caps)
   gst_caps_append (tensors, rest);
   return gst_gpuvec_caps_republish (tensors);
 }
+
+GstCaps *
+gst_gpuvec_caps_align (GstCaps **published, GstCaps *given)
+{
+  GstCaps *filter = given ? gst_caps_ref (given) : NULL;
+
+  for (guint i = 0; filter && i < gst_caps_get_size (filter); i++) {
+    const GstStructure *asked = gst_caps_get_structure (filter, i);
+
+    if (!gst_structure_has_name (asked, GST_GPUVEC_TENSORS))
+      continue;
+    if (gst_structure_has_field_typed (asked, "num_tensors", G_TYPE_UINT)) {
+      *published = gst_caps_make_writable (*published);
+      for (guint k = 0; k < gst_caps_get_size (*published); k++)
+        gst_structure_remove_field (
+            gst_caps_get_structure (*published, k), "num_tensors");
+    }
+    if (gst_structure_has_field (asked, "dimensions") &&
+        !gst_structure_has_field (asked, "format")) {
+      filter = gst_caps_make_writable (filter);
+      gst_structure_set (gst_caps_get_structure (filter, i), "format",
+          G_TYPE_STRING, "static", NULL);
+    }
+  }
+  return filter;
+}

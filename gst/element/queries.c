@@ -19,7 +19,8 @@ static void
 answer_with_input (GstQuery *query, GstCaps *caps, GstCaps *filter)
 {
   g_autoptr (GstCaps) published = gst_gpuvec_caps_publish (caps);
-  g_autoptr (GstCaps) result = narrow_input (published, filter);
+  g_autoptr (GstCaps) asked = gst_gpuvec_caps_align (&published, filter);
+  g_autoptr (GstCaps) result = narrow_input (published, asked);
 
   gst_query_set_caps_result (query, result);
 }
@@ -132,12 +133,13 @@ gst_gpuvec_query_input_caps (
   g_autoptr (GstCaps) accepted = ask_downstream (parts, filter);
   g_autoptr (GstCaps) suitable =
       gst_gpuvec_setup_route_caps (parts->setup, GST_PAD_SRC, accepted);
-  g_autoptr (GstCaps) possible = narrow_input (suitable, filter);
+  g_autoptr (GstCaps) asked = gst_gpuvec_caps_align (&suitable, filter);
+  g_autoptr (GstCaps) possible = narrow_input (suitable, asked);
   g_autoptr (GstCaps) result =
       favour_awaited (parts->changes, filter, possible);
 
   if (filter)
-    gst_gpuvec_explain_offer (parts, sinkpad, filter, suitable, accepted);
+    gst_gpuvec_explain_offer (parts, sinkpad, asked, suitable, accepted);
   else
     gst_gpuvec_explain_dead_end (parts, sinkpad, suitable, accepted);
   gst_query_set_caps_result (query, result);

@@ -26,7 +26,8 @@ def run(job: Job) -> None:
         expected += flexible(boxes) + flexible(np.int32(logits.argmax(1)))
 
     job.launch("""
-        multifilesrc location=frame%d.bin ! other/tensors,format=flexible
+        multifilesrc location=frame%d.bin
+        ! other/tensors,format=flexible,framerate=0/1
         ! gpuvecop op=argmax apply=1 ! filesink location=classes.bin""")
     job.check(np.fromfile('classes.bin', np.uint8),
               np.frombuffer(expected, np.uint8))

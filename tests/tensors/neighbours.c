@@ -20,6 +20,9 @@ assert_pad_caps (GstElement *pipeline, const gchar *name, const gchar *text)
       gst_caps_to_string (caps));
 }
 
+#define RAW \
+  "fakesrc num-buffers=1 sizetype=fixed sizemax=2 filltype=zero ! " \
+  "other/tensors,framerate=0/1,"
 #define TYPED(type) "other/tensors,format=static,types=" #type
 #define SIZED(type, dimensions) TYPED (type) ",dimensions=(string)" dimensions
 
@@ -58,6 +61,12 @@ static const struct {
         "unit", FILTER (float32, "3:160"), TYPED (int16)},
     {PICTURES "converter", "inc", "application/octet-stream", TYPED (uint8),
         "application/octet-stream,framerate=30/1"},
+    /* A capsfilter needs an answer that fixes what it leaves out. */
+    {RAW "types=int8,dimensions=(string)2", "inc", "identity", TYPED (int8)},
+    {RAW "types=int8.int8,dimensions=(string)1.1", "inc", "identity",
+        TYPED (int8.int8)},
+    {RAW "types=int8,dimensions=(string)2:1,num_tensors=(uint)1", "inc",
+        FILTER (int8, "2"), TYPED (int8)},
     {PICTURES "identity", "inc", "converter", "video/x-raw", "video/x-raw"},
 };
 
