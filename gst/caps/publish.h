@@ -9,10 +9,10 @@
 /* At least all that @caps allow, with tensors first. */
 GstCaps *gst_gpuvec_caps_publish (const GstCaps *caps);
 
-/* Gives @filter, which may be NULL, and replaces *@published, so that they meet
- * where the asker means the same: tensors that are listed without a format are
- * static, and their count may be unsigned. */
-GstCaps *gst_gpuvec_caps_align (GstCaps **published, GstCaps *filter);
+/* Gives the @given filter, which may be NULL, and replaces *@published, so that
+ * they meet where the asker means the same: tensors that are listed without a
+ * format are static, and their count may be unsigned. */
+GstCaps *gst_gpuvec_caps_align (GstCaps **published, GstCaps *given);
 
 /* Takes published @caps that a filter has narrowed, and spells them so again.
  */

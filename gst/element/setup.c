@@ -312,12 +312,8 @@ plan_output (const GstGpuvecSetup *self, GstCaps *caps)
 {
   GstCaps *offer = NULL;
 
-  /* Those in force list what the latest headers said. */
   if (self->plan && self->inputs.caps[0] &&
-      (gst_gpuvec_caps_form (caps) == GST_GPUVEC_FORM_FLEXIBLE
-              ? gst_caps_is_subset (self->inputs.caps[0], caps) &&
-                  gst_caps_is_fixed (caps)
-              : gst_caps_is_equal (caps, self->inputs.caps[0])))
+      gst_caps_is_equal (caps, self->inputs.caps[0]))
     return gst_caps_ref (self->offer);
   /* The size of a batch is open while pads may still come. */
   if (!gst_caps_is_fixed (caps) || gst_gpuvec_caps_are_untyped (caps) ||

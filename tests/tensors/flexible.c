@@ -197,9 +197,9 @@ GST_START_TEST (test_headers_that_vary)
   GstHarness *harness = gv_test_harness (FLEXIBLE, "gpuvecop op=inc");
   GstBuffer *buffer = bundle_of ("1:1:1:1:1:1:1:1:1:1:1:1:1:1:1:2 u8 1 2");
 
-  set_word (buffer, 4 * WORD_VERSION, 0xde001001);
-  set_word (buffer, 4 * WORD_FORMAT, 0);
-  set_word (buffer, 4 * WORD_MEDIA, 0);
+  set_word (buffer, sizeof (guint32) * WORD_VERSION, 0xde001001);
+  set_word (buffer, sizeof (guint32) * WORD_FORMAT, 0);
+  set_word (buffer, sizeof (guint32) * WORD_MEDIA, 0);
   push_buffer (harness, buffer);
   expect_bundle (harness, "1:1:1:1:1:1:1:1:1:1:1:1:1:1:1:2 u8 2 3");
   gst_harness_teardown (harness);

@@ -10,8 +10,9 @@ import rig
 
 MANUAL = (pathlib.Path(__file__).resolve().parents[3]
           / 'docs' / 'tensors.md').read_text()
-ROWS = re.findall(r'^\| `(\w+)`( †)? \| `(\S+)` \| (\w+) \| `op=(\S+)(.*)` \|$',
-                  MANUAL, re.M)
+ROWS = re.findall(
+    r'^\| `(\w+)`( †)? \| `(\S+)` \| (\w+) \| `op=(\S+)(.*)` \|$',
+    MANUAL, re.M)
 SHAPE = 6, 8, 3
 
 
