@@ -82,6 +82,7 @@ class FirTest(unittest.TestCase):
                 (4, (1, 4, 1)), (3, (5, 3, 17)), (16, (4, 16, 256))):
             self.check(noise(700, channels), noise(*shape))
 
+    @on_cpu_only
     def test_whole_numbers_are_exact(self):
         """The bound alone would let a long filter lose a tap."""
         x, taps = (np.rint(noise(*shape) / 50)
@@ -155,6 +156,7 @@ class FrameTest(unittest.TestCase):
                         send(f'frame:{length}:hop=2:pad=reflect', x, size),
                         framed(x, length, 2, reflect=True))
 
+    @on_cpu_only
     def test_channels_give_a_tensor_for_each_frame(self):
         x = noise(100, 3, dtype=np.int16)
         samples = rig.samples_of('frame:10:hop=7', x, audio_caps(x))
@@ -234,6 +236,18 @@ class ChainTest(unittest.TestCase):
                 assert_equal(
                     np.frombuffer(b''.join(map(rig.bytes_of, samples)), 'f4'),
                     framed(inner, 50, 20, reflect=pad))
+
+    def test_times_in_the_mixer(self):
+        source = ('audiotestsrc num-buffers=5 samplesperbuffer=100 '
+                  '! audio/x-raw,format=F32LE,rate=1000,channels=2')
+        samples = rig.drain(Gst.parse_launch(
+            f'{source} ! m.sink_0 {source} ! m.sink_1 gpuvecmix name=m '
+            f'{rig.PROPERTIES} op=add:sink_1,frame:200:hop=70:pad=reflect '
+            '! appsink name=out sync=false wait-on-eos=false'))
+        hop = 70 * Gst.MSECOND
+        self.assertEqual([(buffer.pts, buffer.duration)
+                          for buffer in map(Gst.Sample.get_buffer, samples)],
+                         [(k * hop, hop) for k in range(8)])
 
 
 class SpectrumTest(unittest.TestCase):

@@ -21,7 +21,7 @@ if '-DGV_HAVE_OPENCL' in engine_args
   tool_beds += 'pocl'
   benchmark_jobs += ['device/addinc-1GiB', 'device/gamma-1920x1080',
     'bus/*-4MiB', 'bus/*-4KiB', 'sgemv/sgemv-1024x1024x1', 'sweep/addinc-4KiB',
-    'video/nv12-1920x1080', 'reduce/autorange-*']
+    'video/nv12-1920x1080', 'reduce/autorange-*', 'audio']
 endif
 bed_tests += {
   'name': 'tool-benchmark',
