@@ -35,7 +35,7 @@ GST_START_TEST (test_other_stages_need_a_compiler)
   static const Refusal refusals[] = {
       {VECTORS (f32, 2), "op=inc,kernel:@my.spv:number", {"intel-ocloc"}},
       {VIDEO (BGR, 2, 2), "op=kernel:@my.spv:number",
-          {"is not in SPIR-V", "intel-ocloc"}},
+          {"needs a built-in kernel", "intel-ocloc"}},
   };
 
   save_module (module_words ("kernels"));

@@ -63,3 +63,11 @@ foreach name, its_beds : {'reading': ['cpu'], 'devices': choosers}
     'beds': its_beds,
   }
 endforeach
+bed_tests += {
+  'name': 'spirv-tool',
+  'program': test_python.full_path(),
+  'args': ['-B', files('test_tool.py')],
+  'env': spirv_folder + {'GPUVEC_TEST_COMMAND': gpuvec.full_path()},
+  'depends': [modules, gpuvec],
+  'beds': has_opencl ? ['standin-no-ocloc'] : [],
+}

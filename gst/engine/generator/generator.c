@@ -47,7 +47,7 @@ gv_generate_routine (const GvPlan *plan, const GvStage *stage,
     g_autofree gchar *label = gv_stage_label (plan, stage);
 
     gv_fail (error, GV_ERROR_NO_DEVICE,
-        "the stage `%s` is not in SPIR-V, and %s has %s", label, info->name,
+        "`%s` needs a built-in kernel beside the SPIR-V, and %s has %s", label, info->name,
         info->problem);
     return NULL;
   }

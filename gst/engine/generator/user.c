@@ -32,7 +32,7 @@ check_group (const GvRoutine *routine, const GvCommand *launch, GError **error)
         kernel->name, what, group, most, routine->info.name);
   return gv_fail (error, GV_ERROR_STREAM,
       "kernel %s: %s%s does not divide the grid of %s; %s", kernel->name, what,
-      group, launch->global[0] ? grid : "one side",
+      group, launch->global[0] ? grid : "one dimension",
       kernel->requires_local ? "give a grid= that it divides"
           : kernel->grid[0]
           ? "choose a divisor of each side, or leave local out"
