@@ -90,6 +90,19 @@ def write_text(name: str, text: str) -> None:
     pathlib.Path(name).write_text(text)
 
 
+def compile_spirv(name: str, source: str, options: str = '') -> None:
+    """Writes NAME.cl and NAME.spv."""
+    write_text(f'{name}.cl', source)
+    command = ['ocloc', 'compile', '-file', f'{name}.cl', '-spv_only',
+               '-options', options, '-output', name, '-output_no_suffix']
+    try:
+        subprocess.run(command, check=True, capture_output=True, text=True)
+    except FileNotFoundError as error:
+        raise JobError("it needs Intel's compiler, ocloc") from error
+    except subprocess.CalledProcessError as error:
+        raise JobError(f'ocloc failed: {error.stdout}') from error
+
+
 def read_wav(name: str, dtype: DTypeLike = np.int16) -> Array:
     """Python's own reader knows no header for more than two channels."""
     data = pathlib.Path(name).read_bytes().partition(b'data')[2]

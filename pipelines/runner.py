@@ -21,6 +21,7 @@ ROW = '{:<17}{:>10}{:>9}{:>8}  {}'
 class Device(NamedTuple):
     name: str
     properties: str
+    loads_spirv: bool = True
 
 
 def find_devices() -> list[Device]:
@@ -36,13 +37,16 @@ def find_devices() -> list[Device]:
             print(f"{name}: {device['problem']}")
         else:
             devices.append(Device(
-                name, f"backend={device['backend']} device={device['index']}"))
+                name, f"backend={device['backend']} device={device['index']}",
+                bool(device['spirv_version'])))
     return devices
 
 
-def can_run(example: str, properties: str) -> bool:
+def can_run(example: str, device: Device) -> bool:
     """The CPU back end runs no user kernels."""
-    return not ('kernel' in example and 'backend=cpu' in properties)
+    if 'backend=cpu' in device.properties:
+        return 'kernel' not in example and 'spirv' not in example
+    return device.loads_spirv or 'spirv' not in example
 
 
 def run_example(example: str, properties: str, verbose: bool = False,
@@ -103,11 +107,12 @@ def main() -> int:
     print(ROW.format('job', 'ok', 'wrong', 'MB/s', 'device'))
     results = [report(example, device, options)
                for device in devices for example in options.examples
-               if can_run(example, device.properties)]
+               if can_run(example, device)]
     print('\nMB/s is input over the whole of gst-launch, start-up and files '
           'included.\n`gpuvec bench` measures the devices themselves.')
     if not results:
-        print('Nothing ran: user kernels need OpenCL or Level Zero.')
+        print('Nothing ran: user kernels need OpenCL or Level Zero, and '
+              'SPIR-V a device that loads it.')
     return 0 if results and all(results) else 1
 
 

@@ -14,3 +14,11 @@ bed_tests += {
   'env': user_env + {'GPUVEC_TEST_EMBED': embed_example.full_path()},
   'depends': [user_depends, embed_example],
 }
+
+if 'pocl' in example_beds and 'standin' in example_beds
+  bed_tests += bed_tests[-1] + {
+    'name': 'spirv-examples',
+    'args': ['-B', files('test_examples.py'), '-k', 'spirv'],
+    'beds': ['intel-cpu-shared'],
+  }
+endif

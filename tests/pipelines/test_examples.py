@@ -42,8 +42,10 @@ def example_test(name):
     return test
 
 
+# Of the beds, only PoCL's has no other properties, and loads no SPIR-V.
+BED = runner.Device('the bed', PROPERTIES, PROPERTIES != 'backend=opencl')
 for example in runner.EXAMPLES:
-    if runner.can_run(example, PROPERTIES):
+    if runner.can_run(example, BED):
         setattr(ExampleTest, f'test_{example}', example_test(example))
 
 
