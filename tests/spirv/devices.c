@@ -34,6 +34,8 @@ GST_START_TEST (test_other_stages_need_a_compiler)
 {
   static const Refusal refusals[] = {
       {VECTORS (f32, 2), "op=inc,kernel:@my.spv:number", {"intel-ocloc"}},
+      {VECTORS (f32, 16), "op=kernel:@my.spv:turn:1:prev:grid=4x4",
+          {"no device", "intel-ocloc"}},
       {VIDEO (BGR, 2, 2), "op=kernel:@my.spv:number",
           {"needs a built-in kernel", "intel-ocloc"}},
   };

@@ -24,15 +24,15 @@ class ToolTest(unittest.TestCase):
                          '.*OpenCL C, no SPIR-V')
 
     def test_explain(self):
-        run = gpuvec('explain', 'kernel:@kernels.spv:turn:1:prev:grid=8x4',
-                     CAPS)
+        run = gpuvec('explain', 'kernel:@kernels.spv:turn:1:sink_1:grid=8x4',
+                     CAPS, CAPS)
         self.assertRegex(run.stdout, '(?s)a grid of 8x4, in groups of 4x4'
                                      '.*turn is loaded from SPIR-V 1')
 
     def test_explain_refuses(self):
         for step, more, cause in [
                 ('number:2', [], 'wrong parameters'),
-                ('turn:1:prev', [], 'required local=4x4 does not divide'),
+                ('turn:1:sink_1', [CAPS], 'local=4x4 does not divide'),
                 ('number', ['--device=1'], 'cannot load SPIR-V')]:
             run = gpuvec('explain', f'kernel:@kernels.spv:{step}', CAPS, *more)
             self.assertEqual(run.returncode, 1, run.stdout)

@@ -225,6 +225,11 @@ gv_chain_is_only_spirv (const GvChain *chain)
 
     if (step->info->write && !gv_step_operand (step, 0)->spirv)
       return FALSE;
+    for (guint k = 0; k < step->operands->len; k++) {
+      if (((const GvOperand *) step->operands->pdata[k])->kind ==
+          GV_OPERAND_PREV)
+        return FALSE;
+    }
   }
   return gv_chain_has (chain, 0, GV_STEP_NEEDS_KERNELS);
 }
