@@ -2,7 +2,7 @@
 #include "../element/support.h"
 
 #define SIDE 4
-#define TILE (SIDE * SIDE)
+#define TILE ((gsize) SIDE * SIDE)
 
 /* In @steps, KERNEL stands for the step with its file. */
 static gchar *
@@ -55,9 +55,9 @@ GST_START_TEST (test_operands_of_each_item)
 {
   gfloat values[5 * TILE], expected[5 * TILE];
 
-  for (guint i = 0; i < G_N_ELEMENTS (values); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
     values[i] = (gfloat) i;
-  for (guint i = 0; i < G_N_ELEMENTS (values); i++) {
+  for (gsize i = 0; i < G_N_ELEMENTS (values); i++) {
     expected[i] =
         2 * values[i / TILE * TILE + i % SIDE * SIDE + i % TILE / SIDE] +
         values[__i__ && i >= TILE ? i - TILE : i % TILE];

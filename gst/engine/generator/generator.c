@@ -47,8 +47,8 @@ gv_generate_routine (const GvPlan *plan, const GvStage *stage,
     g_autofree gchar *label = gv_stage_label (plan, stage);
 
     gv_fail (error, GV_ERROR_NO_DEVICE,
-        "`%s` needs a built-in kernel beside the SPIR-V, and %s has %s", label, info->name,
-        info->problem);
+        "`%s` needs a built-in kernel beside the SPIR-V, and %s has %s", label,
+        info->name, info->problem);
     return NULL;
   }
   return writers[routine->members[0]->kind](routine, error)

@@ -12,8 +12,8 @@ check_group (const GvRoutine *routine, const GvCommand *launch, GError **error)
 {
   const GvUserKernel *kernel = routine->stage->kernel;
   const gsize most = routine->info.limits.max_group_size;
-  const gsize *local = launch->local;
-  const gboolean fits = local[0] <= most / local[1] / local[2];
+  const gsize *local = kernel->local;
+  const gboolean fits = (guint64) local[0] * local[1] <= most / local[2];
   gboolean divides = TRUE;
 
   for (guint i = 0; i < G_N_ELEMENTS (launch->local); i++)
