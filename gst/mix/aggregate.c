@@ -1,9 +1,9 @@
 #include "mix/aggregate.h"
 
 #include "caps/caps.h"
-#include "element/refusal.h"
 #include "mix/configure.h"
 #include "mix/last.h"
+#include "mix/push.h"
 #include "mix/scales.h"
 #include "stream/bytes.h"
 
@@ -89,48 +89,6 @@ forward_gap (GstGpuvecMix *self, GstGpuvecMixPad *first, GstBuffer *gap)
     push_in_segment (self, first,
         gst_event_new_gap (GST_BUFFER_PTS (gap), GST_BUFFER_DURATION (gap)));
   return flow;
-}
-
-/* Takes @output, which may be NULL. */
-static GstFlowReturn
-finish_output (GstGpuvecMix *self, GstGpuvecMixPad *first, GstBuffer *output)
-{
-  GstFlowReturn flow = gst_gpuvec_parts_post_result (
-      &self->parts, &first->parent.segment, first->framer.rate, &output);
-
-  if (!output)
-    return flow;
-  if (first->parent.segment.format == GST_FORMAT_BYTES)
-    gst_gpuvec_count_bytes (output, &self->output_position);
-  flow = gst_aggregator_finish_buffer (&self->parent, output);
-  if (G_UNLIKELY (flow == GST_FLOW_NOT_NEGOTIATED))
-    gst_gpuvec_explain_output (&self->parts);
-  return flow;
-}
-
-static GstFlowReturn
-push_backlog (GstGpuvecMix *self, GstGpuvecMixPad *first)
-{
-  GstFlowReturn flow = GST_FLOW_OK;
-
-  while (flow == GST_FLOW_OK &&
-      gst_gpuvec_runner_has_backlog (self->parts.runner)) {
-    GstGpuvecSlice slices[GV_MAX_INPUTS] = {{NULL}};
-    GstBuffer *output;
-
-    flow = gst_gpuvec_parts_make_output (
-        &self->parts, &first->framer, slices, 0, &output);
-    if (flow == GST_FLOW_OK)
-      flow = finish_output (self, first, output);
-  }
-  return flow;
-}
-
-GstFlowReturn
-gst_gpuvec_mix_finish_frames (GstGpuvecMix *self, GstGpuvecMixPad *first)
-{
-  gst_gpuvec_runner_end (self->parts.runner);
-  return push_backlog (self, first);
 }
 
 static GstFlowReturn
@@ -334,9 +292,9 @@ push_output (GstGpuvecMix *self, const GstGpuvecMixPads *pads, gboolean timeout)
   if (flow == GST_FLOW_OK)
     flow = make_output (self, pads, pairings, items, &output);
   if (flow == GST_FLOW_OK)
-    flow = finish_output (self, pads->pad[0], output);
+    flow = gst_gpuvec_mix_push (self, pads->pad[0], output);
   if (flow == GST_FLOW_OK)
-    flow = push_backlog (self, pads->pad[0]);
+    flow = gst_gpuvec_mix_push_backlog (self, pads->pad[0]);
   if (flow == GST_FLOW_OK)
     linger (self, pads);
   return flow;

@@ -5,7 +5,3 @@
 
 GstFlowReturn gst_gpuvec_mix_aggregate (GstAggregator *base, gboolean timeout);
 GstClockTime gst_gpuvec_mix_next_time (GstAggregator *base);
-
-/* Pushes the frames that waited to know where the items of @first end. */
-GstFlowReturn gst_gpuvec_mix_finish_frames (
-    GstGpuvecMix *self, GstGpuvecMixPad *first);

@@ -1,7 +1,7 @@
 #include "mix/configure.h"
 
 #include "caps/caps.h"
-#include "mix/aggregate.h"
+#include "mix/push.h"
 #include "mix/scales.h"
 #include "stream/debug.h"
 

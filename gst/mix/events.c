@@ -1,11 +1,11 @@
 #include "mix/events.h"
 
 #include "element/refusal.h"
-#include "mix/aggregate.h"
 #include "mix/arrival.h"
 #include "mix/configure.h"
 #include "mix/last.h"
 #include "mix/passes.h"
+#include "mix/push.h"
 #include "mix/seeks.h"
 #include "mix/wiring.h"
 

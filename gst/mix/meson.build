@@ -11,6 +11,7 @@ mix_sources = files(
   'pairing.c',
   'passes.c',
   'preferences.c',
+  'push.c',
   'queries.c',
   'scales.c',
   'seeks.c',

@@ -233,6 +233,9 @@ slide (const Turn *turn, gsize items, GError **error)
     return FALSE;
   turn->history->views[state->present] = gv_queue_view (
       &turn->memory->queues[0], addition.before + addition.added);
+  /* Else how much a longer delay finds would depend on this job's size. */
+  turn->memory->queues[0].filled =
+      MIN (turn->memory->queues[0].filled, addition.kept);
   return TRUE;
 }
 

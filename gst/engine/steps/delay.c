@@ -13,6 +13,8 @@ shape_delay (const GvStep *step, GvForecast *forecast, GError **error)
 {
   if (step->operands->len > 1)
     gv_forecast_imply_length (forecast, step->operands->len);
+  /* An item of the wrong type would have the wrong size. */
+  forecast->suits_integers = FALSE;
   return TRUE;
 }
 

@@ -1,4 +1,5 @@
 /* fir: filters along time. */
+#include "engine/steps/function.h"
 #include "engine/steps/operands.h"
 #include "engine/steps/state.h"
 
@@ -147,6 +148,9 @@ write_fir (const GvStep *step, GvBuilder *builder)
   const Bank bank = bank_of (step);
 
   check_bank (builder, &bank, file->path);
+  gv_terms_domain (builder,
+      &(GvTerm){{.type = gv_build_slot_type (builder, builder->value)}}, 1,
+      FALSE);
   if (builder->error)
     return;
 
