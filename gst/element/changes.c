@@ -281,6 +281,11 @@ GstGpuvecChanged
 gst_gpuvec_changes_update (
     GstGpuvecChanges *self, const GstSegment *segment, GstClockTime pts)
 {
+  if (G_LIKELY (!self->post_messages && !self->awaited.caps &&
+          gst_gpuvec_properties_are_at_rest (self->properties) &&
+          gst_gpuvec_follower_is_at_rest (self->follower)))
+    return GST_GPUVEC_CHANGED_NOTHING;
+
   GstGpuvecChanged changed = GST_GPUVEC_CHANGED_NOTHING;
   GstGpuvecControls controls;
   const guint serial =

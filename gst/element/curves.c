@@ -1,7 +1,6 @@
 #include "element/curves.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "element/driver.h"
 
@@ -155,11 +154,6 @@ gst_gpuvec_curves_update (GstGpuvecCurves *self, const GstSegment *segment,
     self->origin = GST_CLOCK_TIME_NONE;
   self->rate = rate;
   self->ramp = controls->ramp;
-  if (G_LIKELY (!self->moving && !controls->is_synced &&
-          memcmp ((const guint8 *) self->properties,
-              (const guint8 *) controls->params, sizeof self->properties) == 0))
-    return FALSE;
-
   drop_drivers (self);
   if (controls->is_synced)
     set_clock (self, segment, pts);

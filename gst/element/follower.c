@@ -163,6 +163,13 @@ has_nothing_to_do (const GstGpuvecFollower *self)
   return self->is_still && gst_gpuvec_setup_plan (self->setup) == self->plan;
 }
 
+gboolean
+gst_gpuvec_follower_is_at_rest (const GstGpuvecFollower *self)
+{
+  return has_nothing_to_do (self) &&
+      self->flushes == gst_gpuvec_runner_count_flushes (self->runner);
+}
+
 gsize
 gst_gpuvec_follower_max_items (GstGpuvecFollower *self)
 {

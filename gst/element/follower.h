@@ -17,6 +17,8 @@ void gst_gpuvec_follower_stop (GstGpuvecFollower *self);
 
 /* The rest need a plan. */
 
+/* Whether it needs no update unless a property has changed or is bound. */
+gboolean gst_gpuvec_follower_is_at_rest (const GstGpuvecFollower *self);
 /* Once for each input buffer, with the @controls that were sampled at @pts. */
 void gst_gpuvec_follower_update (GstGpuvecFollower *self,
     const GstSegment *segment, GstClockTime pts,

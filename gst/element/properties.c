@@ -13,6 +13,7 @@ struct GstGpuvecProperties {
   guint serial;
   gboolean device_changed;
   gboolean streaming;
+  gint is_touched; /* since the last buffer; also read without the lock */
 };
 
 GstGpuvecProperties *
@@ -45,6 +46,7 @@ gst_gpuvec_properties_set (
   gst_gpuvec_settings_set (&self->settings, id, value);
   if (id < GST_GPUVEC_PROP_P0 || (is_fixed && !too_late))
     self->serial++;
+  g_atomic_int_set (&self->is_touched, TRUE);
   self->device_changed |= id >= GST_GPUVEC_PROP_BACKEND;
   GST_OBJECT_UNLOCK (self->element);
 
@@ -95,6 +97,7 @@ gst_gpuvec_properties_set_array (
       self->settings.arrays ? g_hash_table_ref (self->settings.arrays) : NULL;
   gst_gpuvec_settings_set_array (&self->settings, name, bytes);
   self->serial++;
+  g_atomic_int_set (&self->is_touched, TRUE);
   GST_OBJECT_UNLOCK (self->element);
 }
 
@@ -146,6 +149,14 @@ gst_gpuvec_properties_copy (
   return serial;
 }
 
+gboolean
+gst_gpuvec_properties_are_at_rest (GstGpuvecProperties *self)
+{
+  return !g_atomic_int_get (&self->is_touched) &&
+      !g_atomic_pointer_get (
+          &GST_OBJECT_CAST (self->element)->control_bindings);
+}
+
 guint
 gst_gpuvec_properties_sample (GstGpuvecProperties *self,
     const GstSegment *segment, GstClockTime pts, GstGpuvecControls *controls)
@@ -154,6 +165,8 @@ gst_gpuvec_properties_sample (GstGpuvecProperties *self,
 
   GST_OBJECT_LOCK (object);
   *controls = self->settings.controls;
+  if (segment)
+    g_atomic_int_set (&self->is_touched, FALSE);
   if (object->control_bindings && segment &&
       segment->format == GST_FORMAT_TIME) {
     const GstClockTime time =

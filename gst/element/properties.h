@@ -32,6 +32,10 @@ gboolean gst_gpuvec_properties_is_streaming (GstGpuvecProperties *self);
 /* Whether one that chooses the device was set since the last call. */
 gboolean gst_gpuvec_properties_take_device_change (GstGpuvecProperties *self);
 
+/* Whether none is bound, or was set since they were sampled with a segment. It
+ * takes no lock. */
+gboolean gst_gpuvec_properties_are_at_rest (GstGpuvecProperties *self);
+
 /* These three give the serial number. */
 guint gst_gpuvec_properties_serial (GstGpuvecProperties *self);
 /* The caller clears @settings. */

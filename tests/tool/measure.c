@@ -56,7 +56,7 @@ store (const GvWorkload *workload, gpointer output, gsize index, gdouble value)
   else if (workload->output_type == GV_TYPE_U8)
     ((guint8 *) output)[index] = (guint8) rint (value);
   else
-    ((guint16 *) output)[index] = (guint16) (gint32) value;
+    ((guint16 *) output)[index] = (guint16) (gint32) rint (value);
 }
 
 static void
