@@ -164,7 +164,7 @@ ref_transform (RefValues *values, const RefStep *step, const RefStream *next)
     spectrum.cosines[i] = cos (2 * G_PI * (gdouble) i / (gdouble) length);
     spectrum.sines[i] = sin (2 * G_PI * (gdouble) i / (gdouble) length);
   }
-  for (gsize row = 0; row < ref_values_count (values) / length; row++) {
+  for (gsize row = 0; row * length < ref_values_count (values); row++) {
     gboolean known = find_spectrum (&spectrum, values->ranges + row * length);
 
     for (gsize i = 0; i < width; i++)

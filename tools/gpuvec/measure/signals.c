@@ -111,7 +111,7 @@ gv_expect_logmel (const GvWorkload *self, gsize index, gdouble *tolerance)
     energy += frame[i] * frame[i];
   }
 
-  const gdouble error = RFFT_ERROR * sqrt (GV_MEL_BINS * energy);
+  const gdouble error = RFFT_ERROR * sqrt ((GV_MEL_FRAME / 2.0 + 1) * energy);
 
   for (guint bin = 0; bin < GV_MEL_BINS; bin++) {
     if (weights[bin] == 0)
