@@ -336,6 +336,7 @@ GST_END_TEST
 /* Samples 1 to 3 meet the first chain, and 4 to 6 the second. */
 static const gchar *const changes[][3] = {
     {"mul:1.0,delay:2", "mul:10.0,delay:2", "f32 0 0 1 2 3 40"},
+    {"delay:2", "delay:1", "f32 0 0 1 3 4 5"},
     {"fir:@h.npy", "fir:@g.npy", "f32 1 12 23 304 405 506"},
     {"frame:2,mul:1.0", "frame:2,mul:10.0", "f32 1 2 30 40 50 60"},
     {"mul:1.0,frame:2", "mul:10.0,frame:2", "f32 1 2 3 40 50 60"},

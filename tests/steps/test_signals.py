@@ -312,6 +312,14 @@ class RefusalTest(unittest.TestCase):
                           ('delay:1:2', r'\b3\b')):
             self.check(op, noise(4, 3), rf'step 1 .*\): .*({words})')
 
+    def test_a_filter_would_lose_digits_of_wide_integers(self):
+        self.check('fir:@h.npy', noise(4, 3, dtype=np.int32),
+                   'step 1 .*cast:f32', h=noise(2))
+
+    def test_a_delay_does_not_guess_the_size_of_an_item(self):
+        with self.assertRaisesRegex(rig.Refused, '`type` property'):
+            send('delay:1', noise(4, 1), 4, 'application/octet-stream')
+
     def test_frames_of_tensors(self):
         self.check('frame:2', noise(1, 2, 3), 'step 1 .*audio or vectors')
 

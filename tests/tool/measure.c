@@ -69,11 +69,10 @@ test_check_finds_one_wrong_value (gconstpointer data)
   gsize count = workload->output_count;
   g_autofree gpointer output = g_malloc (size);
   g_autofree gdouble *right = g_new (gdouble, count);
+  g_autofree gdouble *tolerances = g_new0 (gdouble, count);
 
   for (gsize i = 0; i < count; i++) {
-    gdouble tolerance = 0;
-
-    right[i] = workload->expect (workload, i, &tolerance);
+    right[i] = workload->expect (workload, i, &tolerances[i]);
     store (workload, output, i, right[i]);
   }
   g_assert_cmpuint (
@@ -82,7 +81,9 @@ test_check_finds_one_wrong_value (gconstpointer data)
       gv_workload_check (workload, output, size - 1, 0, NULL), ==, 0);
 
   for (gsize i = 0; i < count; i++) {
-    store (workload, output, i, right[i] > 2 ? right[i] - 2 : right[i] + 2);
+    const gdouble miss = 2 + floor (tolerances[i]);
+
+    store (workload, output, i, right[i] + (right[i] > miss ? -miss : miss));
     g_assert_cmpuint (
         gv_workload_check (workload, output, size, 0, NULL), ==, 0);
     if (workload->output_type == GV_TYPE_F32) {
