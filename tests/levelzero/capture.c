@@ -53,6 +53,12 @@ static const struct {
         "product_reduce product_tiles"},
     {BYTES (409600) "gpuvecop length=1024 op=sgemv:@1048576.f32:beta=2:y=p0",
         "product_reduce product_tiles product_finish"},
+    {AUDIO (S16LE, 1) "gpuvecop op=unit,frame:400:hop=160:window=hann,"
+                      "rfft:out=power",
+        "map fourier"},
+    /* Too long for local memory. */
+    {BYTES (96000) "gpuvecop type=i16 length=48000 op=rfft:out=magnitude",
+        "fourier"},
     {BYTES (4000) "gpuvecop type=f32 op=kernel:@user.cl:scale:p0", "scale"},
     {BYTES (4000) "mix.sink_0 " BYTES (
          4000) "mix.sink_1 gpuvecmix name=mix op=addinc",
