@@ -139,7 +139,7 @@ def seeds():
         'npy': arrays,
         'tensors': bundles(),
         # See npystream.c for the bytes after the file.
-        'npystream': [array + bytes([6, 1, 2]) for array in arrays],
+        'npystream': [array + bytes([50, 1, 2]) for array in arrays],
         'spirv': [compiled(*kernel) for kernel in KERNELS.items()
                   if shutil.which('ocloc') or os.getenv('CI') == 'true'],
         # See chain.c for the bytes before the text.
