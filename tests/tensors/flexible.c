@@ -74,13 +74,14 @@ GST_START_TEST (test_state_restarts_with_a_tensors_own_shape)
 }
 GST_END_TEST;
 
-static void
-count_plans (GstDebugCategory *category, GstDebugLevel level, const gchar *file,
-    const gchar *function, gint line, GObject *object, GstDebugMessage *message,
-    gpointer count)
+/* A program fills its table once, in a launch of its own. */
+#define TABULATED "cast:f32,pow:2.2"
+
+static guint64
+count_programs (GstHarness *harness)
 {
-  *(guint *) count +=
-      g_str_has_prefix (gst_debug_message_get (message), "for tensor");
+  return gv_test_stat (harness->element, "launches") -
+      gv_test_stat (harness->element, "buffers");
 }
 
 static void
@@ -96,27 +97,20 @@ push_zeros (GstHarness *harness, guint length)
 
 GST_START_TEST (test_the_cache_is_bounded)
 {
-  GstHarness *harness = gv_test_harness (FLEXIBLE, "gpuvecop op=inc");
-  guint plans = 0;
-
-  gst_debug_remove_log_function (NULL);
-  gst_debug_add_log_function (count_plans, &plans, NULL);
-  gst_debug_set_threshold_for_name ("gpuvec*plan", GST_LEVEL_INFO);
+  GstHarness *harness = gv_test_harness (FLEXIBLE, "gpuvecop op=" TABULATED);
 
   for (guint i = 0; i < 3 * (SHAPES_KEPT + 1); i++)
     push_zeros (harness, 1 + i % (SHAPES_KEPT + 1));
-  fail_unless_equals_int (plans, SHAPES_KEPT + 1);
+  fail_unless_equals_int (count_programs (harness), SHAPES_KEPT + 1);
   push_zeros (harness, 100);
   push_zeros (harness, 2);
-  fail_unless_equals_int (plans, SHAPES_KEPT + 2);
+  fail_unless_equals_int (count_programs (harness), SHAPES_KEPT + 2);
   push_zeros (harness, 1);
-  fail_unless_equals_int (plans, SHAPES_KEPT + 3);
+  fail_unless_equals_int (count_programs (harness), SHAPES_KEPT + 3);
 
-  /* Like tensors share a program, and a new chain has none yet. */
-  g_object_set (harness->element, "op", "add:2", NULL);
-  push_bundle (harness, "2 u8 0 0|2 u8 0 0|2:1 u8 0 0");
-  fail_unless_equals_int (plans, SHAPES_KEPT + 4);
-  gst_debug_remove_log_function (count_plans);
+  /* Three like tensors take three launches, and share one program. */
+  push_bundle (harness, "1:2 u8 0 0|1:2 u8 0 0|1:2:1 u8 0 0");
+  fail_unless_equals_int (count_programs (harness), SHAPES_KEPT + 3 + 2 + 1);
   gst_harness_teardown (harness);
 }
 GST_END_TEST;
