@@ -23,7 +23,8 @@ def run(job: Job) -> None:
         boxes, logits = job.noise(count, 4), job.noise(count, CLASSES)
         with open(f'frame{frame}.bin', 'wb') as file:
             file.write(flexible(boxes) + flexible(logits))
-        expected += flexible(boxes) + flexible(np.int32(logits.argmax(1)))
+        classes = logits.argmax(1).astype(np.int32)
+        expected += flexible(boxes) + flexible(classes)
 
     job.launch("""
         multifilesrc location=frame%d.bin
