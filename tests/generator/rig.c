@@ -325,8 +325,8 @@ compare_spectra (
       norm = hypot (norm, expected[i]);
     }
     if (!(error <= 0x1p-19 * norm))
-      ck_abort_msg ("%sspectrum %zu is off by %g of %g",
-          gv_plan_to_string (plan), first / count, error, norm);
+      ck_abort_msg ("%sthe spectrum from %zu is off by %g of %g",
+          gv_plan_to_string (plan), first, error, norm);
   }
   return size;
 }

@@ -47,3 +47,10 @@ class TransformTest(unittest.TestCase):
         for length in [1, 2, 15, 30, 400, 4096] if rig.ON_CPU else [65536]:
             got = self.check('complex', noise(3, length))
             self.assertFalse(got[:, [1] if length % 2 else [1, -1]].any())
+
+    def test_a_wrong_length_is_explained_behind_a_converter(self):
+        pipeline = rig.Gst.parse_launch(
+            'audiotestsrc num-buffers=1 ! audioconvert ! gpuvecop '
+            f'{rig.PROPERTIES} op=frame:441,rfft ! appsink name=out')
+        with self.assertRaisesRegex(rig.Refused, '441.* 432 and 450'):
+            rig.drain(pipeline)

@@ -5,50 +5,45 @@ enum {
   OUT
 };
 
-static GvFourier
-plan_transform (const GvStep *step, gsize length)
+static GvSpectrum
+spectrum_of (const GvStep *step)
 {
-  return gv_fourier_plan (
-      length, (GvSpectrum) gv_step_whole (step, OUT, GV_SPECTRUM_COMPLEX));
+  return (GvSpectrum) gv_step_whole (step, OUT, GV_SPECTRUM_COMPLEX);
 }
 
+/* Any length passes here. A caps query that offered nothing would leave the
+ * user with no word of why. */
 static gboolean
-refuse_length (gsize length, GError **error)
+shape_rfft (const GvStep *step, GvForecast *forecast, GError **error)
 {
-  gsize below = length, above = length;
+  const GvFourier fourier = {
+      spectrum_of (step), gv_layout_length (&forecast->layout)};
 
-  if (length > GV_MAX_FOURIER_LENGTH)
-    return gv_fail (error, GV_ERROR_STREAM,
-        "the vector has %zu elements, but its length must be at most %zu and "
-        "have no prime factor above 5; the nearest such length is %zu",
-        length, GV_MAX_FOURIER_LENGTH, GV_MAX_FOURIER_LENGTH);
+  gv_reduce_note_use (step, forecast);
+  gv_forecast_set_length (forecast,
+      gv_side_is_known (fourier.length) ? gv_fourier_n_results (&fourier)
+                                        : GV_SIDE_UNKNOWN);
+  gv_forecast_set_type (forecast, GV_TYPE_F32);
+  return TRUE;
+}
+
+static void
+refuse_length (GvBuilder *builder, gsize length)
+{
+  gsize below = MIN (length, GV_MAX_FOURIER_LENGTH), above = below;
+
   while (!gv_fourier_takes (below))
     below--;
   while (!gv_fourier_takes (above))
     above++;
-  return gv_fail (error, GV_ERROR_STREAM,
+
+  g_autofree gchar *nearest = below == above
+      ? g_strdup_printf ("length is %zu", below)
+      : g_strdup_printf ("lengths are %zu and %zu", below, above);
+  gv_build_fail (builder,
       "the vector has %zu elements, but its length must be at most %zu and "
-      "have no prime factor above 5; the nearest such lengths are %zu and %zu",
-      length, GV_MAX_FOURIER_LENGTH, below, above);
-}
-
-static gboolean
-shape_rfft (const GvStep *step, GvForecast *forecast, GError **error)
-{
-  const gsize length = gv_layout_length (&forecast->layout);
-  gsize n_results = GV_SIDE_UNKNOWN;
-
-  if (gv_side_is_known (length)) {
-    if (!gv_fourier_takes (length))
-      return refuse_length (length, error);
-
-    const GvFourier fourier = plan_transform (step, length);
-    n_results = gv_fourier_n_results (&fourier);
-  }
-  gv_reduce_note_use (step, forecast);
-  gv_forecast_set_length (forecast, n_results);
-  gv_forecast_set_type (forecast, GV_TYPE_F32);
-  return TRUE;
+      "have no prime factor above 5; the nearest such %s",
+      length, GV_MAX_FOURIER_LENGTH, nearest);
 }
 
 static const gchar *
@@ -70,8 +65,14 @@ find_doubt (const GvLayout *layout)
 static void
 write_rfft (const GvStep *step, GvBuilder *builder)
 {
-  const GvFourier fourier =
-      plan_transform (step, gv_layout_length (&builder->before));
+  const gsize length = gv_layout_length (&builder->before);
+
+  if (!gv_fourier_takes (length)) {
+    refuse_length (builder, length);
+    return;
+  }
+
+  const GvFourier fourier = gv_fourier_plan (length, spectrum_of (step));
   const gchar *doubt = find_doubt (&builder->before);
   const guint sources[] = {
       gv_build_convert (builder, builder->value, GV_TYPE_F32),

@@ -190,15 +190,15 @@ untangle (const Transform *self, F32 *out, const F32 *low, const F32 *high,
 }
 
 /* Whichever loop is the long one is the inner one, which is vectorised. */
-#define EACH_BIN(k, count, lane, lanes, statement) \
+#define EACH_BIN(k, count, lane, lanes, call) \
   if ((lanes) == 1) { \
     const size_t lane = 0; \
     EACH (k, count) \
-      statement; \
+      (call); \
   } else { \
     for (size_t k = 0; (k) < (count); (k)++) { \
       EACH (lane, lanes) \
-        statement; \
+        (call); \
     } \
   }
 
