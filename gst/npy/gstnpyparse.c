@@ -32,6 +32,8 @@ typedef struct {
   GstGpuvecNpyCutter cutter;
   GstSegment segment; /* of the file */
   guint32 seqnum; /* of that */
+  guint64 shift; /* what concat adds to the file's segments */
+  guint64 earlier; /* bytes of values from other files, since the last flush */
   gboolean has_caps, has_segment, is_discont; /* downstream */
   GstFlowReturn flow; /* the latest */
   gboolean has_failed;
@@ -75,9 +77,24 @@ publish_position (GstGpuvecNpyParse *self)
   GST_OBJECT_UNLOCK (self);
 }
 
-static void
-begin_file (GstGpuvecNpyParse *self)
+/* In the stream, of the item that comes next. */
+static guint64
+count_bytes (const GstGpuvecNpyParse *self)
 {
+  const GstGpuvecNpyExtent extent = self->cutter.extent;
+
+  return self->earlier +
+      (extent.item_size ? extent.item_size *
+                  gst_gpuvec_npy_item_at (extent, self->cutter.offset)
+                        : 0);
+}
+
+/* Its values follow @earlier bytes. */
+static void
+begin_file (GstGpuvecNpyParse *self, guint64 earlier)
+{
+  self->earlier = earlier;
+  self->shift = 0;
   gst_gpuvec_npy_cutter_reset (&self->cutter);
   gst_segment_init (&self->segment, GST_FORMAT_BYTES);
   self->seqnum = gst_util_seqnum_next ();
@@ -118,7 +135,7 @@ send_segment (GstGpuvecNpyParse *self)
 {
   GstSegment segment = self->segment;
 
-  gst_gpuvec_npy_map_segment (self->cutter.extent, &segment);
+  gst_gpuvec_npy_map_segment (self->cutter.extent, self->earlier, &segment);
 
   GstEvent *event = gst_event_new_segment (&segment);
   gst_event_set_seqnum (event, self->seqnum);
@@ -164,6 +181,8 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *bytes)
     if (self->is_discont)
       GST_BUFFER_FLAG_SET (items, GST_BUFFER_FLAG_DISCONT);
     self->is_discont = FALSE;
+    GST_BUFFER_OFFSET (items) += self->earlier;
+    GST_BUFFER_OFFSET_END (items) += self->earlier;
     publish_position (self);
     self->flow = gst_pad_push (self->srcpad, items);
   }
@@ -207,10 +226,12 @@ take_segment (GstGpuvecNpyParse *self, GstEvent *event)
     return;
   self->segment = *segment;
   /* A file starts with its header, though concat counts on from the last. */
-  if (!self->cutter.extent.item_size) {
-    self->segment.stop -= segment->stop == G_MAXUINT64 ? 0 : segment->start;
-    self->segment.start = 0;
-  }
+  if (!self->cutter.extent.item_size)
+    self->shift = segment->start;
+
+  const guint64 shift = MIN (self->shift, segment->start);
+  self->segment.start -= shift;
+  self->segment.stop -= segment->stop == G_MAXUINT64 ? 0 : shift;
   gst_gpuvec_npy_cutter_jump (
       &self->cutter, self->segment.start, self->segment.stop);
   publish_position (self);
@@ -220,8 +241,7 @@ take_segment (GstGpuvecNpyParse *self, GstEvent *event)
 static gboolean
 end_segment (GstGpuvecNpyParse *self)
 {
-  const gint64 end = (gint64) (self->cutter.extent.item_size *
-      gst_gpuvec_npy_item_at (self->cutter.extent, self->cutter.offset));
+  const gint64 end = (gint64) count_bytes (self);
   GstEvent *event = gst_event_new_segment_done (GST_FORMAT_BYTES, end);
 
   if (is_pulling (self)) {
@@ -235,6 +255,20 @@ end_segment (GstGpuvecNpyParse *self)
   return gst_pad_push_event (self->srcpad, event);
 }
 
+/* filesink empties its file, and concat counts anew if the time does. */
+static void
+end_flush (GstGpuvecNpyParse *self, GstEvent *event)
+{
+  gboolean resets_time;
+
+  gst_event_parse_flush_stop (event, &resets_time);
+  if (resets_time)
+    self->shift = 0;
+  self->earlier = 0;
+  self->flow = GST_FLOW_OK;
+  self->has_segment = FALSE;
+}
+
 static gboolean
 take_event (GstPad *pad, GstObject *parent, GstEvent *taken)
 {
@@ -245,7 +279,7 @@ take_event (GstPad *pad, GstObject *parent, GstEvent *taken)
     case GST_EVENT_STREAM_START:
       if (gst_gpuvec_npy_cutter_position (&self->cutter) > 0 && !finish (self))
         return FALSE;
-      begin_file (self);
+      begin_file (self, count_bytes (self));
       break;
     case GST_EVENT_CAPS:
       return TRUE;
@@ -253,8 +287,7 @@ take_event (GstPad *pad, GstObject *parent, GstEvent *taken)
       take_segment (self, event);
       return TRUE;
     case GST_EVENT_FLUSH_STOP:
-      self->flow = GST_FLOW_OK;
-      self->has_segment = FALSE;
+      end_flush (self, event);
       break;
     case GST_EVENT_SEGMENT_DONE:
       return finish (self) && end_segment (self);
@@ -373,12 +406,12 @@ change_state (GstElement *element, GstStateChange transition)
   if (transition == GST_STATE_CHANGE_NULL_TO_READY)
     gst_gpuvec_npy_end_autoplugging (element);
   if (transition == GST_STATE_CHANGE_READY_TO_PAUSED)
-    begin_file (SELF (element));
+    begin_file (SELF (element), 0);
 
   const GstStateChangeReturn result =
       PARENT->change_state (element, transition);
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY)
-    begin_file (SELF (element));
+    begin_file (SELF (element), 0);
   return result;
 }
 
@@ -420,5 +453,5 @@ gst_gpuvec_npy_parse_init (GstGpuvecNpyParse *self)
   self->puller =
       (GstGpuvecPuller){self->sinkpad, chain, take_event, choose_read_size};
   gst_gpuvec_npy_cutter_init (&self->cutter);
-  begin_file (self);
+  begin_file (self, 0);
 }

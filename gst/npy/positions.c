@@ -10,14 +10,15 @@ unit_of (GstGpuvecNpyExtent extent, GstFormat format)
 }
 
 void
-gst_gpuvec_npy_map_segment (GstGpuvecNpyExtent extent, GstSegment *segment)
+gst_gpuvec_npy_map_segment (
+    GstGpuvecNpyExtent extent, guint64 earlier, GstSegment *segment)
 {
-  segment->start = segment->time = segment->position =
+  segment->start = segment->time = segment->position = earlier +
       gst_gpuvec_npy_item_at (extent, segment->start) * extent.item_size;
   if (segment->stop != G_MAXUINT64)
-    segment->stop =
+    segment->stop = earlier +
         gst_gpuvec_npy_item_at (extent, segment->stop) * extent.item_size;
-  segment->duration = extent.n_items * extent.item_size;
+  segment->duration = earlier + extent.n_items * extent.item_size;
 }
 
 /* The byte of the file at which the item of a seek's position starts, or for

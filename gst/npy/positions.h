@@ -5,9 +5,10 @@
 
 #include "npy/cutter.h"
 
-/* Makes a segment of the file that of the items which start in it. */
+/* Makes a segment of the file that of the items which start in it, after the
+ * @earlier bytes that other files gave the stream. */
 void gst_gpuvec_npy_map_segment (
-    GstGpuvecNpyExtent extent, GstSegment *segment);
+    GstGpuvecNpyExtent extent, guint64 earlier, GstSegment *segment);
 
 /* The seek in the file for one in the stream, which has come to the item @next.
  * NULL for one that goes backwards or has another format. */

@@ -92,6 +92,49 @@ class ParseTest(PipelineTest):
                       'filesrc location=b.npy ! c. c. ! npyparse'),
             np.concatenate([a, b]))
 
+    def test_files_in_a_row_count_their_bytes_on(self):
+        arrays = [noise('i2', 3, 2), noise('i2', 0, 2), noise('i1', 5, 3),
+                  noise('i4', 2, 2, 2)]
+        row = 'concat name=c '
+        for i, array in enumerate(arrays):
+            np.save(f'{i}.npy', array)
+            row += f'filesrc location={i}.npy ! c. '
+        self.finish(self.start(f'{row} c. ! npyparse ! filesink location=raw'))
+        self.assertEqual(read('raw'), b''.join(a.tobytes() for a in arrays))
+
+    def test_the_count_of_earlier_files_ends_at_a_flush_or_stop(self):
+        np.save('in.npy', np.int16([1, 2, 3]))
+        data = read('in.npy')
+        pipeline = self.start('npyparse name=in ! appsink name=out async=0')
+        pad = pipeline.get_by_name('in').get_static_pad('sink')
+
+        def send(shift, skipped=0):
+            """As concat does. Returns the segment's start, and the buffer."""
+            segment = Gst.Segment()
+            segment.init(Gst.Format.BYTES)
+            segment.start = shift + skipped
+            pad.send_event(Gst.Event.new_segment(segment))
+            pad.chain(Gst.Buffer.new_wrapped(data[skipped:]))
+            sample = pipeline.get_by_name('out').emit('try-pull-sample', 0)
+            buffer = sample.get_buffer()
+            return (sample.get_segment().start, buffer.offset,
+                    buffer.offset_end, buffer.extract_dup(0, 1)[0])
+
+        def send_file(index):
+            pad.send_event(Gst.Event.new_stream_start(str(index)))
+            return send(index * len(data))
+
+        self.assertEqual(send_file(0), (0, 0, 6, 1))
+        self.assertEqual(send_file(1), (6, 6, 12, 1))
+        self.assertEqual(send(len(data), len(data) - 4), (8, 8, 12, 2))
+        pad.send_event(Gst.Event.new_flush_start())
+        pad.send_event(Gst.Event.new_flush_stop(True))
+        self.assertEqual(send(0, len(data) - 2), (4, 4, 6, 3))
+        self.assertEqual(send_file(1), (6, 6, 12, 1))
+        pipeline.set_state(Gst.State.READY)
+        pipeline.set_state(Gst.State.PLAYING)
+        self.assertEqual(send_file(0), (0, 0, 6, 1))
+
     def test_two_files_into_gpuvecmix_after_a_seek(self):
         np.save('a.npy', a := noise('i2', 9, 2) // 2)
         np.save('b.npy', b := noise('i1', 9, 2))
