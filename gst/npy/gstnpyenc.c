@@ -15,6 +15,7 @@
 
 #include "engine/language/files/npyheader.h"
 #include "npy/autoplug.h"
+#include "npy/downstream.h"
 #include "npy/packer.h"
 #include "stream/debug.h"
 
@@ -81,21 +82,6 @@ write_header (GstGpuvecNpyEnc *self, gint64 n_items)
   return self->flow;
 }
 
-static gboolean
-check_sink (GstGpuvecNpyEnc *self, gboolean if_unanswered, GError **error)
-{
-  g_autoptr (GstQuery) query = gst_query_new_seeking (GST_FORMAT_BYTES);
-  gboolean seekable = if_unanswered;
-
-  if (gst_pad_peer_query (self->srcpad, query))
-    gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
-  return seekable ||
-      gv_fail (error, GV_ERROR_STREAM,
-          "the sink cannot seek, but the shape in a .npy file's header is only "
-          "known at the end; write to a regular file with filesink, or leave "
-          "npyenc out for the values alone");
-}
-
 static GstFlowReturn
 open_file (GstGpuvecNpyEnc *self)
 {
@@ -103,7 +89,8 @@ open_file (GstGpuvecNpyEnc *self)
   g_autoptr (GError) error = NULL;
 
   /* Without a peer, the push says what is wrong. */
-  if (!check_sink (self, !gst_pad_is_linked (self->srcpad), &error))
+  if (!gst_gpuvec_npy_check_sinks (
+          self->srcpad, !gst_pad_is_linked (self->srcpad), &error))
     return fail (self, error);
   gst_pad_push_event (self->srcpad, gst_event_new_caps (caps));
   return write_header (self, NOT_YET_KNOWN);
@@ -315,7 +302,8 @@ check_sink_early (GstGpuvecNpyEnc *self)
   g_autoptr (GstPad) peer = gst_pad_get_peer (self->srcpad);
   g_autoptr (GError) error = NULL;
 
-  if (peer && gst_pad_is_active (peer) && !check_sink (self, TRUE, &error))
+  if (peer && gst_pad_is_active (peer) &&
+      !gst_gpuvec_npy_check_sinks (self->srcpad, TRUE, &error))
     gst_gpuvec_post (GST_ELEMENT (self), GST_MESSAGE_ERROR, error);
   return error == NULL;
 }

@@ -3,6 +3,7 @@ npy_cutter_sources = files('cutter.c', 'positions.c')
 
 npy_sources = npy_cutter_sources + files(
   'autoplug.c',
+  'downstream.c',
   'gstnpyenc.c',
   'gstnpyparse.c',
   'packer.c',

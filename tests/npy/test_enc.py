@@ -189,6 +189,24 @@ class EncodeTest(PipelineTest):
                 f'{line} ! fdsink fd={cat.stdin.fileno()}'), 'cannot seek')
             self.assertEqual(cat.communicate()[0], b'')
 
+    def test_sinks_that_append(self):
+        line = 'audiotestsrc num-buffers=1 ! npyenc'
+        append = 'filesink location=old append=true'
+        pathlib.Path('old').write_bytes(b'kept')
+        with open('old', 'ab') as old:
+            sinks = [append, f'fdsink fd={old.fileno()}',
+                     f'queue name=q ( identity name=i ! {append} ) q. ! i.',
+                     f'tee name=t ! queue ! filesink location=new t. ! queue '
+                     f'! {append}']
+            if Gst.ElementFactory.make('filesink').find_property('file-mode'):
+                sinks.append('filesink location=old file-mode=append')
+            for sink in sinks:
+                self.assert_fails(self.start(f'{line} ! {sink}'), 'appends')
+                self.assertEqual(read('old'), b'kept')
+        with open('out.npy', 'wb') as new:
+            self.finish(self.start(f'{line} ! fdsink fd={new.fileno()}'))
+        self.assertEqual(np.load('out.npy').shape, (1024,))
+
     def test_a_stream_after_eos_leaves_the_file_alone(self):
         pipeline = self.start(f'identity name=in ! {WRITE} async=false')
         pad = pipeline.get_by_name('in').get_static_pad('sink')

@@ -1,0 +1,9 @@
+/* What npyenc needs of the sinks after its @srcpad. */
+#pragma once
+
+#include <gst/gst.h>
+
+/* Fails unless the header can be written again at the end. A sink that does not
+ * say whether it can seek counts as @if_unanswered. */
+gboolean gst_gpuvec_npy_check_sinks (
+    GstPad *srcpad, gboolean if_unanswered, GError **error);
