@@ -158,14 +158,12 @@ convert_waiting_samples (
       !gst_gpuvec_caps_to_layout (caps, &layout, NULL))
     return TRUE;
 
-  GstBuffer *rest = gst_gpuvec_mix_convert_samples (self,
-      gst_buffer_copy_region (framer->whole.buffer, GST_BUFFER_COPY_MEMORY,
-          framer->whole.offset, framer->items * framer->item_size),
-      before, caps);
-  gst_gpuvec_framer_reset (framer);
-  framer->item_size = gv_layout_item_size (&layout);
-  framer->is_planar = FALSE;
-  return rest && gst_gpuvec_framer_push (framer, rest) == GST_FLOW_OK;
+  GstBuffer *rest = gst_gpuvec_mix_convert_samples (
+      self, gst_gpuvec_framer_peek (framer), before, caps);
+  if (!rest)
+    gst_gpuvec_framer_reset (framer);
+  return rest &&
+      gst_gpuvec_framer_replace (framer, &layout, rest) == GST_FLOW_OK;
 }
 
 static gboolean

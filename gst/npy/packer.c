@@ -121,7 +121,6 @@ pack_frame (const GstGpuvecPacker *packer, guint8 *to, const guint8 *first_row,
   }
 }
 
-/* A frame's buffer may have bytes to spare, but not for a whole other frame. */
 static gboolean
 count_frames (const GvLayout *video, GstBuffer *buffer, gboolean in_bytes,
     gsize *count, GError **error)
@@ -130,8 +129,7 @@ count_frames (const GvLayout *video, GstBuffer *buffer, gboolean in_bytes,
   const gsize frame_size = gv_layout_item_size (video);
 
   *count = 1;
-  if (gst_buffer_get_video_meta (buffer) ||
-      (!in_bytes && size / 2 < frame_size))
+  if (gst_gpuvec_frame_is_alone (video, buffer, size, in_bytes))
     return TRUE;
   *count = size / frame_size;
   return size % frame_size == 0 ||

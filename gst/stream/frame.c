@@ -11,6 +11,15 @@ gst_gpuvec_crop_places_frame (
   return crop->width == layout->shape[1] && crop->height == layout->shape[0];
 }
 
+gboolean
+gst_gpuvec_frame_is_alone (
+    const GvLayout *layout, GstBuffer *buffer, gsize size, gboolean may_be_cut)
+{
+  return layout->media == GV_MEDIA_VIDEO &&
+      (gst_buffer_get_video_meta (buffer) ||
+          (!may_be_cut && size / 2 < gv_layout_item_size (layout)));
+}
+
 void
 gst_gpuvec_frame_set_defaults (const GvLayout *layout, GstGpuvecSlice *slice)
 {

@@ -10,6 +10,11 @@
 gboolean gst_gpuvec_crop_places_frame (
     const GstVideoCropMeta *crop, const GvLayout *layout);
 
+/* Whether @buffer, of @size bytes, is one frame. That may have bytes to spare,
+ * but not for a whole other frame, and none if frames @may_be_cut anywhere. */
+gboolean gst_gpuvec_frame_is_alone (
+    const GvLayout *layout, GstBuffer *buffer, gsize size, gboolean may_be_cut);
+
 /* Sets the planes of @slice as a frame without metas has them. */
 void gst_gpuvec_frame_set_defaults (
     const GvLayout *layout, GstGpuvecSlice *slice);

@@ -7,14 +7,22 @@
 #include "stream/origin.h"
 #include "stream/samples.h"
 
-static GstBuffer *
-take_leftovers (GstGpuvecFramer *framer)
+GstBuffer *
+gst_gpuvec_framer_peek (const GstGpuvecFramer *framer)
 {
   GstBuffer *bytes = gst_buffer_new ();
 
   if (framer->items)
     gst_buffer_copy_into (bytes, framer->whole.buffer, GST_BUFFER_COPY_MEMORY,
         framer->whole.offset, framer->items * framer->item_size);
+  return bytes;
+}
+
+static GstBuffer *
+take_leftovers (GstGpuvecFramer *framer)
+{
+  GstBuffer *bytes = gst_gpuvec_framer_peek (framer);
+
   if (framer->carried)
     gst_buffer_copy_into (
         bytes, framer->carry, GST_BUFFER_COPY_MEMORY, 0, framer->carried);
@@ -242,16 +250,6 @@ push_frame (
       &framer->layout, framer->spec.name, size, &framer->whole, error);
 }
 
-/* A frame's buffer may have bytes to spare, but not for a whole other frame. */
-static gboolean
-is_one_frame (const GstGpuvecFramer *framer, GstBuffer *buffer, gsize size)
-{
-  return framer->layout.media == GV_MEDIA_VIDEO &&
-      (gst_buffer_get_video_meta (buffer) ||
-          (!framer->in_bytes && !framer->carried &&
-              size / 2 < framer->item_size));
-}
-
 /* A file's header is no part of its numbers. */
 static gboolean
 check_start (GstGpuvecFramer *framer, GstBuffer *buffer, GError **error)
@@ -294,7 +292,8 @@ gst_gpuvec_framer_push (GstGpuvecFramer *framer, GstBuffer *buffer)
 
   const gboolean pushed = size == 0 ||
       ((framer->has_begun || check_start (framer, buffer, &error)) &&
-          (is_one_frame (framer, buffer, size)
+          (gst_gpuvec_frame_is_alone (&framer->layout, buffer, size,
+               framer->in_bytes || framer->carried)
                   ? push_frame (framer, buffer, size, &error)
                   : framer->is_planar
                   ? push_planes (framer, buffer, &error)
@@ -304,6 +303,17 @@ gst_gpuvec_framer_push (GstGpuvecFramer *framer, GstBuffer *buffer)
     return GST_FLOW_OK;
   gst_gpuvec_framer_reset (framer);
   return gst_gpuvec_reporter_fail (framer->spec.reporter, error);
+}
+
+GstFlowReturn
+gst_gpuvec_framer_replace (
+    GstGpuvecFramer *framer, const GvLayout *layout, GstBuffer *items)
+{
+  gst_gpuvec_framer_reset (framer);
+  framer->layout = *layout;
+  framer->item_size = gv_layout_item_size (layout);
+  framer->is_planar = FALSE;
+  return gst_gpuvec_framer_push (framer, items);
 }
 
 GstFlowReturn

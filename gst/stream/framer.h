@@ -52,6 +52,13 @@ void gst_gpuvec_framer_reset (GstGpuvecFramer *framer);
 GstFlowReturn gst_gpuvec_framer_push (
     GstGpuvecFramer *framer, GstBuffer *buffer);
 
+/* A new buffer that shares the bytes of the items that are left to take. */
+GstBuffer *gst_gpuvec_framer_peek (const GstGpuvecFramer *framer);
+/* Takes interleaved @items of @layout in place of all data. It has to be
+ * configured for that layout before the next push. */
+GstFlowReturn gst_gpuvec_framer_replace (
+    GstGpuvecFramer *framer, const GvLayout *layout, GstBuffer *items);
+
 /* The stream ends here: deals with an unfinished item as `partial` says, which
  * may leave one item to take. */
 GstFlowReturn gst_gpuvec_framer_finish (GstGpuvecFramer *framer);

@@ -5,6 +5,7 @@
 
 #include "stream/frame.h"
 #include "stream/geometry.h"
+#include "stream/metas.h"
 
 /* Silence plus one is not silence. */
 #define FLAGS_NOT_KEPT \
@@ -74,11 +75,8 @@ copy_metas (const GvPlan *plan, GstBuffer *from, GstBuffer *to)
   GstMeta *meta;
 
   while ((meta = gst_buffer_iterate_meta (from, &state))) {
-    GstMetaTransformCopy whole = {FALSE, 0, -1};
-
-    if (meta->info->transform_func && meta_still_holds (plan, meta))
-      meta->info->transform_func (
-          to, meta, from, g_quark_from_static_string ("gst-copy"), &whole);
+    if (meta_still_holds (plan, meta))
+      gst_gpuvec_meta_copy (meta, from, to);
   }
 }
 

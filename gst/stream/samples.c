@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "stream/debug.h"
+#include "stream/metas.h"
 
 /* Of the output. Each channel is a pass over them, so they stay in L1. */
 #define TILE_BYTES 16384
@@ -103,14 +104,12 @@ copy_samples (const Planes *planes, GstBuffer *from, GstBuffer *to)
 static gboolean
 copy_meta (GstBuffer *from, GstMeta **meta, gpointer to)
 {
-  const GstMetaInfo *info = (*meta)->info;
-  GstMetaTransformCopy whole = {FALSE, 0, -1};
+  const GType api = (*meta)->info->api;
 
-  if (info->transform_func && info->api != GST_AUDIO_META_API_TYPE &&
+  if (api != GST_AUDIO_META_API_TYPE &&
       !gst_meta_api_type_has_tag (
-          info->api, g_quark_from_static_string (GST_META_TAG_MEMORY_STR)))
-    info->transform_func (
-        to, *meta, from, g_quark_from_static_string ("gst-copy"), &whole);
+          api, g_quark_from_static_string (GST_META_TAG_MEMORY_STR)))
+    gst_gpuvec_meta_copy (*meta, from, to);
   return TRUE;
 }
 
