@@ -76,11 +76,25 @@ add_sizes (gsize a, gsize b)
   return g_size_checked_add (&a, a, b) ? a : G_MAXSIZE;
 }
 
+/* As from a file, or from an element that gives bytes. */
+static gboolean
+is_only_values (const GstGpuvecTensorSource *source, const GArray *tensors)
+{
+  gsize size = 0;
+
+  for (guint i = 0; i < tensors->len; i++)
+    size = add_sizes (
+        size, gst_gpuvec_tensor_size (gst_gpuvec_tensor_at (tensors, i)));
+  return source->n_memories < GST_GPUVEC_MAX_MEMORIES &&
+      size == total_size (source);
+}
+
 gboolean
 gst_gpuvec_read_static_tensors (
     const GstGpuvecTensorSource *source, GArray *tensors, GError **error)
 {
-  const gboolean has_table = tensors->len > GST_GPUVEC_MAX_MEMORIES;
+  const gboolean has_table = tensors->len > GST_GPUVEC_MAX_MEMORIES &&
+      !is_only_values (source, tensors);
   const gboolean lie_apart =
       source->n_memories == MIN (tensors->len, GST_GPUVEC_MAX_MEMORIES);
   gsize end = 0;
