@@ -99,7 +99,8 @@ gst_gpuvec_caps_to_layout (
   return gv_fail (error, GV_ERROR_STREAM,
       "the caps %s are incomplete or not supported; give vectors with a type "
       "and length, audio with a rate and channels, video with a format and "
-      "size, or one static tensor with its type and dimensions",
+      "size, or one static tensor with its type and dimensions, as in "
+      "types=float32,dimensions=(string)6",
       text);
 }
 

@@ -3,7 +3,9 @@
 #include <gst/base/base.h>
 #include <string.h>
 
+#include "caps/caps.h"
 #include "engine/language/files/magic.h"
+#include "tensors/headers.h"
 
 static gchar *
 query_uri (GstPad *sinkpad)
@@ -118,6 +120,40 @@ find_doubt (GstBuffer *first, const gchar *suffix)
       : NULL;
 }
 
+static gboolean
+check_not_flexible (GstBuffer *first, GError **error)
+{
+  const guint32 start[] = {GST_GPUVEC_HEADER_MAGIC, GST_GPUVEC_HEADER_VERSION};
+
+  return gst_buffer_memcmp (first, 0, start, sizeof start) != 0 ||
+      gv_fail (error, GV_ERROR_STREAM,
+          "it starts with the header of a flexible tensor, which would be "
+          "taken for numbers; give gpuvecop whole tensors with the caps "
+          "other/tensors,format=flexible");
+}
+
+/* appsrc goes on without its caps if they are not fixed. */
+static gboolean
+check_no_caps_lost (GstPad *sinkpad, GError **error)
+{
+  g_autoptr (GstPad) peer = gst_pad_get_peer (sinkpad);
+
+  if (!peer || gst_pad_has_current_caps (peer))
+    return TRUE;
+
+  g_autoptr (GstCaps) meant = gst_pad_query_caps (peer, NULL);
+  if (gst_caps_get_size (meant) != 1 || gst_caps_is_fixed (meant) ||
+      gst_structure_has_name (
+          gst_caps_get_structure (meant, 0), GST_GPUVEC_UNTYPED))
+    return TRUE;
+
+  g_autofree gchar *text = gst_caps_to_string (meant);
+  return gv_fail (error, GV_ERROR_STREAM,
+      "its caps were never sent, since they are not fixed; give each field one "
+      "value, and write two dimensions as (string)3:2.\nThey are: %.1000s",
+      text);
+}
+
 gboolean
 gst_gpuvec_origin_check (GstPad *sinkpad, GstBuffer *first, gboolean is_untyped,
     gchar **doubt, GError **error)
@@ -134,6 +170,9 @@ gst_gpuvec_origin_check (GstPad *sinkpad, GstBuffer *first, gboolean is_untyped,
     return gv_fail (error, GV_ERROR_STREAM,
         "it is a .npy file, whose header would be taken for numbers; put "
         "npyparse directly after its source");
+  if (!check_not_flexible (first, error) ||
+      (is_untyped && !check_no_caps_lost (sinkpad, error)))
+    return FALSE;
   if (is_untyped && *suffix)
     *doubt = find_doubt (first, suffix);
   return TRUE;

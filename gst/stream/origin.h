@@ -17,7 +17,8 @@ gboolean gst_gpuvec_origin_is_stored (GstPad *sinkpad);
 gboolean gst_gpuvec_origin_is_plain_file (GstPad *sinkpad);
 
 /* Looks for a file's header in the @first buffer of a stream. Fails if it is a
- * .npy file. Otherwise *@doubt says why untyped bytes are hardly raw numbers,
- * or is NULL; the caller frees it. */
+ * .npy file or a flexible tensor, or if it lacks caps that upstream meant it to
+ * have. Otherwise *@doubt says why untyped bytes are hardly raw numbers, or is
+ * NULL; the caller frees it. */
 gboolean gst_gpuvec_origin_check (GstPad *sinkpad, GstBuffer *first,
     gboolean is_untyped, gchar **doubt, GError **error);
