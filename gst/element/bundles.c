@@ -38,9 +38,11 @@ announce_flexible_output (GstGpuvecBundles *self)
 {
   GstPad *srcpad = self->base->srcpad;
   g_autoptr (GstCaps) flexible = gst_gpuvec_forms_flexible (self->caps);
-  g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (srcpad, flexible);
+  /* A filter would make gpuvecmix warn of what it need not take. */
+  g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (srcpad, NULL);
 
-  if (!gst_pad_has_current_caps (srcpad) && !gst_caps_is_empty (wanted))
+  if (!gst_pad_has_current_caps (srcpad) &&
+      gst_caps_can_intersect (flexible, wanted))
     gst_pad_push_event (srcpad, gst_event_new_caps (flexible));
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "engine/error.h"
 #include "engine/language/files/magic.h"
 
 #define SIGNAL "autoplug-continue"
@@ -44,4 +45,19 @@ gst_gpuvec_npy_end_autoplugging (GstElement *parser)
     return;
   g_signal_handlers_disconnect_by_func (bin, needs_decoder, parser);
   g_signal_connect_object (bin, SIGNAL, G_CALLBACK (needs_decoder), parser, 0);
+}
+
+gboolean
+gst_gpuvec_npy_check_bin (GstElement *parser, GError **error)
+{
+  g_autoptr (GstObject) parsebin = gst_element_get_parent (parser);
+  g_autoptr (GstObject) bin =
+      parsebin ? gst_object_get_parent (parsebin) : NULL;
+  GstElementFactory *factory =
+      GST_IS_ELEMENT (bin) ? gst_element_get_factory (GST_ELEMENT (bin)) : NULL;
+
+  return !factory || !g_str_equal (GST_OBJECT_NAME (factory), "decodebin3") ||
+      gv_fail (error, GV_ERROR_STREAM,
+          "decodebin3 plays no vectors or tensors; use decodebin, uridecodebin "
+          "or npyparse");
 }

@@ -11,3 +11,7 @@ gboolean gst_gpuvec_npy_register_typefinder (GstPlugin *plugin);
  * decoder of vectors. If @parser is in one, this has it expose @parser's pad.
  */
 void gst_gpuvec_npy_end_autoplugging (GstElement *parser);
+
+/* Fails inside decodebin3, which would wait for ever for a stream that it
+ * knows. */
+gboolean gst_gpuvec_npy_check_bin (GstElement *parser, GError **error);

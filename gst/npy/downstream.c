@@ -79,3 +79,16 @@ gst_gpuvec_npy_check_sinks (
           "shape into the .npy header; write a new file, without append=true "
           "or `>>`, and join streams with concat before npyenc");
 }
+
+gboolean
+gst_gpuvec_npy_check_taken (GstPad *srcpad, GstCaps *caps, GError **error)
+{
+  if (gst_pad_peer_query_accept_caps (srcpad, caps))
+    return TRUE;
+
+  g_autofree gchar *text = gst_caps_to_string (caps);
+  return gv_fail (error, GV_ERROR_STREAM,
+      "the next element does not take its items; mend the caps after npyparse, "
+      "or convert them with gpuvecop.\nThey are: %s",
+      text);
+}

@@ -1,4 +1,4 @@
-/* What npyenc needs of the sinks after its @srcpad. */
+/* What npyparse and npyenc need of the elements after their @srcpad. */
 #pragma once
 
 #include <gst/gst.h>
@@ -7,3 +7,7 @@
  * say whether it can seek counts as @if_unanswered. */
 gboolean gst_gpuvec_npy_check_sinks (
     GstPad *srcpad, gboolean if_unanswered, GError **error);
+
+/* Fails if the next element refuses the @caps that npyparse has sent. */
+gboolean gst_gpuvec_npy_check_taken (
+    GstPad *srcpad, GstCaps *caps, GError **error);

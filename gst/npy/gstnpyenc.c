@@ -18,6 +18,7 @@
 #include "npy/downstream.h"
 #include "npy/packer.h"
 #include "stream/debug.h"
+#include "stream/origin.h"
 
 #define NOT_YET_KNOWN (-1)
 #define ADVICE \
@@ -145,6 +146,19 @@ check_caps (GstGpuvecNpyEnc *self, GError **error)
           "such as application/x-vectors,type=f32,length=3 before the element");
 }
 
+/* A header is no part of the numbers. */
+static gboolean
+check_start (GstGpuvecNpyEnc *self, GstBuffer *buffer, GError **error)
+{
+  g_autofree gchar *doubt = NULL;
+
+  if (self->size > 0 ||
+      gst_gpuvec_origin_check (self->sinkpad, buffer, FALSE, &doubt, error))
+    return TRUE;
+  g_prefix_error (error, "the input: ");
+  return FALSE;
+}
+
 static GstFlowReturn
 chain (GstPad *pad, GstObject *parent, GstBuffer *taken)
 {
@@ -155,7 +169,7 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *taken)
 
   if (self->flow != GST_FLOW_OK || gst_buffer_get_size (buffer) == 0)
     return self->flow;
-  if (!check_caps (self, &error) ||
+  if (!check_start (self, buffer, &error) || !check_caps (self, &error) ||
       (GST_BUFFER_IS_DISCONT (buffer) && !check_whole_items (self, &error)) ||
       !(values = gst_gpuvec_packer_pack (
             &self->packer, buffer, self->in_bytes, &error)) ||

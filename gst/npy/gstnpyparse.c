@@ -12,6 +12,7 @@
 
 #include "caps/caps.h"
 #include "npy/autoplug.h"
+#include "npy/downstream.h"
 #include "npy/positions.h"
 #include "npy/puller.h"
 #include "npy/upstream.h"
@@ -41,6 +42,8 @@ typedef struct {
   /* Under the object lock, for seeks and queries. */
   GstGpuvecNpyExtent extent;
   guint64 next_item;
+  GstSegment sought; /* of the file, by the last seek that went upstream */
+  guint32 sought_seqnum;
 } GstGpuvecNpyParse;
 
 typedef struct {
@@ -114,20 +117,22 @@ fail (GstGpuvecNpyParse *self, const GError *cause)
   return GST_FLOW_ERROR;
 }
 
-static void
-send_caps (GstGpuvecNpyParse *self)
+static gboolean
+send_caps (GstGpuvecNpyParse *self, GError **error)
 {
   g_autoptr (GstCaps) offer =
       gst_gpuvec_caps_for_output (&self->cutter.layout, NULL, FALSE);
   g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (self->srcpad, offer);
   g_autoptr (GstCaps) caps =
       gst_gpuvec_caps_fixate_output (offer, wanted, NULL);
+  const gboolean is_wanted = caps != NULL;
 
-  /* The next element knows best why it refuses them. */
-  if (!caps)
+  /* The next element knows best why it refuses them, so it speaks first. */
+  if (!is_wanted)
     caps = gst_caps_fixate (gst_caps_ref (offer));
   gst_pad_push_event (self->srcpad, gst_event_new_caps (caps));
   self->has_caps = TRUE;
+  return is_wanted || gst_gpuvec_npy_check_taken (self->srcpad, caps, error);
 }
 
 static void
@@ -153,8 +158,10 @@ announce (GstGpuvecNpyParse *self, GError **error)
       !gv_npy_header_check_size (&self->cutter.header, size, error))
     return FALSE;
   publish_position (self);
-  if (!self->has_caps)
-    send_caps (self);
+  if (!self->has_caps &&
+      !(gst_gpuvec_npy_check_bin (GST_ELEMENT (self), error) &&
+          send_caps (self, error)))
+    return FALSE;
   if (!self->has_segment)
     send_segment (self);
   return TRUE;
@@ -215,12 +222,10 @@ finish (GstGpuvecNpyParse *self)
 }
 
 static void
-take_segment (GstGpuvecNpyParse *self, GstEvent *event)
+take_segment (
+    GstGpuvecNpyParse *self, const GstSegment *segment, guint32 seqnum)
 {
-  const GstSegment *segment;
-
-  gst_event_parse_segment (event, &segment);
-  self->seqnum = gst_event_get_seqnum (event);
+  self->seqnum = seqnum;
   self->has_segment = FALSE;
   if (segment->format != GST_FORMAT_BYTES)
     return;
@@ -235,6 +240,22 @@ take_segment (GstGpuvecNpyParse *self, GstEvent *event)
   gst_gpuvec_npy_cutter_jump (
       &self->cutter, self->segment.start, self->segment.stop);
   publish_position (self);
+}
+
+/* A source sends no segment for a seek that leaves it nothing to read. */
+static void
+catch_up_with_seek (GstGpuvecNpyParse *self, GstEvent *end)
+{
+  GST_OBJECT_LOCK (self);
+  GstSegment sought = self->sought;
+  const guint32 seqnum = self->sought_seqnum;
+  GST_OBJECT_UNLOCK (self);
+
+  if (seqnum != gst_event_get_seqnum (end) || seqnum == self->seqnum)
+    return;
+  sought.start += self->shift;
+  sought.stop += sought.stop == G_MAXUINT64 ? 0 : self->shift;
+  take_segment (self, &sought, seqnum);
 }
 
 /* In push mode the source has posted the message. */
@@ -274,6 +295,7 @@ take_event (GstPad *pad, GstObject *parent, GstEvent *taken)
 {
   GstGpuvecNpyParse *self = SELF (parent);
   g_autoptr (GstEvent) event = taken;
+  const GstSegment *segment;
 
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_STREAM_START:
@@ -284,14 +306,17 @@ take_event (GstPad *pad, GstObject *parent, GstEvent *taken)
     case GST_EVENT_CAPS:
       return TRUE;
     case GST_EVENT_SEGMENT:
-      take_segment (self, event);
+      gst_event_parse_segment (event, &segment);
+      take_segment (self, segment, gst_event_get_seqnum (event));
       return TRUE;
     case GST_EVENT_FLUSH_STOP:
       end_flush (self, event);
       break;
     case GST_EVENT_SEGMENT_DONE:
+      catch_up_with_seek (self, event);
       return finish (self) && end_segment (self);
     case GST_EVENT_EOS:
+      catch_up_with_seek (self, event);
       if (!finish (self))
         return FALSE;
       break;
@@ -324,6 +349,25 @@ get_extent (GstGpuvecNpyParse *self, guint64 *next_item)
 }
 
 static gboolean
+seek_upstream (GstGpuvecNpyParse *self, GstEvent *seek)
+{
+  GstSeekType stop_type;
+  GstSeekFlags flags;
+  gint64 start, stop;
+  gdouble rate;
+
+  gst_event_parse_seek (
+      seek, &rate, NULL, &flags, NULL, &start, &stop_type, &stop);
+  GST_OBJECT_LOCK (self);
+  gst_segment_init (&self->sought, GST_FORMAT_BYTES);
+  gst_segment_do_seek (&self->sought, rate, GST_FORMAT_BYTES, flags,
+      GST_SEEK_TYPE_SET, (guint64) start, stop_type, (guint64) stop, NULL);
+  self->sought_seqnum = gst_event_get_seqnum (seek);
+  GST_OBJECT_UNLOCK (self);
+  return gst_pad_push_event (self->sinkpad, seek);
+}
+
+static gboolean
 src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstGpuvecNpyParse *self = SELF (parent);
@@ -339,7 +383,7 @@ src_event (GstPad *pad, GstObject *parent, GstEvent *event)
   if (!seek)
     return FALSE;
   return is_pulling (self) ? gst_gpuvec_puller_seek (&self->puller, seek)
-                           : gst_pad_push_event (self->sinkpad, seek);
+                           : seek_upstream (self, seek);
 }
 
 static gboolean

@@ -67,6 +67,10 @@ gst_gpuvec_packer_configure (
     return gv_fail (error, GV_ERROR_STREAM,
         "the input has several tensors to a buffer, and a .npy file holds one "
         "array; put tensor_demux before the element, with an npyenc for each");
+  if (g_strcmp0 (types, "uint64") == 0)
+    return gv_fail (error, GV_ERROR_STREAM,
+        "the input is uint64, which is not written; have tensor_transform cast "
+        "it to int64");
   for (gsize i = 0; i < G_N_ELEMENTS (other_formats); i++) {
     if (g_strcmp0 (format, other_formats[i].name) != 0)
       continue;

@@ -174,13 +174,14 @@ GST_START_TEST (test_failures)
        "npyparse" FILESINK,
           "truncated"},
       {"filesrc location=in.npy ! npyparse ! npyenc ! fakesink", "cannot seek"},
-      {"filesrc location=in.npy ! " VIDEO (RGB, 5, 5) FILESINK, "whole frames"},
+      {"filesrc location=in.rgb ! " VIDEO (RGB, 5, 5) FILESINK, "whole frames"},
       {"filesrc location=in.npy ! npyparse ! gpuvecop op=add:1:2:3 ! fakesink",
           "3 numbers"},
   };
 
   write_npy ("in.npy", ITEMS, 5, 2, 0);
   gv_test_file ("short.npy", "\x93NUMPY", -1);
+  gv_test_file ("in.rgb", "less than a frame", -1);
   for (gsize i = 0; i < G_N_ELEMENTS (lines); i++) {
     GstElement *pipeline = gv_test_parse ("%s", lines[i][0]);
     g_autofree gchar *error = gv_test_play (pipeline);

@@ -14,10 +14,29 @@ class InputTest(PipelineTest):
         words[[0, 1, 3, 19]] = 0xfeedcced, 0xde001000, 1, 1
         words.tofile('in.bin')
         static = f'! {STATIC},num_tensors=1,types=int32,dimensions=(string)1'
-        for line in '! gpuvecop op=abs', f'{static} ! gpuvecop op=abs':
+        for line in '! gpuvecop op=abs', f'{static} ! gpuvecop op=abs', static:
             self.assert_fails(
                 self.start(f'filesrc location=in.bin {line} ! {WRITE}'),
                 'format=flexible')
+
+    def test_a_numpy_file_without_its_parser(self):
+        np.save('in.npy', noise('i2', 4, 2))
+        for caps in '', '! application/x-vectors,type=i16,length=2':
+            self.assert_fails(self.start(
+                f'filesrc location=in.npy {caps} ! {WRITE}'), 'put npyparse')
+
+    def test_uint64(self):
+        noise('u8', 2).tofile('in.bin')
+        self.assert_fails(self.start(
+            f'filesrc location=in.bin ! {STATIC},num_tensors=1,types=uint64,'
+            f'dimensions=(string)2 ! {WRITE}'), 'cast it to int64')
+
+    def test_flexible_tensors_reach_gpuvecmix_without_a_warning(self):
+        np.save('in.npy', array := noise('i2', 3, 2, 4) // 2)
+        self.assert_same(self.load(
+            'filesrc location=in.npy ! npyparse ! gpuvecop op=inc '
+            '! other/tensors,format=flexible ! gpuvecop op=inc '
+            '! gpuvecmix op=neg'), -2 - array)
 
     def test_caps_that_were_never_sent(self):
         """As appsrc does with these: GStreamer reads 3:2 as a set of flags."""

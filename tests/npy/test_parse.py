@@ -149,6 +149,33 @@ class ParseTest(PipelineTest):
             self.finish(pipeline)
             self.assert_same(np.load('out.npy'), (a + b)[4:])
 
+    def test_a_seek_that_leaves_nothing(self):
+        np.save('in.npy', array := noise('i2', 900, 2))
+        for source, (start, stop) in itertools.product(
+                SOURCES, [(900, -1), (2000, -1), (700, 700)]):
+            with self.subTest(source, start=start):
+                pipeline = self.start(
+                    f'{source} ! npyparse ! {WRITE}', Gst.State.PAUSED)
+                pipeline.get_state(Gst.CLOCK_TIME_NONE)
+                self.assertTrue(pipeline.seek(
+                    1, Gst.Format.DEFAULT, Gst.SeekFlags.FLUSH,
+                    Gst.SeekType.SET, start, Gst.SeekType.SET, stop))
+                self.finish(pipeline)
+                self.assert_same(np.load('out.npy'), array[:0])
+
+    def test_caps_that_the_file_contradicts(self):
+        for shape, source in itertools.product([(3, 2), (0, 2)], SOURCES):
+            np.save('in.npy', noise('f4', *shape))
+            self.assert_fails(self.start(
+                f'{source} ! npyparse ! application/x-vectors,type=f64 '
+                f'! {WRITE}'), 'in.npy', 'does not take', 'type=(string)f32')
+
+    def test_decodebin3_does_not_wait(self):
+        np.save('in.npy', noise('f4', 3, 2, 2))
+        self.assert_fails(self.start(
+            f'{SOURCES[0]} ! decodebin3 ! gpuvecop op=abs ! {WRITE}'),
+            'use decodebin,')
+
     def test_memory_does_not_grow_with_the_file(self):
         """The file has no blocks on the disk."""
         np.lib.format.open_memmap('in.npy', 'w+', '>f4', (2**19, 250))
