@@ -154,11 +154,12 @@ gst_gpuvec_curves_update (GstGpuvecCurves *self, const GstSegment *segment,
     self->origin = GST_CLOCK_TIME_NONE;
   self->rate = rate;
   self->ramp = controls->ramp;
-  drop_drivers (self);
   if (controls->is_synced)
     set_clock (self, segment, pts);
   if (GST_CLOCK_TIME_IS_VALID (self->origin))
-    gst_gpuvec_drivers_find (self->element, self->drivers);
+    gst_gpuvec_drivers_update (self->element, self->drivers);
+  else
+    drop_drivers (self);
   for (guint i = 0; i < GV_N_PARAMS; i++)
     update_param (self, i, controls, (in_use & 1U << i) != 0);
   return self->moving != 0;

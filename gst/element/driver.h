@@ -8,10 +8,12 @@
 typedef struct {
   GstControlBinding *binding; /* NULL if nothing drives it */
   GstControlSource *source; /* if the binding only passes its values on */
+  gulong handler; /* sets @is_stale when the binding gets another source */
+  gint *is_stale;
 } GstGpuvecDriver;
 
-/* Fills the empty @drivers of those pN that have an enabled binding. */
-void gst_gpuvec_drivers_find (
+/* Gives each of @drivers, which start as zeros, its pN's enabled binding. */
+void gst_gpuvec_drivers_update (
     GstElement *element, GstGpuvecDriver drivers[GV_N_PARAMS]);
 void gst_gpuvec_driver_clear (GstGpuvecDriver *driver);
 

@@ -4,6 +4,7 @@
 #include "element/curves.h"
 #include "engine/language/likeness.h"
 #include "engine/plan/gaps.h"
+#include "engine/planner.h"
 
 #define GAPS (1U << GV_CURVE_OF_GAPS)
 
@@ -129,7 +130,8 @@ static gboolean
 load (GstGpuvecFollower *self, guint curves, GError **error)
 {
   g_autoptr (GvPlan) variant = curves
-      ? gv_plan_follow (self->plan, curves, self->gaps, error)
+      ? gv_plan_variant (self->chain, self->plan, curves,
+            curves & GAPS ? self->gaps : NULL, error)
       : gv_plan_ref (self->plan);
 
   if (!variant || !gst_gpuvec_setup_load (self->setup, variant, error)) {

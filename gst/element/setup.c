@@ -382,8 +382,9 @@ gst_gpuvec_setup_load (GstGpuvecSetup *self, GvPlan *plan, GError **error)
           self->options.max_in_flight, self->options.zero_copy, error))
     return FALSE;
 
-  g_autofree gchar *stages = gv_plan_to_string (plan);
-  GST_CAT_INFO_OBJECT (gst_gpuvec_debug_plan, self->element, "\n%s", stages);
+  g_autofree gchar *stages = NULL;
+  GST_CAT_INFO_OBJECT (gst_gpuvec_debug_plan, self->element, "\n%s",
+      stages = gv_plan_to_string (plan));
   return TRUE;
 }
 

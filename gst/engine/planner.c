@@ -2,7 +2,9 @@
 
 #include "engine/forecast.h"
 #include "engine/language/likeness.h"
+#include "engine/plan/follow.h"
 #include "engine/plan/fuse.h"
+#include "engine/plan/gaps.h"
 #include "engine/plan/needs.h"
 #include "engine/steps/pack.h"
 #include "engine/steps/unpack.h"
@@ -53,19 +55,28 @@ follow_axes (const GvBuilder *builder)
   }
 }
 
-/* The constants from @first_slot on, unless they come after `frame`. */
+/* Numbers the constants from @first_slot on, unless they come after `frame`. */
 static void
-mark_tunable (GvPlan *plan, guint first_slot)
+mark_tunable (GvPlan *plan, guint first_slot, guint *count)
 {
+  g_autoptr (GHashTable) known = g_hash_table_new (NULL, NULL);
+
   for (guint i = first_slot; i < plan->slots->len; i++) {
     GvSlot *slot = gv_plan_slot (plan, i);
 
-    slot->is_tunable = slot->kind == GV_SLOT_CONSTANT && slot->section == 0;
+    if (slot->kind != GV_SLOT_CONSTANT || slot->section > 0)
+      continue;
+
+    const GvSlot *twin = g_hash_table_lookup (known, slot->operand);
+    slot->tuning = twin ? twin->tuning : ++*count;
+    if (slot->operand)
+      g_hash_table_insert (known, (gpointer) slot->operand, slot);
   }
 }
 
 static gboolean
-write_step (GvBuilder *builder, const GvChain *chain, guint index)
+write_step (
+    GvBuilder *builder, const GvChain *chain, guint index, guint *n_tunable)
 {
   const GvStep *step = gv_chain_step (chain, index);
   const GvStepFlags flags = step->info->flags;
@@ -77,7 +88,7 @@ write_step (GvBuilder *builder, const GvChain *chain, guint index)
       gv_chain_has (chain, index + 1, GV_STEP_DEMOSAICS);
   gv_step_write (step, builder);
   if (gv_step_is_tunable (step))
-    mark_tunable (builder->plan, first_slot);
+    mark_tunable (builder->plan, first_slot, n_tunable);
   if (flags & GV_STEP_ON_ALL_INPUTS)
     g_ptr_array_add (builder->shared_steps, (gpointer) step);
   if (!(flags & (GV_STEP_MOVES_PIXELS | GV_STEP_TRACKS_AXES)))
@@ -95,15 +106,19 @@ keeps_pixels (const GvChain *chain, const GvLayout *input)
       gv_forecast_keeps_pixels (&forecast);
 }
 
-GvPlan *
-gv_plan_write (const GvChain *chain, const GvPlanSpec *spec, GError **error)
+/* Without @fading it notes each step's result in @layouts, unless that is NULL.
+ * With it, the results keep those, since the type of a sum would change. */
+static GvPlan *
+write_chain (const GvChain *chain, const GvPlanSpec *spec, GHashTable *fading,
+    GvLayout *layouts, GError **error)
 {
   g_autoptr (GvPlan) plan = gv_plan_new ();
   g_autoptr (GHashTable) constants = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) shared_steps = g_ptr_array_new ();
   GvFeed feeds[GV_MAX_INPUTS] = {{0}};
   GvBuilder builder = {plan, .shared_steps = shared_steps, .feeds = feeds,
-      .constants = constants};
+      .constants = constants, .fading = fading};
+  guint n_tunable = 0;
 
   plan->wrap = spec->wrap;
   plan->fuses = spec->fuse;
@@ -115,11 +130,15 @@ gv_plan_write (const GvChain *chain, const GvPlanSpec *spec, GError **error)
 
   gv_unpack_input (&builder);
   for (guint i = 0; i < chain->steps->len; i++) {
-    if (!write_step (&builder, chain, i)) {
+    if (!write_step (&builder, chain, i, &n_tunable)) {
       g_propagate_error (error, builder.error);
       gv_step_blame (gv_chain_step (chain, i), error);
       return NULL;
     }
+    if (fading)
+      builder.after = layouts[i];
+    else if (layouts)
+      layouts[i] = builder.after;
   }
   gv_pack_output (&builder, &spec->output);
   if (builder.error) {
@@ -129,6 +148,12 @@ gv_plan_write (const GvChain *chain, const GvPlanSpec *spec, GError **error)
   gv_plan_slot (plan, GV_SLOT_OUTPUT)->section = plan->last_section;
   plan->keeps_pixels = keeps_pixels (chain, &plan->inputs[0]);
   return g_steal_pointer (&plan);
+}
+
+GvPlan *
+gv_plan_write (const GvChain *chain, const GvPlanSpec *spec, GError **error)
+{
+  return write_chain (chain, spec, NULL, NULL, error);
 }
 
 GvPlan *
@@ -143,4 +168,41 @@ gv_plan_chain (const GvChain *chain, const GvPlanSpec *spec, GError **error)
     gv_plan_find_needs (plan);
   }
   return plan;
+}
+
+static GvPlan *
+write_with_floats (const GvChain *chain, const GvPlan *plan, GHashTable *fading,
+    GError **error)
+{
+  g_autofree GvLayout *layouts = g_new (GvLayout, chain->steps->len);
+  GvPlanSpec spec = {.fuse = plan->fuses, .wrap = plan->wrap};
+
+  for (guint input = 0; input < GV_MAX_INPUTS; input++) {
+    spec.inputs[input] = plan->inputs[input];
+    spec.present |= plan->inputs[input].type ? 1U << input : 0;
+  }
+  if (plan->may_convert)
+    spec.output = plan->output;
+
+  g_autoptr (GvPlan) exact = write_chain (chain, &spec, NULL, layouts, error);
+  return exact ? write_chain (chain, &spec, fading, layouts, error) : NULL;
+}
+
+GvPlan *
+gv_plan_variant (const GvChain *chain, const GvPlan *plan, guint curves,
+    const GPtrArray *gaps, GError **error)
+{
+  g_autoptr (GHashTable) fading = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < plan->written->slots->len; i++) {
+    const GvSlot *slot = gv_plan_slot (plan->written, i);
+
+    if (gv_type_is_integer (slot->type) && gv_gap_of (gaps, slot))
+      g_hash_table_add (fading, (gpointer) slot->operand);
+  }
+
+  g_autoptr (GvPlan) written = g_hash_table_size (fading) > 0
+      ? write_with_floats (chain, plan, fading, error)
+      : gv_plan_ref (plan->written);
+  return written ? gv_plan_follow (written, curves, gaps, error) : NULL;
 }

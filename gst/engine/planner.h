@@ -24,3 +24,8 @@ GvPlan *gv_plan_chain (
 /* The same before fusion. It is only fit to be printed. */
 GvPlan *gv_plan_write (
     const GvChain *chain, const GvPlanSpec *spec, GError **error);
+
+/* The variant of follow.h, for a @plan of this very @chain. A whole number that
+ * has a gap counts as if it were written with a point. */
+GvPlan *gv_plan_variant (const GvChain *chain, const GvPlan *plan, guint curves,
+    const GPtrArray *gaps, GError **error);

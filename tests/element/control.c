@@ -193,6 +193,24 @@ GST_START_TEST (test_bindings_come_and_go)
 }
 GST_END_TEST
 
+GST_START_TEST (test_a_binding_or_its_source_is_replaced)
+{
+  g_autoptr (GstControlSource) two = CURVE (NONE, {0, 2});
+  g_autoptr (GstControlSource) millis = CURVE (LINEAR, {0, 0}, {100, 100});
+  g_autoptr (Tape) tape = tape_new (MONO, 10 * MS, "gpuvecop op=mul:p0");
+  GstControlBinding *binding = tape_bind (tape, "p0", two);
+
+  tape_play_to (tape, 10 * MS);
+  g_object_set (binding, "control-source", millis, NULL);
+  tape_play_to (tape, 20 * MS);
+  tape_bind (tape, "p0", two);
+  tape_play_to (tape, 30 * MS);
+  expect_gain (tape, 5 * MS, 2);
+  expect_gain (tape, 15 * MS, 15);
+  expect_gain (tape, 25 * MS, 2);
+}
+GST_END_TEST
+
 GST_START_TEST (test_a_value_holds_until_the_curve_has_one)
 {
   g_autoptr (GstControlSource) late = CURVE (NONE, {10, 5});
@@ -302,6 +320,7 @@ add_control_tests (Suite *suite)
   tcase_add_test (tests, test_time_does_not_drift_in_a_long_buffer);
   tcase_add_loop_test (
       tests, test_bindings_come_and_go, 0, G_N_ELEMENTS (elements));
+  tcase_add_test (tests, test_a_binding_or_its_source_is_replaced);
   tcase_add_loop_test (tests, test_a_value_holds_until_the_curve_has_one, 0, 2);
   tcase_add_test (tests, test_curves_run_in_stream_time);
 }

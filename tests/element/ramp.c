@@ -84,6 +84,11 @@ static const Change linear[] = {
     {TAPE_AUDIO (S16LE, 2), {"op=add:9", "op=add:-900", "op=add:70"}, 0.51},
     {TAPE_AUDIO (S16LE, 2),
         {"op=delay:5,mul:1", "op=delay:5,mul:2", "op=delay:5,mul:0"}, 0.51},
+    {TAPE_AUDIO (S16LE, 2),
+        {"op=mul:1,delay:0,mul:3", "op=mul:0.5,delay:0,mul:3",
+            "op=mul:0,delay:0,mul:3"},
+        1.01},
+    {MONO, {"op=expr:x*(1-0.25)", "op=expr:x*(1-0)", "op=expr:x*(1-1)"}, 1e-6},
     {TAPE_STEREO,
         {"op=expr:x*2+1,clamp:-inf:inf", "op=expr:x*0.5+0,clamp:-inf:inf",
             "op=expr:x*3+2,clamp:-inf:inf"},
@@ -179,6 +184,55 @@ GST_START_TEST (test_the_value_fades_and_not_the_result)
     tape_play_to (stepped, i + 1);
   }
   expect_same_sound (tape, stepped, 0, 1e-6);
+}
+GST_END_TEST
+
+/* G is what changes. */
+static const struct {
+  const gchar *caps, *op;
+  gdouble tolerance;
+} whole[] = {
+    {MONO, "expr:x*(1-G)", 1e-6},
+    {MONO, "expr:x*where(abs(x)>0.1,G,0)", 1e-6},
+    {MONO, "expr:x*g+(g+1)*x:g=G", 1e-6},
+    {MONO, "expr:x*(floor(G)+2*3)", 1e-6},
+    {MONO, "gt:0,mul:G,inc,mul:0.5", 1e-6},
+    {TAPE_AUDIO (F64LE, 1), "expr:x*(1-G)", 1e-14},
+    {TAPE_AUDIO (S16LE, 2), "mod:7,mul:G,mul:1000", 1},
+    {TAPE_AUDIO (S16LE, 2), "mod:7,mul:G,floor,mul:1000", 0},
+    {TAPE_AUDIO (S16LE, 2), "mod:7,mul:G,cast:i16,mul:1000", 0},
+    {TAPE_AUDIO (S16LE, 12), "mod:7,mul:G,amax,mul:1000", 1},
+    {TAPE_AUDIO (S16LE, 12), "mod:7,mul:G,sum,mul:100", 1},
+    {TAPE_AUDIO (S32LE, 1), "add:1,mod:7,mul:G,mul:1000", 1},
+    {TAPE_AUDIO (S16LE, 1), "mod:7,mul:G,lut:@table0.npy,mul:1000", 0},
+};
+
+static gchar *
+fill_in (const gchar *op, const gchar *number)
+{
+  GString *text = g_string_new (op);
+
+  g_string_replace (text, "G", number, 0);
+  return g_string_free (g_string_prepend (text, "op="), FALSE);
+}
+
+GST_START_TEST (test_a_whole_number_fades_as_a_float_does)
+{
+  const gchar *const numbers[][3] = {{"0.3", "2", "1"}, {"0.3", "2.0", "1.0"}};
+  Tape *tapes[2];
+
+  write_operands ();
+  for (guint i = 0; i < G_N_ELEMENTS (tapes); i++) {
+    g_autofree gchar *first = fill_in (whole[__i__].op, numbers[i][0]);
+    g_autofree gchar *second = fill_in (whole[__i__].op, numbers[i][1]);
+    g_autofree gchar *third = fill_in (whole[__i__].op, numbers[i][2]);
+
+    tapes[i] = play_changes (
+        &(Change){whole[__i__].caps, {first, second, third}}, "gpuvecop", 64);
+  }
+  expect_same_sound (tapes[0], tapes[1], 0, whole[__i__].tolerance);
+  tape_free (tapes[0]);
+  tape_free (tapes[1]);
 }
 GST_END_TEST
 
@@ -312,6 +366,8 @@ add_ramp_tests (Suite *suite)
   }
   tcase_add_loop_test (
       tests, test_the_value_fades_and_not_the_result, 0, G_N_ELEMENTS (curved));
+  tcase_add_loop_test (tests, test_a_whole_number_fades_as_a_float_does, 0,
+      G_N_ELEMENTS (whole));
   tcase_add_loop_test (
       tests, test_other_changes_hold_at_once, 0, G_N_ELEMENTS (sudden));
   tcase_add_test (tests, test_a_new_shape_holds_at_once);

@@ -69,14 +69,20 @@ check_placed (const GvPlan *fused, gboolean on_host)
 
 /* With every pN driven and every operand in a fade. */
 static void
-check_variant (const GvPlan *plan)
+check_variant (const GvChain *chain, const GvPlan *plan)
 {
   g_autoptr (GvArray) one = gv_array_new (GV_TYPE_F32, 0, NULL, NULL);
   g_autoptr (GPtrArray) ones = g_ptr_array_new ();
 
   *(gfloat *) one->data = 1;
-  while (ones->len < plan->written->slots->len)
-    g_ptr_array_add (ones, one);
+  for (guint i = 0; i < plan->written->slots->len; i++) {
+    const GvSlot *slot = gv_plan_slot (plan->written, i);
+
+    /* A step's own integers, such as the 1 of `inc`, never change. */
+    if (slot->tuning > ones->len)
+      g_ptr_array_add (
+          ones, slot->operand || !gv_type_is_integer (slot->type) ? one : NULL);
+  }
 
   g_autoptr (GPtrArray) gaps = gv_plan_measure_gaps (
       plan, &(GvTuning){plan, ones, 1, (const gdouble[GV_N_PARAMS]){0}});
@@ -85,7 +91,8 @@ check_variant (const GvPlan *plan)
   if (!curves)
     return;
 
-  g_autoptr (GvPlan) variant = gv_plan_follow (plan, curves, gaps, NULL);
+  g_autoptr (GvPlan) variant =
+      gv_plan_variant (chain, plan, curves, gaps, NULL);
   check_placed (variant, TRUE);
   check_placed (variant, FALSE);
 }
@@ -158,7 +165,7 @@ plan_chain (const GvChain *chain, FuzzChoices choices)
   check_forecast (chain, plan);
   g_assert_true (gv_chains_are_alike (chain, chain));
   if (plan->written)
-    check_variant (plan);
+    check_variant (chain, plan);
 }
 
 void

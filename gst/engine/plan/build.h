@@ -51,6 +51,7 @@ typedef struct {
   GPtrArray *shared_steps; /* those so far that act on all inputs */
   GvFeed *feeds; /* by input */
   GHashTable *constants; /* for the steps, to bind an operand only once */
+  GHashTable *fading; /* integer operands that count as floats; or NULL */
 } GvBuilder;
 
 /* Sets @error unless it is set. */

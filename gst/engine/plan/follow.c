@@ -2,6 +2,7 @@
 
 #include "engine/plan/build.h"
 #include "engine/plan/fuse.h"
+#include "engine/plan/gaps.h"
 #include "engine/plan/needs.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ params_in (const GvSlot *slot)
 {
   guint params = 0;
 
-  for (gsize i = 0; slot->is_tunable && slot->params && i < slot->count; i++)
+  for (gsize i = 0; slot->tuning && slot->params && i < slot->count; i++)
     params |= 1U << slot->params[i] >> 1;
   return params & ((1U << GV_N_PARAMS) - 1);
 }
@@ -81,17 +82,15 @@ mark_param (Follower *self, guint slot, guint param)
   return gv_build_list (&self->builder, marks, list->count, list->type);
 }
 
-/* What a load of a constant that moves gives for this item, always as a float.
- */
+/* What a load of a constant that moves gives for this item. */
 static GvValue
 load_moving (Follower *self, guint slot, GvIndex index)
 {
   GvBuilder *builder = &self->builder;
   const GvSlot constant = *gv_plan_slot (builder->plan, slot);
   const guint followed = followed_in (self, slot), gap = self->gaps[slot];
-  const GvType type = constant.type == GV_TYPE_F64 ? GV_TYPE_F64 : GV_TYPE_F32;
-  GvValue value =
-      gv_build_cast (builder, gv_build_load (builder, slot, index), type);
+  const GvType type = constant.type;
+  GvValue value = gv_build_load (builder, slot, index);
 
   for (guint param = 0; param < GV_N_PARAMS; param++) {
     if (!(followed & 1U << param))
@@ -112,37 +111,6 @@ load_moving (Follower *self, guint slot, GvIndex index)
   if (gv_plan_slot (builder->plan, gap)->count > constant.count)
     index = gv_index_along (builder->stage->grid.rank - 1);
   return add_gap (self, value, gv_build_load (builder, gap, index));
-}
-
-/* Arithmetic on an integer that fades is done in float, and then rounded. So
- * all later ops and all slots keep their types. @reals has such integers by op,
- * and values without a type for the others. */
-static gboolean
-compute_in_float (Follower *self, const GvOp *op, const GvValue *reals,
-    const guint *copies, GvValue *result)
-{
-  GvBuilder *builder = &self->builder;
-  GvValue args[GV_MAX_ARGS];
-  gboolean fades = FALSE;
-
-  if (op->code != GV_OP_MATH || !gv_maths[op->math].float_code)
-    return FALSE;
-  for (guint i = 0; i < gv_op_n_args (op); i++)
-    fades |= reals[op->args[i]].type != GV_TYPE_NONE;
-  if (!fades)
-    return FALSE;
-
-  for (guint i = 0; i < gv_op_n_args (op); i++) {
-    const guint copy = copies[op->args[i]];
-
-    args[i] = reals[op->args[i]].type
-        ? reals[op->args[i]]
-        : gv_build_cast (builder,
-              (GvValue){copy, gv_stage_op (builder->stage, copy)->type},
-              GV_TYPE_F32);
-  }
-  *result = gv_build_math (builder, op->math, args);
-  return TRUE;
 }
 
 static void
@@ -228,7 +196,6 @@ follow_ops (Follower *self, const GvStage *stage)
   GvBuilder *builder = &self->builder;
   const guint gap_sums = multiply_by_gap (self, stage);
   g_autofree guint *copies = g_new0 (guint, stage->ops->len + 1);
-  g_autofree GvValue *reals = g_new0 (GvValue, stage->ops->len + 1);
 
   open_like (self, stage);
   for (guint i = 0; i < stage->ops->len; i++) {
@@ -238,17 +205,15 @@ follow_ops (Follower *self, const GvStage *stage)
     if (gv_op_reads (op) && moves (self, op->slot)) {
       value = load_moving (
           self, op->slot, gv_index_renumber (&op->element, copies));
-      if (value.type != op->type)
-        reals[i] = value;
     } else if (op->code == GV_OP_RESULT && gap_sums) {
       value = gv_build_op (builder, op);
       value =
           add_gap (self, value, gv_build_load (builder, gap_sums, op->element));
-    } else if (!compute_in_float (self, op, reals, copies, &value)) {
+    } else {
       gv_stage_add_copy (builder->stage, stage, i, NULL, copies);
       continue;
     }
-    copies[i] = gv_build_cast (builder, value, op->type).op;
+    copies[i] = value.op;
   }
   gv_build_close (builder);
 }
@@ -263,11 +228,9 @@ add_slots (Follower *self, const GPtrArray *gaps)
   GvSlot curves = {
       GV_SLOT_STREAM, GV_TYPE_F32, count_curves_before (self, GV_N_CURVES)};
 
-  for (guint slot = 0, number = 0; slot < n_slots; slot++) {
-    if (!gv_plan_slot (plan, slot)->is_tunable)
-      continue;
+  for (guint slot = 0; slot < n_slots; slot++) {
+    GvArray *gap = gv_gap_of (gaps, gv_plan_slot (plan, slot));
 
-    GvArray *gap = gaps ? gaps->pdata[number++] : NULL;
     if (gap) {
       self->gaps[slot] =
           gv_build_constant (&self->builder, gv_array_ref (gap), NULL);
@@ -282,14 +245,13 @@ add_slots (Follower *self, const GPtrArray *gaps)
 
 GvPlan *
 gv_plan_follow (
-    const GvPlan *plan, guint curves, const GPtrArray *gaps, GError **error)
+    const GvPlan *written, guint curves, const GPtrArray *gaps, GError **error)
 {
-  const GvPlan *written = plan->written;
   g_autoptr (GvPlan) variant = gv_plan_copy (written);
   g_autofree guint *gap_slots = g_new0 (guint, written->slots->len);
   Follower self = {{variant}, curves, gap_slots};
 
-  add_slots (&self, curves & 1U << GV_CURVE_OF_GAPS ? gaps : NULL);
+  add_slots (&self, gaps);
   g_ptr_array_set_size (variant->stages, 0);
   for (guint i = 0; i < written->stages->len; i++) {
     const GvStage *stage = gv_plan_stage (written, i);

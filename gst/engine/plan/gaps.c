@@ -2,13 +2,22 @@
 
 #include <math.h>
 
+GvArray *
+gv_gap_of (const GPtrArray *gaps, const GvSlot *slot)
+{
+  return gaps && slot->tuning && slot->tuning <= gaps->len
+      ? gaps->pdata[slot->tuning - 1]
+      : NULL;
+}
+
+/* One for each operand, though a formula may have it in two types. */
 static GPtrArray *
 list_tunable_slots (const GvPlan *plan)
 {
   GPtrArray *slots = g_ptr_array_new ();
 
   for (guint i = 0; i < plan->written->slots->len; i++) {
-    if (gv_plan_slot (plan->written, i)->is_tunable)
+    if (gv_plan_slot (plan->written, i)->tuning > slots->len)
       g_ptr_array_add (slots, gv_plan_slot (plan->written, i));
   }
   return slots;
@@ -59,7 +68,8 @@ static GvArray *
 measure_gap (const GvSlot *from, const GvArray *old_gap, const GvSlot *to,
     const GvTuning *now, gsize count)
 {
-  const GvType type = to->type == GV_TYPE_F64 ? GV_TYPE_F64 : GV_TYPE_F32;
+  const GvType own = to->type == GV_TYPE_I64 ? to->meets : to->type;
+  const GvType type = own == GV_TYPE_F64 ? GV_TYPE_F64 : GV_TYPE_F32;
   g_autoptr (GvArray) gap = gv_array_new (type, 1, &count, NULL);
   gboolean is_open = FALSE;
 
@@ -99,7 +109,7 @@ gv_plan_measure_gaps (const GvPlan *plan, const GvTuning *now)
     return NULL;
   for (guint i = 0; i < after->len; i++) {
     const GvSlot *from = before->pdata[i], *to = after->pdata[i];
-    const GvArray *old_gap = now->gaps ? now->gaps->pdata[i] : NULL;
+    const GvArray *old_gap = gv_gap_of (now->gaps, from);
     const gsize counts[] = {
         from->count, to->count, old_gap ? old_gap->count : 1};
     const gsize count = MAX (MAX (counts[0], counts[1]), counts[2]);

@@ -1,7 +1,7 @@
 /* How far the operands in use are from those of a plan. While they fade, each
  * is the plan's value plus a shrinking part of its gap.
  *
- * Gaps are a GvArray, or NULL for none, for each tunable slot in order. The
+ * Gaps are a GvArray, or NULL for none, for each slot->tuning in order. The
  * plans that these functions take are for audio, from chains that are alike. */
 #pragma once
 
@@ -15,6 +15,9 @@ typedef struct {
   gdouble left;
   const gdouble *params;
 } GvTuning;
+
+/* Borrowed; NULL if it has none, or if @gaps is NULL. */
+GvArray *gv_gap_of (const GPtrArray *gaps, const GvSlot *slot);
 
 /* Whether the two have the same operands, so that gaps hold for both. */
 gboolean gv_plans_are_in_tune (const GvPlan *a, const GvPlan *b);

@@ -68,7 +68,10 @@ typedef struct {
   GvArray *values;
   guint8 *params;
   gboolean is_number; /* written as one, not as a list or file */
-  gboolean is_tunable; /* it may move from sample to sample; see follow.h */
+  gconstpointer operand; /* that it is, if any; only to be compared */
+  /* Not 0 if it may move from sample to sample; see follow.h. It then counts
+   * the chain's operands from 1, the same way whatever their types are. */
+  guint tuning;
   GvType meets; /* the stream's type there, which hints at its values' size */
 
   /* Set by the placer. Scratch shares the memory of slot @home, which has @room

@@ -109,7 +109,9 @@ gv_term_is_integer (const GvBuilder *builder, const GvTerm *term)
   if (term->operand->kind == GV_OPERAND_STREAM)
     return builder->shared_steps->len == 0 &&
         gv_type_is_integer (builder->plan->inputs[term->operand->input].type);
-  return gv_operand_is_integer (term->operand);
+  return gv_operand_is_integer (term->operand) &&
+      !(builder->fading &&
+          g_hash_table_contains (builder->fading, term->operand));
 }
 
 GvValue
@@ -128,7 +130,9 @@ gv_value_is_wide (const GvBuilder *builder)
 {
   const GvLayout *layout = &builder->before;
 
-  return gv_type_is_integer (gv_build_slot_type (builder, builder->value)) &&
+  /* A fade may lose digits, but not stop the stream. */
+  return !builder->fading &&
+      gv_type_is_integer (gv_build_slot_type (builder, builder->value)) &&
       gv_type_is_integer (layout->type) && gv_types[layout->type].size >= 4 &&
       gv_layout_is_plain_data (layout);
 }
@@ -164,7 +168,7 @@ gv_term_apply (GvBuilder *builder, GvMath math, const GvTerm *args)
   GvValue values[GV_MAX_ARGS];
 
   if (info->range == GV_RANGE_WHOLE && gv_term_is_integer (builder, args))
-    return args[0];
+    return (GvTerm){gv_term_bind (builder, args, GV_TYPE_I64)};
 
   const GvType domain =
       gv_terms_domain (builder, args, info->n_args, info->integer_code != NULL);

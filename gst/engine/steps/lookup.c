@@ -12,7 +12,8 @@ typedef struct {
 static guint
 bind_entries (GvBuilder *builder, const GvOperand *operand, const GvTerm *index)
 {
-  if (gv_term_is_integer (builder, index) && gv_operand_is_integer (operand))
+  if (gv_term_is_integer (builder, index) &&
+      gv_term_is_integer (builder, &(GvTerm){.operand = operand}))
     return gv_operand_bind_constant (builder, operand, GV_TYPE_I64);
   if (gv_value_is_wide (builder) && !builder->cast_follows) {
     gv_build_fail (builder,

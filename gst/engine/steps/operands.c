@@ -279,6 +279,7 @@ gv_operand_bind_constant (
             gv_build_error (builder)),
         NULL);
   }
+  gv_plan_slot (builder->plan, slot)->operand = operand;
   g_hash_table_insert (builder->constants, key, GUINT_TO_POINTER (slot));
   return slot;
 }
