@@ -122,6 +122,26 @@ advise_on_rounding (GstGpuvecReporter *reporter, const GvChain *chain,
             : "");
 }
 
+/* NumPy's abs (rfft (x)) is of complex numbers, but steps see their parts. */
+static void
+advise_on_spectra (GstGpuvecReporter *reporter, const GvChain *chain)
+{
+  static const gchar *const measures[] = {"abs", "square", "pow", NULL};
+
+  for (guint i = 1; i < chain->steps->len; i++) {
+    const GvStep *before = gv_chain_step (chain, i - 1);
+    const gchar *name = gv_chain_step (chain, i)->info->name;
+
+    if (before->info == gv_steps_find ("rfft") && before->operands->len == 0 &&
+        g_strv_contains (measures, name))
+      gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT,
+          "%s takes the real and imaginary parts from rfft one by one; write "
+          "rfft:out=magnitude or rfft:out=power instead of both steps, or "
+          "rfft:out=complex if that is meant",
+          name);
+  }
+}
+
 /* The count of the nearest audio before @sinkpad that has not @channels. */
 static gint
 other_channels_upstream (GstPad *sinkpad, gint channels)
@@ -183,5 +203,6 @@ gst_gpuvec_advise (GstGpuvecReporter *reporter, GstPad *sinkpad,
     gst_gpuvec_reporter_warn_once (reporter, GV_ERROR_DOUBT, "%s", plan->doubt);
   advise_on_sample_scale (reporter, chain, plan, params);
   advise_on_rounding (reporter, chain, plan, params);
+  advise_on_spectra (reporter, chain);
   advise_on_remixing (reporter, sinkpad, chain, plan);
 }

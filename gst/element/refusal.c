@@ -1,8 +1,11 @@
 #include "element/refusal.h"
 
+#include <gst/audio/audio.h>
+
 #include "caps/caps.h"
 #include "caps/routes.h"
 #include "caps/tensors.h"
+#include "element/upstream.h"
 #include "engine/forecast.h"
 
 static const gchar *
@@ -199,6 +202,28 @@ explain_next_element (
       gives, takes);
 }
 
+static gboolean
+allows_channels (const GstCaps *caps, gint channels)
+{
+  g_autoptr (GstStructure) audio =
+      gst_structure_new ("audio/x-raw", "channels", G_TYPE_INT, channels, NULL);
+
+  return is_among (audio, caps);
+}
+
+static const gchar *
+advise_on_converter (const GstCaps *offered, const GstCaps *suitable)
+{
+  const GstStructure *first = gst_caps_get_structure (offered, 0);
+  gint channels;
+
+  return gst_gpuvec_caps_advise_on_mask (offered) &&
+          gst_structure_get_int (first, "channels", &channels) &&
+          !allows_channels (suitable, channels)
+      ? "remix them by audioconvert's mix-matrix, as they have no positions"
+      : advise_on_media (gst_structure_get_name (first));
+}
+
 static void
 explain_misfit (const GstGpuvecParts *parts, GstCaps *offered,
     GstCaps *suitable, GstCaps *accepted)
@@ -231,9 +256,36 @@ explain_misfit (const GstGpuvecParts *parts, GstCaps *offered,
         "%s does not suit op, its operands or matrix, and the next element; "
         "change the chain%s%s.\nOn offer: %.1000s\nSuitable: %.1000s",
         format, convertible ? ", or " : "",
-        convertible ? advise_on_media (gst_structure_get_name (first)) : "",
-        has, needs);
+        convertible ? advise_on_converter (offered, suitable) : "", has, needs);
   }
+}
+
+/* audioconvert offers any number of channels, and only then finds that it has
+ * no positions to remix them by. */
+static void
+explain_remix (const GstGpuvecParts *parts, GstPad *sinkpad, GstCaps *offered,
+    GstCaps *suitable)
+{
+  if (!allows_channels (offered, 1) || !allows_channels (offered, 2))
+    return;
+
+  g_autoptr (GvChain) chain = gst_gpuvec_setup_chain (parts->setup);
+  const gint needed = chain ? channels_needed (chain) : 0;
+  if (needed <= 2 || gst_audio_channel_get_fallback_mask (needed) != 0)
+    return;
+
+  g_autoptr (GstCaps) source = gst_gpuvec_upstream_caps (sinkpad);
+  gint channels;
+  if (gst_gpuvec_caps_rate (source) &&
+      gst_structure_get_int (
+          gst_caps_get_structure (source, 0), "channels", &channels) &&
+      allows_channels (offered, channels) &&
+      !allows_channels (suitable, channels))
+    gst_gpuvec_reporter_refuse (parts->reporter,
+        "the source has %d channel%s and op needs %d, for which a converter "
+        "knows no positions; write op and its operands for %d, or give "
+        "audioconvert a mix-matrix",
+        channels, channels == 1 ? "" : "s", needed, channels);
 }
 
 void
@@ -241,8 +293,12 @@ gst_gpuvec_explain_offer (const GstGpuvecParts *parts, GstPad *sinkpad,
     GstCaps *offered, GstCaps *suitable, GstCaps *accepted)
 {
   /* Overlays ask for features that they can do without. */
-  if (gst_caps_can_intersect (offered, suitable) || find_plain (offered) < 0)
+  if (find_plain (offered) < 0)
     return;
+  if (gst_caps_can_intersect (offered, suitable)) {
+    explain_remix (parts, sinkpad, offered, suitable);
+    return;
+  }
 
   g_autoptr (GstCaps) formats =
       gst_gpuvec_setup_formats (parts->setup, GST_PAD_SINK);

@@ -50,6 +50,42 @@ GST_START_TEST (test_converter_that_remixes_unasked)
 }
 GST_END_TEST
 
+#define S16 SOUND ("format=S16LE,channels=1")
+
+GST_START_TEST (test_spectra_and_levels_on_another_scale)
+{
+  static const Doubt doubts[] = {
+      {S16 "gpuvecop op=frame:8,unit,rms", {"unit changes nothing"}},
+      {S16 "gpuvecop op=cast:f32,unit,frame:8", {"start op with unit"}},
+      {S16 "gpuvecop op=mul:0.5,unit,frame:8"},
+      {S16 "gpuvecop op=unit,frame:8,unit"},
+      {SOUND ("format=F32LE") "gpuvecop op=frame:8,unit"},
+      {S16 "gpuvecop op=frame:8,rfft,abs", {"abs", "out=magnitude"}},
+      {S16 "gpuvecop op=frame:8,rfft,square", {"square", "out=power"}},
+      {S16 "gpuvecop op=frame:8,rfft:out=complex,square"},
+      {S16 "gpuvecop op=frame:8,rfft:out=magnitude,square"},
+      {S16 "gpuvecop op=frame:8,rfft,mul:2"},
+  };
+
+  check_doubts (doubts, G_N_ELEMENTS (doubts));
+}
+GST_END_TEST
+
+#define NINE "gpuvecop op=mul:1:2:3:4:5:6:7:8:9"
+
+GST_START_TEST (test_converter_that_need_not_remix)
+{
+  static const Doubt doubts[] = {
+      {SOUND ("channels=9" MASK (0)) "audioconvert ! " NINE},
+      {SOUND ("channels=1") "audioconvert mix-matrix=\"<<(float)1>,<(float)1>,"
+                            "<(float)1>,<(float)1>,<(float)1>,<(float)1>,"
+                            "<(float)1>,<(float)1>,<(float)1>>\" ! " NINE},
+  };
+
+  check_doubts (doubts, G_N_ELEMENTS (doubts));
+}
+GST_END_TEST
+
 GST_START_TEST (test_reductions_that_leave_nothing)
 {
   static const Doubt doubts[] = {
@@ -183,6 +219,8 @@ add_advice_tests (Suite *suite)
   TCase *tests = add_case (suite, "advice");
 
   tcase_add_test (tests, test_converter_that_remixes_unasked);
+  tcase_add_test (tests, test_converter_that_need_not_remix);
+  tcase_add_test (tests, test_spectra_and_levels_on_another_scale);
   tcase_add_test (tests, test_reductions_that_leave_nothing);
   tcase_add_test (tests, test_samples_that_keep_their_old_scale);
   tcase_add_test (tests, test_fractions_that_are_rounded_away);

@@ -172,6 +172,22 @@ GST_START_TEST (test_results_that_keep_decodebin_from_linking)
 }
 GST_END_TEST
 
+GST_START_TEST (test_channels_that_a_converter_cannot_make)
+{
+  static const Failure failures[] = {
+      {"audiotestsrc ! audio/x-raw,channels=2 ! wavenc ! wavparse ! "
+       "audioconvert ! audioresample ! gpuvecop op=delay:0:1:2:3:4:5:6:7:8",
+          {"has 2 channels", "needs 9", "mix-matrix"}},
+      {SOUND "audioconvert ! gpuvecop op=expr:x[11]",
+          {"has 1 channel ", "needs 12"}},
+      {UNPOSITIONED (16) "audioconvert ! gpuvecop op=delay:0:1:2",
+          {"channels=16", "mix-matrix"}},
+  };
+
+  check_failures (failures, G_N_ELEMENTS (failures));
+}
+GST_END_TEST
+
 GST_START_TEST (test_decodebin_that_links_gets_no_warning)
 {
   static const gchar *const lines[] = {
@@ -266,6 +282,7 @@ add_refusal_tests (Suite *suite)
   tcase_add_test (tests, test_pictures_that_do_not_suit_either_side);
   tcase_add_test (tests, test_unpositioned_results_that_cannot_link);
   tcase_add_test (tests, test_results_that_keep_decodebin_from_linking);
+  tcase_add_test (tests, test_channels_that_a_converter_cannot_make);
   tcase_add_loop_test (tests, test_decodebin_that_links_gets_no_warning, 0, 3);
   tcase_add_test (tests, test_refused_stream_does_not_end_well);
   tcase_add_test (tests, test_upstream_that_finds_another_way);

@@ -17,9 +17,23 @@ shape_unit (const GvStep *step, GvForecast *forecast, GError **error)
   return TRUE;
 }
 
+static gboolean
+comes_too_late (const GvBuilder *builder)
+{
+  const GvLayout *input = &builder->plan->inputs[builder->input];
+
+  return input->media == GV_MEDIA_AUDIO && gv_type_is_integer (input->type) &&
+      !gv_type_is_integer (builder->before.type) &&
+      builder->shared_steps->len == 0;
+}
+
 static void
 write_unit (const GvStep *step, GvBuilder *builder)
 {
+  if (comes_too_late (builder))
+    builder->plan->doubt =
+        "unit changes nothing here, since a step before it, such as frame or a "
+        "cast, has made floats of the raw samples; start op with unit";
   if (!gv_type_is_integer (builder->before.type))
     return;
   gv_build_open (builder, GV_STAGE_LOOP, gv_grid_over (&builder->after, FALSE));
