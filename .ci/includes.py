@@ -13,7 +13,7 @@ from pathlib import Path
 # folder or a module, and the longest that matches counts.
 LAYERS = [
     [''],
-    ['mix', 'npy'],
+    ['op', 'mix', 'npy'],
     ['element'],
     ['stream'],
     ['caps'],

@@ -1,5 +1,7 @@
 #include "engine/array.h"
 
+#include <math.h>
+
 GvArray *
 gv_array_new (GvType type, guint rank, const gsize *shape, GError **error)
 {
@@ -127,6 +129,22 @@ store_integer (GvArray *array, gsize index, gint64 value)
   }
 }
 
+/* Rounded and saturated as by a cast. */
+static gint64
+nearest_integer (const GvArray *array, gsize index, GvType type)
+{
+  const GvBounds range = gv_type_bounds (type);
+
+  if (gv_type_is_integer (array->type))
+    return CLAMP (gv_array_integer (array, index), range.min, range.max);
+
+  const gdouble real = rint (gv_array_real (array, index));
+  if (isnan (real))
+    return 0;
+  return real >= (gdouble) range.max ? range.max
+                                     : (gint64) MAX (real, (gdouble) range.min);
+}
+
 GvArray *
 gv_array_convert (GvArray *array, GvType type, GError **error)
 {
@@ -143,7 +161,7 @@ gv_array_convert (GvArray *array, GvType type, GError **error)
     else if (type == GV_TYPE_F64)
       ((gdouble *) result->data)[i] = gv_array_real (array, i);
     else
-      store_integer (result, i, gv_array_integer (array, i));
+      store_integer (result, i, nearest_integer (array, i, type));
   }
   return result;
 }

@@ -41,6 +41,6 @@ GvNumber gv_array_entry (
 gint64 gv_array_integer (const GvArray *array, gsize index);
 GvBounds gv_array_bounds (const GvArray *array);
 
-/* @array as f32 or f64, by way of f64, or an integer array as an integer type
- * that it fits. If the type is already right, another reference. */
+/* @array as f32 or f64, by way of f64, or as the nearest integers of a type. If
+ * the type is already right, another reference. */
 GvArray *gv_array_convert (GvArray *array, GvType type, GError **error);

@@ -41,8 +41,8 @@ output_segment (GstGpuvecMix *self, GstGpuvecMixPad *first)
 
   if (segment.format == GST_FORMAT_UNDEFINED)
     gst_segment_init (&segment, GST_FORMAT_TIME);
-  gst_gpuvec_scale_segment (
-      gst_gpuvec_setup_scale (self->parts.setup, 0), &segment);
+  gst_gpuvec_scale_segment (gst_gpuvec_setup_scale (self->parts.setup, 0),
+      self->output_position, &segment);
   return segment;
 }
 

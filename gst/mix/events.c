@@ -8,6 +8,7 @@
 #include "mix/push.h"
 #include "mix/seeks.h"
 #include "mix/wiring.h"
+#include "stream/timeline.h"
 
 /* The output ends with sink_0, but the base class waits for every pad. An input
  * that pairs by position is still awaited, to see whether it is longer, unless
@@ -44,6 +45,8 @@ follow_first_input (GstGpuvecMix *self, GstGpuvecMixPad *first, GstEvent *event)
       gst_gpuvec_mix_finish_frames (self, first);
       break;
     case GST_EVENT_SEGMENT:
+      if (gst_gpuvec_segment_is_new (event, &first->parent.segment))
+        gst_gpuvec_mix_finish_frames (self, first);
       g_atomic_int_set (&self->needs_segment, TRUE);
       break;
     case GST_EVENT_TAG:

@@ -36,13 +36,16 @@ to_input (GstGpuvecScale scale, gint64 bytes, gboolean is_end)
     return -1;
 
   const gint64 items = divide (bytes, scale.output, is_end);
-  return multiply (multiply (items, scale.pace.hop,
-                       is_end && items > 0 ? scale.pace.lag : 0),
+  /* The most input that gives no more, of which padding may need all. */
+  const gint64 rest = scale.pace.lag + (gint64) scale.pace.hop - 1;
+  return multiply (
+      multiply (items, scale.pace.hop, is_end && items > 0 ? rest : 0),
       scale.input, 0);
 }
 
 void
-gst_gpuvec_scale_segment (GstGpuvecScale scale, GstSegment *segment)
+gst_gpuvec_scale_segment (
+    GstGpuvecScale scale, guint64 reached, GstSegment *segment)
 {
   guint64 *const starts[] = {&segment->start, &segment->time,
       &segment->position, &segment->base, &segment->offset};
@@ -54,6 +57,12 @@ gst_gpuvec_scale_segment (GstGpuvecScale scale, GstSegment *segment)
   segment->stop = (guint64) to_output (scale, (gint64) segment->stop, TRUE);
   segment->duration =
       (guint64) to_output (scale, (gint64) segment->duration, TRUE);
+  /* No frame spans a joint, so the input's position does not tell. */
+  if ((scale.pace.wait > 0 || scale.pace.hop > 1) && reached > 0 &&
+      segment->start > 0) {
+    segment->start = segment->time = segment->position = reached;
+    segment->stop = (guint64) -1;
+  }
 }
 
 GstEvent *

@@ -13,7 +13,9 @@ typedef struct {
   GvPace pace;
 } GstGpuvecScale;
 
-void gst_gpuvec_scale_segment (GstGpuvecScale scale, GstSegment *segment);
+/* The output has @reached that position, or 0 after a flush. */
+void gst_gpuvec_scale_segment (
+    GstGpuvecScale scale, guint64 reached, GstSegment *segment);
 
 /* Takes a seek from downstream, and gives the one for upstream, which starts at
  * a whole item; NULL if it is in bytes and @scale is not yet known. */

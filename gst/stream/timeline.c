@@ -163,3 +163,13 @@ gst_gpuvec_timeline_add_latency (GstGpuvecTimeline *self, GstQuery *query)
   gst_query_set_latency (query, is_live, least + self->latency,
       GST_CLOCK_TIME_IS_VALID (most) ? most + self->latency : most);
 }
+
+gboolean
+gst_gpuvec_segment_is_new (GstEvent *event, const GstSegment *current)
+{
+  GstSegment segment;
+
+  gst_event_copy_segment (event, &segment);
+  segment.position = current->position;
+  return !gst_segment_is_equal (&segment, current);
+}

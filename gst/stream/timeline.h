@@ -32,3 +32,6 @@ GstGpuvecStamp gst_gpuvec_timeline_stamp (
 
 /* To a latency query that upstream has answered. Any thread. */
 void gst_gpuvec_timeline_add_latency (GstGpuvecTimeline *self, GstQuery *query);
+
+/* Whether a segment @event breaks the run of items in @current. */
+gboolean gst_gpuvec_segment_is_new (GstEvent *event, const GstSegment *current);

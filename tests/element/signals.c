@@ -334,6 +334,70 @@ GST_START_TEST (test_a_new_frame_length_is_announced)
 GST_END_TEST
 
 /* Samples 1 to 3 meet the first chain, and 4 to 6 the second. */
+/* A whole gain keeps integers, and so what is remembered has another type. */
+static const gchar *const retypings[][3] = {
+    {"mul:1,delay:2", "mul:0.5,delay:2", "i16 0 0 10 20 30 20"},
+    {"mul:0.25,delay:2", "mul:1,delay:2", "i16 0 0 2 5 8 40"},
+    {"mul:1,sub:prev", "mul:0.5,sub:prev", "i16 0 10 10 -10 5 5"},
+};
+
+GST_START_TEST (test_state_outlasts_a_change_of_its_type)
+{
+  static const gint16 samples[] = {10, 20, 30, 40, 50, 60};
+  const gchar *const *change = retypings[__i__];
+  GstHarness *harness =
+      gv_test_harness (AUDIO (S16LE, 1), "gpuvecop op=%s", change[0]);
+
+  push_buffer (harness, gst_buffer_new_memdup (samples, sizeof samples / 2));
+  g_object_set (harness->element, "op", change[1], NULL);
+  push_buffer (
+      harness, gst_buffer_new_memdup (samples + 3, sizeof samples / 2));
+  expect (harness, change[2]);
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
+/* The last frame has the time of the old segment. */
+GST_START_TEST (test_padding_leaves_before_a_new_segment)
+{
+  GstHarness *harness =
+      gv_test_harness (MONO, "gpuvecop op=frame:4:hop=3:pad=reflect");
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  push_samples (harness, 0, 4, 0);
+  fail_unless (
+      gst_harness_push_event (harness, gst_event_new_segment (&segment)));
+  expect (harness, "f32 2 1 0 1");
+  segment.start = segment.time = 5 * GST_SECOND;
+  fail_unless (
+      gst_harness_push_event (harness, gst_event_new_segment (&segment)));
+  expect_frame (harness, SAMPLES (3), FALSE, "f32 1 2 3 2");
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
+/* filesink goes to where each segment starts. */
+GST_START_TEST (test_frames_of_joined_files_follow_each_other)
+{
+  static const gfloat values[] = {1, 2, 3, 4, 5};
+  const gchar *input = gv_test_file ("in.f32", values, sizeof values);
+  const gchar *output = gv_test_file ("out.f32", "", 0);
+  GstElement *pipeline = gv_test_parse (
+      "concat name=c ! %s op=frame:3:hop=2 ! filesink location=%s "
+      "filesrc location=%s ! application/x-vectors,type=f32,length=1 ! c. "
+      "filesrc location=%s ! application/x-vectors,type=f32,length=1 ! c.",
+      __i__ ? "gpuvecmix" : "gpuvecop", output, input, input);
+  gchar *bytes;
+  gsize size;
+
+  gv_test_play_to_eos (pipeline);
+  gv_test_stop (pipeline);
+  fail_unless (g_file_get_contents (output, &bytes, &size, NULL));
+  expect_bytes (g_bytes_new_take (bytes, size), "f32 1 2 3 3 4 5 1 2 3 3 4 5");
+}
+GST_END_TEST
+
 static const gchar *const changes[][3] = {
     {"mul:1.0,delay:2", "mul:10.0,delay:2", "f32 0 0 1 2 3 40"},
     {"delay:2", "delay:1", "f32 0 0 1 3 4 5"},
@@ -342,6 +406,7 @@ static const gchar *const changes[][3] = {
     {"mul:1.0,frame:2", "mul:10.0,frame:2", "f32 1 2 3 40 50 60"},
     {"frame:1:hop=4,add:0.0", "frame:1:hop=4,add:10.0", "f32 1 15"},
     {"frame:2,delay:1,mul:1.0", "frame:2,delay:1,mul:2.0", "f32 0 0 2 4 6 8"},
+    {"frame:2", "frame:2,ema:0.5", "f32 1 2 3 4 4 5"},
 };
 
 GST_START_TEST (test_a_live_change_of_values_keeps_the_state)
@@ -421,8 +486,13 @@ add_signal_tests (Suite *suite)
   TCase *tests = add_case (suite, "signals");
 
   tcase_add_test (tests, test_all_state_restarts);
+  tcase_add_loop_test (tests, test_state_outlasts_a_change_of_its_type, 0,
+      gv_test_on_cpu () ? (gint) G_N_ELEMENTS (retypings) : 1);
   if (!gv_test_on_cpu () && !gv_test_long ())
     return;
+  tcase_add_test (tests, test_padding_leaves_before_a_new_segment);
+  tcase_add_loop_test (
+      tests, test_frames_of_joined_files_follow_each_other, 0, 2);
   tcase_add_loop_test (tests, test_outputs_have_their_first_items_time, 0,
       G_N_ELEMENTS (rates) * G_N_ELEMENTS (buffer_sizes));
   tcase_add_test (tests, test_a_frame_leaves_with_its_last_sample);

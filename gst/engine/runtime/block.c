@@ -5,6 +5,8 @@
 #include "engine/runtime/device-private.h"
 #include "engine/runtime/pool.h"
 
+#include <string.h>
+
 GvBlock *
 gv_block_new (GvDevice *device, gsize size, GvStorageUse use, GError **error)
 {
@@ -16,6 +18,20 @@ gv_block_new_constant (
     GvDevice *device, gconstpointer contents, gsize size, GError **error)
 {
   return gv_pool_acquire (device, size, GV_USE_DEVICE, contents, error);
+}
+
+GvBlock *
+gv_block_new_filled (
+    GvDevice *device, gconstpointer contents, gsize size, GError **error)
+{
+  GvBlock *block = gv_block_new (device, size, GV_USE_STREAM, error);
+
+  if (block) {
+    /* The submit that follows reports a device that has failed. */
+    memcpy (gv_block_map (block, TRUE, NULL), contents, size);
+    gv_block_unmap (block, TRUE);
+  }
+  return block;
 }
 
 gboolean

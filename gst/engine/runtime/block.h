@@ -12,6 +12,9 @@ GvBlock *gv_block_new (
 /* Bytes that only kernels read. */
 GvBlock *gv_block_new_constant (
     GvDevice *device, gconstpointer contents, gsize size, GError **error);
+/* The same in a stream block, which is recycled and travels with its job. */
+GvBlock *gv_block_new_filled (
+    GvDevice *device, gconstpointer contents, gsize size, GError **error);
 /* Makes or replaces *@block, which may be NULL, if it is under @size bytes. */
 gboolean gv_block_fit (GvBlock **block, GvDevice *device, gsize size,
     GvStorageUse use, GError **error);

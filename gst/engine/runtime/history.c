@@ -6,6 +6,7 @@
 
 typedef struct {
   GvQueue queues[2]; /* the second only for a state that takes turns */
+  GvType type; /* of what the first holds */
   guint64 stored; /* of a window: the items so far, with their padding */
   gboolean has_head; /* the first padding is filled in */
 } Memory;
@@ -14,17 +15,17 @@ typedef struct {
 typedef struct {
   Memory *states;
   guint64 items[GV_MAX_SECTIONS]; /* so far */
+  gboolean has_past[GV_MAX_SECTIONS];
   gboolean has_ended;
 } Record;
 
 struct GvHistory {
-  GvDevice *device;
   const GvPlan *plan;
   const gsize *most_items;
-  const GvWindow *windows[GV_MAX_SECTIONS]; /* before each section but 0 */
+  guint windows[GV_MAX_SECTIONS]; /* the state before each section but 0 */
   Record record;
   GvView *views; /* by slot */
-  GArray *carries;
+  GvCopies copies;
 };
 
 /* What one job does, by section. */
@@ -34,21 +35,30 @@ typedef struct {
 } Share;
 
 GvHistory *
-gv_history_new (GvDevice *device, const GvPlan *plan, const gsize *most_items)
+gv_history_new (GvDevice *device, const GvPlan *plan, const gsize *most_items,
+    GvCounters *counters)
 {
   GvHistory *self = g_new (GvHistory, 1);
 
-  *self = (GvHistory){device, plan, most_items,
+  *self = (GvHistory){plan, most_items,
       .record = {g_new0 (Memory, plan->states->len)},
       .views = g_new0 (GvView, plan->slots->len),
-      .carries = g_array_new (FALSE, FALSE, sizeof (GvCarry))};
+      .copies = {device, counters, 0,
+          g_array_new (FALSE, FALSE, sizeof (GvCarry)),
+          g_ptr_array_new_with_free_func ((GDestroyNotify) gv_block_free)}};
   for (guint i = 0; i < plan->states->len; i++) {
     const GvState *state = gv_plan_state (plan, i);
 
     if (state->window.length)
-      self->windows[gv_plan_slot (plan, state->past)->section] = &state->window;
+      self->windows[gv_plan_slot (plan, state->past)->section] = i;
   }
   return self;
+}
+
+static const GvState *
+state_before (const GvHistory *self, guint section)
+{
+  return gv_plan_state (self->plan, self->windows[section]);
 }
 
 void
@@ -60,7 +70,8 @@ gv_history_free (GvHistory *self)
   }
   g_free (self->record.states);
   g_free (self->views);
-  g_array_unref (self->carries);
+  g_array_unref (self->copies.carries);
+  g_ptr_array_unref (self->copies.sources);
   g_free (self);
 }
 
@@ -83,23 +94,57 @@ have_like_items (const GvLayout *a, const GvLayout *b)
       gv_layout_is_framed (a) == gv_layout_is_framed (b);
 }
 
-/* Their depths may differ, since a delay is a value like any other. */
+/* Their depths and slots' types may differ, since those follow from values. */
 static gboolean
-have_like_states (const GvPlan *a, const GvPlan *b)
+are_alike (const GvPlan *plan, const GvState *state, const GvPlan *old_plan,
+    const GvState *old)
 {
-  gboolean alike = a->states->len == b->states->len &&
-      have_like_items (&a->inputs[0], &b->inputs[0]);
+  const GvType type = gv_plan_slot (plan, state->present)->type;
 
-  for (guint i = 0; alike && i < a->states->len; i++) {
-    const GvState *one = gv_plan_state (a, i), *other = gv_plan_state (b, i);
+  return g_str_equal (state->name, old->name) &&
+      have_like_items (&state->layout, &old->layout) &&
+      memcmp (&state->window, &old->window, sizeof old->window) == 0 &&
+      (type != GV_TYPE_F16 ||
+          type == gv_plan_slot (old_plan, old->present)->type);
+}
 
-    alike = g_str_equal (one->name, other->name) &&
-        have_like_items (&one->layout, &other->layout) &&
-        memcmp (&one->window, &other->window, sizeof one->window) == 0 &&
-        gv_plan_slot (a, one->present)->type ==
-            gv_plan_slot (b, other->present)->type;
-  }
+static gboolean
+have_like_states (const GvPlan *plan, const GvPlan *old)
+{
+  gboolean alike = plan->states->len == old->states->len;
+
+  for (guint i = 0; alike && i < plan->states->len; i++)
+    alike =
+        are_alike (plan, gv_plan_state (plan, i), old, gv_plan_state (old, i));
   return alike;
+}
+
+static gboolean
+have_like_windows (const GvHistory *self, const GvHistory *old)
+{
+  gboolean alike = self->plan->last_section == old->plan->last_section;
+
+  for (guint section = 1; alike && section <= self->plan->last_section;
+       section++)
+    alike = are_alike (self->plan, state_before (self, section), old->plan,
+        state_before (old, section));
+  return alike;
+}
+
+/* Samples that wait for their frame outlast a change of the other states. */
+static void
+take_over_windows (GvHistory *self, GvHistory *old)
+{
+  gv_history_restart (self);
+  memcpy (self->record.items, old->record.items, sizeof old->record.items);
+  self->record.has_ended = old->record.has_ended;
+  for (guint section = 1; section <= self->plan->last_section; section++) {
+    Memory *memory = &self->record.states[self->windows[section]];
+    const Memory own = *memory;
+
+    *memory = old->record.states[old->windows[section]];
+    old->record.states[old->windows[section]] = own;
+  }
 }
 
 void
@@ -107,10 +152,15 @@ gv_history_take_over (GvHistory *self, GvHistory *old)
 {
   const Record own = self->record;
 
-  if (!have_like_states (self->plan, old->plan))
+  if (!have_like_items (&self->plan->inputs[0], &old->plan->inputs[0]) ||
+      !have_like_windows (self, old))
     return;
-  self->record = old->record;
-  old->record = own;
+  if (have_like_states (self->plan, old->plan)) {
+    self->record = old->record;
+    old->record = own;
+  } else {
+    take_over_windows (self, old);
+  }
   gv_history_restart (old);
 }
 
@@ -118,7 +168,7 @@ void
 gv_history_end (GvHistory *self)
 {
   for (guint section = 1; section <= self->plan->last_section; section++)
-    self->record.has_ended |= self->windows[section]->pad > 0;
+    self->record.has_ended |= state_before (self, section)->window.pad > 0;
 }
 
 /* The frames that @section could take, if the one before took @more items. */
@@ -127,8 +177,9 @@ count_ready (
     const GvHistory *self, guint section, gsize more, gboolean are_last)
 {
   const guint64 *items = self->record.items;
-  const guint64 whole = gv_window_count_frames (
-      self->windows[section], items[section - 1] + more, are_last);
+  const guint64 whole =
+      gv_window_count_frames (&state_before (self, section)->window,
+          items[section - 1] + more, are_last);
 
   return whole - MIN (whole, items[section]);
 }
@@ -198,9 +249,8 @@ typedef struct {
 static gboolean
 add_to_queue (const Turn *turn, GvAddition addition, GError **error)
 {
-  addition.section = turn->section;
-  return gv_queue_add (&turn->memory->queues[0], turn->history->device,
-      &addition, turn->history->carries, error);
+  return gv_queue_add (
+      &turn->memory->queues[0], &addition, &turn->history->copies, error);
 }
 
 static gboolean
@@ -215,8 +265,8 @@ take_turns (const Turn *turn, GError **error)
   if (!add_to_queue (turn, (GvAddition){.added = turn->item}, error))
     return FALSE;
   self->views[turn->state->present] = gv_queue_view (&queues[0], turn->item);
-  self->views[turn->state->past] = gv_queue_view (
-      &queues[self->record.items[turn->section] > 0], turn->item);
+  self->views[turn->state->past] =
+      gv_queue_view (&queues[self->record.has_past[turn->section]], turn->item);
   return TRUE;
 }
 
@@ -262,7 +312,7 @@ mirror (const Turn *turn, gint64 first, guint64 items)
         view_item (turn, (guint64) (pad + index)), turn->item,
         turn->section + 1};
 
-    g_array_append_val (turn->history->carries, carry);
+    g_array_append_val (turn->history->copies.carries, carry);
   }
 }
 
@@ -314,12 +364,20 @@ advance_state (GvHistory *self, guint index, const Share *share, GError **error)
   const Turn turn = {self, state, &self->record.states[index], slot->section,
       gv_slot_room (slot)};
   const gsize items = share->items[slot->section];
+  GvQueue *queue = &turn.memory->queues[0];
 
+  if (items == 0 &&
+      (!state->window.length || share->items[slot->section + 1] == 0))
+    return TRUE;
+  self->copies.section = slot->section;
+  if (queue->filled > 0 && turn.memory->type != slot->type &&
+      !gv_queue_convert (
+          queue, turn.memory->type, slot->type, &self->copies, error))
+    return FALSE;
+  turn.memory->type = slot->type;
   if (state->window.length)
-    return items + share->items[slot->section + 1] == 0 ||
-        move_window (&turn, share, error);
-  return items == 0 ||
-      (slot->slides ? slide (&turn, items, error) : take_turns (&turn, error));
+    return move_window (&turn, share, error);
+  return slot->slides ? slide (&turn, items, error) : take_turns (&turn, error);
 }
 
 gboolean
@@ -327,18 +385,20 @@ gv_history_advance (GvHistory *self, GvJob *job, GError **error)
 {
   const Share share = share_next_job (self, job->items);
 
-  g_array_set_size (self->carries, 0);
+  g_array_set_size (self->copies.carries, 0);
+  g_ptr_array_set_size (self->copies.sources, 0);
   for (guint i = 0; i < self->plan->states->len; i++) {
     if (!advance_state (self, i, &share, error))
       return FALSE;
   }
   for (guint section = 0; section <= self->plan->last_section; section++) {
-    job->params[GV_PARAM_HAS_PAST (section)] = self->record.items[section] > 0;
+    job->params[GV_PARAM_HAS_PAST (section)] = self->record.has_past[section];
+    self->record.has_past[section] |= share.items[section] > 0;
     job->frames[section] = share.items[section];
     self->record.items[section] += share.items[section];
   }
   job->states = self->views;
-  job->carries = (const GvCarry *) self->carries->data;
-  job->n_carries = self->carries->len;
+  job->carries = (const GvCarry *) self->copies.carries->data;
+  job->n_carries = self->copies.carries->len;
   return TRUE;
 }

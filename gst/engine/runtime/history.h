@@ -11,15 +11,16 @@ typedef struct {
   guint64 input, output;
 } GvProgress;
 
-/* All three outlive the result. @most_items is by section. */
-GvHistory *gv_history_new (
-    GvDevice *device, const GvPlan *plan, const gsize *most_items);
+/* All of these outlive the result. @most_items is by section. */
+GvHistory *gv_history_new (GvDevice *device, const GvPlan *plan,
+    const gsize *most_items, GvCounters *counters);
 void gv_history_free (GvHistory *self);
 
 /* The next job's first item is the stream's first. */
 void gv_history_restart (GvHistory *self);
-/* Goes on from where @old is, if their plans have the same inputs and states.
- * @old is on the same device, and restarts. */
+/* Goes on from where @old is, if their plans have the same inputs and states;
+ * if only the same windows, with those. @old is on the same device, and
+ * restarts. */
 void gv_history_take_over (GvHistory *self, GvHistory *old);
 /* Windows that pad may make their last frames. Any more input then restarts. */
 void gv_history_end (GvHistory *self);

@@ -36,16 +36,9 @@ upload (GvDevice *device, const GvConstant *constant, GError **error)
   gsize size;
   gconstpointer bytes = gv_constant_bytes (constant, &size);
 
-  if (!gv_constant_varies (constant))
-    return gv_block_new_constant (device, bytes, size, error);
-
-  GvBlock *block = gv_block_new (device, size, GV_USE_STREAM, error);
-  if (block) {
-    /* The submit that follows reports a device that has failed. */
-    memcpy (gv_block_map (block, TRUE, NULL), bytes, size);
-    gv_block_unmap (block, TRUE);
-  }
-  return block;
+  return (gv_constant_varies (constant)
+          ? gv_block_new_filled
+          : gv_block_new_constant) (device, bytes, size, error);
 }
 
 static gboolean

@@ -148,7 +148,8 @@ gv_program_new (
   }
 
   if (plan->states->len > 0)
-    program->history = gv_history_new (device, plan, program->most_items);
+    program->history =
+        gv_history_new (device, plan, program->most_items, counters);
   if (gv_device_is_host (device)) {
     g_mutex_lock (&device->lock);
     program->host_code =

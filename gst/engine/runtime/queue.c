@@ -1,21 +1,11 @@
 #include "engine/runtime/queue.h"
 
-static const guint8 zeros[4096];
+#include <string.h>
 
 void
 gv_queue_clear (GvQueue *self)
 {
   g_clear_pointer (&self->block, gv_block_free);
-  g_clear_pointer (&self->retired, gv_block_free);
-  g_clear_pointer (&self->zeros, gv_block_free);
-}
-
-/* Only stream blocks have an address on the host. */
-static GvBlock *
-new_block (GvDevice *device, gsize size, GError **error)
-{
-  return gv_block_new (device, size,
-      gv_device_is_host (device) ? GV_USE_STREAM : GV_USE_DEVICE, error);
 }
 
 static GvView
@@ -32,65 +22,132 @@ gv_queue_view (const GvQueue *self, gsize distance)
   return view_of (self->block, self->end - distance);
 }
 
+static void
+add_copy (GvCopies *copies, GvView from, GvView to, gsize size)
+{
+  g_array_append_vals (
+      copies->carries, &(GvCarry){from, to, size, copies->section}, 1);
+}
+
+/* Only stream blocks have an address on the host. */
+static gboolean
+replace_block (GvQueue *self, gsize size, GvCopies *copies, GError **error)
+{
+  GvBlock *block = gv_block_new (copies->device, size,
+      gv_device_is_host (copies->device) ? GV_USE_STREAM : GV_USE_DEVICE,
+      error);
+
+  if (!block)
+    return FALSE;
+  if (self->block)
+    g_ptr_array_add (copies->sources, self->block);
+  self->block = block;
+  return TRUE;
+}
+
+static gboolean
+upload (GvCopies *copies, gconstpointer bytes, GvView to, gsize size,
+    GError **error)
+{
+  GvBlock *block = gv_block_new_filled (copies->device, bytes, size, error);
+
+  if (!block)
+    return FALSE;
+  g_ptr_array_add (copies->sources, block);
+  add_copy (copies, view_of (block, 0), to, size);
+  return TRUE;
+}
+
 /* Devices only copy, so the zeros are doubled until they are enough. */
 static gboolean
-fill_with_zeros (GvQueue *self, GvDevice *device, const GvAddition *addition,
-    GArray *carries, GError **error)
+fill_with_zeros (GvQueue *self, gsize kept, GvCopies *copies, GError **error)
 {
-  const gsize missing = addition->kept - self->filled;
+  static const guint8 zeros[4096];
+  const gsize missing = kept - self->filled;
+  const GvView start = gv_queue_view (self, kept);
 
-  if (!(self->zeros =
-              gv_block_new_constant (device, zeros, sizeof zeros, error)))
+  if (!upload (copies, zeros, start, MIN (sizeof zeros, missing), error))
     return FALSE;
-  for (gsize done = 0; done < missing;) {
-    const GvCarry carry = {done ? gv_queue_view (self, addition->kept)
-                                : (GvView){self->zeros, 0, (guint8 *) zeros},
-        gv_queue_view (self, addition->kept - done),
-        MIN (MAX (done, sizeof zeros), missing - done), addition->section};
-
-    g_array_append_val (carries, carry);
-    done += carry.size;
-  }
-  self->filled = addition->kept;
+  for (gsize done = sizeof zeros; done < missing; done *= 2)
+    add_copy (copies, start, gv_queue_view (self, kept - done),
+        MIN (done, missing - done));
+  self->filled = kept;
   return TRUE;
 }
 
 gboolean
-gv_queue_add (GvQueue *self, GvDevice *device, const GvAddition *addition,
-    GArray *carries, GError **error)
+gv_queue_add (
+    GvQueue *self, const GvAddition *addition, GvCopies *copies, GError **error)
 {
   const gsize home = MAX (addition->before, addition->kept);
   const gsize ahead = addition->added + addition->after;
 
-  g_clear_pointer (&self->retired, gv_block_free);
-  g_clear_pointer (&self->zeros, gv_block_free);
   self->filled = MIN (self->filled, addition->kept);
 
   GvBlock *from = self->block;
   const gsize start = self->end - self->filled;
   const gboolean can_move = self->filled == 0 || start >= home;
   const gsize end = can_move ? home : self->end;
-  if (!from || end < home || end + ahead > gv_block_storage (from)->size) {
-    GvBlock *larger = new_block (device, home + addition->kept + ahead, error);
-
-    if (!larger)
-      return FALSE;
-    self->retired = from;
-    self->block = larger;
-  }
+  if ((!from || end < home || end + ahead > gv_block_storage (from)->size) &&
+      !replace_block (self, home + addition->kept + ahead, copies, error))
+    return FALSE;
   if (can_move || self->block != from) {
     self->end = home;
-    if (self->filled > 0) {
-      const GvCarry carry = {view_of (from, start),
-          gv_queue_view (self, self->filled), self->filled, addition->section};
-
-      g_array_append_val (carries, carry);
-    }
+    if (self->filled > 0)
+      add_copy (copies, view_of (from, start),
+          gv_queue_view (self, self->filled), self->filled);
   }
   if (addition->starts_as_zeros && self->filled < addition->kept &&
-      !fill_with_zeros (self, device, addition, carries, error))
+      !fill_with_zeros (self, addition->kept, copies, error))
     return FALSE;
   self->end += addition->added;
   self->filled += addition->added;
   return TRUE;
+}
+
+static gboolean
+download (
+    const GvQueue *self, const GvCopies *copies, gpointer bytes, GError **error)
+{
+  const GvView view = gv_queue_view (self, self->filled);
+
+  if (gv_device_is_host (copies->device)) {
+    memcpy (bytes, view.data, self->filled);
+    return TRUE;
+  }
+
+  g_autoptr (GvBlock) block =
+      gv_block_new (copies->device, self->filled, GV_USE_STREAM, error);
+  if (!block)
+    return FALSE;
+
+  const GvAccess accesses[] = {{self->block}, {block, TRUE, TRUE}};
+  const GvCommand copy = {
+      .from = {gv_block_storage (self->block), view.offset, self->filled},
+      .to = {gv_block_storage (block), 0, self->filled}};
+  if (!gv_blocks_submit (copies->device, accesses, G_N_ELEMENTS (accesses),
+          &copy, 1, copies->counters, error))
+    return FALSE;
+  memcpy (bytes, gv_block_map (block, FALSE, NULL), self->filled);
+  gv_block_unmap (block, FALSE);
+  return gv_device_check (copies->device, error);
+}
+
+gboolean
+gv_queue_convert (
+    GvQueue *self, GvType from, GvType to, GvCopies *copies, GError **error)
+{
+  const gsize count = self->filled / gv_types[from].size;
+  const gsize size = count * gv_types[to].size;
+  g_autoptr (GvArray) old = gv_array_new (from, 1, &count, error);
+
+  if (!old || !download (self, copies, old->data, error))
+    return FALSE;
+
+  g_autoptr (GvArray) converted = gv_array_convert (old, to, error);
+  if (!converted || !replace_block (self, size, copies, error))
+    return FALSE;
+  self->end = self->filled = size;
+  return upload (
+      copies, converted->data, gv_queue_view (self, size), size, error);
 }

@@ -6,28 +6,37 @@
 
 #include "engine/runtime/block.h"
 
-/* It starts as zeros. All is in bytes. */
+/* All is in bytes. An empty one is all zeros. */
 typedef struct {
   GvBlock *block;
   gsize end;
-  gsize filled; /* before @end; 0 forgets them */
-
-  GvBlock *retired, *zeros; /* what the latest copies read */
+  gsize filled; /* before @end; lowering it forgets the oldest */
 } GvQueue;
+
+/* The copies that the next job has to make before it writes to its queues. */
+typedef struct {
+  GvDevice *device;
+  GvCounters *counters;
+  guint section; /* of those that are added now */
+  GArray *carries;
+  GPtrArray *sources; /* blocks that nothing but these needs any more */
+} GvCopies;
 
 typedef struct {
   gsize kept; /* before the new bytes */
   gboolean starts_as_zeros; /* else those that it never had are undefined */
   gsize added;
   gsize before, after; /* the new bytes: memory that must be there */
-  guint section; /* for the copies */
 } GvAddition;
 
 void gv_queue_clear (GvQueue *self);
 
-/* Moves the end past the new bytes. The job has to make the copies that this
- * appends to @carries before it writes them. */
-gboolean gv_queue_add (GvQueue *self, GvDevice *device,
-    const GvAddition *addition, GArray *carries, GError **error);
+/* Moves the end past the new bytes. */
+gboolean gv_queue_add (GvQueue *self, const GvAddition *addition,
+    GvCopies *copies, GError **error);
+/* Gives what is filled another type, other than f16. It waits for the device.
+ */
+gboolean gv_queue_convert (
+    GvQueue *self, GvType from, GvType to, GvCopies *copies, GError **error);
 /* The byte @distance before the end. */
 GvView gv_queue_view (const GvQueue *self, gsize distance);
