@@ -24,6 +24,7 @@ struct GstGpuvecFollower {
   guint params; /* a bit for each that can be followed */
   GPtrArray *gaps; /* NULL unless operands fade */
   guint loaded; /* the curves of the variant that runs; 0 for the plan itself */
+  GvBlock *values; /* of those curves */
 };
 
 GstGpuvecFollower *
@@ -55,6 +56,7 @@ void
 gst_gpuvec_follower_stop (GstGpuvecFollower *self)
 {
   restart (self);
+  g_clear_pointer (&self->values, gv_block_free);
   g_clear_pointer (&self->plan, gv_plan_unref);
   g_clear_pointer (&self->chain, gv_chain_unref);
   g_clear_pointer (&self->gaps, g_ptr_array_unref);
@@ -192,18 +194,25 @@ supply_curves (GstGpuvecFollower *self, gsize items, GError **error)
 {
   const GvSlot *slot =
       gv_plan_slot (gst_gpuvec_runner_plan (self->runner), GV_SLOT_CURVES);
-  GvBlock *block =
-      gv_block_new (gst_gpuvec_allocator_device (
-                        gst_gpuvec_runner_supply (self->runner).allocator),
-          items * gv_slot_room (slot), GV_USE_STREAM, error);
+  GvDevice *device = gst_gpuvec_allocator_device (
+      gst_gpuvec_runner_supply (self->runner).allocator);
+  /* The CPU is done with the last job's block, and needs no mapping. */
+  const gboolean is_host = gv_device_is_host (device);
 
-  if (!block)
+  if (!is_host)
+    g_clear_pointer (&self->values, gv_block_free);
+  const gboolean fits = gv_block_fit (
+      &self->values, device, items * gv_slot_room (slot), GV_USE_STREAM, error);
+  gst_gpuvec_runner_set_curves (self->runner, self->values);
+  if (!fits)
     return FALSE;
+
   /* The job reports a device that has failed. */
   gst_gpuvec_curves_take (self->curves, items, self->loaded, slot->type,
-      gv_block_map (block, TRUE, NULL));
-  gv_block_unmap (block, TRUE);
-  gst_gpuvec_runner_set_curves (self->runner, block);
+      is_host ? gv_block_storage (self->values)->host
+              : gv_block_map (self->values, TRUE, NULL));
+  if (!is_host)
+    gv_block_unmap (self->values, TRUE);
   return TRUE;
 }
 

@@ -19,7 +19,7 @@ struct GstGpuvecRunner {
   guint max_in_flight;
 
   GvJob next; /* its pN and read_back carry over from job to job */
-  GvBlock *curves;
+  GvBlock *curves; /* borrowed */
   guint64 jobs;
   GvTicket tickets[GST_GPUVEC_MAX_IN_FLIGHT];
 };
@@ -246,7 +246,6 @@ gst_gpuvec_runner_params (const GstGpuvecRunner *self)
 void
 gst_gpuvec_runner_set_curves (GstGpuvecRunner *self, GvBlock *block)
 {
-  g_clear_pointer (&self->curves, gv_block_free);
   self->curves = block;
 }
 

@@ -111,6 +111,8 @@ static const struct {
     {TAPE_AUDIO (S16LE, 2), "mul:p0"},
     {TAPE_AUDIO (S16LE, 1), "unit,mul:p0,tanh"},
     {TAPE_AUDIO (S32LE, 3), "mul:p5"},
+    {TAPE_AUDIO (F32LE, 19), "mul:p0,add:p5"},
+    {TAPE_AUDIO (F64LE, 9), "mul:p0"},
     {TAPE_AUDIO (F64LE, 2), "mul:p0,cast:f32,add:p5"},
     {TAPE_AUDIO (F64LE, 2), "ema:p0:out=diff"},
     {TAPE_AUDIO (F32LE, 12), "add:1:p0:p1:p5:2:3:p0:4:5:6:7:p5"},

@@ -2,6 +2,34 @@
 
 #include <string.h>
 
+/* The bytes of a register that every CPU has. */
+#define BLOCK 16
+
+/* Gathers one element for each short row, such as a gain for all channels. */
+static inline __attribute__ ((always_inline)) void
+repeat_sized (void *const *at, gsize n, gsize size)
+{
+  const GvCursor *cursor = at[1];
+  const gsize width = cursor->walk.legs[0].count;
+  const gint64 step = gv_cursor_step (cursor, 1);
+  gsize count = n;
+  const guint8 *first = gv_cursor_find (cursor, *(const gsize *) at[2], &count);
+  guint8 *tile = at[0];
+
+  for (gint64 row = 0; n > 0; row++, n -= count, count = MIN (n, width)) {
+    const guint8 *end = tile + count * size;
+    guint8 block[BLOCK];
+
+#pragma GCC unroll 16
+    for (gsize i = 0; i < BLOCK; i += size)
+      memcpy (block + i, first + row * step, size);
+    for (; end - tile >= BLOCK; tile += BLOCK)
+      memcpy (tile, block, BLOCK);
+    for (; tile < end; tile += size)
+      memcpy (tile, block, size);
+  }
+}
+
 static inline __attribute__ ((always_inline)) void
 move_sized (void *const *at, gsize n, gsize size, gboolean gathers)
 {
@@ -9,6 +37,10 @@ move_sized (void *const *at, gsize n, gsize size, gboolean gathers)
   const gint64 step = gv_cursor_step (cursor, 0);
   guint8 *tile = at[0];
 
+  if (gathers && step == 0 && cursor->walk.n_legs == 2) {
+    repeat_sized (at, n, size);
+    return;
+  }
   for (gsize u = *(const gsize *) at[2], count; n > 0; u += count, n -= count) {
     count = n;
 
