@@ -2,6 +2,7 @@
 
 #include "caps/publish.h"
 #include "element/messages.h"
+#include "element/upstream.h"
 #include "stream/output.h"
 
 void
@@ -43,6 +44,7 @@ gst_gpuvec_parts_start (const GstGpuvecParts *parts)
   g_autoptr (GError) error = NULL;
 
   gst_gpuvec_reporter_restart (parts->reporter);
+  gst_gpuvec_upstream_watch_links (parts->element);
   gst_gpuvec_runner_start (
       parts->runner, gst_gpuvec_stats_restart (parts->stats));
   if (gst_gpuvec_setup_start (parts->setup, &error))

@@ -172,6 +172,22 @@ GST_START_TEST (test_results_that_keep_decodebin_from_linking)
 }
 GST_END_TEST
 
+GST_START_TEST (test_streams_that_keep_decodebin_from_linking)
+{
+  static const Failure failures[] = {
+      {SOUND "gpuvecop op=tanh", {"float audio", "unit"}},
+      {SOUND "queue ! gpuvecop op=mul:1:2", {"mul:1:2"}},
+      {SOUND "gpuvecmix op=tanh", {"float audio", "unit"}},
+      {SOUND "gpuvecop op=inc ! vorbisenc", {"next element", "S16LE"}},
+      {"audiotestsrc ! " AUDIO (U8, 1) " ! wavenc ! decodebin ! gpuvecop",
+          {"format=U8", "unit"}},
+      {CLIP "gpuvecop op=inc", {"format=I420", "rgb"}},
+  };
+
+  check_failures (failures, G_N_ELEMENTS (failures));
+}
+GST_END_TEST
+
 GST_START_TEST (test_channels_that_a_converter_cannot_make)
 {
   static const Failure failures[] = {
@@ -282,6 +298,7 @@ add_refusal_tests (Suite *suite)
   tcase_add_test (tests, test_pictures_that_do_not_suit_either_side);
   tcase_add_test (tests, test_unpositioned_results_that_cannot_link);
   tcase_add_test (tests, test_results_that_keep_decodebin_from_linking);
+  tcase_add_test (tests, test_streams_that_keep_decodebin_from_linking);
   tcase_add_test (tests, test_channels_that_a_converter_cannot_make);
   tcase_add_loop_test (tests, test_decodebin_that_links_gets_no_warning, 0, 3);
   tcase_add_test (tests, test_refused_stream_does_not_end_well);
