@@ -4,6 +4,7 @@
 
 #include "engine/error.h"
 #include "engine/language/files/magic.h"
+#include "stream/debug.h"
 
 #define SIGNAL "autoplug-continue"
 
@@ -36,12 +37,27 @@ needs_decoder (GstElement *bin, GstPad *pad, GstCaps *caps, GstElement *parser)
   return !gst_caps_is_subset (caps, own);
 }
 
+static gboolean
+is_autoplugger (GstObject *bin)
+{
+  return bin && g_signal_lookup (SIGNAL, G_OBJECT_TYPE (bin));
+}
+
+void
+gst_gpuvec_npy_post_error (GstElement *parser, const GError *error)
+{
+  g_autoptr (GstObject) bin = gst_element_get_parent (parser);
+
+  gst_gpuvec_post (is_autoplugger (bin) ? GST_ELEMENT (bin) : parser,
+      GST_MESSAGE_ERROR, error);
+}
+
 void
 gst_gpuvec_npy_end_autoplugging (GstElement *parser)
 {
   g_autoptr (GstObject) bin = gst_element_get_parent (parser);
 
-  if (!bin || !g_signal_lookup (SIGNAL, G_OBJECT_TYPE (bin)))
+  if (!is_autoplugger (bin))
     return;
   g_signal_handlers_disconnect_by_func (bin, needs_decoder, parser);
   g_signal_connect_object (bin, SIGNAL, G_CALLBACK (needs_decoder), parser, 0);

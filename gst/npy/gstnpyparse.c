@@ -17,7 +17,6 @@
 #include "npy/puller.h"
 #include "npy/upstream.h"
 #include "stream/bytes.h"
-#include "stream/debug.h"
 
 #define USUAL_HEADER_SIZE 128
 /* Enough vectors to a job for a matrix product or a GPU to pay. */
@@ -112,7 +111,7 @@ fail (GstGpuvecNpyParse *self, const GError *cause)
 {
   g_autoptr (GError) error = gst_gpuvec_npy_blame_file (self->sinkpad, cause);
 
-  gst_gpuvec_post (GST_ELEMENT (self), GST_MESSAGE_ERROR, error);
+  gst_gpuvec_npy_post_error (GST_ELEMENT (self), error);
   self->has_failed = TRUE;
   return GST_FLOW_ERROR;
 }

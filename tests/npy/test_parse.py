@@ -170,6 +170,13 @@ class ParseTest(PipelineTest):
                 f'{source} ! npyparse ! application/x-vectors,type=f64 '
                 f'! {WRITE}'), 'in.npy', 'does not take', 'type=(string)f32')
 
+    def test_an_autoplugger_loses_no_error(self):
+        """It would in some runs."""
+        np.save('in.npy', noise('f4', 3, 2).T)
+        for bin in ('decodebin', 'parsebin') * 10:
+            self.assert_fails(
+                self.start(f'{SOURCES[0]} ! {bin} ! {WRITE}'), 'Fortran order')
+
     def test_decodebin3_does_not_wait(self):
         np.save('in.npy', noise('f4', 3, 2, 2))
         self.assert_fails(self.start(
