@@ -109,24 +109,45 @@ doubt_choice (GstGpuvecBundles *self)
         choice.least_count - 1);
 }
 
+/* While the output stays flexible, other headers change no caps. */
 static gboolean
-plan_for_headers (GstGpuvecBundles *self)
+recall_plan (GstGpuvecBundles *self)
+{
+  return self->planned &&
+      gst_gpuvec_runner_form (self->parts->runner) ==
+      GST_GPUVEC_FORM_FLEXIBLE &&
+      !gst_pad_needs_reconfigure (self->base->srcpad) &&
+      gst_gpuvec_setup_recall (self->parts->setup, self->tensors);
+}
+
+static gboolean
+negotiate_plan (GstGpuvecBundles *self)
 {
   g_autoptr (GstCaps) listed =
       gst_gpuvec_caps_for_tensors (self->tensors, self->caps);
-  g_autoptr (GArray) before = g_steal_pointer (&self->planned);
 
   if (!configure (self, listed))
     return FALSE;
-  self->planned = g_array_copy (self->tensors);
-  doubt_choice (self);
 
   g_autoptr (GstCaps) output = gst_pad_get_current_caps (self->base->srcpad);
-  if (!before || !output ||
+  if (!self->planned || !output ||
       !gst_caps_can_intersect (
           output, gst_gpuvec_setup_offer (self->parts->setup)))
     gst_base_transform_reconfigure_src (self->base);
   return TRUE;
+}
+
+static gboolean
+plan_for_headers (GstGpuvecBundles *self)
+{
+  const gboolean is_planned = recall_plan (self) || negotiate_plan (self);
+
+  g_clear_pointer (&self->planned, g_array_unref);
+  if (is_planned) {
+    self->planned = g_array_copy (self->tensors);
+    doubt_choice (self);
+  }
+  return is_planned;
 }
 
 static GstFlowReturn

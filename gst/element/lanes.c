@@ -19,6 +19,7 @@ typedef struct {
 struct GstGpuvecLanes {
   GPtrArray *in_use; /* a Lane or NULL for each tensor */
   GQueue unused; /* the latest first */
+  GstCaps *accepted; /* at the latest load */
 };
 
 static void
@@ -51,6 +52,7 @@ void
 gst_gpuvec_lanes_clear (GstGpuvecLanes *self)
 {
   g_ptr_array_set_size (self->in_use, 0);
+  gst_clear_caps (&self->accepted);
   g_queue_clear_full (&self->unused, release_lane);
 }
 
@@ -151,13 +153,20 @@ plan_lane (const GstGpuvecLaneSpec *spec, const GArray *tensors, guint index,
   return NULL;
 }
 
+/* Of the tensor that comes after those which have been @chosen for. */
+static Need
+next_need (const GvChain *chain, const GArray *tensors, const GPtrArray *chosen)
+{
+  return (Need){chain,
+      gst_gpuvec_tensor_layout (gst_gpuvec_tensor_at (tensors, chosen->len)),
+      chosen->len};
+}
+
 static Lane *
 obtain_lane (const GstGpuvecLanes *self, const GstGpuvecLaneSpec *spec,
     const GArray *tensors, GPtrArray *chosen, GstCaps **offer, GError **error)
 {
-  const Need need = {spec->chain,
-      gst_gpuvec_tensor_layout (gst_gpuvec_tensor_at (tensors, chosen->len)),
-      chosen->len};
+  const Need need = next_need (spec->chain, tensors, chosen);
   Lane *known = find_lane (self, chosen, &need);
 
   if (known && known->plan->output.media == GV_MEDIA_TENSOR)
@@ -186,10 +195,9 @@ obtain_lane (const GstGpuvecLanes *self, const GstGpuvecLaneSpec *spec,
 }
 
 static GstCaps *
-make_offer (const GstGpuvecLaneSpec *spec, const GArray *tensors,
-    const GPtrArray *lanes)
+make_offer (const GstCaps *input, const GstCaps *accepted,
+    const GArray *tensors, const GPtrArray *lanes)
 {
-  const GstCaps *input = spec->given->inputs.caps[0];
   g_autoptr (GArray) results = g_array_copy ((GArray *) tensors);
 
   for (guint i = 0; i < lanes->len; i++) {
@@ -198,8 +206,7 @@ make_offer (const GstGpuvecLaneSpec *spec, const GArray *tensors,
           gst_gpuvec_tensor_of (&lane_at (lanes, i)->plan->output);
   }
 
-  GstCaps *offer =
-      gst_gpuvec_caps_offer_tensors (results, input, spec->accepted);
+  GstCaps *offer = gst_gpuvec_caps_offer_tensors (results, input, accepted);
   return gst_gpuvec_caps_form (input) == GST_GPUVEC_FORM_FLEXIBLE
       ? gst_caps_merge (gst_gpuvec_forms_flexible (input), offer)
       : offer;
@@ -287,14 +294,47 @@ gst_gpuvec_lanes_load (GstGpuvecLanes *self, const GstGpuvecLaneSpec *spec,
       !gst_gpuvec_choice_check (choice, tensors->len, error))
     return NULL;
   if (!results)
-    results = make_offer (spec, tensors, chosen);
+    results = make_offer (input, spec->accepted, tensors, chosen);
   if (!largest ||
       !gst_gpuvec_caps_check_output (results, spec->accepted, error))
     return NULL;
 
   put_in_use (self, g_steal_pointer (&chosen), spec->chain);
+  gst_caps_replace (&self->accepted, spec->accepted);
   *offer = g_steal_pointer (&results);
   return gv_plan_ref (largest->plan);
+}
+
+GvPlan *
+gst_gpuvec_lanes_recall (GstGpuvecLanes *self, const GvChain *chain,
+    const GstGpuvecChoice *choice, const GArray *tensors)
+{
+  g_autoptr (GPtrArray) chosen =
+      g_ptr_array_new_full (tensors->len, release_lane);
+
+  for (guint i = 0; i < tensors->len; i++) {
+    const Need need = next_need (chain, tensors, chosen);
+    Lane *lane = NULL;
+
+    if (gst_gpuvec_choice_has (choice, i) &&
+        !((lane = find_lane (self, chosen, &need)) &&
+            lane->plan->output.media == GV_MEDIA_TENSOR))
+      return NULL;
+    g_ptr_array_add (chosen, lane ? g_rc_box_acquire (lane) : NULL);
+  }
+
+  const Lane *largest = find_largest (chosen);
+  if (!largest)
+    return NULL;
+  put_in_use (self, g_steal_pointer (&chosen), chain);
+  return gv_plan_ref (largest->plan);
+}
+
+GstCaps *
+gst_gpuvec_lanes_offer (
+    const GstGpuvecLanes *self, const GArray *tensors, const GstCaps *input)
+{
+  return make_offer (input, self->accepted, tensors, self->in_use);
 }
 
 guint

@@ -32,6 +32,14 @@ void gst_gpuvec_lanes_clear (GstGpuvecLanes *self);
 GvPlan *gst_gpuvec_lanes_load (GstGpuvecLanes *self,
     const GstGpuvecLaneSpec *spec, GstCaps **offer, GError **error);
 
+/* The same for flexible @tensors, without any caps, if it has a program for
+ * each that gives a tensor. Else it gives NULL, and changes nothing. */
+GvPlan *gst_gpuvec_lanes_recall (GstGpuvecLanes *self, const GvChain *chain,
+    const GstGpuvecChoice *choice, const GArray *tensors);
+/* The offer that a load of the @tensors last recalled would have given. */
+GstCaps *gst_gpuvec_lanes_offer (
+    const GstGpuvecLanes *self, const GArray *tensors, const GstCaps *input);
+
 /* Of tensors; 0 unless it is loaded. */
 guint gst_gpuvec_lanes_count (const GstGpuvecLanes *self);
 /* Borrowed until the next load. NULL if that tensor passes unchanged. */

@@ -34,6 +34,8 @@ struct GstGpuvecSetup {
   GvPlan *plan;
   GstCaps *offer;
   GstGpuvecLanes *lanes;
+  GArray
+      *recalled; /* tensors that @inputs and @offer do not list yet, or NULL */
 };
 
 GstGpuvecSetup *
@@ -72,6 +74,7 @@ set_chain (GstGpuvecSetup *self, GvChain *chain, guint serial)
 static void
 set_inputs (GstGpuvecSetup *self, const GstGpuvecInputCaps *inputs)
 {
+  g_clear_pointer (&self->recalled, g_array_unref);
   self->inputs.present = inputs->present;
   for (guint i = 0; i < GV_MAX_INPUTS; i++)
     gst_caps_replace (&self->inputs.caps[i], inputs->caps[i]);
@@ -388,6 +391,14 @@ gst_gpuvec_setup_load (GstGpuvecSetup *self, GvPlan *plan, GError **error)
   return TRUE;
 }
 
+static void
+lend_lanes (GstGpuvecSetup *self)
+{
+  gst_gpuvec_runner_borrow (self->runner,
+      gst_gpuvec_lanes_largest (self->lanes), self->allocator,
+      self->options.max_in_flight, self->options.zero_copy);
+}
+
 static GvPlan *
 load_lanes (GstGpuvecSetup *self, GvChain *chain,
     const GstGpuvecInputCaps *inputs, GstCaps *accepted, GstCaps **offer,
@@ -400,9 +411,7 @@ load_lanes (GstGpuvecSetup *self, GvChain *chain,
   GvPlan *plan = gst_gpuvec_lanes_load (self->lanes, &spec, offer, error);
 
   if (plan)
-    gst_gpuvec_runner_borrow (self->runner,
-        gst_gpuvec_lanes_largest (self->lanes), self->allocator,
-        self->options.max_in_flight, self->options.zero_copy);
+    lend_lanes (self);
   return plan;
 }
 
@@ -455,6 +464,42 @@ gst_gpuvec_setup_configure (GstGpuvecSetup *self,
 }
 
 gboolean
+gst_gpuvec_setup_recall (GstGpuvecSetup *self, const GArray *tensors)
+{
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  /* A change that is not in force may suit these tensors. */
+  if (self->serial != gst_gpuvec_properties_serial (self->properties))
+    return FALSE;
+
+  GvPlan *plan = gst_gpuvec_lanes_recall (
+      self->lanes, self->chain, &self->options.apply, tensors);
+  if (!plan)
+    return FALSE;
+  lend_lanes (self);
+  gv_plan_unref (self->plan);
+  self->plan = plan;
+  g_clear_pointer (&self->recalled, g_array_unref);
+  self->recalled = g_array_copy ((GArray *) tensors);
+  return TRUE;
+}
+
+static void
+list_recalled (GstGpuvecSetup *self)
+{
+  if (G_LIKELY (!self->recalled))
+    return;
+
+  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+  g_autoptr (GArray) tensors = g_steal_pointer (&self->recalled);
+  GstCaps **input = &self->inputs.caps[0];
+
+  gst_caps_take (input, gst_gpuvec_caps_for_tensors (tensors, *input));
+  gst_caps_take (
+      &self->offer, gst_gpuvec_lanes_offer (self->lanes, tensors, *input));
+}
+
+gboolean
 gst_gpuvec_setup_follow (GstGpuvecSetup *self, const GstGpuvecInputCaps *inputs,
     GstCaps *accepted, guint *serial, GvChain **chain, GError **error)
 {
@@ -479,14 +524,16 @@ gst_gpuvec_setup_plan (const GstGpuvecSetup *self)
 }
 
 const GstGpuvecInputCaps *
-gst_gpuvec_setup_inputs (const GstGpuvecSetup *self)
+gst_gpuvec_setup_inputs (GstGpuvecSetup *self)
 {
+  list_recalled (self);
   return self->plan ? &self->inputs : NULL;
 }
 
 GstCaps *
-gst_gpuvec_setup_offer (const GstGpuvecSetup *self)
+gst_gpuvec_setup_offer (GstGpuvecSetup *self)
 {
+  list_recalled (self);
   return self->offer;
 }
 

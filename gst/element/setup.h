@@ -67,8 +67,14 @@ gboolean gst_gpuvec_setup_propose_allocation (
 gboolean gst_gpuvec_setup_configure (GstGpuvecSetup *self,
     const GstGpuvecInputCaps *inputs, GstCaps *accepted, GError **error);
 
-/* Streaming; needs a plan. The same with the chain that the properties describe
- * now. Either way, *@serial is theirs, and *@chain a reference to it or NULL.
+/* Streaming; needs a plan for flexible tensors. Turns to other @tensors if
+ * there are programs for them, or changes nothing. It asks no neighbour, and
+ * makes their caps only once those are wanted. */
+gboolean gst_gpuvec_setup_recall (GstGpuvecSetup *self, const GArray *tensors);
+
+/* Streaming; needs a plan. A configuring with the chain that the properties
+ * describe now. Either way, *@serial is theirs, and *@chain a reference to it
+ * or NULL.
  */
 gboolean gst_gpuvec_setup_follow (GstGpuvecSetup *self,
     const GstGpuvecInputCaps *inputs, GstCaps *accepted, guint *serial,
@@ -82,12 +88,12 @@ gboolean gst_gpuvec_setup_load (
 /* Streaming; needs a plan. Of the properties that its chain was made from. */
 guint gst_gpuvec_setup_serial (const GstGpuvecSetup *self);
 
-/* Streaming, without the lock. The plan in force, what it was made for, and
+/* Streaming. The plan in force, what it was made for, and
  * what its output may be called. Borrowed until the next plan; NULL before the
  * first. */
 GvPlan *gst_gpuvec_setup_plan (const GstGpuvecSetup *self);
-const GstGpuvecInputCaps *gst_gpuvec_setup_inputs (const GstGpuvecSetup *self);
-GstCaps *gst_gpuvec_setup_offer (const GstGpuvecSetup *self);
+const GstGpuvecInputCaps *gst_gpuvec_setup_inputs (GstGpuvecSetup *self);
+GstCaps *gst_gpuvec_setup_offer (GstGpuvecSetup *self);
 
 /* Streaming. While the input is bundles, it has the programs, and the plan in
  * force is one of theirs. */

@@ -119,15 +119,51 @@ GST_START_TEST (test_a_change_reaches_earlier_shapes)
 {
   GstHarness *harness = gv_test_harness (FLEXIBLE, "gpuvecop op=add:1");
 
+  push_bundle (harness, "2 u8 0 0");
   push_bundle (harness, "1 u8 0");
   push_bundle (harness, "2 u8 0 0");
   g_object_set (harness->element, "op", "add:2", NULL);
   push_bundle (harness, "2 u8 0 0");
   push_bundle (harness, "1 u8 0");
+  expect_bundle (harness, "2 u8 1 1");
   expect_bundle (harness, "1 u8 1");
   expect_bundle (harness, "2 u8 1 1");
   expect_bundle (harness, "2 u8 2 2");
   expect_bundle (harness, "1 u8 2");
+  gst_harness_teardown (harness);
+}
+GST_END_TEST;
+
+static GstPadProbeReturn
+count_query (GstPad *pad, GstPadProbeInfo *info, gpointer count)
+{
+  ++*(guint *) count;
+  return GST_PAD_PROBE_OK;
+}
+
+GST_START_TEST (test_known_shapes_need_no_negotiation)
+{
+  GstHarness *harness = gv_test_harness (FLEXIBLE, "gpuvecop op=inc apply=0");
+  guint queries = 0;
+
+  gst_pad_add_probe (harness->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+      count_query, &queries, NULL);
+  for (guint round = 0; round < 2; round++) {
+    queries = 0;
+    push_bundle (harness, "1 u8 0|1 i8 7");
+    push_bundle (harness, "2 u8 1 2");
+    expect_bundle (harness, "1 u8 1|1 i8 7");
+    expect_bundle (harness, "2 u8 2 3");
+    fail_unless_equals_int (queries > 0, round == 0);
+  }
+
+  /* Other output is for the latest tensors, not those last negotiated. */
+  push_bundle (harness, "1 u8 0|2 i8 7 8");
+  expect_bundle (harness, "1 u8 1|2 i8 7 8");
+  gst_harness_set_sink_caps_str (harness, "other/tensors,format=static");
+  push_bundle (harness, "1 u8 4|2 i8 7 8");
+  gv_assert_caps (harness, SEVERAL (2, "uint8,int8", "1:1:1:1,2:1:1:1"));
+  expect_bundle (harness, "u8 5|i8 7 8");
   gst_harness_teardown (harness);
 }
 GST_END_TEST;
@@ -333,6 +369,7 @@ add_flexible_tests (Suite *suite)
   tcase_add_test (test_case, test_state_restarts_with_a_tensors_own_shape);
   tcase_add_test (test_case, test_the_cache_is_bounded);
   tcase_add_test (test_case, test_a_change_reaches_earlier_shapes);
+  tcase_add_test (test_case, test_known_shapes_need_no_negotiation);
   tcase_add_test (test_case, test_bad_headers);
   tcase_add_test (test_case, test_bad_sizes);
   tcase_add_test (test_case, test_headers_that_vary);
