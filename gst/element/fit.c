@@ -76,6 +76,24 @@ describe_inputs (const GvChain *chain, const GstGpuvecFitSpec *given,
       first->type ? first->type : options->type, options->length, first, error);
 }
 
+/* Frames of audio have a rate, which downstream may only leave unsaid. */
+static void
+offer_rate_of_frames (GstCaps *offer, const GvPlan *plan, gint rate)
+{
+  GValue rates = G_VALUE_INIT, fraction = G_VALUE_INIT;
+
+  gst_value_list_init (&rates, 2);
+  g_value_init (&fraction, GST_TYPE_FRACTION);
+  if (plan->pace.hop <= G_MAXINT) {
+    gst_value_set_fraction (&fraction, rate, (gint) plan->pace.hop);
+    gst_value_list_append_value (&rates, &fraction);
+  }
+  gst_value_set_fraction (&fraction, 0, 1);
+  gst_value_list_append_value (&rates, &fraction);
+  gst_structure_take_value (
+      gst_caps_get_structure (offer, 0), "framerate", &rates);
+}
+
 static GstCaps *
 make_offer (const GvChain *chain, const GvPlan *plan, const GstCaps *input)
 {
@@ -87,6 +105,9 @@ make_offer (const GvChain *chain, const GvPlan *plan, const GstCaps *input)
       &plan->output, input, gv_forecast_makes_new_picture (&forecast));
   if (plan->output.media == GV_MEDIA_AUDIO)
     gst_gpuvec_audio_offer_substitutes (offer);
+  if (plan->last_section > 0 && gv_layout_is_framed (&plan->output) &&
+      gst_gpuvec_caps_rate (input))
+    offer_rate_of_frames (offer, plan, gst_gpuvec_caps_rate (input));
   if (forecast.remixes)
     gst_gpuvec_caps_offer_any_mask (offer);
   return plan->output.media == GV_MEDIA_VIDEO

@@ -320,6 +320,20 @@ class RefusalTest(unittest.TestCase):
         with self.assertRaisesRegex(rig.Refused, '`type` property'):
             send('delay:1', noise(4, 1), 4, 'application/octet-stream')
 
+    def test_a_framerate_that_is_not_the_frames(self):
+        x = noise(9, 2)
+
+        def rate_before(caps):
+            samples = rig.samples_of('frame:4:hop=3', x, audio_caps(x),
+                                     f'! other/tensors{caps}')
+            fields = samples[0].get_caps().get_structure(0)
+            return tuple(fields.get_fraction('framerate')[1:])
+
+        self.assertEqual(rate_before(''), (16000, 3))
+        self.assertEqual(rate_before(',framerate=0/1'), (0, 1))
+        with self.assertRaisesRegex(rig.Refused, '(?s)does not take.*16000/3'):
+            rate_before(',framerate=100/1')
+
     def test_frames_of_tensors(self):
         self.check('frame:2', noise(1, 2, 3), 'step 1 .*audio or vectors')
 
