@@ -182,10 +182,17 @@ gst_gpuvec_curves_close_gaps (GstGpuvecCurves *self)
   self->moving &= ~(1U << GV_CURVE_OF_GAPS);
 }
 
+void
+gst_gpuvec_curves_hold_gaps (GstGpuvecCurves *self, guint64 samples)
+{
+  follow_for (
+      self, GV_CURVE_OF_GAPS, self->curves[GV_CURVE_OF_GAPS].left + samples);
+}
+
 guint64
 gst_gpuvec_curves_gaps_last (const GstGpuvecCurves *self)
 {
-  return self->curves[GV_CURVE_OF_GAPS].left;
+  return self->curves[GV_CURVE_OF_GAPS].followed;
 }
 
 gboolean

@@ -25,7 +25,9 @@ gboolean gst_gpuvec_curves_update (GstGpuvecCurves *self,
 /* Lets GV_CURVE_OF_GAPS fall from 1 over the time of `ramp`, or stops it. */
 void gst_gpuvec_curves_open_gaps (GstGpuvecCurves *self);
 void gst_gpuvec_curves_close_gaps (GstGpuvecCurves *self);
-/* The samples until it is 0. */
+/* Has it count as moving for @samples after it has reached 0. */
+void gst_gpuvec_curves_hold_gaps (GstGpuvecCurves *self, guint64 samples);
+/* The samples for which it still does. */
 guint64 gst_gpuvec_curves_gaps_last (const GstGpuvecCurves *self);
 /* Whether `ramp` is as long as a sample. */
 gboolean gst_gpuvec_curves_may_fade (const GstGpuvecCurves *self);

@@ -128,6 +128,22 @@ adopt (GstGpuvecFollower *self, GvPlan *plan)
   self->chain = chain;
 }
 
+/* The items for which @variant keeps fractions that @plan would round. */
+static guint64
+count_kept_fractions (const GvPlan *plan, const GvPlan *variant)
+{
+  guint64 count = 0;
+
+  for (guint i = 0; i < plan->states->len; i++) {
+    const GvState *state = gv_plan_state (variant, i);
+
+    if (gv_plan_slot (variant, state->present)->type !=
+        gv_plan_slot (plan, gv_plan_state (plan, i)->present)->type)
+      count += state->depth;
+  }
+  return count;
+}
+
 static gboolean
 load (GstGpuvecFollower *self, guint curves, GError **error)
 {
@@ -141,7 +157,10 @@ load (GstGpuvecFollower *self, guint curves, GError **error)
     return FALSE;
   }
   self->loaded = curves;
-  if (!(curves & GAPS))
+  if (curves & GAPS)
+    gst_gpuvec_curves_hold_gaps (
+        self->curves, count_kept_fractions (self->plan, variant));
+  else
     g_clear_pointer (&self->gaps, g_ptr_array_unref);
   return TRUE;
 }
