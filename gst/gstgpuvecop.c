@@ -15,6 +15,7 @@
 
 #include "caps/caps.h"
 #include "caps/forms.h"
+#include "element/answers.h"
 #include "element/context.h"
 #include "element/properties.h"
 #include "element/queries.h"

@@ -4,6 +4,7 @@
 #include "caps/caps.h"
 #include "caps/forms.h"
 #include "caps/publish.h"
+#include "element/answers.h"
 #include "element/context.h"
 #include "element/refusal.h"
 

@@ -5,6 +5,7 @@
 #include "caps/caps.h"
 #include "caps/routes.h"
 #include "caps/tensors.h"
+#include "element/answers.h"
 #include "element/upstream.h"
 #include "engine/forecast.h"
 

@@ -1,42 +1,12 @@
-#include "element/setup.h"
+#include "element/setup-private.h"
 
 #include "caps/caps.h"
-#include "caps/forms.h"
-#include "caps/routes.h"
+#include "caps/tensors.h"
 #include "element/inputs.h"
-#include "element/loader.h"
 #include "element/messages.h"
 #include "engine/plan/print.h"
 #include "stream/debug.h"
 #include "stream/origin.h"
-
-struct GstGpuvecSetup {
-  GstElement *element;
-  gboolean mixing;
-  GstGpuvecProperties *properties;
-  GstGpuvecReporter *reporter;
-  GstGpuvecRunner *runner;
-
-  /* Guards the rest. Once there is a plan, only the streaming thread changes
-   * what is in force, so that thread reads it without the lock. */
-  GRecMutex lock;
-  gboolean started;
-  GstGpuvecLoader *loader;
-  GstGpuvecRouteMemo routes[2]; /* of @chain, from either pad */
-
-  /* In force. */
-  GvChain *chain;
-  guint serial; /* of the properties that @chain was made from */
-  GstGpuvecOptions options;
-  GstGpuvecAllocator *allocator;
-  GstGpuvecInputCaps inputs;
-  GvLayout untyped; /* of input 0, once fixed */
-  GvPlan *plan;
-  GstCaps *offer;
-  GstGpuvecLanes *lanes;
-  GArray
-      *recalled; /* tensors that @inputs and @offer do not list yet, or NULL */
-};
 
 GstGpuvecSetup *
 gst_gpuvec_setup_new (GstElement *element, gboolean mixing,
@@ -146,8 +116,8 @@ must_suit_messages (const GstGpuvecSetup *self)
       (!self->plan || gst_gpuvec_messages_suit (self->plan));
 }
 
-static GvPlan *
-fit (const GstGpuvecSetup *self, const GvChain *chain,
+GvPlan *
+gst_gpuvec_setup_fit (const GstGpuvecSetup *self, const GvChain *chain,
     const GstGpuvecInputCaps *inputs, GstCaps *accepted, GstCaps **offer,
     GError **error)
 {
@@ -168,7 +138,7 @@ gst_gpuvec_setup_fits (GstGpuvecSetup *self, const GvChain *chain,
 {
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
   g_autoptr (GstCaps) offer = NULL;
-  g_autoptr (GvPlan) plan = fit (
+  g_autoptr (GvPlan) plan = gst_gpuvec_setup_fit (
       self, chain, &(GstGpuvecInputCaps){1, {input}}, accepted, &offer, error);
 
   return plan != NULL;
@@ -264,99 +234,6 @@ gst_gpuvec_setup_scale (GstGpuvecSetup *self, guint slot)
       self->options.partial == GST_GPUVEC_PARTIAL_PAD, plan->pace};
 }
 
-static GstGpuvecKinds
-kinds_of (const GvChain *chain, GstPadDirection direction)
-{
-  return chain ? gst_gpuvec_kinds_of (chain, direction)
-               : GST_GPUVEC_PACKED_KINDS;
-}
-
-GstCaps *
-gst_gpuvec_setup_formats (GstGpuvecSetup *self, GstPadDirection direction)
-{
-  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
-  GstGpuvecKinds kinds;
-
-  if (gst_gpuvec_setup_is_ready (self)) {
-    kinds = kinds_of (self->chain, direction) |
-        kinds_of (read_properties (self, NULL)->chain, direction);
-  } else {
-    g_autoptr (GvChain) chain = gst_gpuvec_loader_peek (self->loader);
-
-    kinds = kinds_of (chain, direction);
-  }
-  return gst_gpuvec_forms_of_kinds (direction, kinds, self->mixing);
-}
-
-GstCaps *
-gst_gpuvec_setup_route_caps (
-    GstGpuvecSetup *self, GstPadDirection direction, GstCaps *caps)
-{
-  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
-
-  if (!gst_gpuvec_setup_is_ready (self))
-    return gst_gpuvec_forms_template (
-        direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK, self->mixing);
-
-  GstCaps *other =
-      gst_gpuvec_routes_recall (&self->routes[direction == GST_PAD_SINK],
-          self->chain, self->mixing, direction, caps);
-  /* A change that needs other input takes effect when that input comes. */
-  const GvChain *latest = read_properties (self, NULL)->chain;
-  return latest && latest != self->chain
-      ? gst_caps_merge (other,
-            gst_gpuvec_routes_answer (latest, self->mixing, direction, caps))
-      : other;
-}
-
-/* The planner knows the shapes that caps alone do not. */
-static GstCaps *
-plan_output (const GstGpuvecSetup *self, GstCaps *caps)
-{
-  GstCaps *offer = NULL;
-
-  if (self->plan && self->inputs.caps[0] &&
-      gst_caps_is_equal (caps, self->inputs.caps[0]))
-    return gst_caps_ref (self->offer);
-  /* The size of a batch is open while pads may still come. */
-  if (!gst_caps_is_fixed (caps) || gst_gpuvec_caps_are_untyped (caps) ||
-      gv_chain_has (self->chain, 0, GV_STEP_STACKS))
-    return NULL;
-
-  g_autoptr (GvPlan) plan = fit (self, self->chain,
-      &(GstGpuvecInputCaps){1, {caps}}, GST_CAPS_ANY, &offer, NULL);
-  return offer;
-}
-
-GstCaps *
-gst_gpuvec_setup_transform_caps (
-    GstGpuvecSetup *self, GstPadDirection direction, GstCaps *caps)
-{
-  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
-  GstCaps *exact = direction == GST_PAD_SINK && gst_gpuvec_setup_is_ready (self)
-      ? plan_output (self, caps)
-      : NULL;
-
-  return exact ? exact : gst_gpuvec_setup_route_caps (self, direction, caps);
-}
-
-gboolean
-gst_gpuvec_setup_propose_allocation (GstGpuvecSetup *self, GstQuery *query)
-{
-  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
-
-  if (!gst_gpuvec_setup_is_ready (self))
-    return FALSE;
-
-  /* The CPU is done with a frame at once, but gpuvecmix queues and holds some.
-   */
-  const gboolean holds_none = !self->mixing &&
-      gv_device_is_host (gst_gpuvec_allocator_device (self->allocator));
-  gst_gpuvec_allocator_propose (
-      self->allocator, query, holds_none ? 0 : self->options.max_in_flight);
-  return TRUE;
-}
-
 static gboolean
 check_wiring (const GvChain *chain, guint present, GError **error)
 {
@@ -420,7 +297,8 @@ load_one (GstGpuvecSetup *self, GvChain *chain,
     const GstGpuvecInputCaps *inputs, GstCaps *accepted, GstCaps **offer,
     GError **error)
 {
-  g_autoptr (GvPlan) plan = fit (self, chain, inputs, accepted, offer, error);
+  g_autoptr (GvPlan) plan =
+      gst_gpuvec_setup_fit (self, chain, inputs, accepted, offer, error);
 
   if (!plan || !gst_gpuvec_setup_load (self, plan, error))
     return NULL;

@@ -1,6 +1,6 @@
 /* The set-up half of an element: it owns the chain in force and the caps around
- * it, answers what would fit, and loads each new plan into the runner. Until
- * there is a plan, chain, device and options follow the properties.
+ * it, and loads each new plan into the runner. Until there is a plan, chain,
+ * device and options follow the properties. answers.h has what it offers.
  *
  * It has a recursive lock of its own, taken before the element's object lock.
  * No caps query is sent under it, since that may reach a neighbour's. Functions
@@ -41,27 +41,10 @@ GvType gst_gpuvec_setup_untyped_type (GstGpuvecSetup *self);
 guint gst_gpuvec_setup_inputs_needed (GstGpuvecSetup *self, guint present);
 GstGpuvecScale gst_gpuvec_setup_scale (GstGpuvecSetup *self, guint slot);
 
-/* The part of the template that is for the chain, or for the one that is to
- * follow it. Before the start that is the one which the properties describe. */
-GstCaps *gst_gpuvec_setup_formats (
-    GstGpuvecSetup *self, GstPadDirection direction);
-
-/* What can be on the other side of the chain, or of the one that is to follow
- * it, given @caps on the pad of @direction. The template unless it is ready. */
-GstCaps *gst_gpuvec_setup_route_caps (
-    GstGpuvecSetup *self, GstPadDirection direction, GstCaps *caps);
-/* The same, but exact where fixed input can be planned. */
-GstCaps *gst_gpuvec_setup_transform_caps (
-    GstGpuvecSetup *self, GstPadDirection direction, GstCaps *caps);
-
 /* Whether @chain could be planned between @input, on input 0, and a next
  * element that takes @accepted. */
 gboolean gst_gpuvec_setup_fits (GstGpuvecSetup *self, const GvChain *chain,
     GstCaps *input, GstCaps *accepted, GError **error);
-
-/* Answers an allocation query from upstream, if it is ready. */
-gboolean gst_gpuvec_setup_propose_allocation (
-    GstGpuvecSetup *self, GstQuery *query);
 
 /* Streaming. Plans the chain in force for new @inputs, or changes nothing. */
 gboolean gst_gpuvec_setup_configure (GstGpuvecSetup *self,

@@ -1,5 +1,6 @@
 #include "mix/queries.h"
 
+#include "element/answers.h"
 #include "element/context.h"
 #include "element/queries.h"
 #include "mix/arrival.h"
