@@ -1,9 +1,21 @@
 #include "element/parts.h"
 
 #include "caps/publish.h"
+#include "caps/tensors.h"
 #include "element/messages.h"
 #include "element/upstream.h"
 #include "stream/output.h"
+
+/* Caps reach the pad in several ways, of which only some call the element. It
+ * loses them at a stop, in another thread. */
+static void
+note_output_caps (GstPad *srcpad, GParamSpec *spec, GstGpuvecRunner *runner)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (srcpad);
+
+  if (caps)
+    gst_gpuvec_runner_set_form (runner, gst_gpuvec_caps_form (caps));
+}
 
 void
 gst_gpuvec_parts_init (
@@ -23,6 +35,8 @@ gst_gpuvec_parts_init (
   parts->changes =
       gst_gpuvec_changes_new (element, srcpad, mixing, parts->properties,
           parts->reporter, parts->setup, parts->runner, parts->follower);
+  g_signal_connect (
+      srcpad, "notify::caps", G_CALLBACK (note_output_caps), parts->runner);
 }
 
 void

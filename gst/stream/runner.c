@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "caps/tensors.h"
-
 struct GstGpuvecRunner {
   GstGpuvecReporter *reporter;
   GstGpuvecSupply supply; /* owns all but the element */
@@ -51,7 +49,7 @@ gst_gpuvec_runner_start (GstGpuvecRunner *self, GvCounters *counters)
   g_clear_pointer (&self->supply.counters, gv_counters_unref);
   self->supply.counters = gv_counters_ref (counters);
   self->jobs = 0;
-  g_atomic_int_set (&self->form, GST_GPUVEC_FORM_PLAIN);
+  gst_gpuvec_runner_set_form (self, GST_GPUVEC_FORM_PLAIN);
   self->next.read_back = TRUE;
   gst_gpuvec_runner_set_flushing (self, FALSE);
 }
@@ -121,6 +119,14 @@ gst_gpuvec_runner_load (GstGpuvecRunner *self, GvPlan *plan,
   gst_gpuvec_runner_borrow (self, program, allocator, max_in_flight, zero_copy);
   self->own = program;
   return TRUE;
+}
+
+void
+gst_gpuvec_runner_set_form (GstGpuvecRunner *self, GstGpuvecForm form)
+{
+  g_atomic_int_set (&self->form, form);
+  self->supply.headroom =
+      form == GST_GPUVEC_FORM_FLEXIBLE ? GST_GPUVEC_HEADER_SIZE : 0;
 }
 
 GstGpuvecForm
@@ -252,15 +258,8 @@ gst_gpuvec_runner_set_curves (GstGpuvecRunner *self, GvBlock *block)
 gboolean
 gst_gpuvec_runner_note_allocation (GstGpuvecRunner *self, GstQuery *query)
 {
-  GstCaps *caps;
-
-  gst_query_parse_allocation (query, &caps, NULL);
-
-  const GstGpuvecForm form = gst_gpuvec_caps_form (caps);
-  g_atomic_int_set (&self->form, form);
-  self->supply.headroom =
-      form == GST_GPUVEC_FORM_FLEXIBLE ? GST_GPUVEC_HEADER_SIZE : 0;
-  self->next.read_back = form == GST_GPUVEC_FORM_FLEXIBLE ||
+  self->next.read_back =
+      gst_gpuvec_runner_form (self) == GST_GPUVEC_FORM_FLEXIBLE ||
       !gst_gpuvec_allocator_is_proposed (self->supply.allocator, query);
   gst_gpuvec_importer_note_allocation (self->importer, query);
   return !gst_gpuvec_runner_is_flushing (self);

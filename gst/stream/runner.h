@@ -39,7 +39,9 @@ void gst_gpuvec_runner_borrow (GstGpuvecRunner *self, GvProgram *program,
 void gst_gpuvec_runner_turn_to (
     GstGpuvecRunner *self, GvProgram *program, gboolean for_same_buffer);
 
-/* Any thread. Of the output, as the latest allocation query had it. */
+/* Of the output's caps. */
+void gst_gpuvec_runner_set_form (GstGpuvecRunner *self, GstGpuvecForm form);
+/* Any thread. */
 GstGpuvecForm gst_gpuvec_runner_form (const GstGpuvecRunner *self);
 
 /* Borrowed until the next load; NULL before the first. */

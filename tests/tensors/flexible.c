@@ -334,6 +334,38 @@ GST_START_TEST (test_other_input_leaves_flexible)
 }
 GST_END_TEST;
 
+static GstPadProbeReturn
+flush_in_allocation (GstPad *pad, GstPadProbeInfo *info, gpointer srcpad)
+{
+  if (GST_QUERY_TYPE (info->data) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+  gst_pad_push_event (srcpad, gst_event_new_flush_start ());
+  return GST_PAD_PROBE_REMOVE;
+}
+
+GST_START_TEST (test_headers_follow_the_caps_through_a_flush)
+{
+  GstHarness *harness =
+      gv_test_harness (TENSOR (uint8, "2"), "gpuvecop op=inc");
+  GstSegment segment;
+
+  push_bundle (harness, "u8 1 2");
+  expect_bundle (harness, "u8 2 3");
+  gst_pad_add_probe (harness->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+      flush_in_allocation, harness->srcpad, NULL);
+  gst_harness_set_sink_caps_str (harness, "other/tensors,format=flexible");
+  fail_unless_equals_int (
+      gst_harness_push (harness, bundle_of ("u8 3 4")), GST_FLOW_FLUSHING);
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_harness_push_event (harness, gst_event_new_flush_stop (TRUE));
+  gst_harness_push_event (harness, gst_event_new_segment (&segment));
+  push_bundle (harness, "u8 5 6");
+  expect_bundle (harness, "2 u8 6 7");
+  gst_harness_teardown (harness);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_messages_have_no_header)
 {
   static const gchar *const inputs[][2] = {
@@ -377,5 +409,6 @@ add_flexible_tests (Suite *suite)
   tcase_add_test (test_case, test_static_output_follows_the_headers);
   tcase_add_test (test_case, test_they_leave_as_video);
   tcase_add_test (test_case, test_other_input_leaves_flexible);
+  tcase_add_test (test_case, test_headers_follow_the_caps_through_a_flush);
   tcase_add_test (test_case, test_messages_have_no_header);
 }
