@@ -41,8 +41,8 @@ output_segment (GstGpuvecMix *self, GstGpuvecMixPad *first)
 
   if (segment.format == GST_FORMAT_UNDEFINED)
     gst_segment_init (&segment, GST_FORMAT_TIME);
-  gst_gpuvec_scale_segment (gst_gpuvec_setup_scale (self->parts.setup, 0),
-      self->output_position, &segment);
+  gst_gpuvec_scale_segment (
+      gst_gpuvec_setup_scale (self->parts.setup, 0), &self->sent, &segment);
   return segment;
 }
 
@@ -71,7 +71,7 @@ announce_output (GstGpuvecMix *self, GstGpuvecMixPad *first)
   if (g_atomic_int_compare_and_exchange (&self->needs_segment, TRUE, FALSE)) {
     const GstSegment segment = output_segment (self, first);
 
-    self->output_position = segment.start;
+    self->sent.position = segment.start;
     gst_aggregator_update_segment (&self->parent, &segment);
   }
   if (self->tags && flow == GST_FLOW_OK)

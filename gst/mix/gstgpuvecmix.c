@@ -69,7 +69,7 @@ forget_data (GstGpuvecMix *self, gboolean with_caps)
     }
   }
   self->may_time_out = FALSE;
-  self->output_position = 0;
+  self->sent = (GstGpuvecByteCount){0};
   g_atomic_int_set (&self->needs_segment, TRUE);
 }
 

@@ -36,7 +36,7 @@ typedef struct {
   gboolean may_time_out; /* every other input has a frame to repeat */
   guint rounds_until_lingering;
   gint64 first_attempt; /* to configure, in monotonic time */
-  guint64 output_position; /* in a segment of bytes */
+  GstGpuvecByteCount sent; /* in a segment of bytes */
   GstClockTime gap_pts; /* of a gap in sink_0's audio */
   guint64 gap_done; /* its samples that have been output */
 } GstGpuvecMix;

@@ -13,7 +13,7 @@ gst_gpuvec_mix_push (
   if (!output)
     return flow;
   if (first->parent.segment.format == GST_FORMAT_BYTES)
-    gst_gpuvec_count_bytes (output, &self->output_position);
+    gst_gpuvec_count_bytes (output, &self->sent.position);
   flow = gst_aggregator_finish_buffer (&self->parent, output);
   if (G_UNLIKELY (flow == GST_FLOW_NOT_NEGOTIATED))
     gst_gpuvec_explain_output (&self->parts);

@@ -39,7 +39,7 @@ generate_output (GstBaseTransform *base, GstBuffer **output)
       : run_items (self, output);
 
   if (*output && base->segment.format == GST_FORMAT_BYTES)
-    gst_gpuvec_count_bytes (*output, &self->output_position);
+    gst_gpuvec_count_bytes (*output, &self->sent.position);
   return flow;
 }
 
@@ -200,9 +200,9 @@ forward_segment (GstGpuvecOp *self, GstEvent *event)
     return gst_gpuvec_bundles_pass_event (
         &self->bundles, g_steal_pointer (&original));
 
-  gst_gpuvec_scale_segment (gst_gpuvec_setup_scale (self->parts.setup, 0),
-      self->output_position, &segment);
-  self->output_position = segment.start;
+  gst_gpuvec_scale_segment (
+      gst_gpuvec_setup_scale (self->parts.setup, 0), &self->sent, &segment);
+  self->sent.position = segment.start;
   event = gst_event_new_segment (&segment);
   gst_event_set_seqnum (event, gst_event_get_seqnum (original));
   return gst_gpuvec_bundles_pass_event (&self->bundles, event);
@@ -219,7 +219,7 @@ sink_event (GstBaseTransform *base, GstEvent *event)
       gst_gpuvec_runner_set_flushing (self->parts.runner, TRUE);
       break;
     case GST_EVENT_FLUSH_STOP:
-      self->output_position = 0;
+      self->sent = (GstGpuvecByteCount){0};
       gst_gpuvec_framer_reset (&self->framer);
       gst_gpuvec_runner_set_flushing (self->parts.runner, FALSE);
       gst_gpuvec_reporter_forget_failure (self->parts.reporter);
@@ -296,7 +296,7 @@ gst_gpuvec_op_init_flow (GstGpuvecOp *self)
 void
 gst_gpuvec_op_reset_flow (GstGpuvecOp *self)
 {
-  self->output_position = 0;
+  self->sent = (GstGpuvecByteCount){0};
   gst_gpuvec_framer_reset (&self->framer);
   gst_gpuvec_bundles_reset (&self->bundles);
 }

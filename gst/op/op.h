@@ -10,7 +10,7 @@ typedef struct {
   GstGpuvecParts parts;
   GstGpuvecFramer framer;
   GstGpuvecBundles bundles; /* which take the place of the framer */
-  guint64 output_position; /* in a segment of bytes */
+  GstGpuvecByteCount sent; /* in a segment of bytes */
   GstPadChainFunction base_chain;
 } GstGpuvecOp;
 

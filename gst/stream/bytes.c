@@ -45,7 +45,7 @@ to_input (GstGpuvecScale scale, gint64 bytes, gboolean is_end)
 
 void
 gst_gpuvec_scale_segment (
-    GstGpuvecScale scale, guint64 reached, GstSegment *segment)
+    GstGpuvecScale scale, GstGpuvecByteCount *count, GstSegment *segment)
 {
   guint64 *const starts[] = {&segment->start, &segment->time,
       &segment->position, &segment->base, &segment->offset};
@@ -57,10 +57,15 @@ gst_gpuvec_scale_segment (
   segment->stop = (guint64) to_output (scale, (gint64) segment->stop, TRUE);
   segment->duration =
       (guint64) to_output (scale, (gint64) segment->duration, TRUE);
-  /* No frame spans a joint, so the input's position does not tell. */
-  if ((scale.pace.wait > 0 || scale.pace.hop > 1) && reached > 0 &&
-      segment->start > 0) {
-    segment->start = segment->time = segment->position = reached;
+  count->is_mixed |= count->position > 0 &&
+      (count->input != scale.input || count->output != scale.output);
+  count->input = scale.input;
+  count->output = scale.output;
+  /* The input's position does not tell after other items, or of frames, since
+   * none spans a joint. */
+  if ((count->is_mixed || scale.pace.wait > 0 || scale.pace.hop > 1) &&
+      count->position > 0 && segment->start > 0) {
+    segment->start = segment->time = segment->position = count->position;
     segment->stop = (guint64) -1;
   }
 }

@@ -13,9 +13,15 @@ typedef struct {
   GvPace pace;
 } GstGpuvecScale;
 
-/* The output has @reached that position, or 0 after a flush. */
+/* How far the output has come. Zeros at the start, and after a flush. */
+typedef struct {
+  guint64 position;
+  gsize input, output; /* of the scale of the latest segment */
+  gboolean is_mixed; /* some bytes had another */
+} GstGpuvecByteCount;
+
 void gst_gpuvec_scale_segment (
-    GstGpuvecScale scale, guint64 reached, GstSegment *segment);
+    GstGpuvecScale scale, GstGpuvecByteCount *count, GstSegment *segment);
 
 /* Takes a seek from downstream, and gives the one for upstream, which starts at
  * a whole item; NULL if it is in bytes and @scale is not yet known. */

@@ -94,13 +94,18 @@ class ParseTest(PipelineTest):
 
     def test_files_in_a_row_count_their_bytes_on(self):
         arrays = [noise('i2', 3, 2), noise('i2', 0, 2), noise('i1', 5, 3),
-                  noise('i4', 2, 2, 2)]
+                  noise('i4', 2, 2, 2), noise('i4', 1, 2, 2)]
         row = 'concat name=c '
         for i, array in enumerate(arrays):
             np.save(f'{i}.npy', array)
             row += f'filesrc location={i}.npy ! c. '
-        self.finish(self.start(f'{row} c. ! npyparse ! filesink location=raw'))
-        self.assertEqual(read('raw'), b''.join(a.tobytes() for a in arrays))
+        for chain, dtype in (('identity', None),
+                             ('gpuvecop op=cast:f64', 'f8'),
+                             ('gpuvecmix op=cast:f64', 'f8')):
+            self.finish(self.start(
+                f'{row} c. ! npyparse ! {chain} ! filesink location=raw'))
+            self.assertEqual(read('raw'), b''.join(
+                np.asarray(array, dtype).tobytes() for array in arrays), chain)
 
     def test_the_count_of_earlier_files_ends_at_a_flush_or_stop(self):
         np.save('in.npy', np.int16([1, 2, 3]))
