@@ -431,6 +431,7 @@ gst_gpuvec_setup_configure_framer (const GstGpuvecSetup *self,
       .pad = pad,
       .name = self->mixing ? GST_PAD_NAME (pad) : "the input",
       .partial = self->options.partial,
+      .has_given_type = self->options.type != GV_TYPE_NONE,
   };
 
   if (slot == 0) {

@@ -260,7 +260,9 @@ check_start (GstGpuvecFramer *framer, GstBuffer *buffer, GError **error)
   if (GST_BUFFER_OFFSET_IS_VALID (buffer) && GST_BUFFER_OFFSET (buffer) > 0)
     return TRUE;
   if (!gst_gpuvec_origin_check (
-          framer->spec.pad, buffer, framer->is_untyped, &doubt, error)) {
+          framer->spec.pad, buffer, framer->is_untyped, &doubt, error) ||
+      (framer->is_untyped && !framer->spec.has_given_type &&
+          !gst_gpuvec_origin_check_no_caps_lost (framer->spec.pad, error))) {
     g_prefix_error (error, "%s: ", framer->spec.name);
     return FALSE;
   }

@@ -20,6 +20,7 @@ typedef struct {
   GstPad *pad;
   const gchar *name; /* of the input, for messages */
   GstGpuvecPartial partial;
+  gboolean has_given_type; /* by the property, so none is guessed */
 } GstGpuvecFramerSpec;
 
 typedef struct {

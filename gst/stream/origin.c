@@ -132,9 +132,8 @@ check_not_flexible (GstBuffer *first, GError **error)
           "other/tensors,format=flexible");
 }
 
-/* appsrc goes on without its caps if they are not fixed. */
-static gboolean
-check_no_caps_lost (GstPad *sinkpad, GError **error)
+gboolean
+gst_gpuvec_origin_check_no_caps_lost (GstPad *sinkpad, GError **error)
 {
   g_autoptr (GstPad) peer = gst_pad_get_peer (sinkpad);
 
@@ -170,8 +169,7 @@ gst_gpuvec_origin_check (GstPad *sinkpad, GstBuffer *first, gboolean is_untyped,
     return gv_fail (error, GV_ERROR_STREAM,
         "it is a .npy file, whose header would be taken for numbers; put "
         "npyparse directly after its source");
-  if (!check_not_flexible (first, error) ||
-      (is_untyped && !check_no_caps_lost (sinkpad, error)))
+  if (!check_not_flexible (first, error))
     return FALSE;
   if (is_untyped && *suffix)
     *doubt = find_doubt (first, suffix);

@@ -16,9 +16,11 @@ gboolean gst_gpuvec_origin_is_stored (GstPad *sinkpad);
 /* Whether the peer reads a local file, and so will never send caps. */
 gboolean gst_gpuvec_origin_is_plain_file (GstPad *sinkpad);
 
+/* For input without caps. appsrc goes on without those that are not fixed. */
+gboolean gst_gpuvec_origin_check_no_caps_lost (GstPad *sinkpad, GError **error);
+
 /* Looks for a file's header in the @first buffer of a stream. Fails if it is a
- * .npy file or a flexible tensor, or if it lacks caps that upstream meant it to
- * have. Otherwise *@doubt says why untyped bytes are hardly raw numbers, or is
- * NULL; the caller frees it. */
+ * .npy file or a flexible tensor. Otherwise *@doubt says why untyped bytes are
+ * hardly raw numbers, or is NULL; the caller frees it. */
 gboolean gst_gpuvec_origin_check (GstPad *sinkpad, GstBuffer *first,
     gboolean is_untyped, gchar **doubt, GError **error);

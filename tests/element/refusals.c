@@ -177,7 +177,7 @@ GST_START_TEST (test_streams_that_keep_decodebin_from_linking)
   static const Failure failures[] = {
       {SOUND "gpuvecop op=tanh", {"float audio", "unit"}},
       {SOUND "queue ! gpuvecop op=mul:1:2", {"mul:1:2"}},
-      {SOUND "gpuvecmix op=tanh", {"float audio", "unit"}},
+      {SOUND "queue ! gpuvecmix op=tanh", {"float audio", "unit"}},
       {SOUND "gpuvecop op=inc ! vorbisenc", {"next element", "S16LE"}},
       {"audiotestsrc ! " AUDIO (U8, 1) " ! wavenc ! decodebin ! gpuvecop",
           {"format=U8", "unit"}},
