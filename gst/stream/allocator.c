@@ -64,6 +64,14 @@ identify_pipeline (GstElement *element)
   return identity;
 }
 
+gboolean
+gst_gpuvec_memory_is_from_host (GstMemory *memory)
+{
+  return GST_IS_GPUVEC_ALLOCATOR (memory->allocator)
+      ? !((Memory *) memory)->author
+      : gst_memory_is_type (memory, GST_ALLOCATOR_SYSMEM);
+}
+
 void
 gst_gpuvec_allocator_report (
     GstGpuvecAllocator *self, GstElement *element, const GError *error)

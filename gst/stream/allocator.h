@@ -29,6 +29,9 @@ GstMemory *gst_gpuvec_allocator_alloc (GstGpuvecAllocator *self, gsize size,
 GvBlock *gst_gpuvec_allocator_block_of (
     GstGpuvecAllocator *self, GstMemory *memory);
 
+/* Whether a look at @memory surely costs no wait or copy. */
+gboolean gst_gpuvec_memory_is_from_host (GstMemory *memory);
+
 /* Posts the device's failure, once for each pipeline. */
 void gst_gpuvec_allocator_report (
     GstGpuvecAllocator *self, GstElement *element, const GError *error);

@@ -5,6 +5,7 @@
 
 #include "caps/caps.h"
 #include "engine/language/files/magic.h"
+#include "stream/allocator.h"
 #include "tensors/headers.h"
 
 static gchar *
@@ -169,7 +170,9 @@ gst_gpuvec_origin_check (GstPad *sinkpad, GstBuffer *first, gboolean is_untyped,
     return gv_fail (error, GV_ERROR_STREAM,
         "it is a .npy file, whose header would be taken for numbers; put "
         "npyparse directly after its source");
-  if (!check_not_flexible (first, error))
+  if ((is_untyped ||
+          gst_gpuvec_memory_is_from_host (gst_buffer_peek_memory (first, 0))) &&
+      !check_not_flexible (first, error))
     return FALSE;
   if (is_untyped && *suffix)
     *doubt = find_doubt (first, suffix);
