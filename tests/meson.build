@@ -34,6 +34,12 @@ if get_option('b_sanitize') == 'none'
   subdir('docs')
 endif
 
+# On a device these check only kernels, of which a sanitizer sees nothing.
+of_kernels = ['conversions', 'division', 'mix-broadcast', 'mix-stack',
+  'thresholds']
+# They start first, so that none is left to run alone at the end.
+longest = ['examples', 'steps']
+
 foreach entry : bed_tests
   foreach bed : entry.get('beds', common_beds)
     name = 'name' in entry ? entry['name'] : entry['program'].name()
@@ -41,7 +47,8 @@ foreach entry : bed_tests
       args: [entry['program'], entry.get('args', [])],
       env: test_env + beds[bed] + entry.get('env', {}),
       depends: [bed_depends.get(bed, []), entry.get('depends', [])],
-      suite: bed,
+      suite: [bed, name in of_kernels and bed != 'cpu' ? 'kernels' : []],
+      priority: name in longest ? 1 : 0,
       timeout: entry.get('timeout', 900))
   endforeach
 endforeach

@@ -61,17 +61,22 @@ prefers_dots (const GvMatrix *matrix)
   return matrix->rows * row_cost < matrix->columns;
 }
 
+/* A filter's few rows are read so often that it pays to align them. */
 static gsize
 packed_count (const GvMatrix *matrix)
 {
-  return prefers_dots (matrix)
-      ? 0
-      : round_to_lanes (matrix->rows) * matrix->columns;
+  if (!prefers_dots (matrix))
+    return round_to_lanes (matrix->rows) * matrix->columns;
+  return matrix->stride < matrix->columns ? matrix->rows * matrix->columns : 0;
 }
 
 static void
 pack (const GvMatrix *matrix, gfloat *packed)
 {
+  if (prefers_dots (matrix)) {
+    memcpy (packed, matrix->values, packed_count (matrix) * sizeof *packed);
+    return;
+  }
   for (size_t first = 0; first < matrix->rows; first += PANEL_ROWS) {
     const size_t rows = MIN (PANEL_ROWS, matrix->rows - first);
     const float *values = matrix->values + first * matrix->columns;
@@ -225,9 +230,9 @@ sum_lanes (const LooseFloats *sum)
   return (total[0] + total[2]) + (total[1] + total[3]);
 }
 
-/* Their sums, the vectors and one row fill 16 registers. */
+/* Their sums, the vectors and one row fill the registers. */
 #define DOT_ROWS 4
-#define DOT_VECTORS ((size_t) (GV_VECTOR_BYTES > 16 ? 3 : 2))
+#define DOT_VECTORS ((size_t) (GV_VECTOR_BYTES > 16 ? GV_REGISTERS / 5 : 2))
 
 INLINE void
 dots (const GvMatrix *matrix, F32 *out, const F32 *values, const F32 *in,
@@ -237,8 +242,10 @@ dots (const GvMatrix *matrix, F32 *out, const F32 *values, const F32 *in,
   Floats sum[DOT_VECTORS][DOT_ROWS];
   size_t done = 0;
 
-  EACH_UNROLLED (i, vectors * rows)
-    sum[i / rows][i % rows] = (Floats){0};
+  EACH_UNROLLED (v, vectors) {
+    EACH_UNROLLED (r, rows)
+      sum[v][r] = (Floats){0};
+  }
   for (; done + LANES <= columns; done += LANES) {
     Floats x[DOT_VECTORS];
 
@@ -252,14 +259,15 @@ dots (const GvMatrix *matrix, F32 *out, const F32 *values, const F32 *in,
         sum[v][r] += weights * x[v];
     }
   }
-  EACH_UNROLLED (i, vectors * rows) {
-    const size_t v = i / rows, r = i % rows;
-    const Floats lanes = sum[v][r];
-    float total = sum_lanes (&lanes);
+  EACH_UNROLLED (v, vectors) {
+    EACH_UNROLLED (r, rows) {
+      const Floats lanes = sum[v][r];
+      float total = sum_lanes (&lanes);
 
-    for (size_t column = done; column < columns; column++)
-      total += values[r * columns + column] * in[v * stride + column];
-    out[v * matrix->rows + r] = total;
+      for (size_t column = done; column < columns; column++)
+        total += values[r * columns + column] * in[v * stride + column];
+      out[v * matrix->rows + r] = total;
+    }
   }
 }
 
