@@ -203,7 +203,12 @@ GST_START_TEST (test_a_binding_or_its_source_is_replaced)
   GstControlBinding *binding = tape_bind (tape, "p0", two);
 
   tape_play_to (tape, 10 * MS);
+
+  /* GStreamer 1.22 leaks the source that a binding had before. */
+  const gint references = GST_OBJECT_REFCOUNT_VALUE (two);
   g_object_set (binding, "control-source", millis, NULL);
+  if (GST_OBJECT_REFCOUNT_VALUE (two) == references)
+    gst_object_unref (two);
   tape_play_to (tape, 20 * MS);
   tape_bind (tape, "p0", two);
   tape_play_to (tape, 30 * MS);

@@ -111,7 +111,7 @@ download (
 {
   const GvView view = gv_queue_view (self, self->filled);
 
-  if (gv_device_is_host (copies->device)) {
+  if (view.data) {
     memcpy (bytes, view.data, self->filled);
     return TRUE;
   }
