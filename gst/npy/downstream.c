@@ -5,6 +5,8 @@
 #include "engine/error.h"
 
 #define LONGEST_WALK 64
+/* In no header; its nick is "output". */
+#define FILE_MODE_APPEND 2
 
 /* FALSE unless @element has such a property of the fundamental @type. */
 static gboolean
@@ -30,12 +32,8 @@ appends (GstElement *sink)
       g_value_get_boolean (&append))
     return TRUE;
   /* filesink has it since 1.24. */
-  if (get_property (sink, "file-mode", G_TYPE_ENUM, &mode)) {
-    const GEnumValue *appending = g_enum_get_value_by_nick (
-        g_type_class_peek (G_VALUE_TYPE (&mode)), "append");
-
-    return appending && appending->value == g_value_get_enum (&mode);
-  }
+  if (get_property (sink, "file-mode", G_TYPE_ENUM, &mode))
+    return g_value_get_enum (&mode) == FILE_MODE_APPEND;
 
   const gint flags = get_property (sink, "fd", G_TYPE_INT, &fd)
       ? fcntl (g_value_get_int (&fd), F_GETFL)

@@ -199,7 +199,7 @@ class EncodeTest(PipelineTest):
                      f'tee name=t ! queue ! filesink location=new t. ! queue '
                      f'! {append}']
             if Gst.ElementFactory.make('filesink').find_property('file-mode'):
-                sinks.append('filesink location=old file-mode=append')
+                sinks.append('filesink location=old file-mode=2')
             for sink in sinks:
                 self.assert_fails(self.start(f'{line} ! {sink}'), 'appends')
                 self.assertEqual(read('old'), b'kept')

@@ -351,6 +351,10 @@ class ConverterTest(AudioTest):
         'U24LE': 24, 'S24_32LE': 24, 'S24_32BE': 24, 'S32LE': 32, 'S32BE': 32,
         'U32LE': 32, 'F32LE': 24, 'F32BE': 24, 'F64LE': 24, 'F64BE': 24}
 
+    # The widest that flacenc takes, as flacdec gives it.
+    FLAC = 'S32LE' if Gst.ElementFactory.find('flacenc').can_sink_any_caps(
+        Gst.Caps.from_string(audio('S32LE'))) else 'S24_32LE'
+
     def formats(self, source, op, then):
         """On both sides of the element."""
         self.launch(f'audiotestsrc num-buffers=1 ! {audio(source)} ! '
@@ -374,7 +378,7 @@ class ConverterTest(AudioTest):
     def test_an_encoder_gets_all_the_bits_that_it_takes(self):
         for source in 'S20LE', 'S24LE', 'S32LE', 'F32LE':
             _, name = self.formats(source, 'mul:9', 'flacenc')
-            self.assertEqual(self.DEPTHS[name], 24, source)
+            self.assertEqual(self.DEPTHS[name], self.DEPTHS[self.FLAC], source)
 
     def test_released_choices_stay(self):
         for source, wanted, chosen in [
@@ -391,5 +395,6 @@ class ConverterTest(AudioTest):
                     'op=mul:100 ! audioconvert ! flacenc ! flacparse ! '
                     'flacdec',
                     a=(audio('S24LE'), encode(np.rint(tone), 'S24LE')))
-        error = self.result('S24_32LE') - 100 * tone
+        scale = 1 << self.DEPTHS[self.FLAC] - 24
+        error = self.result(self.FLAC) / scale - 100 * tone
         self.assertGreater(20 * np.log10(100 * tone.std() / error.std()), 86)
