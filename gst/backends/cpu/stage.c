@@ -171,6 +171,40 @@ prepare_filter (Filter *filter, GvLowering *lowering, GError **error)
   return taps != NULL;
 }
 
+static void
+prepare_loop (GvHostStage *self, GvLowering *lowering)
+{
+  const GvStage *stage = lowering->stage;
+
+  self->sweep = gv_lower_stage (lowering, NULL);
+  if (gv_plan_makes_rows (lowering->plan, stage)) {
+    const guint slot = gv_stage_written_slot (stage);
+
+    self->rows = lowering->rows[slot] =
+        gv_rows_new (gv_plan_slot (lowering->plan, slot),
+            &lowering->views[slot], self->sweep, self->points);
+  }
+}
+
+static gboolean
+prepare (GvHostStage *self, GvLowering *lowering, GError **error)
+{
+  switch (lowering->stage->kind) {
+    case GV_STAGE_PRODUCT:
+      return prepare_product (self, lowering, error);
+    case GV_STAGE_FIR:
+      return prepare_filter (&self->filter, lowering, error);
+    case GV_STAGE_FOURIER:
+      return prepare_transform (&self->transform, lowering, error);
+    case GV_STAGE_SCAN:
+      prepare_scan (&self->scan, lowering);
+      return TRUE;
+    default:
+      prepare_loop (self, lowering);
+      return TRUE;
+  }
+}
+
 GvHostStage *
 gv_host_stage_new (GvLowering *lowering, GError **error)
 {
@@ -182,34 +216,8 @@ gv_host_stage_new (GvLowering *lowering, GError **error)
   self->n_padded = gv_plan_padded_planes (lowering->plan, stage, self->padded);
   self->folder = lowering->folder =
       stage->kind == GV_STAGE_FOLD ? gv_folder_new (lowering) : NULL;
-  if (stage->kind == GV_STAGE_SCAN) {
-    prepare_scan (&self->scan, lowering);
-    return self;
-  }
-  if (stage->kind == GV_STAGE_FOURIER) {
-    if (!prepare_transform (&self->transform, lowering, error))
-      g_clear_pointer (&self, gv_host_stage_free);
-    return self;
-  }
-  if (stage->kind == GV_STAGE_FIR) {
-    if (!prepare_filter (&self->filter, lowering, error))
-      g_clear_pointer (&self, gv_host_stage_free);
-    return self;
-  }
-  if (stage->kind == GV_STAGE_PRODUCT) {
-    if (!prepare_product (self, lowering, error))
-      g_clear_pointer (&self, gv_host_stage_free);
-    return self;
-  }
-
-  self->sweep = gv_lower_stage (lowering, NULL);
-  if (gv_plan_makes_rows (lowering->plan, stage)) {
-    const guint slot = gv_stage_written_slot (stage);
-
-    self->rows = lowering->rows[slot] =
-        gv_rows_new (gv_plan_slot (lowering->plan, slot),
-            &lowering->views[slot], self->sweep, self->points);
-  }
+  if (!prepare (self, lowering, error))
+    g_clear_pointer (&self, gv_host_stage_free);
   return self;
 }
 
