@@ -5,6 +5,7 @@ engine_sources += files(
   'band.c',
   'calls.c',
   'columns.c',
+  'compute.c',
   'cursor.c',
   'folder.c',
   'fusion.c',
@@ -12,10 +13,12 @@ engine_sources += files(
   'idioms.c',
   'locate.c',
   'lower.c',
+  'mix.c',
   'rows.c',
   'stage.c',
   'sweep.c',
   'tiers.c',
+  'translator.c',
   'value.c',
 )
 
