@@ -1,12 +1,9 @@
 #include "guarded.h"
 
 #include "backends/cpu/tiers.h"
+#include "fence.h"
 
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#define GUARD_BYTE 0xa5
 
 extern const GvBackend real __asm__("__real_gv_backend_cpu");
 GvBackend guarded __asm__("__wrap_gv_backend_cpu");
@@ -20,49 +17,14 @@ typedef struct {
   const GvPlan *plan;
 } Code;
 
-/* Bytes among guard bytes, between two pages that fault. */
-typedef struct {
-  guint8 *pages, *data;
-  gsize room, size;
-} Fence;
-
-static gsize
-page_size (void)
-{
-  return (gsize) sysconf (_SC_PAGESIZE);
-}
-
-/* In turn against the last page, against the first, and at odd addresses. */
 static Fence
-fence_new (gsize size)
+fence_for (gsize size)
 {
   static guint turn;
-  const gsize page = page_size ();
-  Fence fence = {.room = (size / page + 2) * page, .size = size};
-  guint8 *all = mmap (NULL, fence.room + 2 * page, PROT_NONE,
-      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  Fence fence = fence_new (size);
 
-  g_assert_true (all != MAP_FAILED);
-  fence.pages = all + page;
-  g_assert_no_errno (
-      mprotect (fence.pages, fence.room, PROT_READ | PROT_WRITE));
-  memset (fence.pages, GUARD_BYTE, fence.room);
-  turn++;
-  fence.data = fence.pages +
-      (turn % 5 < 2 ? fence.room - size : (turn % 5 == 2 ? 0 : turn % 67));
+  fence_place (&fence, size, 1, ++turn);
   return fence;
-}
-
-static void
-fence_free (const Fence *fence)
-{
-  const gsize before = fence->data - fence->pages;
-
-  for (gsize i = 0; i < fence->room - fence->size; i++) {
-    g_assert_cmphex (
-        fence->pages[i < before ? i : i + fence->size], ==, GUARD_BYTE);
-  }
-  munmap (fence->pages - page_size (), fence->room + 2 * page_size ());
 }
 
 static gsize
@@ -94,7 +56,7 @@ guarded_run (
   for (guint slot = 0; slot < code->plan->n_stream_slots; slot++) {
     const gsize size = slot_size (code->plan, job, slot);
 
-    fences[slot] = size ? fence_new (size) : (Fence){0};
+    fences[slot] = size ? fence_for (size) : (Fence){0};
     moved.views[slot].data = fences[slot].data;
     if (size && (slot != GV_SLOT_OUTPUT || in_place))
       memcpy (moved.views[slot].data, job->views[slot].data, size);
@@ -114,6 +76,7 @@ guarded_run (
     else
       g_assert_cmpmem (
           fence->data, fence->size, job->views[slot].data, fence->size);
+    g_assert_true (fence_is_intact (fence));
     fence_free (fence);
   }
 }

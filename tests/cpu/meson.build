@@ -5,7 +5,7 @@ wide_loops = static_library('gvloops-wide', cpu_loop_sources,
   include_directories: source_root,
   dependencies: glib_deps)
 guarded_dep = declare_dependency(
-  sources: files('guarded.c'),
+  sources: files('fence.c', 'guarded.c'),
   link_with: wide_loops,
   link_args: '-Wl,--wrap=gv_backend_cpu')
 
@@ -26,6 +26,15 @@ foreach tier : runnable_tiers + ['wide']
       timeout: 900)
   endforeach
 endforeach
+
+test('loops',
+  executable('cpu-loops', 'fence.c', 'loops/arrays.c', 'loops/elements.c',
+    'loops/folds.c', 'loops/fused.c', 'loops/main.c', 'loops/moves.c',
+    'loops/products.c',
+    link_with: wide_loops, dependencies: engine_dep),
+  env: test_env,
+  suite: 'tiers',
+  timeout: 900)
 
 test('transforms',
   executable('cpu-transforms', 'transforms.c',
