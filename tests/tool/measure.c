@@ -95,6 +95,29 @@ test_check_finds_one_wrong_value (gconstpointer data)
   }
 }
 
+/* Large enough for several threads, whose parts meet near the middle. */
+static void
+test_check_covers_a_large_result (void)
+{
+  const gsize count = 70001, sizes[GV_WORKLOAD_SIZES] = {4 * count};
+  const gsize places[] = {
+      0, count / 2 - 1, count / 2, count / 2 + 1, count - 1};
+  g_autoptr (GvWorkload) workload = gv_workload_new ("addinc", sizes, NULL);
+  g_autofree gint32 *output = g_new (gint32, count);
+  gdouble tolerance;
+
+  for (gsize i = 0; i < count; i++)
+    output[i] = (gint32) workload->expect (workload, i, &tolerance);
+  g_assert_cmpuint (
+      gv_workload_check (workload, output, sizes[0], 0, NULL), ==, count);
+  for (gsize i = 0; i < G_N_ELEMENTS (places); i++) {
+    output[places[i]]++;
+    g_assert_cmpuint (
+        gv_workload_check (workload, output, sizes[0], 0, NULL), ==, 0);
+    output[places[i]]--;
+  }
+}
+
 static GvContender *
 idler_new (const GvTrack *track, const GvWorkload *workload, GError **error)
 {
@@ -124,6 +147,39 @@ test_race_fails_only_the_wrong_contender (void)
   gv_timing_clear (&timings[1]);
 }
 
+/* Within its slack, but not what the element gives. */
+static GvContender *
+near_miss_new (const GvTrack *track, const GvWorkload *workload, GError **error)
+{
+  const GvPipelineParams params = {
+      .element = gst_element_factory_make ("identity", NULL),
+      .slack = GV_WORKLOAD_ADDEND + 1,
+      .with_checksum = TRUE};
+
+  return gv_pipeline_new (workload, &params, error);
+}
+
+static void
+test_race_compares_bits (void)
+{
+  GvTrack track = {.request.backend = GV_BACKEND_CPU};
+  g_autoptr (GvDevice) device = gv_request_open (&track.request, NULL, NULL);
+  g_autoptr (GvWorkload) workload =
+      gv_workload_new (cases[0].kind, cases[0].sizes, NULL);
+  const GvContenderNew contenders[] = {
+      gv_element_call_new, gv_element_call_new, near_miss_new};
+  GvTiming timings[G_N_ELEMENTS (contenders)];
+
+  track.device = device;
+  gv_race (&track, workload, contenders, G_N_ELEMENTS (contenders), 0, timings);
+  g_assert_no_error (timings[0].error);
+  g_assert_no_error (timings[1].error);
+  g_assert_error (timings[2].error, GV_ERROR, GV_ERROR_DEVICE);
+  g_assert_nonnull (strstr (timings[2].error->message, "bits differ"));
+  for (gsize i = 0; i < G_N_ELEMENTS (timings); i++)
+    gv_timing_clear (&timings[i]);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -134,6 +190,8 @@ main (int argc, char **argv)
 
     g_test_add_data_func (path, &cases[i], test_check_finds_one_wrong_value);
   }
-  g_test_add_func ("/race", test_race_fails_only_the_wrong_contender);
+  g_test_add_func ("/check/large", test_check_covers_a_large_result);
+  g_test_add_func ("/race/wrong", test_race_fails_only_the_wrong_contender);
+  g_test_add_func ("/race/bits", test_race_compares_bits);
   return g_test_run ();
 }

@@ -1,6 +1,7 @@
 /* gpuvec-worker BACKEND [DEVICE]: measures on one device for the benchmark's
  * script. It describes the device, then answers each line of its input with a
- * line of JSON, which has an "error" if the request failed.
+ * line of JSON, which has an "error" if the request failed. The CPU back end
+ * has one thread, unless a contender says otherwise.
  *
  *   load KIND SIZE...      makes a workload with new random data
  *   race SECONDS NAME...   times contenders on it, and checks their results
@@ -51,17 +52,12 @@ lacks_loops (const GvTrack *track, const GvWorkload *workload, GError **error)
 }
 #endif
 
-/* The element on the CPU back end, as a peer of the worker's device. */
 static GvContender *
-cpu_stream_new (
+two_threads_new (
     const GvTrack *track, const GvWorkload *workload, GError **error)
 {
-  const GvRequest request = {.backend = GV_BACKEND_CPU};
-  g_autoptr (GvDevice) device = gv_request_open (&request, NULL, error);
-
-  return device
-      ? gv_element_stream_new (&(GvTrack){request, device}, workload, error)
-      : NULL;
+  return gv_element_call_new (
+      &(GvTrack){track->request, track->device, 2}, workload, error);
 }
 
 static const struct {
@@ -72,11 +68,13 @@ static const struct {
     {"call", gv_element_call_new},
     {"stream", gv_element_stream_new},
     {"resident", gv_resident_new},
-    {"cpu", cpu_stream_new},
+    {"two-threads", two_threads_new},
+    {"default-threads", gv_cpu_call_new},
+    {"cpu", gv_cpu_stream_new},
     {"audiomixmatrix", gv_audiomixmatrix_new, "channels"},
     {"audioconvert", gv_audioconvert_new, "channels"},
     {"volume", gv_volume_new, "gain-f32 gain-s16 fade-f32 fade-s16"},
-    {"audiomixer", gv_audiomixer_new, "sum"},
+    {"audiomixer", gv_audiomixer_new, "sum sum-live"},
     {"audiofirfilter", gv_audiofirfilter_new, "beams"},
     {"videoconvertscale", gv_videoconvertscale_new, "letterbox"},
     {"videoconvert", gv_videoconvert_new, "nv12"},
@@ -327,7 +325,7 @@ send_reply (GvJson *reply, GError **error)
 int
 main (int argc, char **argv)
 {
-  Worker worker = {0};
+  Worker worker = {.track.n_threads = 1};
   GError *error = NULL;
   GvJson *reply = gv_json_new ();
   gboolean started = start (&worker, argc, argv, reply, &error);

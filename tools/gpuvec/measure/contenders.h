@@ -13,6 +13,12 @@ GvContender *gv_element_call_new (
 /* The element on a stream of buffers, several in flight, all read. */
 GvContender *gv_element_stream_new (
     const GvTrack *track, const GvWorkload *workload, GError **error);
+/* The same two on the CPU back end with its default threads, whatever the track
+ * is. */
+GvContender *gv_cpu_call_new (
+    const GvTrack *track, const GvWorkload *workload, GError **error);
+GvContender *gv_cpu_stream_new (
+    const GvTrack *track, const GvWorkload *workload, GError **error);
 /* The element's program on data that stays on the device. */
 GvContender *gv_resident_new (
     const GvTrack *track, const GvWorkload *workload, GError **error);

@@ -354,6 +354,13 @@ define_fade (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 }
 
 static gboolean
+define_live (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
+{
+  self->live = TRUE;
+  return define_stereo (self, type, sizes, error);
+}
+
+static gboolean
 define_lut (GvWorkload *self, GvType type, const gsize *sizes, GError **error)
 {
   return gv_kind_add_video (self, type, sizes, error) &&
@@ -391,6 +398,7 @@ static const struct {
     {"fade-f32", GV_TYPE_F32, 1, 1, define_fade, expect_fade, "mul:p0"},
     {"fade-s16", GV_TYPE_I16, 1, 1, define_fade, expect_fade, "mul:p0"},
     {"sum", GV_TYPE_F32, 2, 1, define_stereo, expect_sum, "add:sink_1"},
+    {"sum-live", GV_TYPE_F32, 2, 1, define_live, expect_sum, "add:sink_1"},
     {"flatfield", GV_TYPE_U16, 1, 2, define_flatfield, expect_flatfield,
         "sub:@operand0.npy,mul:@operand1.npy"},
     {"colour", GV_TYPE_U8, 1, 2, define_colour, expect_colour, SGEMV},

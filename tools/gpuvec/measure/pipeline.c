@@ -7,6 +7,8 @@
 #define RING 6
 #define PAGE 4096
 #define PATIENCE (60 * G_TIME_SPAN_SECOND)
+/* Of a live input, so that no mixer gives up on it between two turns. */
+#define LATENCY (3600 * GST_SECOND)
 
 typedef struct {
   GstPad *pad;
@@ -19,6 +21,7 @@ typedef struct {
   GvContender contender;
   const GvWorkload *workload;
   gdouble slack;
+  gboolean with_checksum;
   gsize (*check) (const GvWorkload *workload, gconstpointer output, gsize size,
       gdouble slack, GError **error);
   GstElement *pipeline;
@@ -72,6 +75,15 @@ static gboolean
 accept_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   gst_event_unref (event);
+  return TRUE;
+}
+
+static gboolean
+answer_as_live (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  if (GST_QUERY_TYPE (query) != GST_QUERY_LATENCY)
+    return gst_pad_query_default (pad, parent, query);
+  gst_query_set_latency (query, TRUE, LATENCY, GST_CLOCK_TIME_NONE);
   return TRUE;
 }
 
@@ -195,9 +207,12 @@ static gboolean
 run_stream (GvContender *contender, guint count, GError **error)
 {
   Pipeline *self = (Pipeline *) contender;
+  const GvWorkload *workload = self->workload;
 
   for (guint n = 0; n < count; n++, self->pushed++) {
-    for (guint i = 0; i < self->workload->n_inputs; i++) {
+    if (workload->live)
+      g_usleep (workload->items * G_USEC_PER_SEC / workload->rate);
+    for (guint i = 0; i < workload->n_inputs; i++) {
       if (!push (self, i, renew (self, i), error))
         return FALSE;
     }
@@ -228,6 +243,11 @@ check (GvContender *contender, GError **error)
   gsize checked =
       self->check (self->workload, map.data, map.size, self->slack, error);
 
+  if (self->with_checksum) {
+    g_free (contender->checksum);
+    contender->checksum =
+        g_compute_checksum_for_data (G_CHECKSUM_MD5, map.data, map.size);
+  }
   gst_buffer_unmap (self->last, &map);
   return checked;
 }
@@ -277,6 +297,8 @@ link_pads (Pipeline *self, GstElement *first, GstElement *last,
     GstPad *pad = gv_pipeline_new_pad (GST_PAD_SRC, self->workload->caps);
 
     self->feeds[i].pad = pad;
+    if (self->workload->live)
+      gst_pad_set_query_function (pad, answer_as_live);
     if (!input || gst_pad_link (pad, input) != GST_PAD_LINK_OK ||
         !gst_pad_set_active (pad, TRUE))
       return FALSE;
@@ -379,6 +401,7 @@ gv_pipeline_new (
   };
   self->workload = workload;
   self->slack = params->slack;
+  self->with_checksum = params->with_checksum;
   self->check = params->check ? params->check : gv_workload_check;
   self->pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
   g_mutex_init (&self->lock);

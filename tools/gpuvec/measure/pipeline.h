@@ -20,6 +20,7 @@ typedef struct {
    * times a stream, in which a few filled buffers go round. */
   gboolean overlaps;
   gboolean with_queue; /* a queue follows the element */
+  gboolean with_checksum; /* see GvContender */
 } GvPipelineParams;
 
 /* Input buffers come from the allocator that the element proposes. Each result

@@ -7,7 +7,7 @@
 typedef struct {
   GvContender *contender;
   guint batch;
-  GArray *samples; /* of gdouble */
+  GArray *samples, *cpu_samples; /* of gdouble */
 } Lane;
 
 void
@@ -15,6 +15,7 @@ gv_contender_free (GvContender *self)
 {
   self->clear (self);
   g_free (self->version);
+  g_free (self->checksum);
   g_free (self);
 }
 
@@ -61,13 +62,19 @@ warm_up (Lane *lane, gdouble turn, GError **error)
 static gboolean
 take_turn (Lane *lane, gdouble turn, GError **error)
 {
+  const gdouble cpu_start = gv_clock_seconds (CLOCK_PROCESS_CPUTIME_ID);
   gdouble end = gv_clock_seconds (CLOCK_MONOTONIC) + turn, seconds;
+  gdouble calls = 0;
 
   do {
     if (!gv_contender_time (lane->contender, lane->batch, &seconds, error))
       return FALSE;
     g_array_append_val (lane->samples, seconds);
+    calls += lane->batch;
   } while (gv_clock_seconds (CLOCK_MONOTONIC) + seconds * lane->batch < end);
+
+  seconds = (gv_clock_seconds (CLOCK_PROCESS_CPUTIME_ID) - cpu_start) / calls;
+  g_array_append_val (lane->cpu_samples, seconds);
   return TRUE;
 }
 
@@ -80,15 +87,32 @@ compare_seconds (gconstpointer a, gconstpointer b)
 }
 
 static void
-finish (Lane *lane, GvTiming *timing)
+summarise (GArray *samples, gdouble *median, gdouble *best)
 {
-  GArray *samples = lane->samples;
-
   g_array_sort (samples, compare_seconds);
-  timing->best = g_array_index (samples, gdouble, 0);
-  timing->median = g_array_index (samples, gdouble, samples->len / 2);
-  timing->checked = lane->contender->check (lane->contender, &timing->error);
-  timing->version = g_strdup (lane->contender->version);
+  *best = g_array_index (samples, gdouble, 0);
+  *median = g_array_index (samples, gdouble, samples->len / 2);
+}
+
+/* *@checksum is the first that a contender of this race has given. */
+static void
+finish (Lane *lane, gchar **checksum, GvTiming *timing)
+{
+  GvContender *contender = lane->contender;
+
+  summarise (lane->samples, &timing->median, &timing->best);
+  /* A turn of any other also has the time of its preparations. */
+  if (contender->overlaps)
+    summarise (lane->cpu_samples, &timing->cpu_median, &timing->cpu_best);
+  timing->checked = contender->check (contender, &timing->error);
+  timing->version = g_strdup (contender->version);
+  if (timing->error || !contender->checksum)
+    return;
+  if (!*checksum)
+    *checksum = g_strdup (contender->checksum);
+  if (!g_str_equal (*checksum, contender->checksum))
+    gv_fail (&timing->error, GV_ERROR_DEVICE,
+        "wrong result: its bits differ from those of another contender");
 }
 
 void
@@ -106,10 +130,12 @@ gv_race_with_guest (const GvTrack *track, const GvWorkload *workload,
     void (*guest) (gdouble turn_seconds), GvTiming *timings)
 {
   g_autofree Lane *lanes = g_new0 (Lane, count);
+  g_autofree gchar *checksum = NULL;
 
   for (guint i = 0; i < count; i++) {
     timings[i] = (GvTiming){0};
     lanes[i].samples = g_array_new (FALSE, FALSE, sizeof (gdouble));
+    lanes[i].cpu_samples = g_array_new (FALSE, FALSE, sizeof (gdouble));
     lanes[i].contender = contenders[i](track, workload, &timings[i].error);
     if (lanes[i].contender)
       warm_up (&lanes[i], seconds / TURNS, &timings[i].error);
@@ -124,9 +150,10 @@ gv_race_with_guest (const GvTrack *track, const GvWorkload *workload,
   }
   for (guint i = 0; i < count; i++) {
     if (lanes[i].contender && !timings[i].error)
-      finish (&lanes[i], &timings[i]);
+      finish (&lanes[i], &checksum, &timings[i]);
     g_clear_pointer (&lanes[i].contender, gv_contender_free);
     g_array_unref (lanes[i].samples);
+    g_array_unref (lanes[i].cpu_samples);
   }
 }
 
@@ -146,6 +173,10 @@ gv_timing_to_json (const GvTiming *timing, GvJson *json, const gchar *key)
   } else {
     gv_json_real (json, "seconds", timing->median);
     gv_json_real (json, "best_seconds", timing->best);
+    if (timing->cpu_median > 0) {
+      gv_json_real (json, "cpu_seconds", timing->cpu_median);
+      gv_json_real (json, "best_cpu_seconds", timing->cpu_best);
+    }
     gv_json_integer (json, "checked", timing->checked);
     if (timing->version)
       gv_json_string (json, "version", timing->version);

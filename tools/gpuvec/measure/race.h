@@ -14,6 +14,7 @@ gdouble gv_clock_seconds (clockid_t clock);
 typedef struct {
   GvRequest request;
   GvDevice *device;
+  guint n_threads; /* the element's property */
 } GvTrack;
 
 typedef struct GvContender GvContender;
@@ -24,6 +25,9 @@ struct GvContender {
   gboolean overlaps;
   /* What it is, for the record; may be NULL. Freed with the contender. */
   gchar *version;
+  /* Of its last result, or NULL. Those in a race that have one must agree on
+   * it. Set by @check, and freed with the contender. */
+  gchar *checksum;
 
   /* Precedes each @run and is not timed. May be NULL. */
   gboolean (*prepare) (GvContender *self, GError **error);
@@ -48,6 +52,8 @@ typedef GvContender *(*GvContenderNew) (
 typedef struct {
   GError *error; /* if set, the figures mean nothing */
   gdouble median, best; /* wall seconds for the workload once */
+  /* The same in CPU time of the whole process; 0 unless the calls overlap. */
+  gdouble cpu_median, cpu_best;
   gsize checked;
   gchar *version;
 } GvTiming;

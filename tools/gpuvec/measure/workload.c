@@ -8,6 +8,8 @@
 
 /* The most terms of a matrix product that one check sums. */
 #define CHECK_TERMS ((gsize) 1 << 27)
+/* The fewest values that are worth a thread of a check. */
+#define VALUES_FOR_A_THREAD 65536
 
 static gboolean
 save_arrays (const GvWorkload *self, const gchar *name, GvArray *const *arrays,
@@ -122,31 +124,68 @@ sample_step (const GvWorkload *self)
   return step;
 }
 
+/* The values from @first to before @end, @step apart. */
+typedef struct {
+  const GvWorkload *workload;
+  const GvArray *result;
+  gdouble slack;
+  gsize first, end, step;
+  GThread *thread;
+} Part;
+
+/* Returns a GError, or NULL. */
+static gpointer
+check_part (gpointer data)
+{
+  const Part *part = data;
+  GError *error = NULL;
+
+  for (gsize i = part->first; i < part->end && !error; i += part->step) {
+    gdouble tolerance = 0, value = gv_array_real (part->result, i);
+    gdouble right = part->workload->expect (part->workload, i, &tolerance);
+
+    if (!(fabs (value - right) <= tolerance + part->slack))
+      gv_fail (&error, GV_ERROR_DEVICE,
+          "wrong result: value %zu is %.10g instead of %.10g", i, value, right);
+  }
+  return error;
+}
+
 gsize
 gv_workload_check (const GvWorkload *self, gconstpointer output, gsize size,
     gdouble slack, GError **error)
 {
-  const GvArray result = {.type = self->output_type,
-      .count = self->output_count,
-      .data = (gpointer) output};
-  gsize step = sample_step (self), checked = 0;
-
   if (size != gv_workload_output_size (self)) {
     gv_fail (error, GV_ERROR_DEVICE, "wrong result: %zu bytes instead of %zu",
         size, gv_workload_output_size (self));
     return 0;
   }
-  /* The sample ends on the last value, where partial tiles are. */
-  for (gsize i = (result.count - 1) % step; i < result.count; i += step) {
-    gdouble tolerance = 0, right = self->expect (self, i, &tolerance);
-    gdouble value = gv_array_real (&result, i);
 
-    if (!(fabs (value - right) <= tolerance + slack)) {
-      gv_fail (error, GV_ERROR_DEVICE,
-          "wrong result: value %zu is %.10g instead of %.10g", i, value, right);
-      return 0;
+  const GvArray result = {.type = self->output_type,
+      .count = self->output_count,
+      .data = (gpointer) output};
+  /* The sample ends on the last value, where partial tiles are. */
+  const gsize step = sample_step (self), first = (result.count - 1) % step;
+  const gsize count = (result.count - 1) / step + 1;
+  const gsize n_parts =
+      MIN (count / VALUES_FOR_A_THREAD + 1, g_get_num_processors ());
+  g_autofree Part *parts = g_new (Part, n_parts);
+  gsize checked = count;
+
+  for (gsize i = 0; i < n_parts; i++) {
+    parts[i] = (Part){self, &result, slack, first + count * i / n_parts * step,
+        first + count * (i + 1) / n_parts * step, step};
+    if (i > 0)
+      parts[i].thread = g_thread_new ("check", check_part, &parts[i]);
+  }
+  for (gsize i = 0; i < n_parts; i++) {
+    GError *problem =
+        i > 0 ? g_thread_join (parts[i].thread) : check_part (&parts[i]);
+
+    if (problem) {
+      g_propagate_error (checked ? error : NULL, problem);
+      checked = 0;
     }
-    checked++;
   }
   return checked;
 }

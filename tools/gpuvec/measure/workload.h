@@ -35,6 +35,8 @@ struct GvWorkload {
   guint rate; /* items a second; 0 if they have no time */
   /* Each buffer is stamped 0, and GstController takes p0 from 0 to 1 in it. */
   gboolean fades;
+  /* A stream's inputs are live, and pause for its duration before a buffer. */
+  gboolean live;
   guint n_inputs, n_operands;
   GvArray *inputs[GV_WORKLOAD_STREAMS];
   GvArray *operands[GV_WORKLOAD_OPERANDS];
@@ -55,6 +57,7 @@ struct GvWorkload {
  *   sigmoid, pow, square (as pow:2)                    bytes
  *   sgemv, channels (sgemv on audio)                   rows, columns, vectors
  *   gain-f32, gain-s16, sum (of two streams)           stereo frames
+ *   sum-live (the same, as from a sound card)          stereo frames
  *   fade-f32, fade-s16 (a controlled gain)             stereo frames
  *   flatfield, colour, planar, add-u8, gain-u8, gamma  width, height
  *   lut, nv12, demosaic, blur, blur-gray               width, height
