@@ -69,6 +69,9 @@ class Commands(unittest.TestCase):
         for job in device["jobs"].values():
             self.assertEqual(list(job["product"]), ["error"])
             self.assertIn("wrong result", job["product"]["error"])
+        self.assertEqual(list(device["host_to_host"]), list(device["jobs"]))
+        for job in device["host_to_host"].values():
+            self.assertIsNone(job["faster"])
 
     @unittest.skipIf(EXECUTES_NOTHING, "this bed has no results")
     def test_bench_checks_every_job_and_limit(self):
@@ -90,11 +93,37 @@ class Commands(unittest.TestCase):
                 self.assertGreater(job[name]["seconds"], 0)
                 measured.add(name)
         self.assertEqual(len(measured), 3 if BACKEND == "cpu" else 4)
+        self.assertEqual(device["jobs"]["letterbox"]["product"]["checked"],
+                         3 * 128 * 128)
+
+        if self.devices[BACKEND]["type"] != "gpu":
+            self.assertNotIn("host_to_host", device)
+            self.assertIn("no usable GPU", report["not_compared"])
+            return
+        self.assertIsNone(report["not_compared"])
+        self.assertEqual(list(device["host_to_host"]), list(device["jobs"]))
+        for job in device["host_to_host"].values():
+            self.assertGreater(job["gpu"]["checked"], 0)
+            self.assertEqual(job["cpu"]["checked"], job["gpu"]["checked"])
+            self.assertEqual(job[job["faster"]]["seconds"],
+                             min(job["gpu"]["seconds"], job["cpu"]["seconds"]))
+
+    @unittest.skipUnless(BACKEND == "level-zero" and not EXECUTES_NOTHING,
+                         "needs a GPU")
+    def test_bench_names_the_faster_or_says_why_not(self):
+        words = "bench", "--quick", "--only=addinc on"
+        self.assertRegex(
+            self.output(*words, f"--device={self.devices[BACKEND]['index']}"),
+            r"backend=cpu +faster\n  addinc on i32 .* us .* us  [CG]PU, \d")
+        self.assertIn(
+            "not compared: --device names no usable GPU",
+            self.output(*words, f"--device={self.devices['cpu']['index']}"))
 
     @unittest.skipUnless(BACKEND == "cpu", "the same on every bed")
     def test_bench_prints_a_table(self):
-        self.assertRegex(self.output("bench", "--quick"),
-                         r"addinc on i32 +1.0.MiB .* GB/s +\d+% of copy")
+        text = self.output("bench", "--quick")
+        self.assertRegex(text, r"addinc on i32 +1.0.MiB .* GB/s +\d+% of copy")
+        self.assertIn("not compared: there is no usable GPU", text)
 
     @unittest.skipUnless(BACKEND == "cpu", "the same on every bed")
     def test_only_chooses_by_name(self):

@@ -1,7 +1,9 @@
-/* gpuvec bench: each device beside its own limits. */
+/* gpuvec bench: each device beside its own limits, and each GPU beside the CPU.
+ */
 #include "commands.h"
 #include "import/trials.h"
 #include "measure/contenders.h"
+#include "versus.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,6 +14,8 @@
 /* A large job should hide the launch and outgrow the caches. */
 #define LARGE_JOB_SECONDS 0.002
 #define PROBE_SIZE (32 * MIB)
+/* In the place of the large size, this gives the buffers of a usual stream. */
+#define USUAL_SIZE (32 * MIB)
 #define TIMED_FRAMES 192
 #define QUICK_TIMED_FRAMES 16
 
@@ -20,6 +24,7 @@ typedef enum {
   SHAPE_BUFFER, /* a typical large buffer */
   SHAPE_SMALL,
   SHAPE_FRAME,
+  SHAPE_LETTERBOX,
   SHAPE_ONE_VECTOR,
   SHAPE_NARROW_BATCH,
   SHAPE_WIDE_BATCH,
@@ -45,6 +50,8 @@ static const Job jobs[] = {
         gv_limit_copy_new},
     {"planar", "RGB to planar f32", "planar", SHAPE_FRAME, gv_resident_new,
         "copy", gv_limit_copy_new},
+    {"letterbox", "NV12 to letterbox", "letterbox", SHAPE_LETTERBOX,
+        gv_resident_new, "copy", gv_limit_copy_new},
     {"sgemv-one", "sgemv", "sgemv", SHAPE_ONE_VECTOR, gv_resident_new, "copy",
         gv_limit_copy_new},
     {"sgemv-narrow", "sgemv", "sgemv", SHAPE_NARROW_BATCH, gv_resident_new},
@@ -84,6 +91,13 @@ fit_shape (Shape shape, gsize large, gsize sizes[GV_WORKLOAD_SIZES])
       sizes[0] = 16 * scale;
       sizes[1] = 9 * scale;
       return g_strdup_printf ("%zux%zu", sizes[0], sizes[1]);
+    case SHAPE_LETTERBOX:
+      /* 1080p to a detector's 640 x 640, or a fifth of each side. */
+      scale = large >= USUAL_SIZE ? 5 : 1;
+      sizes[0] = 384 * scale;
+      sizes[1] = 216 * scale;
+      sizes[2] = 128 * scale;
+      return g_strdup_printf ("%zux%zu to %zu", sizes[0], sizes[1], sizes[2]);
     case SHAPE_ONE_VECTOR:
       sizes[1] = 4096;
       sizes[0] = large / sizeof (gfloat) / sizes[1];
@@ -144,7 +158,7 @@ run_job (const Bench *bench, const Job *job, GError **error)
   gsize bytes = job->product == gv_resident_new
       ? gv_workload_traffic (workload)
       : gv_workload_input_size (workload);
-  gsize flops = 2 * sizes[0] * sizes[1] * sizes[2];
+  gsize flops = workload->matrix ? 2 * sizes[0] * sizes[1] * sizes[2] : 0;
 
   if (bench->json) {
     gv_json_begin_object (bench->json, job->name);
@@ -166,6 +180,22 @@ run_job (const Bench *bench, const Job *job, GError **error)
   gv_timing_clear (&timings[0]);
   gv_timing_clear (&timings[1]);
   return right;
+}
+
+static gboolean
+compare_job (
+    const Bench *bench, const GvVersus *versus, const Job *job, GError **error)
+{
+  const gsize usual = MIN (bench->large, USUAL_SIZE);
+  gsize sizes[GV_WORKLOAD_SIZES] = {0};
+  g_autofree gchar *shape = fit_shape (
+      job->shape, job->shape == SHAPE_BYTES ? usual / 8 : usual, sizes);
+  g_autoptr (GvWorkload) workload = gv_workload_new (job->kind, sizes, error);
+
+  return workload &&
+      gv_versus_run (versus,
+          &(GvVersusJob){job->name, job->title, shape, workload,
+              .single = job->product == gv_element_call_new});
 }
 
 /* Times a copy, and sizes the large jobs by it. */
@@ -208,19 +238,51 @@ has_jobs (const Bench *bench)
 }
 
 static gboolean
-run_jobs (Bench bench, GError **error)
+run_jobs (const Bench *bench, GError **error)
 {
-  g_autoptr (GvDevice) device =
-      gv_request_open (&bench.track.request, NULL, error);
   gboolean right = TRUE;
 
-  bench.track.device = device;
-  if (!device || (bench.large == 0 && !fit_to_device (&bench, error)))
-    return FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS (jobs) && !*error; i++) {
-    if (gpuvec_is_chosen (jobs[i].title, bench.only))
-      right &= run_job (&bench, &jobs[i], error);
+    if (gpuvec_is_chosen (jobs[i].title, bench->only))
+      right &= run_job (bench, &jobs[i], error);
   }
+  return right;
+}
+
+static gboolean
+compare_jobs (const Bench *bench, GError **error)
+{
+  const GvVersus versus = {&bench->track, bench->seconds, bench->json};
+  gboolean right = TRUE;
+
+  gv_versus_begin (&versus);
+  for (gsize i = 0; i < G_N_ELEMENTS (jobs) && !*error; i++) {
+    if (gpuvec_is_chosen (jobs[i].title, bench->only))
+      right &= compare_job (bench, &versus, &jobs[i], error);
+  }
+  gv_versus_end (&versus);
+  return right;
+}
+
+static gboolean
+measure_device (Bench bench, GError **error)
+{
+  const gboolean wanted = has_jobs (&bench);
+  g_autoptr (GvDevice) device =
+      wanted ? gv_request_open (&bench.track.request, NULL, error) : NULL;
+
+  bench.track.device = device;
+  const gboolean ready =
+      device && (bench.large > 0 || fit_to_device (&bench, error));
+
+  if (bench.json)
+    gv_json_begin_object (bench.json, "jobs");
+  gboolean right = ready ? run_jobs (&bench, error) : !wanted;
+
+  if (bench.json)
+    gv_json_end (bench.json);
+  if (ready && !*error && gv_device_info (device)->type == GV_DEVICE_GPU)
+    right &= compare_jobs (&bench, error);
   return right;
 }
 
@@ -236,16 +298,13 @@ bench_device (Bench bench, const GvDeviceInfo *info, guint index)
     gv_json_integer (json, "index", index);
     gv_json_string (json, "backend", info->backend->name);
     gv_json_string (json, "name", info->name);
-    gv_json_begin_object (json, "jobs");
   } else {
     g_print ("device %u: %s (%s)\n", index, info->name, info->backend->name);
   }
 
   bench.track.request.device = number;
-  gboolean right = !has_jobs (&bench) || run_jobs (bench, &error);
+  gboolean right = measure_device (bench, &error);
 
-  if (json)
-    gv_json_end (json);
   if (!error)
     right &= gv_import_trials_run (&bench.imports, info, index);
   if (json) {
@@ -262,8 +321,13 @@ static gboolean
 bench_devices (Bench bench, gint only)
 {
   g_autoptr (GvInventory) inventory = gv_inventory_new ();
+  const gchar *obstacle = gv_versus_obstacle (inventory, only);
   gboolean right = TRUE, found = FALSE;
 
+  if (bench.json) {
+    gv_json_string (bench.json, "not_compared", obstacle);
+    gv_json_begin_array (bench.json, "devices");
+  }
   for (guint i = 0; i < inventory->devices->len; i++) {
     const GvDeviceInfo *info =
         &g_array_index (inventory->devices, GvDeviceInfo, i);
@@ -277,6 +341,8 @@ bench_devices (Bench bench, gint only)
     g_printerr ("gpuvec bench: there is no device %d; 'gpuvec devices' lists "
                 "them\n",
         only);
+  else if (obstacle && !bench.json && has_jobs (&bench))
+    g_print ("GPU and CPU are not compared: %s\n", obstacle);
   return right && found;
 }
 
@@ -304,8 +370,8 @@ gpuvec_bench (int argc, char **argv)
   g_autoptr (GError) error = NULL;
 
   if (!gpuvec_parse_options (argc, argv,
-          "Measures each device beside its own limits, and checks every "
-          "result.",
+          "Measures each device beside its own limits, says for each job "
+          "whether a GPU or the CPU is faster, and checks every result.",
           entries))
     return GPUVEC_EXIT_USAGE;
   if (!gv_contenders_init (&error)) {
@@ -329,7 +395,6 @@ gpuvec_bench (int argc, char **argv)
     g_printerr ("gpuvec bench: no job has '%s' in its title\n", part);
     return GPUVEC_EXIT_USAGE;
   }
-  gv_json_begin_array (json, "devices");
 
   gboolean right = bench_devices (bench, only);
 

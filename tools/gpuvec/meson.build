@@ -28,6 +28,7 @@ gpuvec_sources = clip_source + files(
   'import/replay.c',
   'import/trials.c',
   'main.c',
+  'versus.c',
 )
 
 system_plugins = gst_deps[0].get_variable('pluginsdir')
