@@ -46,8 +46,10 @@ class Benchmark(unittest.TestCase):
                         "<!-- figures: end -->\ntail\n")
         self.run_benchmark("--render", "--save", folder, "--page", page)
         self.assertRegex(page.read_text(),
-                         r"(?s)^head\n.*gain on F32.* (met|\*\*missed).*tail")
-        self.assertNotIn("stale", page.read_text())
+                         r"(?s)^head\n.*live F32.*CPU time \| \d.*tail")
+        self.assertNotRegex(page.read_text(), r"stale|Target| met\b|missed")
+        self.assertRegex(self.run_benchmark("--show", "--save", folder),
+                         r"gain on F32.* 0.9 (met|\*\*missed)")
         self.assertIn("gain on F32", "".join(
             ElementTree.parse(folder / "page.svg").getroot().itertext()))
 
@@ -57,6 +59,25 @@ class Benchmark(unittest.TestCase):
         page.write_text("<!-- figures: begin -->\n<!-- figures: end -->\n")
         self.run_benchmark("--render", "--page", page)
         self.assertRegex(page.read_text(), r"dark and flat field.* × ")
+
+    def test_a_gpu_that_got_slower_than_its_saved_figure_is_marked(self):
+        def save(device, seconds):
+            folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+            (folder / "host.json").write_text(json.dumps({
+                "processor": "host", "records": {"device/addinc-1GiB": {
+                    "device": device, "driver": "", "date": "", "traffic": 1,
+                    "timings": {"resident": {"seconds": seconds,
+                                             "checked": 1}}}}}))
+            return folder
+
+        before = save("GPU", 0.1)
+        for device, seconds, cell in (
+                ("GPU", 0.104, "0.96 ×, 0.95 met"),
+                ("GPU", 0.107, "0.93 ×, 0.95 **missed**"),
+                ("another GPU", 0.2, "–")):
+            self.assertIn(f"| {cell} |\n", self.run_benchmark(
+                "--show", "--save", save(device, seconds),
+                "--against", before))
 
 
 unittest.main(argv=sys.argv[:1])

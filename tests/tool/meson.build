@@ -11,7 +11,7 @@ test('tool-clip',
 
 tool_beds = ['cpu']
 benchmark_jobs = ['cpu', 'cpu-video', 'cpu-reduce', 'cpu-audio',
-  'soak/long-run-cpu', 'soak/scaling-cpu']
+  'cpu-threads', 'soak/long-*-cpu', 'soak/scaling-cpu', 'soak/pixels-cpu']
 # gst-launch cannot load a sanitized plugin.
 if get_option('b_sanitize') == 'none'
   benchmark_jobs += ['soak/footprint-cpu', 'soak/letterbox-memory-cpu',

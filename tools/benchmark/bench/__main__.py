@@ -21,6 +21,7 @@ from .jobs import GPU_SECTIONS, JOBS
 from .races import Racer
 from .results import Results, errors, processor_name
 from .soak import SOAKS, Bed
+from .targets import Baseline
 from .worker import PLUGIN, WORKER, Failure, NoDevice, Record
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -39,10 +40,17 @@ def parse_arguments() -> argparse.Namespace:
     add("--list", action="store_true", help="name the jobs and stop")
     add("--render", action="store_true",
         help="only rewrite the docs from the saved results")
+    add("--show", action="store_true",
+        help="only print the saved results, with their targets")
+    add("--against", type=Path, default=RESULTS, metavar="FOLDER",
+        help="the saved results that a GPU's times are compared with")
     add("--save", type=Path, metavar="FOLDER",
         help="add the results to this machine's file there")
-    add("--device", default="gpu",
-        help="the OpenCL device of the gpu sections, as the property names it")
+    add("--device", default="",
+        help="the device of the gpu sections and of the soaks on OpenCL or "
+        "Level Zero, as the property names it")
+    add("--buffers", type=int, default=1_000_000, metavar="COUNT",
+        help="the length of a soak's long runs")
     add("--build", type=Path, default=ROOT / "build-benchmark",
         metavar="FOLDER", help="the meson build folder")
     add("--worker", type=Path, metavar="FILE",
@@ -112,13 +120,15 @@ def measure_one(name: str, measure: Callable[[], Record],
 def measure_all(names: list[str], arguments: argparse.Namespace,
                 folder: Path | None) -> Results:
     program = arguments.worker or build(arguments.build)
-    racer = Racer(program, arguments.device)
+    racer = Racer(program, arguments.device or "gpu")
     results = Results(processor_name(), {})
     measures = {
         job.name: partial(racer.run, job.shrunk() if arguments.tiny else job)
         for job in JOBS
     } | {
-        name: partial(measure, Bed(program, backend, arguments.tiny))
+        name: partial(measure, Bed(
+            program, backend, "" if backend == "cpu" else arguments.device,
+            1000 if arguments.tiny else arguments.buffers, arguments.tiny))
         for name, (backend, measure) in SOAKS.items()
     }
     absent = set()
@@ -140,12 +150,24 @@ def measure_all(names: list[str], arguments: argparse.Namespace,
     return results
 
 
-def render(folder: Path, page: Path) -> None:
-    machines = [Results.load(path) for path in sorted(folder.glob("*.json"))]
-    before, begin, rest = page.read_text().partition(BEGIN)
-    _, end, after = rest.partition(END)
+def saved(folder: Path) -> list[Results]:
+    machines = Results.load_all(folder)
     if not machines:
         sys.exit(f"{folder} holds no results")
+    return machines
+
+
+def show(machines: list[Results], baseline: list[Results], best: bool) -> None:
+    if best:
+        machines = [results.best() for results in machines]
+        baseline = [results.best() for results in baseline]
+    print(tables.markdown(machines, Baseline(baseline)))
+
+
+def render(folder: Path, page: Path) -> None:
+    machines = saved(folder)
+    before, begin, rest = page.read_text().partition(BEGIN)
+    _, end, after = rest.partition(END)
     if not end:
         sys.exit(f"{page} lacks {BEGIN.strip()} or {END.strip()}")
     picture = page.with_suffix(".svg")
@@ -164,6 +186,12 @@ def main() -> int:
     if arguments.render:
         render(arguments.save or RESULTS, arguments.page)
         return 0
+    # Before this run replaces it.
+    baseline = Results.load_all(arguments.against)
+    if arguments.show:
+        show([each.only(names) for each in saved(arguments.save or RESULTS)],
+             baseline, arguments.best)
+        return 0
 
     for_docs = not (arguments.patterns or arguments.tiny or arguments.save)
     if not arguments.tiny:
@@ -171,7 +199,7 @@ def main() -> int:
     results = measure_all(names, arguments,
                           RESULTS if for_docs else arguments.save)
     if not arguments.tiny:
-        print(tables.markdown([results.best() if arguments.best else results]))
+        show([results], baseline, arguments.best)
     if not results.records or any(map(errors, results.records.values())):
         return 1
     if for_docs:

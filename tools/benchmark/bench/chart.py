@@ -1,18 +1,19 @@
-"""The comparisons that have targets, as an SVG bar chart."""
+"""Each job beside its strongest peer, as an SVG bar chart."""
 
 import math
 from html import escape
+from itertools import groupby
+from typing import Iterator
 
-from .jobs import SECTION_TITLES
+from .jobs import LIMITS, SECTION_TITLES
 from .results import Comparison, Results, comparisons
 from .tables import format_ratio
 
 WIDTH, ROW, MARGIN = 940, 18, 12
-PLOT_LEFT, PLOT_RIGHT = 480, 870
-LOWEST, HIGHEST = 0.25, 256
-TICKS = (0.25, 1, 4, 16, 64, 256)
-COLOURS = {"met": "#2b7bba", "missed": "#d9730d"}
-INK, GRID = "#222", "#ddd"
+PLOT_LEFT, PLOT_RIGHT = 520, 870
+TICKS = (0.25, 0.5, 1, 2, 4, 8)
+LOWEST, HIGHEST = TICKS[0], TICKS[-1]
+INK, GRID, BAR = "#222", "#ddd", "#2b7bba"
 
 
 def place(ratio: float) -> float:
@@ -29,26 +30,31 @@ def line(x: float, top: float, bottom: float, colour: str) -> str:
 
 
 def bar(row: Comparison, ratio: float, y: int) -> list[str]:
-    target = max(row.peer.targets)
     left, right = sorted((place(1), place(ratio)))
     return [
-        text(PLOT_LEFT - 8, y, f"{row.job.title} vs {row.peer_title}",
+        text(PLOT_LEFT - 8, y, f"{row.title} vs {row.peer_title}",
              'text-anchor="end"'),
         f'<rect x="{left:.1f}" y="{y - 10}" width="{max(right - left, 2):.1f}"'
-        f' height="12" fill="{COLOURS[row.verdict(target)]}"/>',
-        line(place(target), y - 12, y + 4, INK),
-        text(max(right, place(target)) + 6, y, format_ratio(ratio),
-             f'fill="{COLOURS[row.verdict(target)]}"'),
+        f' height="12" fill="{BAR}"/>',
+        text(right + 6, y, format_ratio(ratio)),
     ]
 
 
+def strongest(rows: list[Comparison]) -> Iterator[tuple[Comparison, float]]:
+    """A job's fastest peer, or its limit if it has no other."""
+    for _, group in groupby(rows, lambda row: row.title):
+        measured = [(row, row.ratio) for row in group if row.ratio]
+        if measured:
+            yield min(measured,
+                      key=lambda each: (each[0].peer.name in LIMITS, each[1]))
+
+
 def svg(machines: list[Results]) -> str:
-    top = y = 4 * ROW
+    top = y = 3 * ROW
     marks = []
     for section, title in SECTION_TITLES.items():
-        for results in machines:
-            rows = [(row, row.ratio) for row in comparisons(results, section)
-                    if row.peer.targets and row.ratio]
+        for results in machines if section != "sweep" else []:
+            rows = list(strongest(comparisons(results, section)))
             if rows:
                 y += ROW + 8
                 marks.append(text(
@@ -59,11 +65,9 @@ def svg(machines: list[Results]) -> str:
                 marks += bar(row, ratio, y)
 
     frame = [
-        text(MARGIN, ROW + 4, "gpuvecop's speed over its peer's or the "
-             "limit's: further right is faster",
+        text(MARGIN, ROW + 4, "gpuvecop's speed over that of each job's "
+             "strongest peer: further right is faster",
              'font-size="15" font-weight="bold"'),
-        text(MARGIN, 2 * ROW + 4, "A black stroke marks the target. "
-             "Blue meets it, orange misses it."),
     ]
     for tick in TICKS:
         frame += [line(place(tick), top, y + 8, "#888" if tick == 1 else GRID),

@@ -12,13 +12,14 @@ LETTERBOX_PADDING = 114
 TINY_RESIZE = (112, 56, 32)
 MEL_FRAMES_A_SECOND, BEAMS = 100, 4
 
-# Rows, columns and vectors. Only the first two lists have targets.
+# Rows, columns and vectors. The last list is of odd shapes.
 ONE_VECTOR = [(1024, 1024, 1), (4096, 4096, 1), (16384, 16384, 1),
               (256, 262144, 1), (262144, 256, 1)]
 MANY_VECTORS = [(1024, 1024, 256), (1024, 1024, 16384), (64, 64, 1048576)]
 OTHER_SHAPES = [(3001, 5003, 1), (10, 1000003, 1), (500000, 24, 1),
                 (2048, 2048, 8), (1000, 777, 3001), (16, 64, 1000000),
                 (300, 40, 100000)]
+LEVEL_WITH_CUBLAS = [(1024, 1024, 16384), (10, 1000003, 1), (1000, 777, 3001)]
 
 PEER_TITLES = {
     "copy": "device copy",
@@ -42,7 +43,10 @@ PEER_TITLES = {
     "scipy": "SciPy's lfilter",
     "fftw": "FFTW and OpenBLAS",
     "cpu": "CPU back end",
+    "call": "one thread",
 }
+# What the hardware can do at most, rather than another way to do the job.
+LIMITS = ("copy", "bus")
 
 KIND_TITLES = {
     "addinc": "addinc",
@@ -57,6 +61,7 @@ KIND_TITLES = {
     "fade-f32": "controlled gain on F32",
     "fade-s16": "controlled gain on S16",
     "sum": "sum of two F32 streams",
+    "sum-live": "sum of two live F32 streams",
     "flatfield": "dark and flat field",
     "colour": "colour matrix",
     "planar": "RGB to planar f32",
@@ -91,6 +96,7 @@ SECTION_TITLES = {
     "cpu-video": "Colour, geometry and filters on the CPU, one thread",
     "cpu-reduce": "Reductions and shapes on the CPU, one thread",
     "cpu-audio": "Audio on the CPU, one thread",
+    "cpu-threads": "The CPU back end on several threads",
     "pocl": "sgemv on an OpenCL CPU device",
 }
 GPU_SECTIONS = ("device", "video", "reduce", "audio", "bus", "sgemv", "sweep")
@@ -109,6 +115,7 @@ class Peer:
 
     name: str
     targets: tuple[float, ...] = ()
+    cpu_time: bool = False  # of the process, instead of wall time
 
 
 @dataclass(frozen=True)
@@ -171,7 +178,9 @@ class Job:
             amount = " × ".join(map(str, self.sizes))
         else:
             amount = f"{last} frames"
-        return f"{self.subject}, {amount}"
+        threads = {"two-threads": ", two threads",
+                   "default-threads": ", default threads"}
+        return f"{self.subject}, {amount}{threads.get(self.product, '')}"
 
     def shrunk(self) -> "Job":
         """The same job, too small and short to mean anything."""
@@ -247,8 +256,9 @@ def sgemv_jobs() -> Iterator[Job]:
                                     (MANY_VECTORS, (1.3,), (0.75,)),
                                     (OTHER_SHAPES, (), ())):
         for shape in shapes:
+            least = (1.0,) if shape in LEVEL_WITH_CUBLAS else cublas
             yield Job("sgemv", "sgemv", shape, "resident",
-                      (Peer("clblast", clblast), Peer("cublas", cublas)))
+                      (Peer("clblast", clblast), Peer("cublas", least)))
 
 
 def sweep_jobs() -> Iterator[Job]:
@@ -272,15 +282,18 @@ def cpu_jobs() -> Iterator[Job]:
               Peer("audiomixmatrix"), Peer("openblas"))
     yield job("channels", (2, 6, 1024), Peer("audioconvert", (3,)))
     yield job("channels", (2, 6, 48000), Peer("c", (0.9,)))
-    for shape in ((1024, 1024, 1), (1024, 1024, 256)):
-        yield job("sgemv", shape, Peer("openblas", (0.9,)))
-    for shape in ((301, 5003, 1), (1000, 777, 7), (100, 300, 3001)):
-        yield job("sgemv", shape, Peer("openblas"))
+    for shape in ((1024, 1024, 1), (1024, 1024, 256), (301, 5003, 1),
+                  (1000, 777, 7), (100, 300, 3001)):
+        yield job("sgemv", shape, Peer("openblas", (1,)))
+    mixer_cpu_time = Peer("audiomixer", cpu_time=True)
     for frames in (1024, 48000):
         yield job("gain-f32", (frames,), Peer("volume", (0.9,)))
         yield job("gain-s16", (frames,), Peer("volume", (0.9,)))
         yield Job("cpu", "sum", (frames,), "stream",
-                  (Peer("audiomixer", (1,)),), 0.3)
+                  (Peer("audiomixer", (1,)), mixer_cpu_time), 0.3)
+    # A sound card's usual 10 ms, and the period of one set for low latency.
+    for frames in (480, 64):
+        yield Job("cpu", "sum-live", (frames,), "stream", (mixer_cpu_time,), 1)
     for kind, ffmpeg, numpy, strongest in (
             ("flatfield", 8, 3, Peer("c", (1,))),
             ("colour", 8, 3, Peer("opencv", (0.8,))),
@@ -338,6 +351,32 @@ def cpu_audio_jobs() -> Iterator[Job]:
         yield job(kind, (1024,), Peer("volume", (1,)))
 
 
+def cpu_threads_jobs() -> Iterator[Job]:
+    """The worker also fails a job whose bits change with the threads."""
+    def job(threads: str, kind: str, sizes: tuple[int, ...],
+            *targets: float) -> Job:
+        return Job("cpu-threads", kind, sizes, f"{threads}-threads",
+                   (Peer("call", targets),), 0.3)
+
+    # Arithmetic limits these.
+    yield job("two", "sgemv", (1024, 1024, 256), 1.7)
+    yield job("two", "tanh", (4 * MIB,), 1.7)
+    yield job("two", "pow", (4 * MIB,), 1.7)
+    yield job("two", "letterbox", (*THREE_MEGAPIXELS, DETECTOR_SIDE), 1.7)
+    yield job("two", "blur", HD, 1.7)
+    yield job("two", "beams", (16, 256, 48000), 1.7)
+    yield job("two", "softmax", (1024, 1000), 1.7)
+    # Memory limits this one.
+    yield job("two", "addinc", (64 * MIB,))
+    # Small buffers, up to about the size at which threads begin to pay.
+    yield job("default", "gain-f32", (1024,), 0.95)
+    yield job("default", "gain-f32", (48000,), 0.95)
+    yield job("default", "tanh", (64 * KIB,), 0.95)
+    yield job("default", "channels", (64, 64, 1024), 0.95)
+    yield job("default", "letterbox", (320, 180, 160), 0.95)
+    yield job("default", "logmel", (MEL_FRAMES_A_SECOND,), 0.95)
+
+
 def pocl_jobs() -> Iterator[Job]:
     for shape in ((1024, 1024, 1), (4096, 4096, 1), (256, 65536, 1),
                   (65536, 256, 1), (1024, 1024, 256), (64, 64, 65536),
@@ -349,4 +388,4 @@ def pocl_jobs() -> Iterator[Job]:
 JOBS = [*device_jobs(), *video_jobs(), *reduce_jobs(), *audio_jobs(),
         *bus_jobs(), *sgemv_jobs(), *sweep_jobs(), *cpu_jobs(),
         *cpu_video_jobs(), *cpu_reduce_jobs(), *cpu_audio_jobs(),
-        *pocl_jobs()]
+        *cpu_threads_jobs(), *pocl_jobs()]

@@ -50,7 +50,7 @@ class Racer:
     def run(self, job: Job) -> Record:
         """The record's timings lack the peers that are not installed."""
         worker = self._worker_for(job.section)
-        names = [job.product, *(peer.name for peer in job.peers)]
+        names = [job.product, *dict.fromkeys(peer.name for peer in job.peers)]
         workload = worker.ask("load", job.kind, *job.sizes)
         folder = Path(workload["folder"])
         timings = race_in_turns(worker, job, folder,

@@ -1,4 +1,4 @@
-"""Saved results, one file for each machine, and what they say of targets."""
+"""Saved results, one file for each machine, and the comparisons in them."""
 
 import copy
 import json
@@ -29,6 +29,10 @@ class Results:
     def load(cls, path: Path) -> "Results":
         return cls(**json.loads(path.read_text()))
 
+    @classmethod
+    def load_all(cls, folder: Path) -> list["Results"]:
+        return [cls.load(path) for path in sorted(folder.glob("*.json"))]
+
     def save(self, folder: Path) -> Path:
         """Adds these records to the machine's file."""
         name = re.sub(r"[^a-z0-9]+", "-", self.processor.lower())
@@ -47,7 +51,12 @@ class Results:
         for record in records.values():
             for timing in record.get("timings", {}).values():
                 timing["seconds"] = timing.get("best_seconds")
+                timing["cpu_seconds"] = timing.get("best_cpu_seconds")
         return Results(self.processor, records)
+
+    def only(self, names: list[str]) -> "Results":
+        return Results(self.processor, {name: self.records[name] for name
+                                        in names if name in self.records})
 
     def jobs(self, section: str) -> list[tuple[Job, Record]]:
         return [(job, self.records[job.name]) for job in JOBS
@@ -60,10 +69,12 @@ def errors(record: Record) -> list[str]:
             if "error" in part]
 
 
-def seconds(record: Record, contender: str) -> Optional[float]:
+def seconds(record: Record, contender: str,
+            cpu_time: bool = False) -> Optional[float]:
     """None unless the contender ran and its result was checked."""
     timing = record.get("timings", {}).get(contender, {})
-    return float(timing["seconds"]) if timing.get("checked") else None
+    value = timing.get("cpu_seconds" if cpu_time else "seconds")
+    return float(value) if value and timing.get("checked") else None
 
 
 @dataclass
@@ -73,20 +84,25 @@ class Comparison:
     record: Record
 
     @property
+    def title(self) -> str:
+        return self.job.title + (", CPU time" if self.peer.cpu_time else "")
+
+    @property
     def peer_title(self) -> str:
         return PEER_TITLES.get(self.peer.name, self.peer.name)
 
     @property
+    def ours(self) -> Optional[float]:
+        return seconds(self.record, self.job.product, self.peer.cpu_time)
+
+    @property
+    def theirs(self) -> Optional[float]:
+        return seconds(self.record, self.peer.name, self.peer.cpu_time)
+
+    @property
     def ratio(self) -> Optional[float]:
         """The product's speed over the peer's."""
-        ours = seconds(self.record, self.job.product)
-        theirs = seconds(self.record, self.peer.name)
-        return theirs / ours if ours and theirs else None
-
-    def verdict(self, target: float) -> str:
-        if self.ratio is None:
-            return "not measured"
-        return "met" if self.ratio >= target else "missed"
+        return self.theirs / self.ours if self.ours and self.theirs else None
 
 
 def comparisons(results: Results, section: str) -> list[Comparison]:

@@ -11,6 +11,7 @@ import time
 from array import array
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Callable
 
@@ -30,12 +31,28 @@ MOST_BEYOND_BUFFERS_MIB = 16
 MOST_FOR_TWICE = 2.5
 MOST_BESIDE_VOLUME = 2
 
+# Width, height and a letterbox's side. Each area grows by 10, to within 1%.
+TENFOLD_FRAMES = ((1280, 720, 416), (4064, 2286, 1312))
+TINY_FRAMES = ((32, 18, 32), (96, 54, 96))
+
+# By the soak's name: what runs, and its workload.
+LONG_RUNS = {
+    "long-run": ("addinc", ("addinc", 4 * KIB)),
+    "long-state": ("fir, which has state", ("beams", 2, 16, 64)),
+    "long-resize": ("a letterbox", ("letterbox", 64, 36, 32)),
+}
+
 
 @dataclass(frozen=True)
 class Bed:
     program: Path
     backend: str
+    device: str
+    buffers: int  # in a long run
     tiny: bool
+
+    def worker(self) -> Worker:
+        return Worker(self.program, self.backend, self.device)
 
     @property
     def load_plugin(self) -> str:
@@ -43,9 +60,9 @@ class Bed:
         build = self.program.parent.parent.parent
         return f"--gst-plugin-load={build / PLUGIN}"
 
-    def soak(self, size: int, count: int, contender: str) -> Record:
-        with closing(Worker(self.program, self.backend)) as worker:
-            worker.ask("load", "addinc", size)
+    def soak(self, count: int, contender: str, *workload: object) -> Record:
+        with closing(self.worker()) as worker:
+            worker.ask("load", *workload)
             run = worker.ask("soak", count, contender)
             return {"backend": self.backend, **worker.device, **run}
 
@@ -64,21 +81,32 @@ def added_bytes(run: Record) -> int:
     return max(memory) - memory[0]
 
 
-def long_run(bed: Bed) -> Record:
-    count = 1000 if bed.tiny else 1_000_000
-    run = bed.soak(4 * KIB, count, "stream")
-    growth = max(run["memory"][1:]) - run["memory"][1]
+def growth(run: Record, count: int, subject: str) -> Record:
     return summarise(run, figure(
-        f"memory growth over {count:,} buffers, after the first tenth",
-        growth / 1e6, MOST_GROWTH_MB, " MB"))
+        f"memory growth over {count:,} buffers of {subject}, after the first "
+        "tenth", (max(run["memory"][1:]) - run["memory"][1]) / 1e6,
+        MOST_GROWTH_MB, " MB"))
+
+
+def long_run(subject: str, workload: tuple[object, ...], bed: Bed) -> Record:
+    return growth(bed.soak(bed.buffers, "stream", *workload), bed.buffers,
+                  subject)
+
+
+def long_threads(bed: Bed) -> Record:
+    """Fewer buffers, each large enough to be shared out."""
+    count = max(bed.buffers // 20, 10)
+    return growth(bed.soak(count, "two-threads", "tanh", MIB), count,
+                  "tanh on two threads")
 
 
 def scaling(bed: Bed) -> Record:
-    empty = bed.soak(4 * KIB, 10, "call")
+    empty = bed.soak(10, "call", "addinc", 4 * KIB)
     # Beyond the caches, but the larger must still go as one job.
     size = MIB * min(1 if bed.tiny else 32,
                      max(empty["global_memory"] // (200 * MIB), 1))
-    small, large = (bed.soak(each, 10, "call") for each in (size, 10 * size))
+    small, large = (bed.soak(10, "call", "addinc", each)
+                    for each in (size, 10 * size))
     memory = ((added_bytes(large) - added_bytes(empty))
               / max(added_bytes(small) - added_bytes(empty), 1))
     sizes = f"{format_bytes(10 * size)} against {format_bytes(size)} buffers"
@@ -87,6 +115,20 @@ def scaling(bed: Bed) -> Record:
         figure(f"time, {sizes}", large["seconds"] / small["seconds"],
                MOST_FOR_TEN_TIMES, " ×"),
         figure(f"memory, {sizes}", memory, MOST_FOR_TEN_TIMES, " ×"))
+
+
+def pixel_scaling(bed: Bed) -> Record:
+    """Both the frame and the letterbox's square grow."""
+    def compare(title: str, kind: str, n_sizes: int) -> tuple[Record, Record]:
+        small, large = (bed.soak(20, "call", kind, *sizes[:n_sizes]) for sizes
+                        in (TINY_FRAMES if bed.tiny else TENFOLD_FRAMES))
+        return large, figure(f"time of {title}, with ten times the pixels",
+                             large["seconds"] / small["seconds"],
+                             MOST_FOR_TEN_TIMES, " ×")
+
+    run, letterbox = compare("a letterbox", "letterbox", 3)
+    _, blur = compare("a 5 × 5 blur", "blur", 2)
+    return summarise(run, letterbox, blur)
 
 
 def launch(element: list[str], data: Path, output_size: int, *options: str,
@@ -109,7 +151,7 @@ def launch(element: list[str], data: Path, output_size: int, *options: str,
 def footprint(bed: Bed) -> Record:
     """With the real plugin, so that its code and libraries count."""
     size = 8 * MIB
-    with closing(Worker(bed.program, bed.backend)) as worker:
+    with closing(bed.worker()) as worker:
         workload = worker.ask("load", "addinc", size)
         worker.ask("save")
         data = Path(workload["folder"], "data.raw")
@@ -133,8 +175,8 @@ def letterbox_memory(bed: Bed) -> Record:
     frame_size, tensor_size = width * height * 3 // 2, 3 * side * side * 2
     # Enough that the last quarter of the output does not fit a pipe.
     count = max(4, MIB // tensor_size)
-    element = ["gpuvecop", f"backend={bed.backend}"]
-    with closing(Worker(bed.program, bed.backend)) as worker:
+    element = ["gpuvecop", f"backend={bed.backend}", f'device="{bed.device}"']
+    with closing(bed.worker()) as worker:
         workload = worker.ask("load", "letterbox-f16", width, height, side)
         worker.ask("save")
         data = Path(workload["folder"], "data.raw")
@@ -179,7 +221,7 @@ def start_up(bed: Bed) -> Record:
     count = 2 if bed.tiny else 100
     ours = f"gpuvecop backend={bed.backend} op=neg"
     values = array("f", (random.uniform(-1, 1) for _ in range(KIB)))
-    with closing(Worker(bed.program, bed.backend)) as worker:
+    with closing(bed.worker()) as worker:
         samples = Path(worker.ask("load", "addinc", KIB)["folder"], "in.raw")
         samples.write_bytes(values.tobytes())
         stock, short, long = (
@@ -194,12 +236,17 @@ def start_up(bed: Bed) -> Record:
                long / short, MOST_FOR_TWICE, " ×"))
 
 
+EVERYWHERE: dict[str, Callable[[Bed], Record]] = {
+    **{name: partial(long_run, *run) for name, run in LONG_RUNS.items()},
+    "scaling": scaling,
+    "pixels": pixel_scaling,
+}
 SOAKS: dict[str, tuple[str, Callable[[Bed], Record]]] = {
     "soak/footprint-cpu": ("cpu", footprint),
     "soak/start-up-cpu": ("cpu", start_up),
     **{f"soak/letterbox-memory-{backend}": (backend, letterbox_memory)
        for backend in ("cpu", "opencl")},
-    **{f"soak/{measure.__name__.replace('_', '-')}-{backend}":
-       (backend, measure)
-       for backend in BACKENDS for measure in (long_run, scaling)},
+    "soak/long-threads-cpu": ("cpu", long_threads),
+    **{f"soak/{name}-{backend}": (backend, measure)
+       for backend in BACKENDS for name, measure in EVERYWHERE.items()},
 }

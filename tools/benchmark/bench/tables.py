@@ -1,15 +1,14 @@
-"""Results as Markdown."""
+"""Results as Markdown: with a baseline for the terminal, else for the docs."""
 
 import math
 from itertools import groupby
-from typing import Iterable, Optional
+from typing import Iterable, Iterator, Optional
 
-from .jobs import (BEAMS, MEL_FRAMES_A_SECOND, ONE_VECTOR, SECTION_TITLES, Job,
-                   format_bytes)
+from .jobs import (BEAMS, GPU_SECTIONS, MEL_FRAMES_A_SECOND, SECTION_TITLES,
+                   Job, format_bytes)
 from .results import Comparison, Results, comparisons, errors, seconds
+from .targets import Baseline, judge_row, judge_soak, lead_over_cublas
 from .worker import Record
-
-SHAPES_AHEAD_OF_CUBLAS = 2
 
 
 def format_seconds(value: Optional[float]) -> str:
@@ -42,45 +41,33 @@ def format_rate(job: Job, record: Record) -> str:
     return f"{rate:.{0 if rate >= 100 else 1}f} GB/s"
 
 
-def stress(verdict: str) -> str:
-    return f"**{verdict}**" if verdict == "missed" else verdict
-
-
 def table(header: list[str], rows: Iterable[list[str]]) -> str:
+    """Leaves out the cells that have no heading."""
     lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return "\n".join(f"| {' | '.join(line[:len(header)])} |" for line in lines)
 
 
-def comparison_cells(comparison: Comparison) -> list[str]:
-    return [comparison.peer_title,
-            format_seconds(seconds(comparison.record, comparison.peer.name)),
-            format_ratio(comparison.ratio),
-            ", ".join(f"{target:.2g} {stress(comparison.verdict(target))}"
-                      for target in comparison.peer.targets)]
+def race_table(rows: list[Comparison], baseline: Optional[Baseline]) -> str:
+    header = ["Job", "gpuvecop", "Rate", "Beside", "Its time", "Speed ratio"]
+    if baseline:
+        header.append("Target")
+        if rows and rows[0].job.section in GPU_SECTIONS:
+            header.append("Speed over the saved")
 
+    def lines() -> Iterator[list[str]]:
+        for title, group in groupby(rows, lambda row: row.title):
+            first, *others = group
+            rate = "" if first.peer.cpu_time \
+                else format_rate(first.job, first.record)
+            yield [title, format_seconds(first.ours), rate, *beside(first),
+                   baseline.judge(first) if baseline else ""]
+            yield from (["", "", "", *beside(row), ""] for row in others)
 
-def race_table(rows: list[Comparison]) -> str:
-    def cells(row: Comparison) -> list[str]:
-        first = [row.job.title,
-                 format_seconds(seconds(row.record, row.job.product)),
-                 format_rate(row.job, row.record)]
-        if row.peer != row.job.peers[0]:
-            first = [""] * len(first)
-        return first + comparison_cells(row)
+    def beside(row: Comparison) -> list[str]:
+        return [row.peer_title, format_seconds(row.theirs),
+                format_ratio(row.ratio), judge_row(row)]
 
-    return table(["Job", "gpuvecop", "Rate", "Beside", "Its time",
-                  "Speed ratio", "Target"], map(cells, rows))
-
-
-def lead_over_cublas(rows: list[Comparison]) -> list[str]:
-    ratios = [row.ratio for row in rows if row.peer.name == "cublas"
-              and row.job.sizes in ONE_VECTOR and row.ratio]
-    if len(ratios) < len(ONE_VECTOR):
-        return []
-    ahead = sum(ratio > 1 for ratio in ratios)
-    verdict = "met" if ahead >= SHAPES_AHEAD_OF_CUBLAS else "missed"
-    return [f"Ahead of cuBLAS on {ahead} of the first {len(ratios)} shapes. "
-            f"Target: {SHAPES_AHEAD_OF_CUBLAS}, {stress(verdict)}."]
+    return table(header, lines())
 
 
 def break_even(rows: list[Comparison]) -> str:
@@ -105,13 +92,11 @@ def sweep_table(rows: list[Comparison]) -> str:
                   *map(format_bytes, sizes)], lines)
 
 
-def soak_table(records: dict[str, Record]) -> str:
+def soak_table(records: dict[str, Record], with_targets: bool) -> str:
     return table(
-        ["Device", "Figure", "Measured", "Target"],
+        ["Device", "Figure", "Measured"] + ["Target"] * with_targets,
         ([f"{record['device']} ({record['backend']})", figure["title"],
-          f"{figure['value']:.1f}{figure['unit']}",
-          f"under {figure['most']}{figure['unit']} " + stress(
-              "met" if figure["value"] < figure["most"] else "missed")]
+          f"{figure['value']:.1f}{figure['unit']}", judge_soak(figure)]
          for record in records.values()
          for figure in record.get("figures", [])))
 
@@ -128,28 +113,31 @@ def provenance(results: Results, records: list[Record]) -> str:
     return "; ".join(dict.fromkeys(facts)) + "."
 
 
-def section_text(results: Results, section: str) -> list[str]:
+def section_text(results: Results, section: str,
+                 baseline: Optional[Baseline]) -> list[str]:
     records = {name: record for name, record in results.records.items()
                if name.startswith(f"{section}/")}
     if not records:
         return []
     rows = comparisons(results, section)
     if section == "soak":
-        body = [soak_table(records)]
+        body = [soak_table(records, bool(baseline))]
     elif section == "sweep":
         body = [sweep_table(rows)]
     else:
-        body = [race_table(rows), *lead_over_cublas(rows)]
+        body = [race_table(rows, baseline),
+                *(lead_over_cublas(rows) if baseline else [])]
     return [provenance(results, list(records.values())), *body,
             *(f"**Failed:** {name}, {error}"
               for name, record in records.items() for error in errors(record))]
 
 
-def markdown(machines: list[Results]) -> str:
+def markdown(machines: list[Results],
+             baseline: Optional[Baseline] = None) -> str:
     paragraphs = []
     for section, title in (SECTION_TITLES | {"soak": "Soak"}).items():
         text = [paragraph for results in machines
-                for paragraph in section_text(results, section)]
+                for paragraph in section_text(results, section, baseline)]
         if text:
             paragraphs += [f"### {title}", *text]
     return "\n\n".join(paragraphs)
