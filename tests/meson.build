@@ -32,6 +32,7 @@ if get_option('b_sanitize') == 'none'
   subdir('steps')
   subdir('pipelines')
   subdir('docs')
+  subdir('isacost')
 endif
 
 # On a device these check only kernels, of which a sanitizer sees nothing.

@@ -1,3 +1,4 @@
 subdir('reference')
 subdir('gpuvec')
 subdir('benchmark')
+subdir('isacost')
