@@ -1,4 +1,4 @@
-"""Runs the commands that README.md and docs/*.md show.
+"""Runs the commands of README.md and docs/*.md, and follows their links.
 
 Every ```sh block must exit 0 under `bash -euo pipefail`, without a warning
 from the elements. Each runs in an empty folder, and sees the built plugin,
@@ -10,19 +10,17 @@ line <!-- file: NAME --> is saved as NAME for the page's later blocks.
 """
 import os
 import pathlib
-import re
 import subprocess
 import sys
 import tempfile
 import unittest
 
-ROOT = pathlib.Path(__file__).resolve().parents[2]
-BLOCK = re.compile(r'(?:^<!-- file: (?P<file>\S+) -->\s*)?'
-                   r'^ *```(?P<language>\w*)\n(?P<text>.*?)^ *```$',
-                   re.M | re.S)
+import manual
+from manual import BLOCK, ROOT
+
 os.environ['GST_DEBUG'] = 'gpuvecop:WARNING'
 os.environ['PATH'] = os.pathsep.join(
-    [os.path.dirname(os.environ['GPUVEC_TEST_COMMAND']), os.environ['PATH']])
+    [os.path.dirname(manual.GPUVEC), os.environ['PATH']])
 
 
 def run_in_empty_folder(script, files):
@@ -61,10 +59,12 @@ class DocsTest(unittest.TestCase):
                     self.assertNotRegex(run.stderr, 'WARN.*gpuvecop')
 
     def check_page(self, page):
-        prose = BLOCK.sub('', page.read_text())
-        for link in re.findall(r'\]\(([^):#]+)[)#]', prose):
-            with self.subTest(link):
-                self.assertTrue((page.parent / link).exists(), 'broken link')
+        for path, anchor in manual.links(manual.prose(page)):
+            with self.subTest(f'{path}#{anchor}'):
+                target = page.parent / (path or page.name)
+                self.assertTrue(target.exists(), 'broken link')
+                if anchor:
+                    self.assertIn(anchor, manual.anchors(target))
         self.check_blocks(page)
 
     def test_a_warning_would_show(self):
@@ -74,7 +74,7 @@ class DocsTest(unittest.TestCase):
         self.assertRegex(run.stderr, 'WARN.*gpuvecop')
 
 
-for path in [*ROOT.glob('README.md'), *ROOT.glob('docs/*.md')]:
+for path in manual.PAGES:
     setattr(DocsTest, f'test_{path.stem}',
             lambda self, page=path: self.check_page(page))
 
