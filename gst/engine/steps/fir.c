@@ -166,7 +166,7 @@ write_fir (const GvStep *step, GvBuilder *builder)
 }
 
 static const GvParameter parameters[] = {
-    {"FILE", GV_TAKES_ARRAY},
+    {"@FILE", GV_TAKES_ARRAY},
     {NULL},
 };
 
