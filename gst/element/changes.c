@@ -292,6 +292,7 @@ gst_gpuvec_changes_update (
       gst_gpuvec_properties_sample (self->properties, segment, pts, &controls);
 
   gst_gpuvec_runner_set_params (self->runner, controls.params);
+  gst_gpuvec_runner_set_n_threads (self->runner, controls.n_threads);
   /* A chain whose result was too large to post gets another try. */
   if (G_UNLIKELY (self->post_messages && !controls.post_messages))
     self->seen_serial = gst_gpuvec_setup_serial (self->setup);

@@ -6,6 +6,7 @@
 
 #define DEFAULT_OP "addinc"
 #define DEFAULT_MAX_IN_FLIGHT 4
+#define MOST_THREADS 1024
 #define LONGEST_RAMP (60 * 60 * 1000)
 
 #define FLAGS (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS)
@@ -143,6 +144,12 @@ install_chain (GObjectClass *klass)
           "On audio, the milliseconds over which a change of pN, an operand or "
           "a matrix fades in, linearly and from the current value",
           0, LONGEST_RAMP, 0, LIVE));
+  g_object_class_install_property (klass, GST_GPUVEC_PROP_N_THREADS,
+      g_param_spec_uint ("n-threads", "n-threads",
+          "The most threads that the CPU back end uses for a buffer that is "
+          "large enough to gain. 0 is one for each core that the process may "
+          "use. The result is the same",
+          0, MOST_THREADS, 0, LIVE));
 }
 
 static void
@@ -331,6 +338,9 @@ gst_gpuvec_settings_set (
     case GST_GPUVEC_PROP_RAMP:
       settings->controls.ramp = g_value_get_double (value);
       break;
+    case GST_GPUVEC_PROP_N_THREADS:
+      settings->controls.n_threads = g_value_get_uint (value);
+      break;
     default:
       settings->controls.params[id - GST_GPUVEC_PROP_P0] =
           g_value_get_double (value);
@@ -417,6 +427,9 @@ gst_gpuvec_settings_get (
       break;
     case GST_GPUVEC_PROP_RAMP:
       g_value_set_double (value, settings->controls.ramp);
+      break;
+    case GST_GPUVEC_PROP_N_THREADS:
+      g_value_set_uint (value, settings->controls.n_threads);
       break;
     default:
       g_value_set_double (

@@ -17,6 +17,7 @@ enum {
   GST_GPUVEC_PROP_P0,
   GST_GPUVEC_PROP_POST_MESSAGES = GST_GPUVEC_PROP_P0 + GV_N_PARAMS,
   GST_GPUVEC_PROP_RAMP,
+  GST_GPUVEC_PROP_N_THREADS,
   /* These are fixed while a stream runs. */
   GST_GPUVEC_PROP_TYPE,
   GST_GPUVEC_PROP_LENGTH,
@@ -54,6 +55,7 @@ typedef struct {
   gdouble params[GV_N_PARAMS];
   gboolean post_messages;
   gdouble ramp; /* in milliseconds */
+  guint n_threads;
 
   /* Whether there are control bindings that have had their turn to set pN, and
    * if so, what those were before. */

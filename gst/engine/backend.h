@@ -201,6 +201,7 @@ typedef struct {
   GvView views[GV_N_PLANE_SLOTS]; /* by slot; the plan says how many count */
   gdouble params[GV_N_JOB_PARAMS];
   gboolean read_back; /* the host will read the output */
+  guint n_threads; /* the most that a host device uses; 0 for its cores */
   const gint *interrupt; /* as for gv_device_wait(); may be NULL */
 
   /* See gv_program_adapt(). An output surface has @output_planes for a view. */
@@ -272,7 +273,7 @@ struct GvBackend {
    */
   gboolean (*probe) (GvSession *session, GError **error);
 
-  /* The CPU back end, which runs plans in the caller's thread. */
+  /* The CPU back end, which has finished a job when its call returns. */
 
   /* @plan is placed, has no user kernel, and outlives the code. */
   GvCode *(*prepare) (GvSession *session, const GvPlan *plan, GError **error);

@@ -16,7 +16,7 @@ struct GstGpuvecRunner {
   gsize max_items;
   guint max_in_flight;
 
-  GvJob next; /* its pN and read_back carry over from job to job */
+  GvJob next; /* its settings carry over from job to job */
   GvBlock *curves; /* borrowed */
   guint64 jobs;
   GvTicket tickets[GST_GPUVEC_MAX_IN_FLIGHT];
@@ -247,6 +247,12 @@ const gdouble *
 gst_gpuvec_runner_params (const GstGpuvecRunner *self)
 {
   return self->next.params;
+}
+
+void
+gst_gpuvec_runner_set_n_threads (GstGpuvecRunner *self, guint n_threads)
+{
+  self->next.n_threads = n_threads;
 }
 
 void

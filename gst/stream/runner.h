@@ -84,6 +84,8 @@ void gst_gpuvec_runner_note_discont (GstGpuvecRunner *self);
 void gst_gpuvec_runner_set_params (
     GstGpuvecRunner *self, const gdouble params[GV_N_PARAMS]);
 const gdouble *gst_gpuvec_runner_params (const GstGpuvecRunner *self);
+/* Likewise, as in GvJob. */
+void gst_gpuvec_runner_set_n_threads (GstGpuvecRunner *self, guint n_threads);
 /* Borrows @block, which is the next job's GV_SLOT_CURVES. */
 void gst_gpuvec_runner_set_curves (GstGpuvecRunner *self, GvBlock *block);
 /* Takes note of downstream's answer to an allocation query. FALSE if it has to

@@ -48,6 +48,18 @@ bed_tests += {
   'beds': ['cpu'],
 }
 
+bed_tests += {
+  'program': executable('threads', 'threads.c', dependencies: test_dep),
+  'beds': ['cpu'],
+}
+bed_tests += {
+  'name': 'thread-pieces',
+  'program': executable('cpu-pieces', 'pieces.c',
+    link_args: '-Wl,--wrap=gv_workers_run',
+    dependencies: [test_dep, reference_dep]),
+  'beds': ['cpu'],
+}
+
 # Only GLib's types are used, and those are the same on both processors.
 glib_flags = run_command('pkg-config', '--cflags-only-I', 'glib-2.0',
   check: true).stdout().split()

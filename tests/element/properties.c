@@ -22,7 +22,7 @@ GST_START_TEST (test_defaults)
       {"p0", "0"}, {"p7", "0"}, {"type", "auto"}, {"length", "0"},
       {"partial", "error"}, {"overflow", "saturate"}, {"backend", "auto"},
       {"device", ""}, {"memory", "auto"}, {"submit", "auto"}, {"fuse", "true"},
-      {"max-in-flight", "4"}, {"device-name", ""}};
+      {"max-in-flight", "4"}, {"n-threads", "0"}, {"device-name", ""}};
   GstElement *element = gst_element_factory_make ("gpuvecop", NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (defaults); i++)

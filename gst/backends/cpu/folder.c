@@ -149,38 +149,58 @@ gv_folder_add_pass (GvFolder *self, GvSweep *sweep, GvPlace place)
       sweep, &(GvPass){take_terms, 2, {gv_sweep_fixed (sweep, self), place}});
 }
 
-/* One span, whose terms start at @first. */
-static void
-run_in_blocks (GvFolder *self, GvSweep *sweep, gsize first, gsize n_rows)
+static gsize
+count_blocks_in_span (const GvFold *fold)
 {
-  const gsize inner = self->fold->inner;
+  return gv_count_pieces (fold->inner, BLOCK_COLUMNS);
+}
 
-  for (gsize column = 0; column < inner; column += BLOCK_COLUMNS) {
-    for (gsize row = 0; row < n_rows; row++) {
-      const gsize start = first + row * inner + column;
+gsize
+gv_folder_count_blocks (const GvFolder *self, gsize items)
+{
+  const GvFold *fold = self->fold;
 
-      gv_sweep_run (sweep, start / self->lanes,
-          (start + MIN (BLOCK_COLUMNS, inner - column)) / self->lanes);
-    }
-  }
+  return items * fold->outer * fold->n_spans * count_blocks_in_span (fold);
+}
+
+/* Of a span, counted through all items. */
+static gsize
+find_first_term (const GvFold *fold, gsize span)
+{
+  return (span / fold->n_spans * fold->length +
+             span % fold->n_spans * fold->span) *
+      fold->inner;
+}
+
+/* The block that has been begun, whose first term is @first. */
+static void
+run_rows (GvFolder *self, GvSweep *sweep, gsize first)
+{
+  const gsize columns = self->columns;
+
+  for (gsize left = count_rows (self->fold, self->span); left > 0;
+       left--, first += self->fold->inner)
+    gv_sweep_run (sweep, first / self->lanes, (first + columns) / self->lanes);
 }
 
 void
-gv_folder_run (GvFolder *self, GvSweep *sweep, gsize items)
+gv_folder_run (GvFolder *self, GvSweep *sweep, gsize first, gsize end)
 {
   const GvFold *fold = self->fold;
-  const gsize end = items * fold->outer * fold->length * fold->inner;
+  const gsize in_span = count_blocks_in_span (fold);
 
-  self->results = self->view->data;
+  self->span = first / in_span % fold->n_spans;
+  self->column = first % in_span * BLOCK_COLUMNS;
+  self->results = self->view->data +
+      (first / in_span * fold->inner + self->column) * fold->n_ranks *
+          self->result_size;
   begin_block (self);
-  if (fold->inner <= BLOCK_COLUMNS) {
-    gv_sweep_run (sweep, 0, end / self->lanes);
+  if (in_span == 1) {
+    gv_sweep_run (sweep, find_first_term (fold, first) / self->lanes,
+        find_first_term (fold, end) / self->lanes);
     return;
   }
-  for (gsize first = 0; first < end;) {
-    const gsize n_rows = count_rows (fold, self->span);
-
-    run_in_blocks (self, sweep, first, n_rows);
-    first += n_rows * fold->inner;
-  }
+  for (gsize block = first; block < end; block++)
+    run_rows (
+        self, sweep, find_first_term (fold, block / in_span) + self->column);
 }

@@ -12,4 +12,5 @@ GvFolder *gv_folder_new (GvLowering *lowering);
 /* Has the sweep hand over the terms at @place. */
 void gv_folder_add_pass (GvFolder *self, GvSweep *sweep, GvPlace place);
 
-void gv_folder_run (GvFolder *self, GvSweep *sweep, gsize items);
+gsize gv_folder_count_blocks (const GvFolder *self, gsize items);
+void gv_folder_run (GvFolder *self, GvSweep *sweep, gsize first, gsize end);

@@ -14,12 +14,16 @@ engine_sources += files(
   'locate.c',
   'lower.c',
   'mix.c',
+  'multiplier.c',
   'rows.c',
+  'schedule.c',
   'stage.c',
   'sweep.c',
   'tiers.c',
   'translator.c',
+  'translation.c',
   'value.c',
+  'workers.c',
 )
 
 cpu_loop_sources = files(

@@ -12,7 +12,7 @@ GvRows *gv_rows_new (
     const GvSlot *slot, GvView *view, GvSweep *sweep, gsize points);
 void gv_rows_free (GvRows *self);
 
-/* Before each job. */
+/* Before each batch of items. */
 void gv_rows_forget (GvRows *self);
 /* It stays there until as many others as are kept have been fetched. */
 guint8 *gv_rows_fetch (GvRows *self, gsize row);

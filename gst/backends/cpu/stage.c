@@ -1,28 +1,16 @@
 #include "backends/cpu/stage.h"
 
-#include "backends/cpu/access.h"
 #include "backends/cpu/folder.h"
-#include "backends/cpu/idioms.h"
 #include "backends/cpu/lower.h"
+#include "backends/cpu/multiplier.h"
 
 #include <string.h>
 
-/* A large matrix meets vectors in batches. These stay in the second-level
- * cache, unless that leaves too few vectors to pay for reading the matrix. */
-#define BATCH_FLOATS ((gsize) 32 * 1024)
-#define MAX_BATCH_FLOATS ((gsize) 512 * 1024)
-#define MIN_BATCH ((gsize) 120)
-
-typedef struct {
-  const GvProductLoops *loops;
-  GvMatrix matrix;
-  gsize batch;
-  const GvView *input;
-  gsize input_size, start; /* of an element; in those */
-  GvLoop convert;
-  /* A batch as f32, before and after; NULL where the slot itself will do. */
-  guint8 *in, *out;
-} Product;
+/* The points in a piece of a filter or transform. A filter's are whole blocks
+ * of its loop, and short transforms go side by side in any tier's registers. */
+#define PIECE_POINTS ((gsize) 2048)
+#define FILTER_MULTIPLE ((gsize) 128)
+#define SIDE_BY_SIDE ((gsize) 16)
 
 typedef struct {
   GvSmoothLoop loop;
@@ -52,10 +40,10 @@ struct GvHostStage {
   guint n_padded;
   GvRows *rows; /* if it runs only for them */
   const GvView *output;
-  gsize points; /* in an item */
+  gsize points, piece_points; /* in an item, and in a piece */
   GvSweep *sweep;
   GvFolder *folder;
-  Product product;
+  GvMultiplier *multiplier;
   Scan scan;
   Filter filter;
   Transform transform;
@@ -65,59 +53,6 @@ static gpointer
 alloc_floats (GvLowering *lowering, gsize count, GError **error)
 {
   return gv_arena_try_alloc (lowering->arena, count * sizeof (gfloat), error);
-}
-
-static gboolean
-pack_matrix (Product *product, GvLowering *lowering, GError **error)
-{
-  const gsize count = product->loops->packed_count (&product->matrix);
-
-  if (count == 0)
-    return TRUE;
-
-  gfloat *packed = alloc_floats (lowering, count, error);
-  if (!packed)
-    return FALSE;
-  product->loops->pack (&product->matrix, packed);
-  product->matrix.values = packed;
-  return TRUE;
-}
-
-static gboolean
-prepare_product (GvHostStage *self, GvLowering *lowering, GError **error)
-{
-  const GvStage *stage = lowering->stage;
-  const GvType type =
-      gv_plan_slot (lowering->plan, gv_stage_source (stage, 0))->type;
-  const gsize longest = MAX (stage->rows, stage->columns);
-  const gsize batch = MAX (
-      BATCH_FLOATS / longest, CLAMP (MAX_BATCH_FLOATS / longest, 1, MIN_BATCH));
-  Product *product = &self->product;
-
-  *product = (Product){lowering->loops->product,
-      {stage->rows, stage->columns,
-          gv_plan_slot (lowering->plan, gv_stage_source (stage, 1))
-              ->values->data,
-          stage->stride},
-      batch, &lowering->views[gv_stage_source (stage, 0)], gv_types[type].size,
-      stage->start, lowering->loops->convert->saturate[type][GV_TYPE_F32]};
-  if (!pack_matrix (product, lowering, error) ||
-      (type != GV_TYPE_F32 &&
-          !(product->in =
-                  alloc_floats (lowering, batch * stage->columns, error))))
-    return FALSE;
-
-  if (gv_idiom_is_idle (lowering->plan, stage)) {
-    product->batch = product->in ? batch : GV_MAX_JOB_ELEMENTS;
-    return TRUE;
-  }
-  if (!(product->out = alloc_floats (lowering, batch * stage->rows, error)))
-    return FALSE;
-
-  const GvCursor results =
-      gv_access_ring (lowering, product->out, GV_TYPE_F32, batch * stage->rows);
-  self->sweep = gv_lower_stage (lowering, &results);
-  return TRUE;
 }
 
 static void
@@ -177,6 +112,7 @@ prepare_loop (GvHostStage *self, GvLowering *lowering)
   const GvStage *stage = lowering->stage;
 
   self->sweep = gv_lower_stage (lowering, NULL);
+  self->piece_points = gv_sweep_piece_points (self->sweep);
   if (gv_plan_makes_rows (lowering->plan, stage)) {
     const guint slot = gv_stage_written_slot (stage);
 
@@ -187,14 +123,23 @@ prepare_loop (GvHostStage *self, GvLowering *lowering)
 }
 
 static gboolean
-prepare (GvHostStage *self, GvLowering *lowering, GError **error)
+prepare (GvHostStage *self, GvLowering *lowering, const GvHostStage *model,
+    GError **error)
 {
-  switch (lowering->stage->kind) {
+  const GvStage *stage = lowering->stage;
+
+  switch (stage->kind) {
     case GV_STAGE_PRODUCT:
-      return prepare_product (self, lowering, error);
+      self->multiplier = gv_multiplier_new (
+          lowering, model ? model->multiplier : NULL, &self->sweep, error);
+      return self->multiplier != NULL;
     case GV_STAGE_FIR:
+      self->piece_points = stage->columns * FILTER_MULTIPLE *
+          gv_count_pieces (PIECE_POINTS / FILTER_MULTIPLE, stage->columns);
       return prepare_filter (&self->filter, lowering, error);
     case GV_STAGE_FOURIER:
+      self->piece_points = stage->fourier.length *
+          (stage->fourier.length > PIECE_POINTS ? 1 : SIDE_BY_SIDE);
       return prepare_transform (&self->transform, lowering, error);
     case GV_STAGE_SCAN:
       prepare_scan (&self->scan, lowering);
@@ -206,7 +151,8 @@ prepare (GvHostStage *self, GvLowering *lowering, GError **error)
 }
 
 GvHostStage *
-gv_host_stage_new (GvLowering *lowering, GError **error)
+gv_host_stage_new (
+    GvLowering *lowering, const GvHostStage *model, GError **error)
 {
   const GvStage *stage = lowering->stage;
   GvHostStage *self = g_new0 (GvHostStage, 1);
@@ -216,7 +162,7 @@ gv_host_stage_new (GvLowering *lowering, GError **error)
   self->n_padded = gv_plan_padded_planes (lowering->plan, stage, self->padded);
   self->folder = lowering->folder =
       stage->kind == GV_STAGE_FOLD ? gv_folder_new (lowering) : NULL;
-  if (!prepare (self, lowering, error))
+  if (!prepare (self, lowering, model, error))
     g_clear_pointer (&self, gv_host_stage_free);
   return self;
 }
@@ -227,29 +173,6 @@ gv_host_stage_free (GvHostStage *self)
   g_clear_pointer (&self->sweep, gv_sweep_free);
   g_clear_pointer (&self->rows, gv_rows_free);
   g_free (self);
-}
-
-static void
-run_product (GvHostStage *self, gsize vectors)
-{
-  const Product *product = &self->product;
-  const gsize rows = product->matrix.rows;
-  const gsize columns = product->matrix.columns;
-
-  for (gsize first = 0; first < vectors; first += product->batch) {
-    const gsize count = MIN (product->batch, vectors - first);
-    guint8 *in = product->input->data +
-        (product->start + first * product->matrix.stride) * product->input_size;
-
-    if (product->in)
-      product->convert ((void *[]){product->in, in}, count * columns);
-    product->loops->multiply (&product->matrix,
-        product->out ? product->out
-                     : self->output->data + first * rows * sizeof (gfloat),
-        product->in ? product->in : in, count);
-    if (self->sweep)
-      gv_sweep_run (self->sweep, first * rows, (first + count) * rows);
-  }
 }
 
 static void
@@ -272,43 +195,72 @@ run_scan (GvHostStage *self, gsize items)
 }
 
 static void
-run_transform (GvHostStage *self, gsize vectors)
+run_transform (GvHostStage *self, gsize first, gsize end)
 {
   const Transform *transform = &self->transform;
+  const GvFourier *fourier = transform->fourier;
 
-  transform->loops->transform (transform->fourier,
+  transform->loops->transform (fourier,
       (const gfloat *) transform->twiddles->data, transform->work,
-      self->output->data, transform->input->data, vectors);
+      self->output->data +
+          first / fourier->length * gv_fourier_n_results (fourier) *
+              sizeof (gfloat),
+      transform->input->data + first * sizeof (gfloat),
+      (end - first) / fourier->length);
 }
 
 static void
-clear_row_padding (const GvPlane *plane, guint8 *frame)
+run_filter (GvHostStage *self, gsize first, gsize end)
 {
-  guint8 *gap = frame + plane->offset + plane->row_size;
+  const Filter *filter = &self->filter;
+  const gsize offset = first * sizeof (gfloat);
 
-  for (gsize y = 0; y < plane->n_rows; y++, gap += plane->stride)
-    memset (gap, 0, plane->stride - plane->row_size);
+  filter->loops->filter (&filter->fir, self->output->data + offset,
+      filter->input->data + filter->start + offset, end - first);
+}
+
+gsize
+gv_host_stage_count_pieces (const GvHostStage *self, gsize items)
+{
+  if (self->multiplier)
+    return gv_multiplier_count_pieces (self->multiplier, items);
+  if (self->folder)
+    return gv_folder_count_blocks (self->folder, items);
+  if (self->scan.loop)
+    return 1;
+  return self->rows
+      ? 0
+      : gv_count_pieces (items * self->points, self->piece_points);
 }
 
 void
-gv_host_stage_run (GvHostStage *self, gsize items)
+gv_host_stage_run (GvHostStage *self, gsize items, gsize first, gsize end)
 {
-  if (self->product.loops)
-    run_product (self, items * self->points / self->product.matrix.rows);
+  const gsize first_point = first * self->piece_points;
+  const gsize end_point = MIN (end * self->piece_points, items * self->points);
+
+  if (self->multiplier)
+    gv_multiplier_run (self->multiplier, items, first, end);
   else if (self->folder)
-    gv_folder_run (self->folder, self->sweep, items);
+    gv_folder_run (self->folder, self->sweep, first, end);
   else if (self->scan.loop)
     run_scan (self, items);
   else if (self->transform.loops)
-    run_transform (
-        self, items * self->points / self->transform.fourier->length);
+    run_transform (self, first_point, end_point);
   else if (self->filter.loops)
-    self->filter.loops->filter (&self->filter.fir, self->output->data,
-        self->filter.input->data + self->filter.start, items * self->points);
-  else if (self->rows)
-    gv_rows_forget (self->rows);
+    run_filter (self, first_point, end_point);
   else
-    gv_sweep_run (self->sweep, 0, items * self->points);
-  for (guint i = 0; i < self->n_padded; i++)
-    clear_row_padding (&self->padded[i], self->output->data);
+    gv_sweep_run (self->sweep, first_point, end_point);
+}
+
+void
+gv_host_stage_clear_padding (const GvHostStage *self)
+{
+  for (guint i = 0; i < self->n_padded; i++) {
+    const GvPlane *plane = &self->padded[i];
+    guint8 *gap = self->output->data + plane->offset + plane->row_size;
+
+    for (gsize y = 0; y < plane->n_rows; y++, gap += plane->stride)
+      memset (gap, 0, plane->stride - plane->row_size);
+  }
 }

@@ -13,6 +13,7 @@
 #define POINT_MULTIPLE ((gsize) 256)
 /* A block of the fused loop, in any tier. */
 #define EDGE_MULTIPLE ((gsize) 128)
+#define PIECE_TILES 4
 /* These keep tiles from falling on the same cache sets. */
 #define SPARE_BYTES 320
 
@@ -283,16 +284,36 @@ run_line (GvSweep *sweep, gsize first, gsize end)
   return first;
 }
 
+gsize
+gv_sweep_piece_points (const GvSweep *sweep)
+{
+  return sweep->line_length ? sweep->line_length
+                            : PIECE_TILES * sweep->tile_points;
+}
+
+static void
+run_tiles (GvSweep *sweep, gsize first, gsize end)
+{
+  const gsize piece = gv_sweep_piece_points (sweep);
+
+  for (gsize edge = gv_count_pieces (first + 1, piece) * piece; first < end;
+       edge += piece) {
+    while (first < MIN (edge, end))
+      first += run_tile (
+          sweep, first, MIN (sweep->tile_points, MIN (edge, end) - first));
+  }
+}
+
 void
 gv_sweep_run (GvSweep *sweep, gsize first, gsize end)
 {
   sweep->spot.run++;
+  if (sweep->line_length == 0) {
+    run_tiles (sweep, first, end);
+    return;
+  }
   while (first < end) {
-    if (sweep->line_length == 0) {
-      first += run_tile (sweep, first, MIN (sweep->tile_points, end - first));
-    } else {
-      find_line (sweep, first);
-      first = run_line (sweep, first, end);
-    }
+    find_line (sweep, first);
+    first = run_line (sweep, first, end);
   }
 }

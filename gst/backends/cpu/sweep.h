@@ -55,5 +55,15 @@ void gv_sweep_set_branch (GvSweep *sweep, gboolean holds, GvSweep *branch);
 /* After the last pass, and before the first run. */
 void gv_sweep_finish (GvSweep *sweep, const GvLoops *loops);
 
+/* No tile crosses a multiple of this, so a run that is cut there makes the same
+ * calls. */
+gsize gv_sweep_piece_points (const GvSweep *sweep);
+
+static inline gsize
+gv_count_pieces (gsize total, gsize piece)
+{
+  return total <= piece ? total > 0 : (total - 1) / piece + 1;
+}
+
 /* Runs the points from @first up to @end. */
 void gv_sweep_run (GvSweep *sweep, gsize first, gsize end);

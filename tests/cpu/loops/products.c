@@ -40,7 +40,14 @@ try_multiply (const Trial *trial)
     loops->pack (&matrix, packed);
     matrix.values = packed;
   }
+  /* In two parts, of which the first may be empty. */
+  const gsize cut = trial->is_timed ? 0 : draw_below (rows);
+  matrix.rows_before = cut - cut % loops->row_grain (&matrix);
   CALL (loops->multiply (&matrix, out, in, vectors));
+  matrix.rows_after = rows - matrix.rows_before;
+  matrix.rows_before = 0;
+  if (matrix.rows_after < rows)
+    loops->multiply (&matrix, out, in, vectors);
 }
 
 static void
@@ -100,6 +107,7 @@ try_products (const GvLoops *plain)
   }
   cover_entries (&plain->product->packed_count, sizeof (GvLoop));
   cover_entries (&plain->product->pack, sizeof (GvLoop));
+  cover_entries (&plain->product->row_grain, sizeof (GvLoop));
   for (guint i = 0; i < G_N_ELEMENTS (periods); i++) {
     try_entry (&plain->fir->filter, try_filter, GUINT_TO_POINTER (periods[i]),
         "filter %u channels", periods[i]);

@@ -157,6 +157,9 @@ typedef struct {
   gsize rows, columns;
   const gfloat *values; /* row by row, or packed */
   gsize stride; /* from one vector that it meets to the next */
+  /* Rows at either end whose results a product leaves as they are. The others
+   * start and end at multiples of the row grain, or with the matrix. */
+  gsize rows_before, rows_after;
 } GvMatrix;
 
 typedef struct {
@@ -167,6 +170,8 @@ typedef struct {
   /* The floats that packing needs; 0 if the matrix is best left as it is. */
   gsize (*packed_count) (const GvMatrix *matrix);
   void (*pack) (const GvMatrix *matrix, gfloat *packed);
+  /* Cuts between so many rows change no bit. */
+  gsize (*row_grain) (const GvMatrix *matrix);
   /* @n f32 vectors. The matrix is packed if that is needed. */
   void (*multiply) (const GvMatrix *matrix, void *out, const void *in, gsize n);
 } GvProductLoops;

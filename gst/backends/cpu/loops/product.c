@@ -158,7 +158,7 @@ multiply_group (const Block *block, size_t first, size_t width, size_t group)
 
       /* Spare lanes may spill onto results that are yet to be written. */
       if (w + 1 == width && last_lanes < LANES &&
-          (adds || (size_t) (out_end - (F32 *) to) < LANES)) {
+          (adds || out_end - (F32 *) to < (ptrdiff_t) LANES)) {
         const Floats part = result;
 
         store_part ((F32 *) to, &part, last_lanes, adds);
@@ -196,10 +196,13 @@ multiply_block (const Block *block, size_t n)
 static void
 multiply_packed (const GvMatrix *matrix, F32 *out, const F32 *in, size_t n)
 {
+  const size_t first = matrix->rows_before;
+  const size_t rows = matrix->rows - first - matrix->rows_after;
+  const size_t panels = (rows + PANEL_ROWS - 1) / PANEL_ROWS;
+  /* Nothing may spill onto rows that are left out. */
   Block block = {.in_stride = matrix->stride,
       .out_stride = matrix->rows,
-      .out_end = out + n * matrix->rows};
-  const size_t panels = (matrix->rows + PANEL_ROWS - 1) / PANEL_ROWS;
+      .out_end = first > 0 ? out : out + n * matrix->rows};
 
   for (size_t column = 0; column < matrix->columns; column += BLOCK_COLUMNS) {
     block.columns = MIN (BLOCK_COLUMNS, matrix->columns - column);
@@ -207,7 +210,8 @@ multiply_packed (const GvMatrix *matrix, F32 *out, const F32 *in, size_t n)
     block.in = in + column;
     /* The last panel goes first, since it may spill. */
     for (size_t panel = 0; panel < panels; panel++) {
-      const size_t row = (panel > 0 ? panel - 1 : panels - 1) * PANEL_ROWS;
+      const size_t row =
+          first + (panel > 0 ? panel - 1 : panels - 1) * PANEL_ROWS;
 
       block.rows = MIN (PANEL_ROWS, matrix->rows - row);
       block.panel = (const Floats *) (matrix->values + row * matrix->columns +
@@ -274,7 +278,8 @@ dots (const GvMatrix *matrix, F32 *out, const F32 *values, const F32 *in,
 INLINE void
 dot_all_rows (const GvMatrix *matrix, F32 *out, const F32 *in, size_t vectors)
 {
-  for (size_t row = 0; row < matrix->rows; row += DOT_ROWS) {
+  for (size_t row = matrix->rows_before;
+       row < matrix->rows - matrix->rows_after; row += DOT_ROWS) {
     EACH_UNROLLED (r, DOT_ROWS) {
       if (MIN (DOT_ROWS, matrix->rows - row) == r + 1)
         dots (matrix, out + row, matrix->values + row * matrix->columns, in,
@@ -293,6 +298,12 @@ multiply_dots (const GvMatrix *matrix, F32 *out, const F32 *in, size_t n)
         matrix, out + v * matrix->rows, in + v * matrix->stride, DOT_VECTORS);
   for (; v < n; v++)
     dot_all_rows (matrix, out + v * matrix->rows, in + v * matrix->stride, 1);
+}
+
+static gsize
+row_grain (const GvMatrix *matrix)
+{
+  return prefers_dots (matrix) ? DOT_ROWS : PANEL_ROWS;
 }
 
 static void
@@ -320,6 +331,7 @@ const GvProductLoops EXPORTED (gv_product_loops) = {
     .mix = {NULL, mix_1, mix_2, mix_3, mix_4, mix_5, mix_6, mix_7, mix_8},
     .packed_count = packed_count,
     .pack = pack,
+    .row_grain = row_grain,
     .multiply = multiply,
 };
 /* clang-format on */

@@ -1,0 +1,188 @@
+#include "backends/cpu/workers.h"
+
+#include <fenv.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+/* In microseconds. A thread is woken for no less work than this, which is a few
+ * times what that takes. */
+#define LEAST_SHARE 50.0
+/* The last pieces end sooner than a sleeping caller would wake. */
+#define LONGEST_POLL 30
+
+typedef struct {
+  const GvTask *task;
+  gpointer data;
+  gsize n_pieces;
+  guint n_seats;
+  fenv_t modes; /* the caller's, since flushing subnormals changes bits */
+
+  atomic_size_t next;
+  atomic_uint n_guests; /* workers that have a seat and are not done */
+  guint n_taken; /* seats; under the lock */
+} Shift;
+
+static struct {
+  GMutex lock;
+  GCond guest_left;
+  GThreadPool *pool;
+  guint n_workers, n_called; /* the latter are awake, or about to be */
+  GQueue open; /* shifts with a free seat */
+} crew;
+
+/* Neighbouring pieces share rows, so the first claims are long. The last are
+ * short, so that all threads end together. Returns how many pieces it ran. */
+static gsize
+work (Shift *shift, guint seat)
+{
+  gsize n_done = 0;
+
+  for (gsize first = shift->next; first < shift->n_pieces;) {
+    const gsize count =
+        MAX ((shift->n_pieces - first) / (2 * (gsize) shift->n_seats), 1);
+
+    if (!atomic_compare_exchange_weak (&shift->next, &first, first + count))
+      continue;
+    shift->task->run (shift->data, seat, first, first + count);
+    n_done += count;
+    first = shift->next;
+  }
+  return n_done;
+}
+
+/* A worker that comes too late for one shift serves whichever is open then. */
+static void
+serve (gpointer call, gpointer unused)
+{
+  g_mutex_lock (&crew.lock);
+  for (Shift *shift; (shift = g_queue_peek_head (&crew.open));) {
+    const guint seat = shift->n_taken++;
+
+    if (shift->n_taken == shift->n_seats)
+      g_queue_pop_head (&crew.open);
+    shift->n_guests++;
+    g_mutex_unlock (&crew.lock);
+
+    fesetenv (&shift->modes);
+    shift->task->sit_down (shift->data, seat);
+    work (shift, seat);
+
+    g_mutex_lock (&crew.lock);
+    shift->n_guests--;
+    g_cond_broadcast (&crew.guest_left);
+  }
+  crew.n_called--;
+  g_mutex_unlock (&crew.lock);
+}
+
+/* If the system refuses a thread, the others do its work. */
+static void
+open_shift (Shift *shift)
+{
+  const guint n_guests = shift->n_seats - 1;
+
+  g_mutex_lock (&crew.lock);
+  if (!crew.pool)
+    crew.pool = g_thread_pool_new (serve, NULL, 0, TRUE, NULL);
+  if (n_guests > crew.n_workers) {
+    crew.n_workers = n_guests;
+    g_thread_pool_set_max_threads (crew.pool, (gint) n_guests, NULL);
+  }
+  g_queue_push_tail (&crew.open, shift);
+
+  const guint n_calls = MIN (n_guests, crew.n_workers - crew.n_called);
+  crew.n_called += n_calls;
+  g_mutex_unlock (&crew.lock);
+  for (guint i = 0; i < n_calls; i++)
+    g_thread_pool_push (crew.pool, &crew, NULL);
+}
+
+static void
+close_shift (Shift *shift, gint64 now)
+{
+  while (shift->n_guests > 0 && g_get_monotonic_time () < now + LONGEST_POLL)
+    continue;
+  g_mutex_lock (&crew.lock);
+  g_queue_remove (&crew.open, shift);
+  while (shift->n_guests > 0)
+    g_cond_wait (&crew.guest_left, &crew.lock);
+  g_mutex_unlock (&crew.lock);
+}
+
+/* GLib before 2.78 counts all cores, whatever taskset or a container allows. */
+guint
+gv_workers_count_cores (void)
+{
+  cpu_set_t cores;
+
+  return sched_getaffinity (0, sizeof cores, &cores) == 0
+      ? (guint) CPU_COUNT (&cores)
+      : g_get_num_processors ();
+}
+
+static guint
+count_worthwhile (gsize n_pieces, GvPieceTime time, guint n_threads)
+{
+  const gdouble shares = MIN (time / LEAST_SHARE, 1) * (gdouble) n_pieces;
+
+  if (shares < 2)
+    return 1;
+  if (n_threads == 0)
+    n_threads = gv_workers_count_cores ();
+  return (guint) MIN (shares, n_threads);
+}
+
+/* It rises slowly, so that one interruption wakes nobody for a small buffer. */
+static gint64
+note_time (GvPieceTime *time, gint64 start, gsize n_pieces)
+{
+  const gint64 now = g_get_monotonic_time ();
+
+  if (n_pieces > 0) {
+    const gdouble taken = (gdouble) MAX (now - start, 1) / (gdouble) n_pieces;
+
+    *time = *time > 0 ? MIN (taken, 1.25 * *time) : taken;
+  }
+  return now;
+}
+
+static void
+run_alone (const GvTask *task, gpointer data, gsize first, gsize end,
+    GvPieceTime *time)
+{
+  const gint64 start = g_get_monotonic_time ();
+
+  task->run (data, 0, first, end);
+  note_time (time, start, end - first);
+}
+
+static void
+run_together (Shift *shift, GvPieceTime *time)
+{
+  fegetenv (&shift->modes);
+  open_shift (shift);
+
+  const gint64 start = g_get_monotonic_time ();
+  const gsize n_done = work (shift, 0);
+  close_shift (shift, note_time (time, start, n_done));
+}
+
+void
+gv_workers_run (const GvTask *task, gpointer data, gsize n_pieces,
+    guint n_threads, GvPieceTime *time)
+{
+  /* The first job finds out on a sample. */
+  const gsize first = *time > 0 ? 0 : n_pieces / 16 + 1;
+  if (first > 0)
+    run_alone (task, data, 0, first, time);
+
+  const guint wanted = count_worthwhile (n_pieces - first, *time, n_threads);
+  const guint n_seats = wanted > 1 ? task->set_seats (data, wanted) : 1;
+  if (n_seats > 1) {
+    run_together (
+        &(Shift){task, data, n_pieces, n_seats, .next = first, .n_taken = 1},
+        time);
+  } else {
+    run_alone (task, data, first, n_pieces, time);
+  }
+}
