@@ -98,8 +98,10 @@ open_shift (Shift *shift)
 }
 
 static void
-close_shift (Shift *shift, gint64 now)
+close_shift (Shift *shift)
 {
+  const gint64 now = g_get_monotonic_time ();
+
   while (shift->n_guests > 0 && g_get_monotonic_time () < now + LONGEST_POLL)
     continue;
   g_mutex_lock (&crew.lock);
@@ -132,18 +134,19 @@ count_worthwhile (gsize n_pieces, GvPieceTime time, guint n_threads)
   return (guint) MIN (shares, n_threads);
 }
 
-/* It rises slowly, so that one interruption wakes nobody for a small buffer. */
-static gint64
-note_time (GvPieceTime *time, gint64 start, gsize n_pieces)
+static GvPieceTime
+time_since (gint64 start, gsize n_pieces)
 {
-  const gint64 now = g_get_monotonic_time ();
+  const gint64 taken = g_get_monotonic_time () - start;
 
-  if (n_pieces > 0) {
-    const gdouble taken = (gdouble) MAX (now - start, 1) / (gdouble) n_pieces;
+  return (gdouble) MAX (taken, 1) / (gdouble) n_pieces;
+}
 
-    *time = *time > 0 ? MIN (taken, 1.25 * *time) : taken;
-  }
-  return now;
+/* It rises slowly, so that one interruption wakes nobody for a small buffer. */
+static void
+note_time (GvPieceTime *time, GvPieceTime taken)
+{
+  *time = *time > 0 ? MIN (taken, 1.25 * *time) : taken;
 }
 
 static void
@@ -153,18 +156,26 @@ run_alone (const GvTask *task, gpointer data, gsize first, gsize end,
   const gint64 start = g_get_monotonic_time ();
 
   task->run (data, 0, first, end);
-  note_time (time, start, end - first);
+  note_time (time, time_since (start, end - first));
 }
 
+/* A worker on the caller's core may leave it few pieces or none to time. */
 static void
 run_together (Shift *shift, GvPieceTime *time)
 {
+  const gsize n_pieces = shift->n_pieces - shift->next;
+  const gint64 opened = g_get_monotonic_time ();
+
   fegetenv (&shift->modes);
   open_shift (shift);
 
   const gint64 start = g_get_monotonic_time ();
   const gsize n_done = work (shift, 0);
-  close_shift (shift, note_time (time, start, n_done));
+  const GvPieceTime own = n_done ? time_since (start, n_done) : G_MAXDOUBLE;
+  close_shift (shift);
+
+  const GvPieceTime overall = time_since (opened, n_pieces) * shift->n_taken;
+  note_time (time, MIN (own, overall));
 }
 
 void
