@@ -41,13 +41,21 @@ of_kernels = ['conversions', 'division', 'mix-broadcast', 'mix-stack',
 # They start first, so that none is left to run alone at the end.
 longest = ['examples', 'steps']
 
+# PoCL compiles these as it does for users: again for each work-group size.
+specialised = ['element-pocl', 'examples-pocl']
+
 foreach entry : bed_tests
   foreach bed : entry.get('beds', common_beds)
     name = 'name' in entry ? entry['name'] : entry['program'].name()
-    test('@0@-@1@'.format(name, bed), on_bed,
+    full_name = '@0@-@1@'.format(name, bed)
+    env = test_env + beds[bed] + entry.get('env', {})
+    if full_name in specialised
+      env += {'POCL_WORK_GROUP_SPECIALIZATION': '1'}
+    endif
+    test(full_name, on_bed,
       args: [entry['program'], entry.get('args', [])],
-      env: test_env + beds[bed] + entry.get('env', {}),
-      depends: [bed_depends.get(bed, []), entry.get('depends', [])],
+      env: env,
+      depends: [quick_pocl, bed_depends.get(bed, []), entry.get('depends', [])],
       suite: [bed, name in of_kernels and bed != 'cpu' ? 'kernels' : []],
       priority: name in longest ? 1 : 0,
       timeout: entry.get('timeout', 900))

@@ -49,6 +49,18 @@ test_env = {
   'MALLOC_PERTURB_': '165',
 }
 
+# Meson's own rules would add a sanitizer, which gst-launch does not have.
+quick_pocl = []
+pocl_libraries = ['-Wl,--no-as-needed', '-l:libpocl.so.2.10.0', '-l:libLLVM-15.so.1']
+if host_machine.cpu_family() == 'x86_64' and cc.has_header('CL/cl_icd.h') and cc.links(
+    'int main (void) { return 0; }', args: pocl_libraries, name: 'PoCL 3.1')
+  quick_pocl = custom_target(input: 'quick-pocl.c', output: 'quick-pocl.so',
+    command: [cc.cmd_array(), '-O2', '-Wall', '-D_GNU_SOURCE', '-fPIC', '-shared',
+      '-o', '@OUTPUT@', '@INPUT@', pocl_libraries],
+    build_by_default: true)
+  test_env += {'GPUVEC_TEST_QUICK_POCL': quick_pocl.full_path()}
+endif
+
 test_deps = [elements_dep, gst_deps, gst_app_dep,
   gst_check_dep]
 test_dep = declare_dependency(
