@@ -232,6 +232,8 @@ def reduce_jobs() -> Iterator[Job]:
     yield job("softmax", (65536, 1000), 0.95)
     yield job("softmax", (256, 131072), 1.1)
     yield job("argmax", (21, 2048, 2048), 1.3)
+    # On an H100, torch.compile comes so near a plain copy's time in these two
+    # that their targets lie below it.
     yield job("normalize", (262144, 512), 1.2)
     yield job("transpose", (8192, 8192), 1.3)
 

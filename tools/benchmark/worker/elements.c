@@ -109,7 +109,7 @@ gv_videoconvertscale_new (
   g_autofree gchar *description = g_strdup_printf (
       "videoconvertscale add-borders=true ! "
       "video/x-raw,format=RGB,width=%zu,height=%zu,pixel-aspect-ratio=1/1 ! "
-      "gpuvecop backend=cpu op=cast:f32,div:255,planar",
+      "gpuvecop backend=cpu n-threads=1 op=cast:f32,div:255,planar",
       side, side);
 
   return stock_new (workload,

@@ -31,9 +31,8 @@ element_new (const GvTrack *track, const GvWorkload *workload,
   if (params.element) {
     GObject *object = G_OBJECT (params.element);
 
-    g_object_set (object, "op", workload->op, NULL);
-    if (g_object_class_find_property (G_OBJECT_GET_CLASS (object), "n-threads"))
-      g_object_set (object, "n-threads", track->n_threads, NULL);
+    g_object_set (
+        object, "op", workload->op, "n-threads", track->n_threads, NULL);
     gst_util_set_object_arg (
         object, "backend", gv_backend_names[track->request.backend]);
     if (track->request.device)

@@ -14,7 +14,7 @@ gdouble gv_clock_seconds (clockid_t clock);
 typedef struct {
   GvRequest request;
   GvDevice *device;
-  guint n_threads; /* the element's property */
+  guint n_threads; /* as the element's property */
 } GvTrack;
 
 typedef struct GvContender GvContender;

@@ -141,6 +141,7 @@ gv_resident_new (
   *contender = (GvContender){.run = run, .check = check, .clear = clear};
   self->workload = workload;
   self->device = track->device;
+  self->job.n_threads = track->n_threads;
   self->counters = gv_counters_new ();
   return set_up (self, error) ? g_steal_pointer (&contender) : NULL;
 }
