@@ -13,6 +13,7 @@ struct GvFolder {
   const GvView *view;
   GvTotals totals;
   gsize repeats; /* of short rows, side by side in the totals */
+  gboolean takes_rows; /* a block is one row, which a tile may hold whole */
 
   /* The block. */
   gsize span, column, columns;
@@ -41,6 +42,8 @@ gv_folder_new (GvLowering *lowering)
   while (!self.rank && self.repeats * fold->inner < GV_FOLD_STRETCH &&
       2 * self.repeats <= fold->span / 2)
     self.repeats *= 2;
+  self.takes_rows =
+      fold->inner * fold->n_spans == 1 && self.repeats >= GV_FOLD_LEAST_WIDTH;
   return gv_arena_copy (lowering->arena, &self, sizeof self);
 }
 
@@ -124,6 +127,29 @@ take_some (GvFolder *self, const guint8 *terms, gsize n)
   return (gsize) count * n_rows;
 }
 
+/* As many whole blocks as @n terms make, without the totals. */
+static gsize
+take_rows (GvFolder *self, const guint8 *terms, gsize n)
+{
+  const gsize n_rows = n / self->n_terms;
+
+  self->loops.rows (self->results, terms, self->n_terms, self->repeats, n_rows);
+  self->results += n_rows * self->result_size;
+  return n_rows * self->n_terms;
+}
+
+static gsize
+take_in_block (GvFolder *self, const guint8 *terms, gsize n)
+{
+  const gsize count =
+      take_some (self, terms, MIN (n, self->n_terms - self->taken));
+
+  self->taken += count;
+  if (self->taken == self->n_terms)
+    end_block (self);
+  return count;
+}
+
 static void
 take_terms (void *const *at, gsize n)
 {
@@ -132,13 +158,12 @@ take_terms (void *const *at, gsize n)
 
   for (n *= self->lanes; n > 0;) {
     const gsize count =
-        take_some (self, terms, MIN (n, self->n_terms - self->taken));
+        self->takes_rows && self->taken == 0 && n >= self->n_terms
+        ? take_rows (self, terms, n)
+        : take_in_block (self, terms, n);
 
     terms += count * self->term_size;
     n -= count;
-    self->taken += count;
-    if (self->taken == self->n_terms)
-      end_block (self);
   }
 }
 

@@ -18,6 +18,26 @@ totals_new (gsize count)
   return totals;
 }
 
+static gboolean
+gives_places (const Fold *fold)
+{
+  return gv_fold_ranks (&(GvFold){fold->combine});
+}
+
+static GvType
+result_type (const Fold *fold)
+{
+  return gives_places (fold) || gv_types[fold->type].size < 4 ? GV_TYPE_I32
+                                                              : fold->type;
+}
+
+static void
+clear (const GvCombineLoops *loops, const GvTotals *totals, gsize width)
+{
+  loops->clear (totals, width);
+  memset (totals->places, 0, width * sizeof (gint32));
+}
+
 /* Whole rows, and then one in two parts. */
 static void
 try_fold (const Trial *trial)
@@ -35,14 +55,11 @@ try_fold (const Trial *trial)
   const gsize size = gv_types[fold->type].size;
   const guint8 *terms = ARRAY (fold->type, (n_rows + (cut > 0)) * width);
   const guint8 *rest = terms + n_rows * width * size;
-  const gboolean ranks = gv_fold_ranks (&(GvFold){fold->combine});
-  void *results = ARRAY (ranks ? GV_TYPE_I32 : fold->type, inner, ROLE_RESULT);
+  void *results = ARRAY (result_type (fold), inner, ROLE_RESULT);
   const GvTotals totals = totals_new (width);
 
   CALL ({
-    loops->clear (&totals, width);
-    if (ranks)
-      memset (totals.places, 0, width * sizeof (gint32));
+    clear (loops, &totals, width);
     loops->take (&totals, terms, 0, width, 0, n_rows);
     if (cut > 0) {
       loops->take (&totals, rest, 0, cut, (gint32) n_rows, 1);
@@ -51,6 +68,50 @@ try_fold (const Trial *trial)
     }
     loops->finish (&totals, width, inner, results);
   });
+}
+
+/* As for a row that lies in two tiles. */
+static void
+fold_by_totals (const Fold *fold, const GvCombineLoops *loops,
+    const GvTotals *totals, const guint8 *row, gsize length, gsize width,
+    void *result)
+{
+  const gsize n_rows = length / width;
+
+  clear (loops, totals, width);
+  loops->take (totals, row, 0, width, 0, n_rows);
+  loops->take (totals, row + n_rows * width * gv_types[fold->type].size, 0,
+      length % width, (gint32) n_rows, 1);
+  for (gsize i = 0; i < width; i++)
+    totals->places[i] = (gint32) (totals->places[i] * width + i);
+  loops->finish (totals, width, 1, result);
+}
+
+/* Plain C's results then make way for those of its totals, so that the two ways
+ * to fold a row must agree. */
+static void
+try_rows (const Trial *trial)
+{
+  const Fold *fold = trial->details;
+  const GvCombineLoops *loops =
+      &trial->loops->fold->fold[fold->combine][fold->type];
+  const gsize width = GV_FOLD_LEAST_WIDTH
+      << (trial->is_timed ? 1 : draw_below (4));
+  const gsize length = trial->is_timed ? 21 : width + draw_below (3 * width);
+  const gsize n_rows = trial->n / length + !trial->is_timed;
+  const gsize row_size = length * gv_types[fold->type].size;
+  guint8 *terms = ARRAY (fold->type, n_rows * length);
+  guint8 *results = ARRAY (result_type (fold), n_rows, ROLE_RESULT);
+  const GvTotals totals = totals_new (width);
+
+  /* A row of one value, which may be NaN or an infinity. */
+  for (gsize i = gv_types[fold->type].size; n_rows > 1 && i < row_size; i++)
+    terms[i] = terms[i - gv_types[fold->type].size];
+  CALL (loops->rows (results, terms, length, width, n_rows));
+  for (gsize i = 0; trial->is_plain && i < n_rows; i++) {
+    fold_by_totals (fold, loops, &totals, terms + i * row_size, length, width,
+        results + i * gv_types[result_type (fold)].size);
+  }
 }
 
 static void
@@ -100,6 +161,8 @@ try_folds (const GvLoops *plain)
           "fold %s %s row", names[combine], type_name);
       try_entry (&loops->take, try_fold, &(Fold){type, combine, TRUE},
           "fold %s %s columns", names[combine], type_name);
+      try_entry (&loops->rows, try_rows, &(Fold){type, combine},
+          "fold %s %s short rows", names[combine], type_name);
       cover_entries (&loops->clear, sizeof (GvLoop));
       cover_entries (&loops->finish, sizeof (GvLoop));
     }

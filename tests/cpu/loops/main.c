@@ -126,7 +126,7 @@ run_round (const Subject *subject, const GvTier *tier, gsize n, guint n_calls)
   self.n_calls = n_calls;
   self.elapsed = -1;
   subject->func (&(Trial){&tier->loops, entry_in (tier, subject->entry),
-      subject->details, n, self.times});
+      subject->details, n, self.times, tier == self.tiers[0]});
   g_assert_cmpfloat (self.elapsed, >=, 0);
 }
 

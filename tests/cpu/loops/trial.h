@@ -11,6 +11,7 @@ typedef struct {
   gconstpointer details;
   gsize n; /* about how many elements to work on; at least 1 */
   gboolean is_timed; /* then it should choose what is usual */
+  gboolean is_plain;
 } Trial;
 
 typedef void (*TrialFunc) (const Trial *trial);

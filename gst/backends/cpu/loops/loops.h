@@ -178,6 +178,7 @@ typedef struct {
 
 /* Totals for a few registers, so that none waits for itself. */
 #define GV_FOLD_STRETCH 32
+#define GV_FOLD_LEAST_WIDTH 4
 
 /* A fold's running results, in up to 8 bytes each, and where those came from.
  */
@@ -195,6 +196,10 @@ typedef struct {
   /* Joins halves until @inner are left of @width, and stores those. */
   void (*finish) (
       const GvTotals *totals, gsize width, gsize inner, void *results);
+  /* All three, with the same bits, for each of @n_rows of @length terms. @width
+   * is a power of 2, from the least to a stretch. A place counts terms. */
+  void (*rows) (void *results, const void *terms, gsize length, gsize width,
+      gsize n_rows);
 } GvCombineLoops;
 
 /* Sorts @n terms, from place @first on, into the greatest @n_ranks so far. */
@@ -205,7 +210,8 @@ typedef void (*GvRankLoop) (const GvTotals *totals, const void *terms,
 typedef void (*GvSmoothLoop) (void *averages, const void *items,
     const void *weight, gsize count, gsize n);
 
-/* By the type of the terms. */
+/* By the type of the terms. Some folds also take u8, i16 and u16 as if they
+ * were i32, though not in whole rows. */
 typedef struct {
   GvCombineLoops fold[GV_N_COMBINES][GV_N_TYPES];
   GvRankLoop rank[GV_N_TYPES];
