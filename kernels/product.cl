@@ -53,6 +53,8 @@
       k + 3 < COLUMNS ? kind##1 (line + k + 3) : 0.0f)
 #endif
 
+#define SPAN_SUM(element) (sums + (SPAN_NUMBER * vectors * ROWS + element))
+
 INLINE void
 store_result (PARAMETERS, uint element, float sum)
 {
@@ -67,35 +69,32 @@ put_sum (PARAMETERS, GRID_PARAMETERS, uint vector, uint row, float sum)
   if (vector >= vectors || row >= ROWS)
     return;
   if (!FUSED || to_sums)
-    sums[(size_t) SPAN_NUMBER * vectors * ROWS + element] = sum;
+    *SPAN_SUM (element) = sum;
   else
     store_result (ARGUMENTS, element, sum);
 }
 
-/* Rows @row to @row + 3, where @row is a multiple of 4. */
-INLINE void
-put_sums (PARAMETERS, GRID_PARAMETERS, uint vector, uint row, float4 sum)
-{
-#if ROWS % 4 == 0 && !OUTPUT_IS_HALF
-  typedef JOIN (OUTPUT_TYPE, 4) Results;
-  const uint element = vector * ROWS + row;
-
-  if (vector >= vectors || row >= ROWS)
-    return;
-  if (!FUSED || to_sums) {
-    *(global float4 *) (sums + (size_t) SPAN_NUMBER * vectors * ROWS +
-        element) = sum;
-  } else {
-    ((global Results *) OUTPUT)[element / 4] =
-        (Results) (finish (ARGUMENTS, element, sum.x),
-            finish (ARGUMENTS, element + 1, sum.y),
-            finish (ARGUMENTS, element + 2, sum.z),
-            finish (ARGUMENTS, element + 3, sum.w));
+/* Rows @row to @row + @n - 1, where @row is a multiple of @n. */
+#define DEFINE_PUT(name, n, each) \
+  INLINE void name ( \
+      PARAMETERS, GRID_PARAMETERS, uint vector, uint row, float##n sum) \
+  { \
+    typedef JOIN (RESULT_TYPE, n) Results; \
+    const uint element = vector * ROWS + row; \
+\
+    if (ROWS % n != 0 || OUTPUT_IS_HALF) \
+      (each (PUT_ONE)); \
+    else if (vector >= vectors || row >= ROWS) \
+      return; \
+    else if (!FUSED || to_sums) \
+      *(global float##n *) SPAN_SUM (element) = sum; \
+    else \
+      ((global Results *) OUTPUT)[element / n] = (Results) (each (FINISH_ONE)); \
   }
-#else
-  put_sum (PRODUCT_ARGUMENTS, vector, row, sum.x);
-  put_sum (PRODUCT_ARGUMENTS, vector, row + 1, sum.y);
-  put_sum (PRODUCT_ARGUMENTS, vector, row + 2, sum.z);
-  put_sum (PRODUCT_ARGUMENTS, vector, row + 3, sum.w);
-#endif
-}
+#define PUT_ONE(i) put_sum (PRODUCT_ARGUMENTS, vector, row + i, sum.s##i)
+#define FINISH_ONE(i) finish (ARGUMENTS, element + i, sum.s##i)
+#define TWO(f) f (0), f (1)
+#define FOUR(f) TWO (f), f (2), f (3)
+
+DEFINE_PUT (put_pair, 2, TWO)
+DEFINE_PUT (put_quad, 4, FOUR)

@@ -91,7 +91,7 @@ NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
 
   UNROLL for (uint v = 0; v < ITEM_VECTORS; v++) {
     UNROLL for (uint r = 0; r < ITEM_ROWS / 4; r++)
-      put_sums (PRODUCT_ARGUMENTS, vector + (v / 4 * DOWN + down) * 4 + v % 4,
+      put_quad (PRODUCT_ARGUMENTS, vector + (v / 4 * DOWN + down) * 4 + v % 4,
           row + (r * ACROSS + across) * 4, sum[v][r]);
   }
 }

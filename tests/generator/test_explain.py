@@ -76,7 +76,7 @@ class Explain(unittest.TestCase):
             )
         self.assertIn("length=(int)20", plan)
         self.assertIn("typical integrated GPU", source)
-        self.assertIn("product_tiles", source)
+        self.assertIn("product_strips", source)
         self.assertIn('#define LENGTH 20\n#line 1 "kernel"\n/* mine', source)
 
     def test_says_how_files_were_read(self):

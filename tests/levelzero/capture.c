@@ -50,9 +50,11 @@ static const struct {
         "map"},
     {AUDIO (S16LE, 8) "gpuvecop op=sgemv:@64.f32", "map"},
     {AUDIO (F32LE, 64) "gpuvecop op=sgemv:@4096.f32",
+        "product_reduce product_strips"},
+    {AUDIO (S16LE, 64) "gpuvecop op=sgemv:@4096.f32",
         "product_reduce product_tiles"},
     {BYTES (409600) "gpuvecop length=1024 op=sgemv:@1048576.f32:beta=2:y=p0",
-        "product_reduce product_tiles product_finish"},
+        "product_reduce product_strips product_finish"},
     {AUDIO (S16LE, 1) "gpuvecop op=unit,frame:400:hop=160:window=hann,"
                       "rfft:out=power",
         "map fourier"},

@@ -5,6 +5,11 @@
 #define MAX_SPANS 256
 /* A tile would be mostly empty, and one work-item can hold all their sums. */
 #define FEW_ROWS 4
+/* From here on, tiles or strips beat teams. */
+#define MANY_VECTORS 9
+#define STRIP_ROWS 32
+/* Strips need a second copy of the matrix. */
+#define MAX_STRIPS_BYTES (64 << 20)
 #define MIN_GROUPS_PER_PIECE 4
 
 static gboolean
@@ -213,9 +218,26 @@ large_tiles (const GvDeviceInfo *info, gsize rows)
   return tiling;
 }
 
+static GvTiling
+strips (const GvDeviceInfo *info)
+{
+  return (GvTiling){GV_TILING_STRIPS, .min_vectors = MANY_VECTORS, .group = 16,
+      .tile_rows = STRIP_ROWS, .tile_vectors = 16,
+      .enough_groups = capacity (info) / 16, .min_span = 128};
+}
+
+/* Any input but f32 would be converted one element at a time. */
+static gboolean
+suits_strips (const GvDeviceInfo *info, gsize rows, gsize columns, GvType input)
+{
+  return info->vendor_id == INTEL && input == GV_TYPE_F32 &&
+      rows > STRIP_ROWS / 2 &&
+      rows * columns * sizeof (gfloat) <= MAX_STRIPS_BYTES;
+}
+
 guint
 gv_geometry_tilings (const GvDeviceInfo *info, gsize rows, gsize columns,
-    GvTiling tilings[GV_MAX_TILINGS])
+    GvType input, GvTiling tilings[GV_MAX_TILINGS])
 {
   const gboolean roomy = !has_few_registers (info);
   guint count = 0;
@@ -232,9 +254,13 @@ gv_geometry_tilings (const GvDeviceInfo *info, gsize rows, gsize columns,
     tilings[count++] = reduce (info, rows, columns, 4);
   if (rows <= FEW_ROWS || info->limits.max_group_size < 64)
     return count;
+  if (suits_strips (info, rows, columns, input)) {
+    tilings[count++] = strips (info);
+    return count;
+  }
 
   tilings[count] = tiles (info, rows, 64, 128, 4, roomy ? 4 : 8);
-  tilings[count++].min_vectors = 9;
+  tilings[count++].min_vectors = MANY_VECTORS;
   if (rows > 32 && roomy)
     tilings[count++] = medium_tiles (info, rows, columns);
   /* Unless more than a ninth of the tiles' rows would be empty. */

@@ -45,6 +45,7 @@ GvTeams gv_geometry_teams (const GvDeviceInfo *info, const GvFold *fold,
 typedef enum {
   GV_TILING_REDUCE,
   GV_TILING_TILES,
+  GV_TILING_STRIPS,
   GV_TILING_BLOCKS,
 } GvTilingKind;
 
@@ -63,7 +64,7 @@ typedef struct {
 /* Fills @tilings and returns how many. A job takes the last that it has enough
  * vectors for, and the first needs 1. */
 guint gv_geometry_tilings (const GvDeviceInfo *info, gsize rows, gsize columns,
-    GvTiling tilings[GV_MAX_TILINGS]);
+    GvType input, GvTiling tilings[GV_MAX_TILINGS]);
 
 /* The work-groups for each span of columns, and the length of a span. */
 gsize gv_tiling_groups (const GvTiling *tiling, gsize rows, gsize vectors);

@@ -77,5 +77,6 @@ JOBS = [
     letterbox('linear'),
     letterbox('y-tiled'),
     product(64, 65536),
+    product(301, 4099),
     product(1024, 1024),
 ]
