@@ -5,13 +5,13 @@ from html import escape
 from itertools import groupby
 from typing import Iterator
 
-from .jobs import LIMITS, SECTION_TITLES
+from .jobs import SECTION_TITLES
 from .results import Comparison, Results, comparisons
 from .tables import format_ratio
 
 WIDTH, ROW, MARGIN = 940, 18, 12
 PLOT_LEFT, PLOT_RIGHT = 520, 870
-TICKS = (0.25, 0.5, 1, 2, 4, 8)
+TICKS = (0.25, 0.5, 1, 2, 4, 8, 16)
 LOWEST, HIGHEST = TICKS[0], TICKS[-1]
 INK, GRID, BAR = "#222", "#ddd", "#2b7bba"
 
@@ -41,12 +41,12 @@ def bar(row: Comparison, ratio: float, y: int) -> list[str]:
 
 
 def strongest(rows: list[Comparison]) -> Iterator[tuple[Comparison, float]]:
-    """A job's fastest peer, or its limit if it has no other."""
+    """A job's fastest peer, or the device copy if it has no other."""
     for _, group in groupby(rows, lambda row: row.title):
         measured = [(row, row.ratio) for row in group if row.ratio]
         if measured:
             yield min(measured,
-                      key=lambda each: (each[0].peer.name in LIMITS, each[1]))
+                      key=lambda each: (each[0].peer.name == "copy", each[1]))
 
 
 def svg(machines: list[Results]) -> str:

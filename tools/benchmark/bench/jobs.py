@@ -45,8 +45,6 @@ PEER_TITLES = {
     "cpu": "CPU back end",
     "call": "one thread",
 }
-# What the hardware can do at most, rather than another way to do the job.
-LIMITS = ("copy", "bus")
 
 KIND_TITLES = {
     "addinc": "addinc",
