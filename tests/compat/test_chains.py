@@ -14,9 +14,17 @@ def array_of(values, dtype):
     return np.array([np.dtype(dtype).type(value) for value in values], dtype)
 
 
+def buffers_of(stream, caps):
+    if 'frames' in stream:
+        return map(base64.b64decode, stream['frames'])
+    items = array_of(stream['values'], stream['type']).reshape(stream['shape'])
+    if stream['caps'].startswith('video'):
+        items = [rig.frame_of(item[0], caps) for item in items]
+    return [item.tobytes() for item in items]
+
+
 def run(case):
     stream = case['input']
-    items = array_of(stream['values'], stream['type']).reshape(stream['shape'])
     caps = Gst.Caps.from_string(stream['caps']) if stream['caps'] else None
     backend = ('opencl' if 'kernel' in case['properties']['op'].lower()
                else 'cpu')
@@ -25,10 +33,8 @@ def run(case):
     source = pipeline.get_by_name('in')
 
     def feed():
-        for item in items:
-            if stream['caps'].startswith('video'):
-                item = rig.frame_of(item[0], caps)
-            source.emit('push-buffer', Gst.Buffer.new_wrapped(item.tobytes()))
+        for data in buffers_of(stream, caps):
+            source.emit('push-buffer', Gst.Buffer.new_wrapped(data))
         source.emit('end-of-stream')
 
     source.props.caps = caps
