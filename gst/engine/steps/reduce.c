@@ -167,7 +167,8 @@ gv_reduce_begin (const GvStep *step, GvBuilder *builder, GvReduction *rows)
     builder->plan->doubt =
         "a step of op compares each element with nothing but itself, since its "
         "axis has length 1; for a whole frame write :all after its name, and "
-        "for vectors set their length. Only prev and ema look along time";
+        "for vectors set their length. To reduce along time, put frame:N "
+        "before it";
   return x;
 }
 
