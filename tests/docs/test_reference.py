@@ -115,8 +115,8 @@ class ReferenceTest(unittest.TestCase):
         own = {spec.name for name in ('gpuvecop', 'gpuvecmix')
                for spec in Gst.ElementFactory.make(name).list_properties()
                if spec.owner_type.name.startswith('GstGpuvec')}
-        self.assertLessEqual(
-            own, set(manual.code(listed.replace('`p0` to `p7`', numbers))))
+        self.assertCountEqual(
+            manual.code(listed.replace('`p0` to `p7`', numbers)), own)
 
     def test_the_recipes_link_every_full_example(self):
         linked = {(DOCS / path).resolve() for path, _
