@@ -94,10 +94,10 @@ static gboolean
 is_the_c_librarys (GvMath math, GvType type)
 {
   if (math == GV_MATH_EXP || math == GV_MATH_LOG || math == GV_MATH_LOG2 ||
-      math == GV_MATH_LOG10 || math == GV_MATH_TANH || math == GV_MATH_SIGMOID)
+      math == GV_MATH_LOG10 || math == GV_MATH_TANH ||
+      math == GV_MATH_SIGMOID || math == GV_MATH_POW)
     return type == GV_TYPE_F64;
-  return math == GV_MATH_POW || math == GV_MATH_SIN || math == GV_MATH_COS ||
-      math == GV_MATH_ATAN2;
+  return math == GV_MATH_SIN || math == GV_MATH_COS || math == GV_MATH_ATAN2;
 }
 
 static void

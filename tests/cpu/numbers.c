@@ -266,6 +266,55 @@ test_functions (void)
   g_free (x.values);
 }
 
+/* Each edge of the base with each of the exponent, and powers of every size. */
+static void
+test_powers (void)
+{
+  static const gfloat edges[] = {0, 0x1p-149F, 0.5F, 1, 0x1.000002p0F, 2, 2.5F,
+      3, 149, 0x1p23F - 0.5F, 0x1p24F - 1, 0x1p24F, 3e38F, INFINITY, NAN};
+  const gsize side = 2 * G_N_ELEMENTS (edges);
+  const Samples x = samples_new (REF_F32, 4 * COUNT);
+  const Samples y = samples_new (REF_F32, x.count);
+
+  for (gsize i = 0; i < side * side; i++) {
+    x.values[i] = edges[i / side / 2] * (i / side % 2 ? -1 : 1);
+    y.values[i] = edges[i % side / 2] * (i % 2 ? -1 : 1);
+  }
+  for (gsize i = COUNT; i < x.count; i++) {
+    const gfloat base =
+        (gfloat) exp2 (g_rand_double_range (dice, -1, 1) * (i % 2 ? 1 : 127));
+
+    x.values[i] = base;
+    y.values[i] =
+        (gfloat) (g_rand_double_range (dice, -152, 130) / log2 (base));
+  }
+  check ("pow:sink_1",
+      &(RefStep){REF_POW, {ref_shape (1, &y.count), FALSE, y.values}}, 1, &x,
+      &y, FALSE);
+  g_free (x.values);
+  g_free (y.values);
+}
+
+/* The bound would allow these to be off, but floor () would show it. */
+static void
+test_exact_powers (void)
+{
+  static const gchar *const ops[] = {
+      "pow:1", "pow:3", "square,pow:0.5", "square,pow:1.5"};
+  const Samples x = samples_new (REF_F32, 256);
+
+  for (gsize i = 0; i < x.count; i++)
+    x.values[i] = i;
+  for (gsize k = 0; k < G_N_ELEMENTS (ops); k++) {
+    g_autofree guint8 *out = run (ops[k], &x, NULL, FALSE);
+
+    for (gsize i = 0; i < x.count; i++)
+      g_assert_cmpfloat (
+          ref_load (REF_F32, out + 4 * i), ==, k % 2 ? i * i * i : i);
+  }
+  g_free (x.values);
+}
+
 static void
 test_unknown_tier (void)
 {
@@ -296,6 +345,8 @@ main (int argc, char **argv)
   g_test_add_func ("/integer-ranges", test_integer_ranges);
   g_test_add_func ("/long-chain", test_long_chain);
   g_test_add_func ("/functions", test_functions);
+  g_test_add_func ("/powers", test_powers);
+  g_test_add_func ("/exact-powers", test_exact_powers);
   g_test_add_func ("/unknown-tier", test_unknown_tier);
   return g_test_run ();
 }

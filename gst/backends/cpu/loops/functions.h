@@ -1,5 +1,5 @@
 /* Functions of f32 that vectorise, since they have no branches and no tables.
- * Each is a Taylor series on a reduced range, and within 3 ulp; exp and log are
+ * Each is a polynomial on a reduced range, and within 3 ulp; exp and log are
  * within 2. */
 #pragma once
 
@@ -31,27 +31,39 @@ reduce_exp (float x, float bias, uint32_t *field)
   const float k = shifted - (0x1.8p23F + bias);
   const float r = times_plus (k, -LN2_LOW, times_plus (k, -LN2_HIGH, x));
   const float square = r * r;
-  /* In pairs, which do not wait for each other. */
-  float series = times_plus (r, 1.0F / 5040, 1.0F / 720);
+  /* Fitted to the least relative error of the result. Taken in pairs, which do
+   * not wait for each other. */
+  float series = times_plus (
+      square, 0x1.6bebf2p-10F, times_plus (r, 0x1.1227f6p-7F, 0x1.555674p-5F));
 
-  series = times_plus (series, square, times_plus (r, 1.0F / 120, 1.0F / 24));
-  series = times_plus (series, square, times_plus (r, 1.0F / 6, 1.0F / 2));
+  series = times_plus (
+      series, square, times_plus (r, 0x1.5554bp-3F, 0x1.fffffep-2F));
   *field = bits_of (shifted) << 23;
   return times_plus (series, square, r);
+}
+
+/* @power, or 0 or infinity if its @exponent is too large. Limiting that
+ * beforehand would make all the rest wait. */
+INLINE float
+limit_power (float exponent, float limit, float power)
+{
+  const uint32_t is_negative = (uint32_t) ((int32_t) bits_of (exponent) >> 31);
+
+  return fabsf (exponent) > limit ? float_of (bits_of (INFINITY) & ~is_negative)
+                                  : power;
 }
 
 INLINE float
 exp_F32 (float x)
 {
   uint32_t field;
-
-  x = fabsf (x) > 110 ? copysignf (110, x) : x;
-
-  /* In two parts, since the whole power may be out of range. */
   const float fraction = reduce_exp (x, 2 * EXPONENT_BIAS, &field);
+  /* In two parts, since the whole power may be out of range. */
   const uint32_t half = field >> 24 << 23;
-  return times_plus (fraction, float_of (half), float_of (half)) *
-      float_of (field - half);
+
+  return limit_power (x, 110,
+      times_plus (fraction, float_of (half), float_of (half)) *
+          float_of (field - half));
 }
 
 INLINE float
@@ -66,6 +78,18 @@ tanh_F32 (float x)
   return copysignf (exp_less_one / (exp_less_one + 2), x);
 }
 
+/* x is 2^*@k (1 + the result), of which the latter is near 1. */
+INLINE float
+split_exponent (float x, float *k)
+{
+  const gboolean subnormal = x < 0x1p-126F;
+  const uint32_t bits = bits_of (subnormal ? x * 0x1p24F : x);
+  const int32_t exponent = (int32_t) (bits - bits_of ((float) M_SQRT1_2)) >> 23;
+
+  *k = (float) (exponent - (subnormal ? 24 : 0));
+  return float_of (bits - ((uint32_t) exponent << 23)) - 1;
+}
+
 /* x is 2^k (1 + f), and log (1 + f) is f - rest. */
 typedef struct {
   float k, f, rest;
@@ -76,11 +100,8 @@ typedef struct {
 INLINE LogParts
 reduce_log (float x, float per_k)
 {
-  const gboolean subnormal = x < 0x1p-126F;
-  const uint32_t bits = bits_of (subnormal ? x * 0x1p24F : x);
-  const int32_t exponent = (int32_t) (bits - bits_of ((float) M_SQRT1_2)) >> 23;
-  const float k = (float) (exponent - (subnormal ? 24 : 0));
-  const float f = float_of (bits - ((uint32_t) exponent << 23)) - 1;
+  float k;
+  const float f = split_exponent (x, &k);
   const float s = f / (f + 2);
   const float z = s * s;
   const float series =

@@ -1,5 +1,5 @@
 /* A loop for each primitive and type, from math.def. */
-#include "backends/cpu/loops/functions.h"
+#include "backends/cpu/loops/power.h"
 
 #include <tgmath.h>
 
@@ -42,8 +42,11 @@ typedef double PlainF64;
     const Type *a = at[1], *b = at[MIN (n_args, 2)], *c = at[n_args]; \
     const Plain##Type number = *b; \
 \
-    EACH (i, n) \
-      out[i] = id##_##Type (a[i], (has_array) ? b[i] : number, c[i]); \
+    if (GV_MATH_##id == GV_MATH_POW && GV_TYPE_##Type == GV_TYPE_F32) \
+      raise_all (at, n, has_array); \
+    else \
+      EACH (i, n) \
+        out[i] = id##_##Type (a[i], (has_array) ? b[i] : number, c[i]); \
   }
 
 /* U is no narrower than int, so that it is not promoted to a signed type. */
