@@ -13,12 +13,13 @@ VECTOR = re.compile(r'\bv\d+\.(16b|8h|4s|2d)\b')
 STEP = r'(number|array)_'
 # What Arm has no vector instruction for, or the C library computes.
 EXCUSED = re.compile('|'.join([
-    STEP + r'(POW|SIN|COS|ATAN2|FLOORDIV|MOD)_.*',
-    STEP + r'(MUL_I64|TRUNCDIV_I..|(EXP|LOG\d*|TANH|SIGMOID)_F64)',
+    STEP + r'(SIN|COS|ATAN2|FLOORDIV|MOD)_.*',
+    STEP + r'(MUL_I64|TRUNCDIV_I..|(POW|EXP|LOG\d*|TANH|SIGMOID)_F64)',
     r'saturate_(I64_F32|F32_I64)',
     r'(split|merge)_\d_[5-8]',
 ]))
 LOOP = re.compile(r'(saturate|wrap|number|array|split|merge|mix|pass)_\w+'
+                  r'|(shift|add|subtract)_[IU]\d+'
                   r'|fill_[1-3]|multiply|round_shift|transform')
 
 

@@ -66,6 +66,14 @@ narrow (Ints a, Ints b, size_t size, gboolean is_signed)
 }
 
 EMULATED Ints
+narrow_parts (Ints a, Ints b, size_t size, gboolean is_signed)
+{
+  const Ints x = narrow (a, b, size, is_signed);
+
+  FOR_LANES (Ints, LANES, x[i / 2 % 2 * LANES / 2 + i / 4 * 2 + i % 2]);
+}
+
+EMULATED Ints
 narrow_twice (const Ints *x, gboolean is_signed)
 {
   return narrow (

@@ -2,15 +2,17 @@
 
 #include "backends/cpu/idioms.h"
 #include "backends/cpu/mix.h"
+#include "backends/cpu/narrow.h"
 
 GvTileValue
 gv_compute_cast (GvTranslator *self, const GvOp *op)
 {
   const GvFixedPoint fixed = gv_idiom_fixed_point (self->plan, self->stage, op);
+  const GvNarrow narrow = gv_narrow_find (self, op);
   GvTileValue value;
 
-  if (gv_value_narrow_sum (self, op, &value))
-    return value;
+  if (narrow.n_inputs > 0)
+    return gv_narrow_make (self, op, &narrow);
   value = fixed.bits ? gv_tile_round_shift (self->lowering,
                            gv_value_of (self, fixed.integer), fixed.bits)
                      : gv_value_of (self, op->args[0]);

@@ -283,7 +283,9 @@ static GvPass
 write_run (Run *run, const GvPass *last, GArray *places, GvArena *arena)
 {
   Writer writer = {{.lane_size = run->lane_size},
-      .pass = {.n_places = 1, .is_in_loop = last->is_in_loop}};
+      .pass = {.n_places = 1,
+          .kind = GV_PASS_COMPOUND,
+          .is_in_loop = last->is_in_loop}};
 
   if (run->mix) {
     write_code (&writer, GV_FUSED_MIX);
@@ -295,15 +297,14 @@ write_run (Run *run, const GvPass *last, GArray *places, GvArena *arena)
   for (guint i = 0; i < run->n_instructions; i++) {
     const Instruction *next = &run->instructions[i];
 
-    if (next->sizes[0] > 0 &&
-        g_array_index (places, GvPlaceInfo, next->places[0]).kind ==
-            GV_PLACE_CURSOR)
-      write_code (&writer,
-          GV_FUSED_PREFETCH_QUARTER +
-              (run->lane_size == 2 ? next->sizes[0] : next->sizes[0] / 2));
     write_code (&writer, next->code);
     for (guint k = 0; k < next->n_places; k++)
       write_address (&writer, next->places[k], next->sizes[k]);
+  }
+  for (guint i = 0; i < writer.fusion.n_addresses; i++) {
+    writer.fusion.prefetches[i] =
+        g_array_index (places, GvPlaceInfo, writer.pass.places[1 + i]).kind ==
+        GV_PLACE_CURSOR;
   }
 
   const GvPlaceInfo code = {GV_PLACE_FIXED,

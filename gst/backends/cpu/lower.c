@@ -5,6 +5,7 @@
 #include "backends/cpu/idioms.h"
 #include "backends/cpu/locate.h"
 #include "backends/cpu/mix.h"
+#include "backends/cpu/narrow.h"
 #include "engine/plan/lines.h"
 
 /* Of an op's variables, those that it takes from the sweep. */
@@ -107,13 +108,16 @@ static void
 need_arguments (GvTranslator *self, const GvOp *op)
 {
   const GvFixedPoint fixed = gv_idiom_fixed_point (self->plan, self->stage, op);
+  const GvNarrow narrow = gv_narrow_find (self, op);
   const gint only =
       fixed.bits ? (gint) fixed.integer : gv_compute_find_chosen (self, op);
 
-  if (only >= 0) {
+  if (only >= 0)
     self->nodes[only].is_needed = TRUE;
+  for (guint k = 0; k < narrow.n_inputs; k++)
+    self->nodes[narrow.inputs[k]].is_needed = TRUE;
+  if (only >= 0 || narrow.n_inputs > 0)
     return;
-  }
   for (guint k = 0; k < gv_op_n_args (op); k++)
     self->nodes[op->args[k]].is_needed |=
         gv_locate_needs (self->lowering, op, k);
@@ -171,8 +175,10 @@ lower_branch (GvTranslator self, const GvCursor *results, gboolean decides)
                                  : gv_op_at (&self, i)->code == GV_OP_STORE;
   }
   survey (&self);
-  for (guint i = 0; i < stage->ops->len; i++)
-    translate (&self, i, results);
+  if (!gv_mix_whole_stage (&self)) {
+    for (guint i = 0; i < stage->ops->len; i++)
+      translate (&self, i, results);
+  }
   if (decides) {
     const GvTileValue condition = gv_value_as (
         &self, (guint) (self.condition - gv_op_at (&self, 0)), GV_TYPE_F64);

@@ -14,6 +14,7 @@ engine_sources += files(
   'locate.c',
   'lower.c',
   'mix.c',
+  'narrow.c',
   'multiplier.c',
   'rows.c',
   'schedule.c',
@@ -33,6 +34,7 @@ cpu_loop_sources = files(
   'loops/fourier.c',
   'loops/fused.c',
   'loops/math.c',
+  'loops/mixer.c',
   'loops/product.c',
   'loops/shuffle.c',
 )

@@ -37,6 +37,7 @@ typedef enum {
   GV_PASS_MATH,
   GV_PASS_MIX,
   GV_PASS_ROUND_SHIFT,
+  GV_PASS_COMPOUND, /* several ops, which are not fused any further */
 } GvPassKind;
 
 typedef struct {

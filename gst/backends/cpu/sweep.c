@@ -22,6 +22,7 @@ struct GvSweep {
   gsize tile_points;
   GArray *places, *passes;
   gboolean is_in_loop;
+  gboolean runs_whole; /* without tiles */
 
   const GvStage *stage;
   gsize line_length; /* 0 if there are no lines */
@@ -199,12 +200,34 @@ gv_sweep_set_branch (GvSweep *sweep, gboolean holds, GvSweep *branch)
   sweep->branches[holds] = branch;
 }
 
+/* A lone pass hands nothing on. But a pattern lasts only for a tile, and which
+ * NaN a float op gives may depend on where a stretch of memory is cut. */
+static gboolean
+can_run_whole (GvSweep *sweep)
+{
+  const GvPass *pass = (const GvPass *) sweep->passes->data;
+
+  if (sweep->passes->len != 1 || pass->kind == GV_PASS_OTHER)
+    return FALSE;
+  for (guint i = 0; i < pass->n_places; i++) {
+    const GvPlaceInfo *place = place_at (sweep, pass->places[i]);
+    const GvCursor *cursor = place->address;
+
+    if (place->kind != GV_PLACE_FIXED &&
+        (place->kind != GV_PLACE_CURSOR || cursor->overhangs ||
+            (cursor->walk.n_legs > 1 && pass->to >= GV_TYPE_F16)))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 void
 gv_sweep_finish (GvSweep *sweep, const GvLoops *loops)
 {
   if (loops->fused->run)
     gv_fuse_passes (
         sweep->passes, sweep->places, loops->fused->run, sweep->arena);
+  sweep->runs_whole = can_run_whole (sweep);
   sweep->calls =
       gv_calls_bind (sweep->passes, sweep->places, sweep->line_length > 0,
           sweep->arena, room_bytes (sweep, sizeof (gdouble)));
@@ -296,6 +319,8 @@ run_tiles (GvSweep *sweep, gsize first, gsize end)
 {
   const gsize piece = gv_sweep_piece_points (sweep);
 
+  while (sweep->runs_whole && first < end)
+    first += run_tile (sweep, first, end - first);
   for (gsize edge = gv_count_pieces (first + 1, piece) * piece; first < end;
        edge += piece) {
     while (first < MIN (edge, end))

@@ -38,24 +38,6 @@ find_sum (const GvTranslator *self, guint index)
   return (Sum){index, (gint64) total};
 }
 
-static GvBounds
-terms_bounds (const GvTranslator *self, Sum sum)
-{
-  return gv_bounds_join (
-      gv_op_at (self, sum.base)->bounds, (GvBounds){sum.addend, sum.addend});
-}
-
-static GvTileValue
-with_integer (GvTranslator *self, GvMath math, GvTileValue value, gint64 number,
-    GvBounds bounds)
-{
-  return gv_tile_math (self->lowering, math,
-      (GvTileValue[]){value,
-          gv_tile_number (
-              self->lowering, gv_number_from_integer (number), value.type)},
-      bounds);
-}
-
 /* Of an op that is no waiting sum. @type holds it. */
 static GvTileValue
 plain_value_as (GvTranslator *self, guint index, GvType type)
@@ -73,11 +55,15 @@ make_sum (GvTranslator *self, guint index)
 {
   const GvBounds bounds = gv_op_at (self, index)->bounds;
   const Sum sum = find_sum (self, index);
-  const GvType type =
-      gv_narrowest_type (gv_bounds_join (bounds, terms_bounds (self, sum)));
+  const GvType type = gv_narrowest_type (gv_bounds_join (
+      gv_bounds_join (bounds, gv_op_at (self, sum.base)->bounds),
+      (GvBounds){sum.addend, sum.addend}));
+  const GvTileValue terms[] = {plain_value_as (self, sum.base, type),
+      gv_tile_number (
+          self->lowering, gv_number_from_integer (sum.addend), type)};
 
-  self->nodes[index].value = with_integer (self, GV_MATH_ADD,
-      plain_value_as (self, sum.base, type), sum.addend, bounds);
+  self->nodes[index].value =
+      gv_tile_math (self->lowering, GV_MATH_ADD, terms, bounds);
   self->nodes[index].is_made = TRUE;
 }
 
@@ -100,25 +86,4 @@ gv_value_of (GvTranslator *self, guint index)
   if (!self->nodes[index].is_made)
     make_sum (self, index);
   return self->nodes[index].value;
-}
-
-gboolean
-gv_value_narrow_sum (GvTranslator *self, const GvOp *cast, GvTileValue *result)
-{
-  const Sum sum = find_sum (self, cast->args[0]);
-  const GvBounds all = gv_type_bounds (GV_TYPE_I32);
-
-  if (cast->type != GV_TYPE_I32 || sum.base == cast->args[0] ||
-      gv_bounds_fit (gv_op_at (self, cast->args[0])->bounds, GV_TYPE_I32) ||
-      !gv_bounds_fit (terms_bounds (self, sum), GV_TYPE_I32))
-    return FALSE;
-
-  *result = plain_value_as (self, sum.base, GV_TYPE_I32);
-  if (!self->plan->wrap) {
-    *result = sum.addend > 0
-        ? with_integer (self, GV_MATH_MIN, *result, all.max - sum.addend, all)
-        : with_integer (self, GV_MATH_MAX, *result, all.min - sum.addend, all);
-  }
-  *result = with_integer (self, GV_MATH_ADD, *result, sum.addend, cast->bounds);
-  return TRUE;
 }

@@ -43,7 +43,3 @@ GvTileValue gv_value_of (GvTranslator *self, guint index);
 
 /* Whether @op adds or subtracts an integer number, and so waits. */
 gboolean gv_value_adds_integer (const GvTranslator *self, const GvOp *op);
-/* A sum that would need 64 bits only to be narrowed to 32 stays in 32 if it is
- * saturated beforehand, or is left to wrap. FALSE if @cast is no such thing. */
-gboolean gv_value_narrow_sum (
-    GvTranslator *self, const GvOp *cast, GvTileValue *result);

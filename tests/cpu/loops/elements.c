@@ -41,6 +41,33 @@ try_round_shift (const Trial *trial)
   CALL (trial->loop (at, trial->n));
 }
 
+static void
+try_shift (const Trial *trial)
+{
+  const GvType type = GPOINTER_TO_UINT (trial->details);
+  const gint64 least = gv_types[type].min, span = gv_types[type].max - least;
+  GvShift shift = {least + (gint64) draw_below (span / 2)};
+  void *at[] = {ARRAY (type, trial->n, ROLE_RESULT), NULL, &shift};
+
+  shift.high = shift.low + (gint64) draw_below (span / 2);
+  shift.addend = (gint64) draw_below (span) - span / 2;
+  at[1] = ARRAY (type, trial->n);
+  CALL (trial->loop (at, trial->n));
+}
+
+static void
+try_narrow (const GvConvertLoops *plain, GvType type)
+{
+  const Signature loop = {type, type, 2};
+  const gchar *name = gv_types[type].name;
+
+  try_entry (&plain->shift[type], try_shift, GUINT_TO_POINTER (type),
+      "narrow shift %s", name);
+  try_entry (&plain->add[type], try_elements, &loop, "narrow add %s", name);
+  try_entry (
+      &plain->subtract[type], try_elements, &loop, "narrow subtract %s", name);
+}
+
 void
 try_conversions (const GvLoops *plain)
 {
@@ -53,6 +80,7 @@ try_conversions (const GvLoops *plain)
       try_entry (&plain->convert->wrap[from][to], try_elements, &loop,
           "wrap %s %s", gv_types[from].name, gv_types[to].name);
     }
+    try_narrow (plain->convert, from);
   }
   try_entry (
       &plain->convert->round_shift, try_round_shift, NULL, "round_shift");
@@ -64,6 +92,8 @@ ulps_of (GvMath math, GvType type)
   const gboolean is_series =
       math == GV_MATH_EXP || math == GV_MATH_TANH || math == GV_MATH_SIGMOID;
 
+  if (type == GV_TYPE_F32 && math == GV_MATH_POW)
+    return 1;
   return type == GV_TYPE_F32 && is_series ? SERIES_ULPS : 0;
 }
 

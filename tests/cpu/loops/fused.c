@@ -91,11 +91,7 @@ typedef struct {
   X (SHORT_ROUND_SHIFT, UPDATES, U16, U16, rint (a / exp2 (b)), \
       {GV_TYPE_I16, TRUE, 1, 15}) \
   X (SHORT_SELECT, UPDATES, I16, I16, b == 0 ? c : a, \
-      {GV_TYPE_I16, FALSE, -1, 1}, EACH_OF (I16)) \
-\
-  X (PREFETCH_QUARTER, UPDATES, I32, I32, a, {0}) \
-  X (PREFETCH_HALF, UPDATES, I32, I32, a, {0}) \
-  X (PREFETCH_WHOLE, UPDATES, I32, I32, a, {0})
+      {GV_TYPE_I16, FALSE, -1, 1}, EACH_OF (I16))
 
 static gdouble
 saturate (gdouble x, GvType type)
@@ -134,6 +130,8 @@ write_code (Writer *writer, guint code)
 static void *
 write_address (Writer *writer, void *address, gsize size)
 {
+  writer->fusion.prefetches[writer->fusion.n_addresses] =
+      !writer->trial->is_timed && draw_below (2);
   writer->fusion.sizes[writer->fusion.n_addresses++] = (guint8) size;
   return writer->at[writer->fusion.n_addresses] = address;
 }

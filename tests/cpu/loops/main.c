@@ -31,8 +31,8 @@ static const struct {
   const gchar *name;
   gsize offset, size;
 } tables[] = {{TABLE (convert)}, {TABLE (math)}, {TABLE (shuffle)},
-    {TABLE (fused)}, {TABLE (product)}, {TABLE (fir)}, {TABLE (fourier)},
-    {TABLE (fold)}};
+    {TABLE (fused)}, {TABLE (product)}, {TABLE (mixer)}, {TABLE (fir)},
+    {TABLE (fourier)}, {TABLE (fold)}};
 G_STATIC_ASSERT (G_N_ELEMENTS (tables) == N_TABLES);
 
 static struct {

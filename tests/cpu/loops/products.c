@@ -2,6 +2,8 @@
  * order, so its numbers are whole and small, and its sums exact. */
 #include "trial.h"
 
+#include <math.h>
+
 #define SMALL(count, ...) \
   ARRAY (GV_TYPE_F32, count, .low = 1, .high = 15, __VA_ARGS__)
 #define UNALIGNED .alignment = 1
@@ -17,6 +19,59 @@ try_mix (const Trial *trial)
   for (guint i = 0; i < columns; i++)
     at[2 + i] = SMALL (trial->n, UNALIGNED);
   CALL (trial->loop (at, trial->n));
+}
+
+typedef struct {
+  GvType type;
+  gsize rows, columns;
+} MixerShape;
+
+/* Plain C has no such loop. Eighths are exact too, and make ties. */
+static void
+try_mixer (const Trial *trial)
+{
+  const MixerShape *shape = trial->details;
+  const GvConvertLoops *casts = trial->loops->convert;
+  const GvType type = shape->type;
+  const gsize size = gv_types[type].size;
+  const gfloat edges[] = {NAN, INFINITY, -INFINITY, 0x1p40F};
+  guint8 *in = ARRAY (
+      type, trial->n * shape->columns, .high = type == GV_TYPE_F32 ? 999 : 0);
+  guint8 *out = ARRAY (type, trial->n * shape->rows, ROLE_RESULT);
+  GvMixer mixer;
+
+  for (gsize row = 0; row < shape->rows; row++) {
+    mixer.addends[row] =
+        trial->is_timed || type == GV_TYPE_F32 || draw_below (4)
+        ? (gfloat) draw_below (99)
+        : edges[draw_below (G_N_ELEMENTS (edges))];
+    for (gsize c = 0; c < shape->columns; c++)
+      mixer.weights[row][c] = ((gfloat) draw_below (17) - 8) / 8;
+  }
+  CALL (if (trial->loop) trial->loop ((void *[]){out, in, &mixer}, trial->n));
+  for (gsize i = 0; !trial->loop && i < trial->n * shape->rows; i++) {
+    gfloat x[GV_MAX_LANES], sum = mixer.addends[i % shape->rows];
+
+    casts->saturate[type][GV_TYPE_F32](
+        (void *[]){x, in + i / shape->rows * shape->columns * size},
+        shape->columns);
+    for (gsize c = 0; c < shape->columns; c++)
+      sum += x[c] * mixer.weights[i % shape->rows][c];
+    casts->saturate[GV_TYPE_F32][type]((void *[]){out + i * size, &sum}, 1);
+  }
+}
+
+static void
+try_mixers (const GvMixerLoops *plain)
+{
+  for (GvType type = GV_TYPE_I8; type < GV_N_TYPES; type++) {
+    for (gsize rows = 1; rows <= GV_MAX_MIXER_ROWS; rows++) {
+      for (gsize columns = 1; columns <= GV_MAX_LANES; columns++)
+        try_entry (&plain->mix[type][rows][columns], try_mixer,
+            &(MixerShape){type, rows, columns}, "mixer %s %zu x %zu",
+            gv_types[type].name, rows, columns);
+    }
+  }
 }
 
 /* The columns are the trial's length; the rows are up to so many. */
@@ -117,4 +172,5 @@ try_products (const GvLoops *plain)
         GUINT_TO_POINTER (vectors[i]), "transform %u at once", vectors[i]);
   }
   cover_entries (&plain->fourier->work_count, sizeof (GvLoop));
+  try_mixers (plain->mixer);
 }

@@ -147,7 +147,50 @@ round_shift (void *const *at, gsize n)
   TO (X, U8) TO (X, I16) TO (X, U16) TO (X, I32) TO (X, U32) TO (X, I64)
 #define FROM_FLOATS(TO, X) TO (X, F32) TO (X, F64)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): types */
+#define SHIFT(T) \
+  static void shift_##T (void *const *at, gsize n) \
+  { \
+    const GvShift *shift = at[2]; \
+    const T low = (T) shift->low, high = (T) shift->high; \
+    const uint32_t addend = (uint32_t) shift->addend; \
+    const T *in = at[1]; \
+    T *out = at[0]; \
+\
+    EACH (i, n) { \
+      const T x = MAX (in[i], low); \
+\
+      out[i] = (T) ((uint32_t) MIN (x, high) + addend); \
+    } \
+  }
+
+/* a is first kept to where the result, a @sign b, is in range. */
+#define COMBINE(name, T, sign, opposite, lowers, raises) \
+  static void name##_##T (void *const *at, gsize n) \
+  { \
+    const T *a = at[1], *b = at[2]; \
+    T *out = at[0]; \
+\
+    EACH (i, n) { \
+      const T term = b[i]; \
+      const T positive = MAX (term, (T) 0), negative = (T) (term - positive); \
+      const T low = (T) (MIN_##T opposite lowers), \
+              high = (T) (MAX_##T opposite raises); \
+      const T x = MAX (a[i], low); \
+\
+      out[i] = (T) (MIN (x, high) sign term); \
+    } \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#define NARROW_LOOPS(T) \
+  SHIFT (T) \
+  COMBINE (add, T, +, -, negative, positive) \
+  COMBINE (subtract, T, -, +, positive, negative)
+#define NARROW_TYPES(X) X (I8) X (U8) X (I16) X (U16) X (I32) X (U32)
+
 /* clang-format off */
+NARROW_TYPES (NARROW_LOOPS)
 /* NOLINTNEXTLINE(bugprone-branch-clone): two types can have the same bound */
 FROM_INTEGERS (TO_INTEGERS, BETWEEN_INTEGERS)
 FROM_INTEGERS (TO_FLOATS, PLAIN)
@@ -159,6 +202,8 @@ LOOP (saturate, F64, F16, out[i] = double_to_half (x))
 #define SATURATE(From, To) \
   .saturate[GV_TYPE_##From][GV_TYPE_##To] = saturate_##From##_##To,
 #define WRAP(From, To) .wrap[GV_TYPE_##From][GV_TYPE_##To] = wrap_##From##_##To,
+#define NARROW_ROWS(T) .shift[GV_TYPE_##T] = shift_##T, \
+  .add[GV_TYPE_##T] = add_##T, .subtract[GV_TYPE_##T] = subtract_##T,
 
 const GvConvertLoops EXPORTED (gv_convert_loops) = {
     FROM_INTEGERS (TO_INTEGERS, WRAP)
@@ -169,6 +214,7 @@ const GvConvertLoops EXPORTED (gv_convert_loops) = {
     SATURATE (F16, F32)
     SATURATE (F32, F16)
     SATURATE (F64, F16)
+    NARROW_TYPES (NARROW_ROWS)
     .round_shift = round_shift,
 };
 /* clang-format on */

@@ -12,6 +12,24 @@
 typedef uint32_t Words __attribute__ ((vector_size (GV_VECTOR_BYTES)));
 typedef uint16_t HalfWords __attribute__ ((vector_size (GV_VECTOR_BYTES)));
 
+/* Else GCC works out each register's offset in advance, and spills those. */
+INLINE U8 *
+opaque (U8 *address)
+{
+  __asm__("" : "+r"(address));
+  return address;
+}
+
+INLINE U8 *
+find_block (
+    U8 *array, size_t first, size_t lane, size_t size, gboolean prefetches)
+{
+  array = opaque (array + first * size);
+  if (prefetches)
+    prefetch (array, GV_PREFETCH_DISTANCE, BLOCK_BYTES / lane * size);
+  return array;
+}
+
 INLINE Ints
 load (const U8 *array, size_t r, size_t size, gboolean is_signed)
 {
@@ -70,14 +88,14 @@ INLINE void
 mix (void *const *at, size_t first, Ints *x, size_t columns)
 {
   const F32 *weights = at[0];
-  const LooseFloats *plane = (const LooseFloats *) at[1] + first / LANES;
+  const LooseFloats *plane = (LooseFloats *) opaque ((U8 *) at[1] + 4 * first);
 
   EACH_REGISTER (r)
     x[r] = (Ints) (plane[r] * weights[0]);
   for (size_t c = 1; c < columns; c++) {
     const Floats weight = SPLAT (Floats, weights[c]);
 
-    plane = (const LooseFloats *) at[1 + c] + first / LANES;
+    plane = (LooseFloats *) opaque ((U8 *) at[1 + c] + 4 * first);
     EACH_REGISTER (r)
       x[r] = (Ints) multiply_add (plane[r], weight, (Floats) x[r]);
   }
@@ -85,7 +103,9 @@ mix (void *const *at, size_t first, Ints *x, size_t columns)
 
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): types and statements */
-#define ARRAY(size) ((U8 *) *at++ + first * (size))
+#define ARRAY(lane, size) \
+  (at++, find_block (at[-1], first, lane, size, \
+      fusion->prefetches[at - 1 - addresses]))
 #define NUMBER(Type, Element) SPLAT (Type, *(const Element *) *at++)
 
 /* Sets each register, a, to an expression. */
@@ -98,9 +118,10 @@ mix (void *const *at, size_t first, Ints *x, size_t columns)
 #define WITH_NUMBER(name, Type, Element, expression) \
   CODE (name, const Type b = NUMBER (Type, Element); UPDATE (Type, expression))
 #define WITH_ARRAY(name, Type, size, expression) \
-  CODE (name, const U8 *b = ARRAY (size); UPDATE (Type, expression))
+  CODE (name, const U8 *b = ARRAY (sizeof ((Type){0}[0]), size); \
+      UPDATE (Type, expression))
 #define STORE(lane, size, is_signed) \
-  store (ARRAY (size), x, lane, size, is_signed); \
+  store (ARRAY (lane, size), x, lane, size, is_signed); \
   continue
 
 #define INTEGER_CODES(T, size, is_signed) \
@@ -120,11 +141,11 @@ mix (void *const *at, size_t first, Ints *x, size_t columns)
 
 /* They round twice, as all back ends do. */
 #define WEIGH_CODES(T, size) \
-  CODE (WEIGH_##T, const U8 *b = ARRAY (size); \
+  CODE (WEIGH_##T, const U8 *b = ARRAY (4, size); \
       const Floats weight = NUMBER (Floats, F32); \
       UPDATE (Floats, a + load_float (b, r, size) * weight)) \
-  CODE (WEIGH_EACH_##T, const U8 *b = ARRAY (size); \
-      const U8 *weights = ARRAY (4); \
+  CODE (WEIGH_EACH_##T, const U8 *b = ARRAY (4, size); \
+      const U8 *weights = ARRAY (4, 4); \
       UPDATE (Floats, a + load_float (b, r, size) * load_float (weights, r, 4)))
 
 /* NaN and all that is negative end as 0 in the store. */
@@ -137,14 +158,10 @@ mix (void *const *at, size_t first, Ints *x, size_t columns)
   WITH_ARRAY (SHORT_LOAD##suffix, HalfWords, size, load_short (b, r, size)) \
   WITH_ARRAY (SHORT_ADD##suffix, HalfWords, size, a + load_short (b, r, size)) \
   WITH_ARRAY (SHORT_SUB##suffix, HalfWords, size, a - load_short (b, r, size)) \
-  CODE (SHORT_WEIGH##suffix, const U8 *b = ARRAY (size); \
+  CODE (SHORT_WEIGH##suffix, const U8 *b = ARRAY (2, size); \
       const HalfWords weight = NUMBER (HalfWords, U16); \
       UPDATE (HalfWords, a + load_short (b, r, size) * weight)) \
   CODE (SHORT_STORE##suffix, STORE (2, size, FALSE))
-
-#define PREFETCH_CODE(name, divisor) \
-  CODE (PREFETCH_##name, prefetch ((const U8 *) *at + done / (divisor), \
-      GV_PREFETCH_DISTANCE, BLOCK_BYTES / (divisor)))
 
 #define ALL_CODES \
   INTEGER_CODES (I8, 1, TRUE) \
@@ -185,14 +202,10 @@ mix (void *const *at, size_t first, Ints *x, size_t columns)
   CODE (SHORT_ROUND_SHIFT, const int bits = *(const I16 *) *at++; \
       const HalfWords bias = SPLAT (HalfWords, (U16) ((1 << bits) / 2 - 1)); \
       UPDATE (HalfWords, (a + bias + (a >> bits & 1)) >> bits)) \
-  CODE (SHORT_SELECT, const U8 *condition = ARRAY (2); \
-      const U8 *b = ARRAY (2); \
+  CODE (SHORT_SELECT, const U8 *condition = ARRAY (2, 2); \
+      const U8 *b = ARRAY (2, 2); \
       UPDATE (Ints, choose ((Ints) (load_short (condition, r, 2) == 0), \
-          (Ints) load_short (b, r, 2), a))) \
-\
-  PREFETCH_CODE (QUARTER, 4) \
-  PREFETCH_CODE (HALF, 2) \
-  PREFETCH_CODE (WHOLE, 1)
+          (Ints) load_short (b, r, 2), a)))
 
 /* Each code jumps to the next by itself. A switch takes a third longer. */
 static void __attribute__ ((noinline))
@@ -206,8 +219,7 @@ run_blocks (const GvFusion *fusion, void *const *addresses, size_t n)
 
   EACH_REGISTER (r)
     x[r] = (Ints){0};
-  for (size_t first = 0, done = 0; first < n;
-       first += block, done += BLOCK_BYTES) {
+  for (size_t first = 0; first < n; first += block) {
     const guint8 *code = fusion->code;
     void *const *at = addresses;
 

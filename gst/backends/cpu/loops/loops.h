@@ -13,6 +13,12 @@ typedef void (*GvLoop) (void *const *at, gsize n);
 #define GV_PREFETCH_DISTANCE 4096
 #define GV_N_SIZES 4 /* elements of 1, 2, 4 and 8 bytes */
 
+/* A value is kept from @low to @high, and then @addend is added, which wraps.
+ */
+typedef struct {
+  gint64 low, high, addend;
+} GvShift;
+
 /* By [from][to]. f16 converts only to f32, and from f32 and f64. */
 typedef struct {
   GvLoop saturate[GV_N_TYPES][GV_N_TYPES];
@@ -20,6 +26,9 @@ typedef struct {
   /* u16 over a power of 2, with ties to even. The operand is an i16, the power.
    * Half the divisor can be added without overflow. */
   GvLoop round_shift;
+  /* By the type, for integers of up to 32 bits. The first takes a GvShift as
+   * its operand, and the others saturate. */
+  GvLoop shift[GV_N_TYPES], add[GV_N_TYPES], subtract[GV_N_TYPES];
 } GvConvertLoops;
 
 /* By [primitive][type], for i16, i32 and i64, which wrap, and for f32 and f64.
@@ -133,17 +142,13 @@ typedef enum {
   GV_FUSED_SHORT_ROUND_SHIFT,
   /* Where the first array is 0, the second. */
   GV_FUSED_SHORT_SELECT,
-
-  /* For the next address, by the registers' worth of it in a block. */
-  GV_FUSED_PREFETCH_QUARTER,
-  GV_FUSED_PREFETCH_HALF,
-  GV_FUSED_PREFETCH_WHOLE,
   GV_N_FUSED_CODES,
 } GvFusedCode;
 
 typedef struct {
   guint8 code[3 * GV_MAX_ADDRESSES];
   guint8 sizes[GV_MAX_ADDRESSES]; /* of an element; 0 for numbers */
+  guint8 prefetches[GV_MAX_ADDRESSES]; /* whether it is outside the cache */
   guint n_addresses;
   guint lane_size;
 } GvFusion;
@@ -175,6 +180,19 @@ typedef struct {
   /* @n f32 vectors. The matrix is packed if that is needed. */
   void (*multiply) (const GvMatrix *matrix, void *out, const void *in, gsize n);
 } GvProductLoops;
+
+#define GV_MAX_MIXER_ROWS 4
+
+typedef struct {
+  gfloat weights[GV_MAX_MIXER_ROWS][GV_MAX_LANES], addends[GV_MAX_MIXER_ROWS];
+} GvMixer;
+
+typedef struct {
+  /* By [type][rows][columns], for some of those in some tiers. @n counts
+   * vectors, which are interleaved, and the operand is a GvMixer. It sums in
+   * f32, and then casts. */
+  GvLoop mix[GV_N_TYPES][GV_MAX_MIXER_ROWS + 1][GV_MAX_LANES + 1];
+} GvMixerLoops;
 
 /* Totals for a few registers, so that none waits for itself. */
 #define GV_FOLD_STRETCH 32
@@ -247,6 +265,7 @@ typedef struct {
   const GvShuffleLoops *shuffle;
   const GvFusedLoops *fused;
   const GvProductLoops *product;
+  const GvMixerLoops *mixer;
   const GvFirLoops *fir;
   const GvFourierLoops *fourier;
   const GvFoldLoops *fold;
@@ -261,6 +280,7 @@ typedef struct {
   extern const GvShuffleLoops GV_PASTE (gv_shuffle_loops, tier); \
   extern const GvFusedLoops GV_PASTE (gv_fused_loops, tier); \
   extern const GvProductLoops GV_PASTE (gv_product_loops, tier); \
+  extern const GvMixerLoops GV_PASTE (gv_mixer_loops, tier); \
   extern const GvFirLoops GV_PASTE (gv_fir_loops, tier); \
   extern const GvFourierLoops GV_PASTE (gv_fourier_loops, tier); \
   extern const GvFoldLoops GV_PASTE (gv_fold_loops, tier)
@@ -269,6 +289,7 @@ typedef struct {
   { \
     &GV_PASTE (gv_convert_loops, tier), &GV_PASTE (gv_math_loops, tier), \
         &GV_PASTE (gv_shuffle_loops, tier), &GV_PASTE (gv_fused_loops, tier), \
-        &GV_PASTE (gv_product_loops, tier), &GV_PASTE (gv_fir_loops, tier), \
-        &GV_PASTE (gv_fourier_loops, tier), &GV_PASTE (gv_fold_loops, tier) \
+        &GV_PASTE (gv_product_loops, tier), &GV_PASTE (gv_mixer_loops, tier), \
+        &GV_PASTE (gv_fir_loops, tier), &GV_PASTE (gv_fourier_loops, tier), \
+        &GV_PASTE (gv_fold_loops, tier) \
   }

@@ -1,13 +1,6 @@
 /* Loops that only move elements: from interleaved vectors to a plane for each
  * element and back, from one to all, from a table, and from known places. */
-#include "backends/cpu/loops/tier.h"
-
-typedef struct {
-  U8 *vectors;
-  U8 *plane[GV_MAX_LANES];
-  size_t size, planes;
-  gboolean splits;
-} Shuffle;
+#include "backends/cpu/loops/planes.h"
 
 INLINE Shuffle
 shuffle_at (void *const *at, size_t size, size_t planes, gboolean splits)
@@ -36,79 +29,6 @@ move_vector (const Shuffle *shuffle, size_t i)
 }
 
 #ifdef GV_PICKS_BYTES
-#define PART 16
-
-#define PART_INDICES 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-#if GV_VECTOR_BYTES == 64
-#define INDICES PART_INDICES, PART_INDICES, PART_INDICES, PART_INDICES
-#else
-#define INDICES PART_INDICES, PART_INDICES
-#endif
-
-/* As many parts of interleaved vectors as there are planes make one part of
- * each plane. This gives the bytes that @x, which is the @part'th of the former
- * or belongs to plane @c, contributes to the other. All else is constant. */
-INLINE Bytes
-contribution (const Shuffle *shuffle, Bytes x, uint8_t part, uint8_t c)
-{
-  const uint8_t size = shuffle->size;
-  const uint8_t planes = shuffle->planes;
-  const Bytes index = {INDICES};
-
-  if (shuffle->splits) {
-    const Bytes from = (index / size * planes + c) * size + index % size;
-
-    return pick (x, from % PART | (Bytes) (from / PART != part));
-  }
-
-  const Bytes element = (index + (uint8_t) (part * PART)) / size;
-  return pick (x,
-      (element / planes * size + index % size) |
-          (Bytes) (element % planes != c));
-}
-
-INLINE gboolean
-part_has_plane (const Shuffle *shuffle, size_t part, size_t c)
-{
-  const size_t planes = shuffle->planes;
-  const size_t elements = PART / shuffle->size;
-
-  return (c + planes - part * elements % planes) % planes < elements;
-}
-
-/* One register of each plane. */
-INLINE void
-move_block (const Shuffle *shuffle, size_t first)
-{
-  const size_t planes = shuffle->planes;
-  const size_t offset = first * shuffle->size;
-  U8 *joined = shuffle->vectors + offset * planes;
-  Bytes in[GV_MAX_LANES];
-
-  prefetch (joined, GV_PREFETCH_DISTANCE, planes * GV_VECTOR_BYTES);
-  EACH_UNROLLED (from, planes) {
-    if (shuffle->splits)
-      in[from] = load_parts (joined + from * PART, planes * PART);
-    else
-      in[from] = *(const LooseBytes *) (shuffle->plane[from] + offset);
-  }
-  EACH_UNROLLED (to, planes) {
-    Bytes out = {0};
-
-    EACH_UNROLLED (from, planes) {
-      const size_t part = shuffle->splits ? from : to;
-      const size_t c = shuffle->splits ? to : from;
-
-      if (part_has_plane (shuffle, part, c))
-        out |= contribution (shuffle, in[from], part, c);
-    }
-    if (shuffle->splits)
-      *(LooseBytes *) (shuffle->plane[to] + offset) = out;
-    else
-      store_parts (joined + to * PART, planes * PART, out);
-  }
-}
-
 static void __attribute__ ((noinline)) move_few (
     void *const *at, size_t n, size_t size, size_t planes, gboolean splits)
 {

@@ -59,7 +59,7 @@ store_quads (F32 *to, size_t stride, Floats quads)
 }
 
 /* The rows have @count floats and lie @stride apart; the registers @step. */
-static void
+static void G_GNUC_UNUSED
 rows_to_lanes (
     F32 *to, size_t step, const F32 *rows, size_t stride, size_t count)
 {
@@ -81,7 +81,7 @@ rows_to_lanes (
 }
 
 /* Both are tight. */
-static void
+static void G_GNUC_UNUSED
 lanes_to_rows (F32 *rows, const F32 *from, size_t count)
 {
   size_t done = 0;

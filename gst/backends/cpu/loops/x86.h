@@ -102,26 +102,33 @@ join_halves (Register x)
   return (Ints) x;
 }
 
-/* Saturates the signed elements of @a, then those of @b, to half their size:
- * to @size, which is 1 or 2. */
+/* Within each 16 bytes, saturates the signed elements of @a, then those of @b,
+ * to half their size: to @size, which is 1 or 2. */
 INLINE Ints
-narrow (Ints a, Ints b, size_t size, gboolean is_signed)
+narrow_parts (Ints a, Ints b, size_t size, gboolean is_signed)
 {
   const Register x = (Register) a;
   const Register y = (Register) b;
 
   if (size == 1)
-    return join_halves (
-        is_signed ? MM (packs_epi16) (x, y) : MM (packus_epi16) (x, y));
+    return (
+        Ints) (is_signed ? MM (packs_epi16) (x, y) : MM (packus_epi16) (x, y));
   if (is_signed)
-    return join_halves (MM (packs_epi32) (x, y));
+    return (Ints) MM (packs_epi32) (x, y);
 #if GV_VECTOR_BYTES == 16
   return (Ints) (_mm_packs_epi32 ((Register) ((a & (a > 0)) - 32768),
                      (Register) ((b & (b > 0)) - 32768)) ^
       _mm_set1_epi16 (INT16_MIN));
 #else
-  return join_halves (MM (packus_epi32) (x, y));
+  return (Ints) MM (packus_epi32) (x, y);
 #endif
+}
+
+/* The same for all of @a, and then all of @b. */
+INLINE Ints
+narrow (Ints a, Ints b, size_t size, gboolean is_signed)
+{
+  return join_halves ((Register) narrow_parts (a, b, size, is_signed));
 }
 
 /* The same from four registers of 32 bits to one of bytes. */
