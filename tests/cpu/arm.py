@@ -20,6 +20,7 @@ EXCUSED = re.compile('|'.join([
 ]))
 LOOP = re.compile(r'(saturate|wrap|number|array|split|merge|mix|pass)_\w+'
                   r'|(shift|add|subtract)_[IU]\d+'
+                  r'|(from_yuv|demosaic)_\w+'
                   r'|fill_[1-3]|multiply|round_shift|transform')
 
 

@@ -89,6 +89,24 @@ run (const gchar *name, GvLoop loop, guint number, GvType from, GvType to)
   print (name, from, number, at[0], to, COUNT);
 }
 
+static void
+run_picture (const gchar *name, GvLoop loop, GvType from, GvType to)
+{
+  static const GvYuvMatrix matrix = {
+      {16, 128, 128}, 1.1F, 1.7F, -0.2F, -0.5F, 2.1F};
+
+  if (!loop)
+    return;
+  for (guint i = 3; i < 12; i++)
+    fill (at[i], from);
+  memcpy (at[6], &matrix, sizeof matrix);
+  for (gsize i = 0; i < COUNT; i++)
+    ((gint16 *) at[12])[i] = (gint16) (i % 2);
+  loop (at, COUNT);
+  for (guint c = 0; c < 3; c++)
+    print (name, from * GV_N_TYPES + to, c, at[c], to, COUNT);
+}
+
 /* Then the last bit may differ. */
 static gboolean
 is_the_c_librarys (GvMath math, GvType type)
@@ -106,6 +124,8 @@ run_element_wise (GvType type)
   for (GvType to = GV_TYPE_I8; to < GV_N_TYPES; to++) {
     run ("saturate", loops.convert->saturate[type][to], to, type, to);
     run ("wrap", loops.convert->wrap[type][to], to, type, to);
+    run_picture ("from_yuv", loops.picture->from_yuv[type][to], type, to);
+    run_picture ("demosaic", loops.picture->demosaic[type][to], type, to);
   }
   for (GvMath math = 0; math < GV_N_MATHS; math++) {
     if (is_the_c_librarys (math, type))

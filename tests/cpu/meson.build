@@ -30,7 +30,7 @@ endforeach
 test('loops',
   executable('cpu-loops', 'fence.c', 'loops/arrays.c', 'loops/elements.c',
     'loops/folds.c', 'loops/fused.c', 'loops/main.c', 'loops/moves.c',
-    'loops/products.c',
+    'loops/pictures.c', 'loops/products.c',
     link_with: wide_loops, dependencies: engine_dep),
   env: test_env,
   suite: 'tiers',
@@ -57,6 +57,13 @@ bed_tests += {
   'program': executable('cpu-pieces', 'pieces.c',
     link_args: '-Wl,--wrap=gv_workers_run',
     dependencies: [test_dep, reference_dep]),
+  'beds': ['cpu'],
+}
+
+bed_tests += {
+  'name': 'motifs',
+  'program': executable('cpu-motifs', 'motifs.c',
+    link_args: '-Wl,--wrap=gv_motifs_find', dependencies: test_dep),
   'beds': ['cpu'],
 }
 

@@ -1,10 +1,13 @@
 #include "backends/cpu/columns.h"
 
+#include "backends/cpu/access.h"
 #include "engine/plan/lines.h"
 
 #include <string.h>
 
 #define NO_CHOICE 0x80
+/* With more windows for each byte of an element, one at a time is faster. */
+#define MOST_WINDOWS_TIMES_SIZE 12
 
 /* Adds the steps of @index along the line to @values. */
 static void
@@ -138,15 +141,22 @@ gv_columns_write_out (GvLowering *lowering, guint index)
       type, op->bounds, gv_sweep_pointer (lowering->sweep, &self->pointer)};
 }
 
+/* What a line's windows are chosen by. */
+typedef struct {
+  gsize pitch; /* of the picked elements, which zeros fill up to that */
+  gsize end; /* of the line's elements; all before it can be read */
+  gsize register_parts;
+} Cover;
+
 /* Covers the elements of one part, the lowest first. Returns how many windows
- * that takes, and fills them in if @starts is not NULL. No window passes @end.
- */
+ * that takes, and fills them in if @starts is not NULL. */
 static gsize
-cover_part (const GvPicks *picks, gsize part, gsize register_parts, gsize end,
-    guint32 *starts, guint8 *choices)
+cover_part (const GvPicks *picks, Cover cover, gsize part, guint32 *starts,
+    guint8 *choices)
 {
-  const gsize size = picks->size, first = part * GV_WINDOW / size;
-  const gsize count = MIN (GV_WINDOW / size, picks->count - first);
+  const gsize size = picks->size, register_parts = cover.register_parts;
+  const gsize first = part * GV_WINDOW / cover.pitch;
+  const gsize count = MIN (GV_WINDOW / cover.pitch, picks->count - first);
   const guint32 *offsets = picks->offsets + first;
   gsize n_windows = 0;
 
@@ -155,7 +165,7 @@ cover_part (const GvPicks *picks, gsize part, gsize register_parts, gsize end,
         (part / register_parts * picks->n_windows + n_windows) *
             register_parts +
         part % register_parts;
-    gsize start = end - GV_WINDOW;
+    gsize start = cover.end - GV_WINDOW;
 
     for (gsize i = 0; i < count; i++)
       start = left & 1U << i ? MIN (start, offsets[i]) : start;
@@ -166,36 +176,36 @@ cover_part (const GvPicks *picks, gsize part, gsize register_parts, gsize end,
         continue;
       left &= ~(1U << i);
       for (gsize byte = 0; starts && byte < size; byte++)
-        choices[window * GV_WINDOW + i * size + byte] =
+        choices[window * GV_WINDOW + i * cover.pitch + byte] =
             (guint8) (offsets[i] - start + byte);
     }
   }
   return n_windows;
 }
 
-/* The line's elements end at @end, and all between them can be read. */
 static void
-find_windows (const GvLowering *lowering, GvPicks *picks, gsize end)
+find_windows (
+    const GvLowering *lowering, GvPicks *picks, gsize pitch, gsize most)
 {
-  const gsize register_parts =
-      lowering->loops->shuffle->register_bytes / GV_WINDOW;
-  const gsize n_parts =
-      (picks->count * picks->size + GV_WINDOW - 1) / GV_WINDOW;
+  Cover cover = {
+      pitch, 0, lowering->loops->shuffle->register_bytes / GV_WINDOW};
+  const gsize n_parts = (picks->count * pitch + GV_WINDOW - 1) / GV_WINDOW;
   gsize n_windows = 0;
 
-  for (gsize part = 0; end >= GV_WINDOW && part < n_parts; part++)
-    n_windows = MAX (
-        n_windows, cover_part (picks, part, register_parts, end, NULL, NULL));
-  if (n_windows == 0 || n_windows > GV_MAX_WINDOWS)
+  for (gsize i = 0; i < picks->count; i++)
+    cover.end = MAX (cover.end, picks->offsets[i] + picks->size);
+  for (gsize part = 0; cover.end >= GV_WINDOW && part < n_parts; part++)
+    n_windows = MAX (n_windows, cover_part (picks, cover, part, NULL, NULL));
+  if (n_windows == 0 || n_windows > most)
     return;
   picks->n_windows = n_windows;
 
-  const gsize count = n_windows * (n_parts + register_parts);
+  const gsize count = n_windows * (n_parts + cover.register_parts);
   guint32 *starts = gv_arena_alloc (lowering->arena, count * sizeof *starts);
   guint8 *choices = memset (gv_arena_alloc (lowering->arena, count * GV_WINDOW),
       NO_CHOICE, count * GV_WINDOW);
   for (gsize part = 0; part < n_parts; part++)
-    cover_part (picks, part, register_parts, end, starts, choices);
+    cover_part (picks, cover, part, starts, choices);
   picks->starts = starts;
   picks->choices = choices;
 }
@@ -223,46 +233,83 @@ gv_column_cache_new (void)
       g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, g_free);
 }
 
-GvColumns
-gv_columns_find (const GvLowering *lowering, GvColumnCache *cache,
-    const GvOp *load, gsize size, guint tap)
+/* The column's part of the load's index, in each column. */
+static gdouble *
+evaluate_places (const GvLowering *lowering, const GvOp *load, guint tap)
 {
+  const GvIndex index =
+      gv_line_take_part (lowering->stage, &load->element, GV_LINE_COLUMN);
   const Evaluation evaluation =
       evaluate (lowering, load->args, gv_op_n_args (load), tap);
-  g_autoptr (GPtrArray) values = evaluation.values;
-  const gsize count = evaluation.length;
+  gdouble *places = evaluate_index (&evaluation, &index);
+
+  g_ptr_array_unref (evaluation.values);
+  return places;
+}
+
+static GvColumns
+new_columns (const GvLowering *lowering, GvPicks picks, gboolean are_pairs)
+{
+  GvColumns columns = {.picks = picks};
+
+  columns.picks.offsets = gv_arena_copy (
+      lowering->arena, picks.offsets, picks.count * sizeof *picks.offsets);
+  find_straight (&columns);
+  if (are_pairs)
+    find_windows (lowering, &columns.picks, sizeof (guint16), GV_MAX_WINDOWS);
+  else if (columns.straight_end - columns.straight_first < picks.count)
+    find_windows (lowering, &columns.picks, picks.size,
+        MIN (GV_MAX_WINDOWS, MOST_WINDOWS_TIMES_SIZE / picks.size));
+  return columns;
+}
+
+/* The @n_loads take turns. */
+static GvColumns
+find_columns (const GvLowering *lowering, GvColumnCache *cache,
+    const GvOp *const *loads, guint n_loads, guint tap)
+{
+  const gsize size = gv_types[gv_access_stored_type (lowering, loads[0])].size;
+  const gsize length = gv_line_length (lowering->stage);
+  const gsize count = n_loads * length;
+  g_autofree gdouble *places = g_new (gdouble, count);
   GvInterval range = {G_MAXINT, G_MININT};
 
-  /* One that is the same all along may have been wanted by another. */
-  for (guint k = 0; k < gv_op_n_args (load); k++) {
-    if (gv_line_is_uniform (lowering->stage,
-            gv_stage_op (lowering->stage, load->args[k])->depends))
-      g_clear_pointer (&values->pdata[load->args[k]], g_free);
-  }
+  for (guint k = 0; k < n_loads; k++) {
+    g_autofree gdouble *own = evaluate_places (lowering, loads[k], tap);
 
-  g_autofree gdouble *elements = evaluate_index (&evaluation, &load->element);
-  for (gsize i = 0; i < count; i++)
-    gv_interval_include (&range, elements[i]);
+    for (gsize i = 0; i < length; i++)
+      gv_interval_include (&range, places[i * n_loads + k] = own[i]);
+  }
 
   /* The size comes last, so that these bytes say all. */
   guint32 *offsets = g_new (guint32, count + 1);
   for (gsize i = 0; i < count; i++)
-    offsets[i] = (guint32) ((gsize) (elements[i] - range.low) * size);
+    offsets[i] = (guint32) ((gsize) (places[i] - range.low) * size);
   offsets[count] = (guint32) size;
 
   g_autoptr (GBytes) key =
       g_bytes_new_take (offsets, (count + 1) * sizeof *offsets);
   GvColumns *known = g_hash_table_lookup (cache, key);
   if (!known) {
-    known = g_new0 (GvColumns, 1);
-    known->picks = (GvPicks){count, size,
-        gv_arena_copy (lowering->arena, offsets, count * sizeof *offsets)};
-    find_straight (known);
-    if (known->straight_end - known->straight_first < count)
-      find_windows (
-          lowering, &known->picks, (gsize) (range.high - range.low + 1) * size);
+    known = g_new (GvColumns, 1);
+    *known =
+        new_columns (lowering, (GvPicks){count, size, offsets}, n_loads > 1);
     g_hash_table_insert (cache, g_bytes_ref (key), known);
   }
   known->least = (gint64) range.low * (gint64) size;
   return *known;
+}
+
+GvColumns
+gv_columns_find (const GvLowering *lowering, GvColumnCache *cache,
+    const GvOp *load, guint tap)
+{
+  return find_columns (lowering, cache, &load, 1, tap);
+}
+
+GvColumns
+gv_columns_find_pairs (const GvLowering *lowering, GvColumnCache *cache,
+    const GvOp *const loads[2])
+{
+  return find_columns (lowering, cache, loads, 2, 0);
 }

@@ -20,7 +20,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvColumnCache, g_hash_table_unref)
 /* The known op @index, as an array that is filled now. */
 GvTileValue gv_columns_write_out (GvLowering *lowering, guint index);
 
-/* Of a load with elements of @size, for @tap. Only what changes along a line
- * counts. The tables are the arena's. */
+/* Of a load's elements, for @tap. Only what changes along a line counts. The
+ * tables are the arena's. */
 GvColumns gv_columns_find (const GvLowering *lowering, GvColumnCache *cache,
-    const GvOp *load, gsize size, guint tap);
+    const GvOp *load, guint tap);
+/* The same for two loads that take turns, and start alike. Their windows widen
+ * each element to 16 bits. */
+GvColumns gv_columns_find_pairs (const GvLowering *lowering,
+    GvColumnCache *cache, const GvOp *const loads[2]);

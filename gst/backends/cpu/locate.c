@@ -24,8 +24,7 @@ struct Locator {
   const GvView *view;
   GvRows *rows; /* instead */
   gint64 size;
-  guint8 *start;
-  gsize ahead; /* of the line before */
+  GvLineStart start;
 
   const GvColumns *columns; /* NULL if one element stands for the line */
   gboolean has_taps; /* and columns for each */
@@ -64,18 +63,18 @@ locate_line (void *const *at, gsize n)
 {
   Locator *self = at[0];
   const gint64 row = find_origin (self, &self->row, at + 1);
-  const guintptr before = (guintptr) self->start;
-
-  self->start = self->rows
+  guint8 *address = self->rows
       ? gv_rows_fetch (self->rows, (gsize) row)
       : self->view->data + row * (gint64) self->view->stride;
-  self->start += self->size *
+
+  address += self->size *
       find_origin (self, &self->element, at + 1 + self->row.n_variables);
   if (self->columns)
-    self->start += self->columns[self->has_taps ? self->spot->tap : 0].least;
+    address += self->columns[self->has_taps ? self->spot->tap : 0].least;
   else
-    gv_pointer_set (&self->pointer, self->start);
-  self->ahead = (guintptr) self->start - before;
+    gv_pointer_set (&self->pointer, address);
+  self->start = (GvLineStart){
+      address, (guintptr) address - (guintptr) self->start.address};
 }
 
 /* Neighbouring taps often have the same chroma, which is then picked once. */
@@ -85,10 +84,10 @@ pick (const Locator *self, const GvColumns *columns, gsize n)
   const Locator *first = self;
 
   for (const Locator *twin = self->twin; twin; twin = twin->twin)
-    first = twin->start == self->start ? twin : first;
+    first = twin->start.address == self->start.address ? twin : first;
   if (first == self)
-    self->loops->pick (&columns->picks, self->room, self->start, self->ahead,
-        self->spot->column, n);
+    self->loops->pick (&columns->picks, self->room, self->start.address,
+        self->start.ahead, self->spot->column, n);
   return first->room;
 }
 
@@ -102,7 +101,7 @@ locate_tile (void *const *at, gsize n)
 
   gv_pointer_set (&self->pointer,
       column >= columns->straight_first && column + n <= columns->straight_end
-          ? self->start + columns->picks.offsets[column]
+          ? self->start.address + columns->picks.offsets[column]
           : pick (self, columns, n));
 }
 
@@ -154,14 +153,14 @@ take_origin (GvLowering *lowering, const GvIndex *index,
 
 /* A stencil reads in place everywhere but at the ends of a line. */
 static const GvColumns *
-find_columns (GvLowering *lowering, GvColumnCache *cache, const GvOp *load,
-    gsize size, guint n_taps)
+find_columns (
+    GvLowering *lowering, GvColumnCache *cache, const GvOp *load, guint n_taps)
 {
   GvColumns *columns =
       gv_arena_alloc (lowering->arena, n_taps * sizeof *columns);
 
   for (guint tap = 0; tap < n_taps; tap++) {
-    const GvColumns found = gv_columns_find (lowering, cache, load, size, tap);
+    const GvColumns found = gv_columns_find (lowering, cache, load, tap);
 
     if (found.straight_end - found.straight_first > found.picks.count * 3 / 4)
       gv_sweep_set_interior (
@@ -180,6 +179,36 @@ find_twin (GvLowering *lowering, Locator *self)
   g_hash_table_insert (lowering->locators, offsets, self);
 }
 
+/* With its scalar pass. *@along gets what the other variables depend on. */
+static Locator *
+new_locator (GvLowering *lowering, const GvOp *op, const GvTileValue *variables,
+    guint *along)
+{
+  const gboolean is_load = op->code == GV_OP_LOAD;
+  const GvType type = is_load ? gv_access_stored_type (lowering, op) : op->type;
+  Locator *self = gv_arena_alloc (lowering->arena, sizeof *self);
+  GvPass pass = {is_load ? locate_line : locate_coord, 1,
+      {gv_sweep_fixed (lowering->sweep, self)}, TRUE};
+
+  *self = (Locator){gv_sweep_spot (lowering->sweep), lowering->stage->line_axis,
+      .view = &lowering->views[op->slot], .rows = lowering->rows[op->slot],
+      .size = (gint64) gv_types[type].size, .loops = lowering->loops->shuffle};
+  self->row = take_origin (lowering, &op->row, variables, &pass, along);
+  self->element = take_origin (
+      lowering, &op->element, variables + op->row.n_variables, &pass, along);
+  gv_sweep_add (lowering->sweep, &pass);
+  return self;
+}
+
+const GvLineStart *
+gv_locate_start (
+    GvLowering *lowering, const GvOp *load, const GvTileValue *variables)
+{
+  guint along = 0;
+
+  return &new_locator (lowering, load, variables, &along)->start;
+}
+
 GvTileValue
 gv_locate (GvLowering *lowering, GvColumnCache *cache, const GvOp *op,
     const GvTileValue *variables)
@@ -187,31 +216,23 @@ gv_locate (GvLowering *lowering, GvColumnCache *cache, const GvOp *op,
   const GvStage *stage = lowering->stage;
   GvSweep *sweep = lowering->sweep;
   const gboolean is_load = op->code == GV_OP_LOAD;
-  Locator *self = gv_arena_alloc (lowering->arena, sizeof *self);
-  GvPass pass = {is_load ? locate_line : locate_coord, 1,
-      {gv_sweep_fixed (sweep, self)}, TRUE};
   GvTileValue value = {
       is_load ? gv_access_stored_type (lowering, op) : op->type, op->bounds,
       .is_scalar = gv_line_is_uniform (stage, op->depends)};
   const gsize size = gv_types[value.type].size;
   guint along = 0;
+  Locator *self = new_locator (lowering, op, variables, &along);
 
-  *self = (Locator){gv_sweep_spot (sweep), stage->line_axis,
-      .view = &lowering->views[op->slot], .rows = lowering->rows[op->slot],
-      .size = (gint64) size, .loops = lowering->loops->shuffle};
-  self->row = take_origin (lowering, &op->row, variables, &pass, &along);
-  self->element = take_origin (
-      lowering, &op->element, variables + op->row.n_variables, &pass, &along);
   self->room = value.is_scalar ? gv_arena_alloc (lowering->arena, size)
                                : gv_sweep_new_room (sweep, size);
-  gv_sweep_add (sweep, &pass);
   if (!value.is_scalar) {
     self->has_taps = (along & GV_ON_TAP) != 0;
-    self->columns = find_columns (
-        lowering, cache, op, size, gv_line_count_taps (stage, along));
+    self->columns =
+        find_columns (lowering, cache, op, gv_line_count_taps (stage, along));
     if (!(op->depends & GV_ON_TAP))
       find_twin (lowering, self);
-    gv_sweep_add (sweep, &(GvPass){locate_tile, 1, {pass.places[0]}});
+    gv_sweep_add (
+        sweep, &(GvPass){locate_tile, 1, {gv_sweep_fixed (sweep, self)}});
   }
   value.place = is_load ? gv_sweep_pointer (sweep, &self->pointer)
                         : gv_sweep_fixed (sweep, self->room);

@@ -5,18 +5,9 @@
 #include "backends/cpu/idioms.h"
 #include "backends/cpu/locate.h"
 #include "backends/cpu/mix.h"
+#include "backends/cpu/motifs/find.h"
 #include "backends/cpu/narrow.h"
 #include "engine/plan/lines.h"
-
-/* Of an op's variables, those that it takes from the sweep. */
-static void
-find_variables (GvTranslator *self, const GvOp *op, GvTileValue *values)
-{
-  for (guint i = 0; i < gv_op_n_args (op); i++) {
-    if (gv_locate_needs (self->lowering, op, i))
-      values[i] = gv_value_of (self, op->args[i]);
-  }
-}
 
 static GvTileValue
 make_access (GvTranslator *self, const GvOp *op)
@@ -24,7 +15,7 @@ make_access (GvTranslator *self, const GvOp *op)
   GvLowering *lowering = self->lowering;
   GvTileValue variables[G_N_ELEMENTS (op->args)];
 
-  find_variables (self, op, variables);
+  gv_value_take_variables (self, op, variables);
   if (gv_locate_suits (lowering, op))
     return gv_locate (lowering, self->columns, op, variables);
   if (gv_op_has_variables (op))
@@ -72,6 +63,11 @@ translate (GvTranslator *self, guint index, const GvCursor *results)
   if (!node->is_needed || node->is_in_mix || gv_value_adds_integer (self, op) ||
       gv_access_is_pattern (lowering, op))
     return;
+  if (node->motif) {
+    if (!node->is_made)
+      gv_motif_make (self, node->motif);
+    return;
+  }
   node->is_made = TRUE;
   if (gv_line_is_known (self->stage, op->depends)) {
     node->value = gv_columns_write_out (lowering, index);
@@ -132,7 +128,9 @@ survey (GvTranslator *self)
 
     self->nodes[i].is_needed |= op->code == GV_OP_TAP && self->has_loop;
     self->has_loop |= op->code == GV_OP_SUM && self->nodes[i].is_needed;
-    if (self->nodes[i].is_needed &&
+    if (self->nodes[i].is_needed && self->nodes[i].motif)
+      gv_motif_need_inputs (self, self->nodes[i].motif);
+    else if (self->nodes[i].is_needed &&
         !gv_line_is_known (self->stage, op->depends))
       need_arguments (self, op);
   }
@@ -148,13 +146,36 @@ survey (GvTranslator *self)
   }
 }
 
-static guint
-count_lanes (const GvStage *stage)
+/* Of the values that change along a line. */
+static gsize
+find_widest_size (const GvTranslator *self)
 {
+  gsize widest = 1;
+
+  for (guint i = 0; i < self->stage->ops->len; i++) {
+    const GvOp *op = gv_op_at (self, i);
+    const GvType type =
+        op->type == GV_TYPE_I64 ? gv_narrowest_type (op->bounds) : op->type;
+
+    if (self->nodes[i].is_needed &&
+        !gv_line_is_uniform (self->stage, op->depends))
+      widest = MAX (widest, gv_types[type].size);
+  }
+  return widest;
+}
+
+/* Each tile of a line has to find its loads, so narrow values get longer ones.
+ */
+static guint
+count_lanes (const GvTranslator *self)
+{
+  const GvStage *stage = self->stage;
   guint lanes = gv_stage_n_stores (stage);
 
   for (guint i = 0; i < stage->ops->len; i++)
     lanes = MAX (lanes, gv_stage_op (stage, i)->n_lanes);
+  if (stage->line_axis)
+    lanes = CLAMP (lanes * find_widest_size (self) / sizeof (gfloat), 1, lanes);
   return lanes;
 }
 
@@ -169,12 +190,14 @@ lower_branch (GvTranslator self, const GvCursor *results, gboolean decides)
 
   self.nodes = nodes;
   lowering->locators = locators;
-  lowering->sweep = gv_sweep_new (lowering->arena, stage, count_lanes (stage));
   for (guint i = 0; i < stage->ops->len; i++) {
     nodes[i].is_needed = decides ? gv_op_at (&self, i) == self.condition
                                  : gv_op_at (&self, i)->code == GV_OP_STORE;
   }
+
+  g_autoptr (GPtrArray) motifs = gv_motifs_find (&self);
   survey (&self);
+  lowering->sweep = gv_sweep_new (lowering->arena, stage, count_lanes (&self));
   if (!gv_mix_whole_stage (&self)) {
     for (guint i = 0; i < stage->ops->len; i++)
       translate (&self, i, results);

@@ -1,5 +1,7 @@
 #include "backends/cpu/translator.h"
 
+#include "backends/cpu/locate.h"
+
 GvType
 gv_narrowest_type (GvBounds bounds)
 {
@@ -86,4 +88,14 @@ gv_value_of (GvTranslator *self, guint index)
   if (!self->nodes[index].is_made)
     make_sum (self, index);
   return self->nodes[index].value;
+}
+
+void
+gv_value_take_variables (
+    GvTranslator *self, const GvOp *op, GvTileValue *values)
+{
+  for (guint i = 0; i < gv_op_n_args (op); i++) {
+    if (gv_locate_needs (self->lowering, op, i))
+      values[i] = gv_value_of (self, op->args[i]);
+  }
 }

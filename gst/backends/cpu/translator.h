@@ -5,6 +5,8 @@
 #include "backends/cpu/access.h"
 #include "backends/cpu/columns.h"
 
+typedef struct GvMotif GvMotif;
+
 /* Most ops are translated in their turn. A pattern, a sum with an integer and a
  * part of a mix wait until a reader says how. */
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
   GvBundle bundle;
   guint n_readers;
   gboolean is_in_mix;
+  const GvMotif *motif; /* of which it is a result; or NULL */
   gboolean is_needed; /* as a value in the sweep */
 } GvNode;
 
@@ -40,6 +43,9 @@ GvType gv_narrowest_type (GvBounds bounds);
 GvTileValue gv_value_as (GvTranslator *self, guint index, GvType type);
 /* In whatever type it has. */
 GvTileValue gv_value_of (GvTranslator *self, guint index);
+/* Of an op's variables, those that it takes from the sweep. */
+void gv_value_take_variables (
+    GvTranslator *self, const GvOp *op, GvTileValue *values);
 
 /* Whether @op adds or subtracts an integer number, and so waits. */
 gboolean gv_value_adds_integer (const GvTranslator *self, const GvOp *op);

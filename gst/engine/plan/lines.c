@@ -89,6 +89,25 @@ gv_line_locates (const GvStage *stage, const GvOp *load)
   return gv_line_is_uniform (stage, gv_index_depends (&load->row, stage));
 }
 
+GvIndex
+gv_line_take_part (const GvStage *stage, const GvIndex *index, GvLinePart part)
+{
+  const gboolean is_start = part == GV_LINE_START;
+  GvIndex taken = {is_start ? index->first : 0};
+
+  for (guint axis = 0; axis < stage->grid.rank; axis++) {
+    if ((axis < stage->line_axis) == is_start)
+      taken.steps[axis] = index->steps[axis];
+  }
+  for (guint i = 0; i < index->n_variables; i++) {
+    const GvOp *variable = gv_stage_op (stage, index->variables[i].op);
+
+    if (gv_line_is_uniform (stage, variable->depends) == is_start)
+      taken.variables[taken.n_variables++] = index->variables[i];
+  }
+  return taken;
+}
+
 guint
 gv_line_count_taps (const GvStage *stage, guint depends)
 {

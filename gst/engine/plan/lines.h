@@ -23,5 +23,14 @@ gboolean gv_line_is_known (const GvStage *stage, guint depends);
 /* Whether a load stays in one row along a line, and each of its variables is
  * one of those two. */
 gboolean gv_line_locates (const GvStage *stage, const GvOp *load);
+
+typedef enum {
+  GV_LINE_START, /* what stays the same along a line */
+  GV_LINE_COLUMN,
+} GvLinePart;
+
+/* An index is the sum of its two parts. */
+GvIndex gv_line_take_part (
+    const GvStage *stage, const GvIndex *index, GvLinePart part);
 /* For how many taps it has a value of its own. */
 guint gv_line_count_taps (const GvStage *stage, guint depends);

@@ -32,7 +32,7 @@ static const struct {
   gsize offset, size;
 } tables[] = {{TABLE (convert)}, {TABLE (math)}, {TABLE (shuffle)},
     {TABLE (fused)}, {TABLE (product)}, {TABLE (mixer)}, {TABLE (fir)},
-    {TABLE (fourier)}, {TABLE (fold)}};
+    {TABLE (fourier)}, {TABLE (fold)}, {TABLE (picture)}};
 G_STATIC_ASSERT (G_N_ELEMENTS (tables) == N_TABLES);
 
 static struct {
@@ -300,6 +300,7 @@ main (int argc, char **argv)
   try_fused_codes (plain);
   try_products (plain);
   try_folds (plain);
+  try_pictures (plain);
   report_uncovered ();
   printf ("%u loops, %u failed\n", self.n_tried, self.n_failed);
   return self.n_tried == 0 || self.n_failed > 0;

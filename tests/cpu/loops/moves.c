@@ -58,13 +58,12 @@ try_look_up (const Trial *trial)
   CALL (trial->loop (at, trial->n));
 }
 
-/* Draws windows in a line of @length bytes, and each element in one of them. */
-static void
-draw_picks (GvPicks *picks, gsize register_bytes, gsize length)
+void
+draw_picks (GvPicks *picks, gsize pitch, gsize register_bytes, gsize length)
 {
   const gsize n_windows = MAX (picks->n_windows, 1), size = picks->size;
-  const gsize parts = register_bytes / GV_WINDOW, in_part = GV_WINDOW / size;
-  const gsize n_starts = (picks->count * size + register_bytes - 1) /
+  const gsize parts = register_bytes / GV_WINDOW, in_part = GV_WINDOW / pitch;
+  const gsize n_starts = (picks->count * pitch + register_bytes - 1) /
       register_bytes * parts * n_windows;
   guint32 *offsets =
       ARRAY (GV_TYPE_U32, picks->count, ROLE_WORK, .alignment = 4);
@@ -85,7 +84,7 @@ draw_picks (GvPicks *picks, gsize register_bytes, gsize length)
     const gsize within = draw_below (GV_WINDOW - size + 1);
     offsets[i] = starts[window] + within;
     for (gsize byte = 0; byte < size; byte++)
-      choices[window * GV_WINDOW + i % in_part * size + byte] = within + byte;
+      choices[window * GV_WINDOW + i % in_part * pitch + byte] = within + byte;
   }
   picks->offsets = offsets;
   picks->starts = starts;
@@ -106,7 +105,7 @@ try_pick (const Trial *trial)
   GvPicks picks = {
       first + trial->n, gv_types[move->type].size, .n_windows = move->count};
 
-  draw_picks (&picks, loops->register_bytes, length);
+  draw_picks (&picks, picks.size, loops->register_bytes, length);
   CALL (loops->pick (&picks, to, from, 0, first, trial->n));
 }
 

@@ -30,10 +30,16 @@ void cover_entries (gconstpointer first, gsize size);
 void call_begin (void);
 gboolean call_again (void);
 
+/* Draws windows in a line of @length bytes, and each element in one of them.
+ * Picked elements are @pitch apart. */
+void draw_picks (
+    GvPicks *picks, gsize pitch, gsize register_bytes, gsize length);
+
 /* Each takes the tables of plain C. */
 void try_conversions (const GvLoops *plain);
 void try_maths (const GvLoops *plain);
 void try_moves (const GvLoops *plain);
 void try_fused_codes (const GvLoops *plain);
 void try_products (const GvLoops *plain);
+void try_pictures (const GvLoops *plain);
 void try_folds (const GvLoops *plain);

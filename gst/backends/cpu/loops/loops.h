@@ -259,6 +259,41 @@ typedef struct {
   void (*filter) (const GvFir *fir, void *out, const void *in, gsize n);
 } GvFirLoops;
 
+/* A stretch of a line that has two taps along each axis. The results are the
+ * sums of (upper * down[0] + lower * down[1]) * across[k][i], for both k. */
+typedef struct {
+  /* Of u8 or u16, with two elements for each point. Its windows widen them to
+   * 16 bits. */
+  const GvPicks *picks;
+  gsize column; /* of the first point */
+  const guint8 *rows[2];
+  gsize ahead; /* where the next line's are likely to be */
+  guint shift; /* to the right, of each element */
+  gfloat down[2];
+  const void *across[2]; /* f32 */
+} GvBilinear;
+
+#define GV_MAX_YUV_NUMBER 1024
+
+/* The zeros are subtracted from Y, U and V. Each colour is then Y times @luma,
+ * plus U and then V times their weights. No number's size passes the limit. */
+typedef struct {
+  gfloat zeros[3], luma, red_v, green_u, green_v, blue_u;
+} GvYuvMatrix;
+
+/* For motifs/, with the bits of the ops that they stand for. The tables go by
+ * [from][to], and round to integers as a cast does. Their addresses start with
+ * R, G and B, which overlap nothing. */
+typedef struct {
+  /* To f32. NULL in a tier that has no byte shuffles. */
+  void (*bilinear) (const GvBilinear *stretch, void *out, gsize n);
+  /* Then Y, U and V, and a GvYuvMatrix. */
+  GvLoop from_yuv[GV_N_TYPES][GV_N_TYPES];
+  /* Then the 3 x 3 pixels round each, row by row; an i16 for each; and one i16,
+   * which is 0 in a row with red. A pixel is green where those two differ. */
+  GvLoop demosaic[GV_N_TYPES][GV_N_TYPES];
+} GvPictureLoops;
+
 typedef struct {
   const GvConvertLoops *convert;
   const GvMathLoops *math;
@@ -269,6 +304,7 @@ typedef struct {
   const GvFirLoops *fir;
   const GvFourierLoops *fourier;
   const GvFoldLoops *fold;
+  const GvPictureLoops *picture;
 } GvLoops;
 
 #define GV_PASTE_(a, b) a##_##b
@@ -283,7 +319,8 @@ typedef struct {
   extern const GvMixerLoops GV_PASTE (gv_mixer_loops, tier); \
   extern const GvFirLoops GV_PASTE (gv_fir_loops, tier); \
   extern const GvFourierLoops GV_PASTE (gv_fourier_loops, tier); \
-  extern const GvFoldLoops GV_PASTE (gv_fold_loops, tier)
+  extern const GvFoldLoops GV_PASTE (gv_fold_loops, tier); \
+  extern const GvPictureLoops GV_PASTE (gv_picture_loops, tier)
 
 #define GV_LOOPS(tier) \
   { \
@@ -291,5 +328,5 @@ typedef struct {
         &GV_PASTE (gv_shuffle_loops, tier), &GV_PASTE (gv_fused_loops, tier), \
         &GV_PASTE (gv_product_loops, tier), &GV_PASTE (gv_mixer_loops, tier), \
         &GV_PASTE (gv_fir_loops, tier), &GV_PASTE (gv_fourier_loops, tier), \
-        &GV_PASTE (gv_fold_loops, tier) \
+        &GV_PASTE (gv_fold_loops, tier), &GV_PASTE (gv_picture_loops, tier) \
   }
