@@ -306,6 +306,11 @@ can_overwrite (const Run *run, const GstGpuvecSlice *input)
     return FALSE;
 
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
+  /* A frame in other memory may belong to a camera or a decoder. */
+  if (run->plan->inputs[0].media == GV_MEDIA_VIDEO &&
+      !gst_memory_is_type (memory, GST_ALLOCATOR_SYSMEM) &&
+      !gst_gpuvec_allocator_block_of (run->supply->allocator, memory))
+    return FALSE;
   return memory->size == run->job->items * run->plan->item_size[0] &&
       gst_memory_is_writable (memory) && !GST_MEMORY_IS_READONLY (memory);
 }

@@ -234,6 +234,41 @@ GST_START_TEST (test_context_must_match_the_properties)
 }
 GST_END_TEST
 
+GST_START_TEST (test_frames_in_place)
+{
+  /* Two rows of one pixel, with padding. */
+  static const guint8 frame[] = {1, 2, 3, 9, 4, 5, 6, 9};
+  static const struct {
+    const gchar *op;
+    gboolean is_shared, in_place;
+    guint8 result[sizeof frame];
+  } cases[] = {
+      {"add:1:2:3", FALSE, TRUE, {2, 4, 6, 0, 5, 7, 9, 0}},
+      {"add:1:2:3", TRUE, FALSE, {2, 4, 6, 0, 5, 7, 9, 0}},
+      {"tensor,reshape:3:2,transpose,reshape:2:1:3,video", FALSE, FALSE,
+          {1, 3, 5, 0, 2, 4, 6, 0}},
+  };
+  GstHarness *harness =
+      gv_test_harness ("video/x-raw,format=RGB,width=1,height=2,framerate=1/1",
+          "gpuvecop op=%s", cases[__i__].op);
+  GstBuffer *input = gst_buffer_new_memdup (frame, sizeof frame);
+  g_autoptr (GstBuffer) share =
+      cases[__i__].is_shared ? gst_buffer_copy (input) : NULL;
+  g_autoptr (GstBuffer) output = NULL;
+  const GQuark mark = g_quark_from_static_string ("input");
+
+  gst_mini_object_set_qdata (GST_MINI_OBJECT (input), mark, harness, NULL);
+  output = gst_harness_push_and_pull (harness, input);
+  gst_check_buffer_data (output, cases[__i__].result, sizeof frame);
+  fail_unless_equals_int (
+      gst_mini_object_get_qdata (GST_MINI_OBJECT (output), mark) != NULL,
+      cases[__i__].in_place && gv_test_on_cpu ());
+  if (share)
+    gst_check_buffer_data (share, frame, sizeof frame);
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
 void
 add_memory_tests (Suite *suite)
 {
@@ -244,6 +279,7 @@ add_memory_tests (Suite *suite)
   tcase_add_test (tests, test_tee_between_elements);
   tcase_add_test (tests, test_steady_state_allocates_and_compiles_nothing);
   tcase_add_test (tests, test_video_jobs_take_one_launch_and_no_copy);
+  tcase_add_loop_test (tests, test_frames_in_place, 0, 3);
   tcase_add_test (tests, test_buffer_outlives_its_element);
   tcase_add_test (tests, test_input_that_is_still_mapped);
   tcase_add_test (tests, test_context_shares_a_device_between_pipelines);

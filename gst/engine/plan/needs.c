@@ -1,5 +1,38 @@
 #include "engine/plan/needs.h"
 
+/* Whether @load is where the one store is, in a frame with default strides. */
+static gboolean
+reads_own_sample (const GvPlan *plan, const GvStage *stage, const GvOp *load)
+{
+  const GvOp *store = gv_stage_last_store (stage);
+  const gsize stride = gv_layout_default_stride (&plan->inputs[0]);
+  GvIndex place = load->element;
+
+  gv_index_add (
+      &place, &load->row, (gint64) (stride / gv_types[load->type].size));
+  /* A job has only one frame. */
+  place.steps[0] = store->element.steps[0];
+  return load->type == store->type && gv_index_equal (&place, &store->element);
+}
+
+static gboolean
+allows_frames_in_place (const GvPlan *plan, const GvStage *stage)
+{
+  const GvLayout *input = &plan->inputs[0], *output = &plan->output;
+
+  if (output->media != GV_MEDIA_VIDEO || gv_stage_n_stores (stage) > 1 ||
+      gv_layout_n_planes (input) > 1 ||
+      gv_layout_default_stride (input) != gv_layout_default_stride (output))
+    return FALSE;
+  for (guint i = 0; i < stage->ops->len; i++) {
+    const GvOp *op = gv_stage_op (stage, i);
+
+    if (gv_op_loads (op, 0) && !reads_own_sample (plan, stage, op))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 /* Each point reads its own element of input 0, and then replaces it. */
 static gboolean
 allows_in_place (const GvPlan *plan)
@@ -7,9 +40,10 @@ allows_in_place (const GvPlan *plan)
   const GvStage *stage = gv_plan_stage (plan, 0);
 
   if (plan->stages->len > 1 || stage->kind != GV_STAGE_LOOP ||
-      plan->inputs[0].media == GV_MEDIA_VIDEO ||
       plan->item_size[0] != plan->item_size[GV_SLOT_OUTPUT])
     return FALSE;
+  if (plan->inputs[0].media == GV_MEDIA_VIDEO)
+    return allows_frames_in_place (plan, stage);
   for (guint i = 0; i < stage->ops->len; i++) {
     const GvOp *op = gv_stage_op (stage, i);
 
