@@ -67,6 +67,21 @@ GST_START_TEST (test_small_matrices)
 }
 GST_END_TEST;
 
+/* Nothing but a matrix, which some shapes of pixel have one loop for. */
+GST_START_TEST (test_colour_matrices)
+{
+  static const GstVideoFormat formats[] = {GST_VIDEO_FORMAT_RGB,
+      GST_VIDEO_FORMAT_BGR, GST_VIDEO_FORMAT_BGRx, GST_VIDEO_FORMAT_ARGB};
+
+  for (guint i = 0; i < rounds (64); i++) {
+    check (&(RefRecipe){seed () + i, REF_VIDEO, .flavour = REF_PLAIN_VALUES,
+        .video = formats[i % G_N_ELEMENTS (formats)], .ops = {REF_SGEMV},
+        .n_ops = 1, .rows = i / 4 % 4 ? 3 : 1, .items = 1, .width = 64 + i,
+        .height = 3});
+  }
+}
+GST_END_TEST;
+
 /* Sides around the widths of registers and panels, and the block of columns. */
 GST_START_TEST (test_large_matrices)
 {
@@ -239,6 +254,7 @@ cases_suite (void)
 
   tcase_add_test (tests, test_chains);
   tcase_add_test (tests, test_small_matrices);
+  tcase_add_test (tests, test_colour_matrices);
   tcase_add_test (tests, test_large_matrices);
   tcase_add_test (tests, test_long_buffers);
   tcase_add_test (tests, test_frames);

@@ -225,6 +225,42 @@ test_integer_ranges (void)
   }
 }
 
+/* Shifts and limits of about the type's own size, which end in that type. */
+static void
+test_narrow_chains (void)
+{
+  static const RefOp ops[] = {REF_ADD, REF_SUB, REF_MIN, REF_MAX, REF_CAST};
+
+  for (guint round = 0; round < 1200; round++) {
+    const Samples x = samples_new (ref_draw_below (dice, REF_I64), 70);
+    const gdouble span = exp2 (8 * (gdouble) ref_types[x.type].size);
+    const guint n_steps = 2 + ref_draw_below (dice, 5);
+    g_autoptr (GString) op = g_string_new (NULL);
+    RefNumber numbers[6];
+    RefStep steps[6];
+
+    for (guint i = 0; i < n_steps; i++) {
+      const gboolean is_last = i + 1 == n_steps;
+      const gint64 number =
+          (gint64) (span * pow (g_rand_double_range (dice, -1.1, 1.1), 3));
+
+      numbers[i] = number;
+      steps[i] = (RefStep){is_last ? REF_CAST : REF_PICK (dice, ops),
+          .type = is_last ? x.type : ref_draw_below (dice, REF_F16)};
+      g_string_append_printf (
+          op, "%s%s:", i ? "," : "", ref_op_names[steps[i].op]);
+      if (steps[i].op == REF_CAST) {
+        g_string_append (op, ref_types[steps[i].type].name);
+      } else {
+        steps[i].operand = (RefOperand){ref_shape (0, NULL), TRUE, &numbers[i]};
+        g_string_append_printf (op, "%" G_GINT64_FORMAT, number);
+      }
+    }
+    check (op->str, steps, n_steps, &x, NULL, round % 4 == 0);
+    g_free (x.values);
+  }
+}
+
 /* More steps than one fused loop holds, some with a NaN for a bound. */
 static void
 test_long_chain (void)
@@ -343,6 +379,7 @@ main (int argc, char **argv)
   g_test_add_func ("/halves", test_halves);
   g_test_add_func ("/stream-operands", test_stream_operands);
   g_test_add_func ("/integer-ranges", test_integer_ranges);
+  g_test_add_func ("/narrow-chains", test_narrow_chains);
   g_test_add_func ("/long-chain", test_long_chain);
   g_test_add_func ("/functions", test_functions);
   g_test_add_func ("/powers", test_powers);
