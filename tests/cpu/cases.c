@@ -131,6 +131,9 @@ GST_START_TEST (test_frames)
 
     if (recipe.media != REF_VIDEO)
       recipe.media = REF_TENSORS;
+    /* A curve's last scaling cannot follow every cast. */
+    if (recipe.style == REF_CURVE)
+      recipe.style = REF_ANY_STYLE;
     recipe.n_ops = G_N_ELEMENTS (chains[0]);
     memcpy (recipe.ops, chains[i % G_N_ELEMENTS (chains)], sizeof chains[0]);
     recipe.flavour = REF_PLAIN_VALUES;

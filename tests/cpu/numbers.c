@@ -309,12 +309,12 @@ test_powers (void)
   static const gfloat edges[] = {0, 0x1p-149F, 0.5F, 1, 0x1.000002p0F, 2, 2.5F,
       3, 149, 0x1p23F - 0.5F, 0x1p24F - 1, 0x1p24F, 3e38F, INFINITY, NAN};
   const gsize side = 2 * G_N_ELEMENTS (edges);
-  const Samples x = samples_new (REF_F32, 4 * COUNT);
+  const Samples x = samples_new (REF_F32, (gsize) 4 * COUNT);
   const Samples y = samples_new (REF_F32, x.count);
 
   for (gsize i = 0; i < side * side; i++) {
-    x.values[i] = edges[i / side / 2] * (i / side % 2 ? -1 : 1);
-    y.values[i] = edges[i % side / 2] * (i % 2 ? -1 : 1);
+    x.values[i] = edges[i / side / 2] * (i / side % 2 ? -1.0F : 1);
+    y.values[i] = edges[i % side / 2] * (i % 2 ? -1.0F : 1);
   }
   for (gsize i = COUNT; i < x.count; i++) {
     const gfloat base =
