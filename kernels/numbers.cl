@@ -73,7 +73,7 @@ pad_rows (global uchar *p, uint size, uint stride, uint rows, uint unit,
 }
 
 /* Adding 1.5 * 2^23 rounds to nearest even and leaves the integer in the low
- * bits, faster than any device's conversion instruction. */
+ * bits, faster than most devices' conversion instructions. */
 #define DEFINE_SHORT_ROUNDING(name, low, high) \
   INLINE int float_to_##name (float x) \
   { \
@@ -82,9 +82,15 @@ pad_rows (global uchar *p, uint size, uint stride, uint rows, uint unit,
   }
 
 DEFINE_SHORT_ROUNDING (i8, -128.0f, 127.0f)
-DEFINE_SHORT_ROUNDING (u8, 0.0f, 255.0f)
 DEFINE_SHORT_ROUNDING (i16, -32768.0f, 32767.0f)
+#if IS_INTEL_GPU
+/* Two instructions. NaN gives 0 even if it is only clamped from below. */
+#define float_to_u8(x) ((int) convert_uchar_sat_rte (x))
+#define float_to_u16(x) ((int) convert_ushort_sat_rte (x))
+#else
+DEFINE_SHORT_ROUNDING (u8, 0.0f, 255.0f)
 DEFINE_SHORT_ROUNDING (u16, 0.0f, 65535.0f)
+#endif
 
 /* Spelt out, since drivers disagree about convert_int_sat (NAN). */
 #define DEFINE_ROUNDING(real, name, type, low, high) \

@@ -41,6 +41,12 @@ static const Case maps[] = {
     {COLOUR ("BGRx", 4, 8), "sgemv:{f32 3,3 3},sgemv:{f32 3,3 3}"},
     {COLOUR ("RGB", 6, 20), "cast:f32,mul:1/255,sub:.485:.456:.406,planar"},
     {COLOUR ("RGBx", 3, 16), "planar"},
+    /* Rows with a rest, which ends in a word, fills one, or has no words. */
+    {GRAY (U8, 70, 67), "add:7"},
+    {COLOUR ("RGB", 5, 19), "sgemv:{f32 3,3 1}"},
+    {COLOUR ("BGRx", 3, 17), "mul:1.5:0.5:1"},
+    {GRAY (U16, 3, 37), "sub:{u16 3,37 900},mul:{f32 3,37 2}"},
+    {COLOUR ("RGB", 3, 18), "cast:f16,planar"},
     {TENSOR (I16, 3, 5, 11), "inc,planar"},
     {TENSOR (F32, 3, 4, 2), "mul:{f32 3,1,2 5},planar"},
     {VECTORS (F32, 6), "sgemv:{f32 2,6 4}:beta=p1:y=sink_1", {1, 131}},
@@ -56,6 +62,9 @@ static const Case moves[] = {
     {VECTORS (I8, 3), "lut:{i16 40,3 900},cast:i16"},
     {VECTORS (U16, 1), "lut:{i32 1100 30000},gt:0", {203}},
     {VECTORS (U8, 1), "lut:{f32 9,11 5},cast:f16", {21}},
+    {GRAY (U8, 3, 21), "lut:{u8 256,3 255}"},
+    {VECTORS (U8, 1), "lut:{i32 200 900},cast:i8", {203}},
+    {VECTORS (U8, 90), "slice:8:79,inc", {1, 67}},
     {COLOUR ("BGRx", 6, 13), "slice:1:9:axis=-2,expr:x+row*col"},
     {COLOUR ("RGB", 4, 8), "transpose:1:0:2,inc,video"},
     {GRAY (U16, 9, 12), "slice:2:-2:axis=-3,reshape:-1:5,video"},
@@ -83,6 +92,7 @@ static const Case products[] = {
     /* Columns in several spans, and a matrix that is worth sharing. */
     {VECTORS (F32, 131076), "sgemv:{f32 2,131076 1}", {1, 3}},
     {VECTORS (F32, 1029), "sgemv:{f32 6,1029 4}:y=3", {1, 9}},
+    {VECTORS (F32, 269), "sgemv:{f32 19,269 4}", {1, 17}},
     {COLOUR ("RGB", 5, 7), "flatten,sgemv:{f32 10,105 4}"},
     {GRAY (U8, 7, 9), "sgemv:{f32 12,1 4}"},
 };
@@ -145,6 +155,16 @@ GST_START_TEST (test_moves)
     ck_assert_msg (run_case (&moves[i], device) == 1, "%s", moves[i].op);
   for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
     ck_assert_msg (run_case (&tables[i], device) > 1, "%s", tables[i].op);
+}
+GST_END_TEST
+
+GST_START_TEST (test_only_corrected_division_gets_a_table)
+{
+  static const Case test = {GRAY (U8, 9, 70), "div:3"};
+  g_autoptr (GvDevice) device = rig_open (__i__);
+
+  ck_assert_int_eq (run_case (&test, device) == 1,
+      gv_device_info (device)->limits.exact_divide);
 }
 GST_END_TEST
 
@@ -289,6 +309,8 @@ variants_suite (void)
 
   tcase_add_loop_test (tests, test_maps, 0, N_PROFILES);
   tcase_add_loop_test (tests, test_moves, 0, N_PROFILES);
+  tcase_add_loop_test (
+      tests, test_only_corrected_division_gets_a_table, 0, N_PROFILES);
   tcase_add_loop_test (tests, test_products, 0, N_PROFILES);
   tcase_add_loop_test (tests, test_reductions, 0, N_PROFILES);
   tcase_add_test (tests, test_reductions_on_a_cramped_device);

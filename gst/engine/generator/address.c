@@ -1,211 +1,155 @@
 #include "engine/generator/address.h"
 
-#include "engine/generator/sources.h"
-#include "engine/plan/walk.h"
+#include "engine/generator/position.h"
+#include "engine/generator/staging.h"
 
 /* From here on a table is too large to stay in the nearest cache. */
 #define MIN_COMPACT 1024
 
-/* An array in memory. */
+/* How a run of a bundle moves as words. In bytes; all 0 if it does not. */
 typedef struct {
-  const gchar *start;
-  GvType type;
-} Array;
+  gsize size, chunk;
+  gsize alignment; /* that a chunk needs */
+} Words;
 
-static void
-append_term (GString *sum, gint64 factor, const gchar *text)
-{
-  if (factor != 0) {
-    g_string_append_printf (sum, " %c %s", factor < 0 ? '-' : '+', text);
-    if (ABS (factor) > 1)
-      g_string_append_printf (sum, " * %" G_GINT64_FORMAT, ABS (factor));
-  }
-}
-
-/* Whether a run's points are all on one stretch of the innermost leg. */
-static gboolean
-runs_straight (const GvBody *body, const GvWalk *walk)
-{
-  return walk->n_legs == 1 || walk->legs[0].count % body->run == 0;
-}
-
-/* The element or the row of @op at the body's point, or with @at_start at the
- * first of its run. It is a size_t; but a uint where it has variables or is
- * one, since those come by the dozen. */
-static const gchar *
-index_text (GvBody *body, const GvOp *op, gboolean of_row, gboolean at_start)
-{
-  GvRoutine *routine = body->routine;
-  const GvWalk walk = gv_walk_of (routine->plan, routine->stage, op);
-  const gboolean moves = body->run > 1 && !at_start;
-  const gboolean straight = runs_straight (body, &walk);
-  const gchar *unit = moves && !straight ? "(unit + u)" : "unit";
-  g_autoptr (GString) sum = g_string_new (NULL);
-  const GvIndex *index = of_row ? &op->row : &op->element;
-  const gchar *type =
-      op->code == GV_OP_COORD || gv_op_has_variables (op) ? "uint" : "size_t";
-
-  g_string_printf (sum, "(%s) %" G_GINT64_FORMAT, type,
-      index->first - (at_start && !of_row ? op->lane : 0));
-  for (guint i = 0; i < walk.n_legs; i++) {
-    const GvLeg *leg = &walk.legs[i];
-    const gchar *place =
-        i ? gv_routine_format (routine, "%s / %zuu", unit, leg->period) : unit;
-
-    if (i + 1 < walk.n_legs)
-      place = gv_routine_format (routine, "%s %% %zuu", place, leg->count);
-    append_term (sum, of_row ? leg->row_step : leg->step,
-        gv_routine_format (routine, "(%s) (%s)", type, place));
-  }
-  if (moves && straight) {
-    append_term (sum, of_row ? walk.legs[0].row_step : walk.legs[0].step,
-        gv_routine_format (routine, "(%s) u", type));
-  }
-  for (guint i = 0; i < index->n_variables; i++) {
-    append_term (sum, index->variables[i].factor,
-        gv_routine_format (routine, "(uint) v%u", index->variables[i].op));
-  }
-  return gv_routine_format (routine, "(%s)", sum->str);
-}
-
-static GvSurfaceKind
-surface_of (const GvRoutine *routine, const GvOp *op)
-{
-  return op->slot < routine->plan->n_stream_slots
-      ? routine->surfaces.of[gv_slot_stream (op->slot)]
-      : GV_NO_SURFACE;
-}
-
-static const gchar *
-surface_text (GvRoutine *routine, const GvOp *op, const gchar *start,
-    const gchar *x, const gchar *y, const gchar *stride)
-{
-  static const gchar *const names[] = {
-      [GV_SURFACE_LINEAR] = "linear",
-      [GV_SURFACE_Y_TILED] = "y_tiled",
-      [GV_SURFACE_TILE_4] = "tile_4",
-  };
-
-  gv_routine_add_function (routine, gv_surfaces_cl);
-  return gv_routine_format (routine, "%s + %s_at (%s, %s, %s)", start,
-      names[surface_of (routine, op)], x, y, stride);
-}
-
-/* A store stays in the plane where it starts. */
-static guint
-find_output_plane (const GvPlan *plan, const GvOp *store, GvPlane *plane)
-{
-  const gsize first = (gsize) store->element.first * gv_types[store->type].size;
-  guint index = gv_layout_n_planes (&plan->output);
-
-  do
-    *plane = gv_plan_output_plane (plan, --index);
-  while (plane->offset > first);
-  return index;
-}
-
-/* The plan counts the output's bytes as in a buffer without a meta. */
-static const gchar *
-output_surface_text (GvRoutine *routine, const GvOp *store, const gchar *byte)
-{
-  const gchar *stride;
-  GvPlane plane;
-  const gchar *start = gv_routine_output_plane (
-      routine, find_output_plane (routine->plan, store, &plane), &stride);
-  const gchar *place =
-      gv_routine_format (routine, "((uint) (%s) - %zuu)", byte, plane.offset);
-
-  return surface_text (routine, store, start,
-      gv_routine_format (routine, "%s %% %zuu", place, plane.stride),
-      gv_routine_format (routine, "%s / %zuu", place, plane.stride), stride);
-}
-
-/* With @of_word, of word `w` of the run. */
-static const gchar *
-address_text (GvBody *body, const GvOp *op, Array array, gboolean of_word)
-{
-  GvRoutine *routine = body->routine;
-  const gchar *byte = gv_routine_format (routine, "(size_t) %s * %zu%s",
-      index_text (body, op, FALSE, of_word), gv_types[array.type].size,
-      of_word ? " + (size_t) w * 4" : "");
-
-  if (op->code == GV_OP_STORE && surface_of (routine, op))
-    return output_surface_text (routine, op, byte);
-  if (gv_plan_slot (routine->plan, op->slot)->n_rows == 0)
-    return gv_routine_format (routine, "%s + %s", array.start, byte);
-
-  const gchar *row = index_text (body, op, TRUE, of_word);
-  const gchar *stride = gv_routine_stride (routine, op->slot);
-  return surface_of (routine, op)
-      ? surface_text (routine, op, array.start, byte, row, stride)
-      : gv_routine_format (routine, "%s + (size_t) %s * %s + %s", array.start,
-            row, stride, byte);
-}
-
-/* The bytes of each access, if a run of the op's bundle moves as words; else 0.
- */
+/* What the start of each run is a multiple of, from that of the slot. */
 static gsize
-find_chunk (const GvBody *body, const GvOp *op, gsize size)
+find_alignment (
+    const GvBody *body, const GvOp *op, const GvWalk *walk, gsize size)
 {
-  const GvWalk walk =
-      gv_walk_of (body->routine->plan, body->routine->stage, op);
-  guint64 elements = (guint64) body->run * op->n_lanes |
+  guint64 elements = (guint64) MAX (body->run, body->whole_run) * op->n_lanes |
       (guint64) (op->element.first - op->lane);
+  GvPlane plane = {0};
 
-  if (!body->fast || op->n_lanes == 0 || !runs_straight (body, &walk))
-    return 0;
-  for (guint i = 1; i < walk.n_legs; i++)
-    elements |= (guint64) walk.legs[i].step;
+  for (guint i = 1; i < walk->n_legs; i++)
+    elements |= (guint64) walk->legs[i].step;
+  if (walk->n_legs == 1 || walk->legs[0].count != body->line)
+    elements |= body->line * op->n_lanes;
 
   /* A chunk must not run on into a surface's next row. */
-  GvPlane plane = {0};
-  if (op->code == GV_OP_STORE && surface_of (body->routine, op))
-    find_output_plane (body->routine->plan, op, &plane);
-
-  const gsize chunk =
-      gv_power_dividing (elements * size | plane.offset | plane.stride, 16);
-  return chunk >= 4 && chunk > size ? chunk : 0;
+  if (op->code == GV_OP_STORE && gv_position_surface (body->routine, op))
+    gv_position_output_plane (body->routine->plan, op, &plane);
+  return gv_power_dividing (elements * size | plane.offset | plane.stride, 16);
 }
 
-/* The arguments that name the op's element among its bundle's words, or NULL if
- * that has none. */
-static const gchar *
-find_in_words (GvBody *body, const GvOp *op, Array array)
+/* Whether the zeros in the last word of a line are just its row's padding.
+ * If so, the plane needs no other. */
+static gboolean
+take_over_padding (const GvBody *body, const GvOp *store, gsize size)
 {
-  const gsize size = gv_types[array.type].size;
-  const gsize chunk = find_chunk (body, op, size);
-  const gsize count = (gsize) body->run * op->n_lanes * size / 4;
+  GvRoutine *routine = body->routine;
+  GvPlane plane;
 
-  if (chunk == 0)
+  if (store->slot != GV_SLOT_OUTPUT || gv_position_surface (routine, store) ||
+      routine->plan->output.media != GV_MEDIA_VIDEO)
+    return FALSE;
+
+  const guint index = gv_position_output_plane (routine->plan, store, &plane);
+  if (plane.row_size != body->line * store->n_lanes * size ||
+      plane.stride != gv_divide_up (plane.row_size, 4) * 4)
+    return FALSE;
+  routine->map.filled_planes |= 1U << index;
+  return TRUE;
+}
+
+/* Only the rest of a line may end within a word. A load then takes all of that,
+ * since memory comes in whole words. */
+static Words
+find_words (const GvBody *body, const GvOp *op, gsize size)
+{
+  const GvRoutine *routine = body->routine;
+  const GvWalk walk = gv_walk_of (routine->plan, routine->stage, op);
+  const gsize bytes = (gsize) body->run * op->n_lanes * size;
+  Words words = {gv_divide_up (bytes, 4) * 4};
+
+  if (!body->fast || op->n_lanes == 0 || !gv_position_is_straight (body, &walk))
+    return (Words){0};
+
+  const gsize alignment = find_alignment (body, op, &walk, size);
+  const gboolean needs_only_words = gv_routine_is_for_intel_gpu (routine) &&
+      !gv_position_surface (routine, op);
+
+  words.chunk =
+      gv_power_dividing (words.size, needs_only_words ? 16 : alignment);
+  if (needs_only_words && words.chunk < 16 && words.size % 12 == 0)
+    words.chunk = 12;
+  words.alignment = needs_only_words ? 4 : words.chunk;
+  if (alignment < 4 || words.chunk <= size ||
+      (bytes % 4 && op->code == GV_OP_STORE &&
+          !take_over_padding (body, op, size)))
+    return (Words){0};
+  return words;
+}
+
+static gboolean
+holds_bytes (const GvBody *body, GvType type)
+{
+  return gv_types[type].size == 1 &&
+      gv_routine_is_for_intel_gpu (body->routine);
+}
+
+static void
+declare_stored_words (GvBody *body, const GvOp *op, gsize count)
+{
+  if (!holds_bytes (body, op->type)) {
+    /* Intel's compiler clears two words as one long, and leaves that in memory.
+     */
+    g_string_append_printf (body->head, "  uint words%u[%zu] = {0};\n",
+        op->leader, count == 2 ? 4 : count);
+    return;
+  }
+  g_string_append_printf (
+      body->head, "  uchar words%u[%zu];\n", op->leader, count * 4);
+  for (guint i = body->run * op->n_lanes; i < count * 4; i++)
+    g_string_append_printf (body->head, "  words%u[%u] = 0;\n", op->leader, i);
+}
+
+/* The index of the op's element among its bundle's words, or NULL if that has
+ * none. */
+static const gchar *
+find_in_words (GvBody *body, const GvOp *op, GvMemory array)
+{
+  const Words words = find_words (body, op, gv_types[array.type].size);
+
+  if (words.size == 0)
     return NULL;
   if (!body->has_words[op->leader]) {
     const gboolean stores = op->code == GV_OP_STORE;
 
-    /* Intel's compiler clears two words as one long, and leaves that in memory.
-     */
-    if (stores) {
-      g_string_append_printf (body->head, "  uint words%u[%zu] = {0};\n",
-          op->leader, count == 2 ? 4 : count);
-    }
+    if (stores)
+      declare_stored_words (body, op, words.size / 4);
     g_string_append_printf (stores ? body->tail : body->head,
-        "  %s_WORDS (words%u, %zu, %zu, %s);\n", stores ? "STORE" : "LOAD",
-        op->leader, count, chunk / 4, address_text (body, op, array, TRUE));
-    gv_routine_align (body->routine, op->slot, chunk);
+        "  %s_WORDS (%s, words%u, %zu, %zu, %s);\n", stores ? "STORE" : "LOAD",
+        holds_bytes (body, array.type) ? "uchar" : "uint", op->leader,
+        words.size / 4, words.chunk / 4,
+        gv_position_address (body, op, array, TRUE));
+    gv_routine_align (body->routine, op->slot, words.alignment);
     body->has_words[op->leader] = TRUE;
   }
-  return gv_routine_format (body->routine, "words%u, %s * %u + %u", op->leader,
+  return gv_routine_format (body->routine, "%s * %u + %u",
       body->run > 1 ? "u" : "0", op->n_lanes, op->lane);
 }
 
 static const gchar *
-read_array (GvBody *body, const GvOp *op, Array array)
+read_array (GvBody *body, const GvOp *op, GvMemory array)
 {
   GvRoutine *routine = body->routine;
-  const gchar *name = gv_types[array.type].name;
-  const gchar *words = find_in_words (body, op, array);
-  return words ? gv_routine_format (routine, "unpack_%s (%s)", name, words)
-               : gv_routine_format (routine, "load_%s (%s, 0)", name,
-                     address_text (body, op, array, FALSE));
+  const GvTypeInfo *type = &gv_types[array.type];
+  const gchar *staged = gv_staging_read (body, op, array);
+
+  if (staged)
+    return staged;
+
+  const gchar *index = find_in_words (body, op, array);
+  if (!index) {
+    return gv_routine_format (routine, "load_%s (%s, 0)", type->name,
+        gv_position_address (body, op, array, FALSE));
+  }
+  return holds_bytes (body, array.type)
+      ? gv_routine_format (
+            routine, "(%s) words%u[%s]", type->opencl_name, op->leader, index)
+      : gv_routine_format (
+            routine, "unpack_%s (words%u, %s)", type->name, op->leader, index);
 }
 
 static GvArray *
@@ -268,14 +212,14 @@ read_constant (GvBody *body, const GvOp *op)
           gv_routine_array (routine, slot->values, slot->params, slot->type));
   }
 
-  const Array whole = {
+  const GvMemory whole = {
       gv_routine_recall (routine, "slot", op->slot), slot->type};
   const gchar *bias = gv_routine_recall (routine, "bias", op->slot);
   if (!bias)
     return read_array (body, op, whole);
 
   const gchar *compact = gv_routine_format (routine, "(%s + %s)", bias,
-      read_array (body, op, (Array){whole.start, narrow}));
+      read_array (body, op, (GvMemory){whole.start, narrow}));
   if (body->fast) {
     body->values_fit &= fits;
     return compact;
@@ -302,7 +246,7 @@ near_text (GvBody *body, const GvOp *op)
 
   if (gv_plan_slot (routine->plan, op->slot)->is_local)
     return gv_routine_local (
-        routine, op->slot, index_text (body, op, FALSE, FALSE));
+        routine, op->slot, gv_position_index (body, op, FALSE, FALSE));
   return gv_routine_format (routine, "terms[%s * %u + %u]",
       body->run > 1 ? "u" : "0", op->n_lanes, op->lane);
 }
@@ -318,7 +262,7 @@ gv_address_read (GvBody *body, const GvOp *op)
     index += routine->members[i]->ops->len;
   if (op->code == GV_OP_COORD)
     return gv_routine_format (
-        routine, "(int) %s", index_text (body, op, FALSE, FALSE));
+        routine, "(int) %s", gv_position_index (body, op, FALSE, FALSE));
   if (gv_plan_number (routine->plan, op, &number)) {
     const gchar *known = gv_routine_recall (routine, "number", index);
 
@@ -332,7 +276,7 @@ gv_address_read (GvBody *body, const GvOp *op)
   if (gv_address_is_near (routine, op))
     return near_text (body, op);
   return read_array (
-      body, op, (Array){gv_routine_slot (routine, op->slot), op->type});
+      body, op, (GvMemory){gv_routine_slot (routine, op->slot), op->type});
 }
 
 void
@@ -344,16 +288,19 @@ gv_address_write (GvBody *body, const GvOp *store, const gchar *value)
       return;
   }
 
-  const Array array = {surface_of (body->routine, store)
+  const GvMemory array = {gv_position_surface (body->routine, store)
           ? NULL
           : gv_routine_slot (body->routine, store->slot),
       store->type};
   const gchar *name = gv_types[store->type].name;
-  const gchar *words = find_in_words (body, store, array);
+  const gchar *index = find_in_words (body, store, array);
 
-  if (words)
-    gv_body_line (body, "pack_%s (%s, %s);", name, words, value);
+  if (index && holds_bytes (body, store->type))
+    gv_body_line (body, "words%u[%s] = %s;", store->leader, index, value);
+  else if (index)
+    gv_body_line (
+        body, "pack_%s (words%u, %s, %s);", name, store->leader, index, value);
   else
     gv_body_line (body, "store_%s (%s, 0, %s);", name,
-        address_text (body, store, array, FALSE), value);
+        gv_position_address (body, store, array, FALSE), value);
 }

@@ -17,6 +17,12 @@ typedef struct {
 
   gboolean values_fit; /* cleared if this plan's values rule out @fast */
   GError *error; /* the first failure; writing goes on regardless */
+
+  /* For a loop's own kernel; see map.cl. With a @line of so many points, the
+   * function also has its `line` and `column`. */
+  gsize line;
+  guint whole_run; /* more than @run, if that is the rest of a line */
+  gboolean stages_tables;
 } GvBody;
 
 GvBody gv_body_new (GvRoutine *routine, guint run, gboolean fast);

@@ -3,6 +3,7 @@
 #include "engine/generator/address.h"
 #include "engine/generator/ops.h"
 #include "engine/generator/sources.h"
+#include "engine/generator/staging.h"
 #include "engine/plan/walk.h"
 
 /* Each table or stream of a run takes registers from the start. */
@@ -13,6 +14,8 @@
 #define TILE_ROWS 64
 #define BAND_ROWS 8
 #define MIN_TILED_SIDE 16
+/* With fewer, too many work-items would have only a rest. */
+#define MIN_RUNS_IN_LINE 4
 
 /* How a stage's points meet memory. */
 typedef struct {
@@ -87,10 +90,9 @@ find_traffic (const GvRoutine *routine)
 
 /* Those that make 16-byte accesses of the widest stream, or of each plane that
  * is written. */
-guint
-gv_map_choose_run (const GvRoutine *routine, gsize edges)
+static guint
+choose_run (const GvRoutine *routine, Traffic traffic)
 {
-  const Traffic traffic = find_traffic (routine);
   const guint n_operands = MAX (traffic.n_read, 1) - 1;
   const guint most = MIN (gv_geometry_run_elements (&routine->info) /
           MAX (n_operands / 2, 1) / traffic.lanes,
@@ -102,10 +104,38 @@ gv_map_choose_run (const GvRoutine *routine, gsize edges)
   if (most == 0 || n_operands > MAX_RUN_OPERANDS ||
       gv_stage_n_taps (routine->stage))
     return traffic.has_coordinates && gv_geometry_run_elements (&routine->info);
-  run = gv_power_dividing (traffic.edges | edges | run, run);
+  run = gv_power_dividing (traffic.edges | run, run);
   while (run > most)
     run /= 2;
   return (guint) run;
+}
+
+guint
+gv_map_choose_run (const GvRoutine *routine, gsize edges)
+{
+  Traffic traffic = find_traffic (routine);
+
+  traffic.edges |= edges;
+  return choose_run (routine, traffic);
+}
+
+/* Where the length of the last axis shortens runs, they may keep to lines of it
+ * instead, and leave a rest of each. Returns that length, or 0. */
+static gsize
+lengthen_run (const GvRoutine *routine, guint *run)
+{
+  const GvGrid *grid = &routine->stage->grid;
+  const gsize line = grid->sides[grid->rank - 1];
+  Traffic traffic = find_traffic (routine);
+
+  traffic.edges = 0;
+
+  const guint longer = choose_run (routine, traffic);
+  if (longer <= MAX (*run, 1) || line % longer == 0 ||
+      line < (gsize) longer * MIN_RUNS_IN_LINE)
+    return 0;
+  *run = longer;
+  return line;
 }
 
 guint64
@@ -113,6 +143,16 @@ gv_map_unit_cost (const GvRoutine *routine)
 {
   return find_traffic (routine).bytes * GV_BYTE_COST +
       (guint64) gv_ops_cost (routine) * GV_OP_COST;
+}
+
+static gboolean
+is_filled (const GvRoutine *routine, const GvPlane *plane)
+{
+  for (guint i = 0; routine->map.filled_planes >> i; i++) {
+    if (gv_plan_output_plane (routine->plan, i).offset == plane->offset)
+      return (routine->map.filled_planes & 1U << i) != 0;
+  }
+  return FALSE;
 }
 
 /* The first points take a row each. A surface's padding is left alone. */
@@ -126,6 +166,8 @@ write_padding (GvBody *body)
       : gv_plan_padded_planes (routine->plan, routine->stage, planes);
 
   for (const GvPlane *plane = planes; plane < planes + count; plane++) {
+    if (body->line && is_filled (routine, plane))
+      continue;
     g_string_append_printf (body->tail,
         "  pad_rows (%s + %zu, %zu, %zu, %zu, unit, %u, %zu);\n",
         gv_routine_slot (routine, GV_SLOT_OUTPUT),
@@ -135,33 +177,60 @@ write_padding (GvBody *body)
   }
 }
 
+static gboolean
+write_function (GvBody *body, const gchar *name, const gchar *more,
+    GString *text, GError **error)
+{
+  GvRoutine *routine = body->routine;
+
+  for (guint i = 0; i < routine->stage->ops->len; i++)
+    gv_ops_write (body, i);
+  write_padding (body);
+  if (body->error) {
+    g_propagate_error (error, g_steal_pointer (&body->error));
+    return FALSE;
+  }
+
+  g_string_append_printf (text,
+      "\nINLINE void\n%s (PARAMETERS, %s%suint unit)\n{\n%s", name,
+      body->stages_tables && gv_staging_is_used (routine)
+          ? "local const Tables *tables, "
+          : "",
+      more, body->head->str);
+  if (body->run > 1) {
+    g_string_append_printf (text,
+        "  UNROLL for (uint u = 0; u < %u; u++) {\n%s  }\n", body->run,
+        body->code->str);
+  } else {
+    g_string_append (text, body->code->str);
+  }
+  g_string_append_printf (text, "%s}\n", body->tail->str);
+  routine->map.values_allow_runs &= body->values_fit;
+  return TRUE;
+}
+
 gboolean
 gv_map_write_function (GvRoutine *routine, const gchar *name, const gchar *more,
     guint run, GString *text, GError **error)
 {
   g_auto (GvBody) body = gv_body_new (routine, MAX (run, 1), run > 0);
 
-  for (guint i = 0; i < routine->stage->ops->len; i++)
-    gv_ops_write (&body, i);
-  write_padding (&body);
-  if (body.error) {
-    g_propagate_error (error, g_steal_pointer (&body.error));
-    return FALSE;
-  }
+  return write_function (&body, name, more, text, error);
+}
 
-  g_string_append_printf (text,
-      "\nINLINE void\n%s (PARAMETERS, %suint unit)\n{\n%s", name, more,
-      body.head->str);
-  if (run > 1) {
-    g_string_append_printf (text,
-        "  UNROLL for (uint u = 0; u < %u; u++) {\n%s  }\n", run,
-        body.code->str);
-  } else {
-    g_string_append (text, body.code->str);
-  }
-  g_string_append_printf (text, "%s}\n", body.tail->str);
-  routine->map.values_allow_runs &= body.values_fit;
-  return TRUE;
+static gboolean
+write_run (GvRoutine *routine, guint run, gboolean is_rest, GString *text,
+    GError **error)
+{
+  const gsize line = routine->map.line;
+  g_auto (GvBody) body =
+      gv_body_new (routine, is_rest ? (guint) (line % run) : run, TRUE);
+
+  body.line = line;
+  body.whole_run = run;
+  body.stages_tables = run > 1 && gv_routine_is_for_intel_gpu (routine);
+  return write_function (&body, is_rest ? "map_rest" : "map_run",
+      line ? "uint line, uint column, " : "", text, error);
 }
 
 static gboolean
@@ -205,18 +274,35 @@ define_tiles (GvRoutine *routine, gsize row, guint run)
   gv_routine_define (routine, "BAND", MIN (rows, BAND_ROWS));
 }
 
+/* For dividing by @runs. A compiler would allow for numbers from 2^31 on, at
+ * three instructions more. */
+static void
+define_inverse (GvRoutine *routine, gsize runs)
+{
+  const guint shift = g_bit_storage (runs - 1) - 1;
+
+  gv_routine_define (routine, "INVERSE",
+      (gsize) ((((guint64) 1 << (32 + shift)) + runs - 1) / runs));
+  gv_routine_define (routine, "INVERSE_SHIFT", shift);
+}
+
 gboolean
 gv_map_write (GvRoutine *routine, GError **error)
 {
   const gsize row = find_transposed_row (routine);
-  const guint run = gv_map_choose_run (routine, row);
+  guint run = gv_map_choose_run (routine, row);
+  const gsize line = !row && gv_routine_is_for_intel_gpu (routine)
+      ? lengthen_run (routine, &run)
+      : 0;
   g_autoptr (GString) functions = g_string_new (NULL);
 
   routine->map.values_allow_runs = run > 0;
+  routine->map.line = line;
+  routine->map.rounded_line = gv_divide_up (line, MAX (run, 1)) * run;
+  /* The rest comes first, since it may see to the padding. */
   if (!gv_map_write_function (routine, "map_unit", "", 0, functions, error) ||
-      (run &&
-          !gv_map_write_function (
-              routine, "map_run", "", run, functions, error)))
+      (line && !write_run (routine, run, TRUE, functions, error)) ||
+      (run && !write_run (routine, run, FALSE, functions, error)))
     return FALSE;
 
   routine->kernels[0] = "map";
@@ -231,8 +317,14 @@ gv_map_write (GvRoutine *routine, GError **error)
   gv_routine_define (routine, "RUN", MAX (run, 1));
   gv_routine_define (routine, "HAS_RUNS", run > 0);
   gv_routine_define (routine, "ROW", row);
+  gv_routine_define (routine, "LINE", line);
+  gv_routine_define (routine, "HAS_TABLES", gv_staging_is_used (routine));
   if (row)
     define_tiles (routine, row, MAX (run, 1));
+  if (line)
+    define_inverse (routine, line / MAX (run, 1));
+  if (gv_staging_is_used (routine))
+    gv_staging_write (routine, routine->text);
   g_string_append_printf (routine->text, "%s\n%s", functions->str, gv_map_cl);
   return TRUE;
 }

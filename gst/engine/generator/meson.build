@@ -9,10 +9,12 @@ engine_sources += files(
   'geometry.c',
   'map.c',
   'ops.c',
+  'position.c',
   'product.c',
   'routine.c',
   'scan.c',
   'signature.c',
+  'staging.c',
   'team.c',
   'user.c',
 )

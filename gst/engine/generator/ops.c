@@ -110,12 +110,29 @@ math_text (GvBody *body, const GvOp *op, GvType *held)
       define_math (body->routine, op, type), args->str);
 }
 
+/* A table that gives a short type is likewise taken to have small entries. */
+static gboolean
+narrows_entry (GvBody *body, guint from, GvType type)
+{
+  const GvOp *entry = op_at (body, from);
+
+  if (!body->fast || gv_types[type].size > 2 || !is_constant (body, entry) ||
+      !gv_op_has_variables (entry) ||
+      !gv_routine_is_for_intel_gpu (body->routine))
+    return FALSE;
+  body->values_fit &= gv_bounds_fit (entry->bounds, GV_TYPE_I32);
+  return TRUE;
+}
+
 static const gchar *
 integer_cast_text (GvBody *body, guint from, GvType type)
 {
-  const GvTypeInfo *held = &gv_types[body->held[from]], *to = &gv_types[type];
-  const gchar *suffix = body->held[from] == GV_TYPE_I64 ? "L" : "";
-  const gchar *text = gv_routine_format (body->routine, "v%u", from);
+  const gboolean narrows = narrows_entry (body, from, type);
+  const GvType source = narrows ? GV_TYPE_I32 : body->held[from];
+  const GvTypeInfo *held = &gv_types[source], *to = &gv_types[type];
+  const gchar *suffix = source == GV_TYPE_I64 ? "L" : "";
+  const gchar *text =
+      gv_routine_format (body->routine, "%sv%u", narrows ? "(int) " : "", from);
 
   if (!body->routine->plan->wrap && to->min > held->min) {
     text = gv_routine_format (body->routine, "max (%s, %" G_GINT64_FORMAT "%s)",

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#define INTEL 0x8086
 /* What a kernel takes after the routine's parameters. */
 #define OWN_ARGUMENTS 8
 /* A small matrix and a few steps. More would only take registers. */
@@ -44,6 +45,8 @@ gv_routine_new (const GvPlan *plan, const GvStage *stage,
   routine->parameters = g_string_new (NULL);
   routine->arguments = g_string_new (NULL);
   routine->functions = g_string_new (NULL);
+  routine->staged.members = g_string_new (NULL);
+  routine->staged.copies = g_string_new (NULL);
   routine->strings = g_string_chunk_new (4096);
   routine->names = g_hash_table_new (g_str_hash, g_str_equal);
 
@@ -62,6 +65,8 @@ gv_routine_free (GvRoutine *routine)
   g_string_free (routine->parameters, TRUE);
   g_string_free (routine->arguments, TRUE);
   g_string_free (routine->functions, TRUE);
+  g_string_free (routine->staged.members, TRUE);
+  g_string_free (routine->staged.copies, TRUE);
   g_string_chunk_free (routine->strings);
   g_hash_table_unref (routine->names);
   g_free (routine);
@@ -75,6 +80,13 @@ gv_routine_tiling (const GvRoutine *routine, gsize vectors)
   while (index > 0 && routine->product.tilings[index].min_vectors > vectors)
     index--;
   return index;
+}
+
+gboolean
+gv_routine_is_for_intel_gpu (const GvRoutine *routine)
+{
+  return routine->info.type == GV_DEVICE_GPU &&
+      routine->info.vendor_id == INTEL;
 }
 
 const gchar *
@@ -272,6 +284,8 @@ gv_routine_write_head (GvRoutine *routine, gboolean with_words)
   GString *text = routine->text;
 
   gv_routine_define (routine, "HAS_FMA", routine->info.type != GV_DEVICE_CPU);
+  gv_routine_define (
+      routine, "IS_INTEL_GPU", gv_routine_is_for_intel_gpu (routine));
   g_string_append_printf (text, "\n%s\n", gv_numbers_cl);
   if (with_words)
     g_string_append_printf (text, "%s\n", gv_words_cl);

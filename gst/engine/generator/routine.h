@@ -49,6 +49,9 @@ typedef struct {
     struct {
       guint group;
       gsize units_per_item, units_per_group; /* points, or a fold's parts */
+      /* Points, and with their rest counted as a run; 0 without lines. */
+      gsize line, rounded_line;
+      guint filled_planes; /* a bit for each whose padding the rests write */
       gsize groups_across; /* that share those units, if more than one */
       guint64 group_cost; /* in a scan, for each item */
       gboolean values_allow_runs;
@@ -63,6 +66,11 @@ typedef struct {
       gboolean fused; /* the stage's ops are in the product's kernels */
     } product;
   };
+
+  struct {
+    GString *members, *copies;
+    gsize bytes;
+  } staged; /* see staging.h */
 
   /* Private. */
   GString *parameters, *arguments, *functions;
@@ -82,6 +90,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GvRoutine, gv_routine_free)
 guint gv_routine_tiling (const GvRoutine *routine, gsize vectors);
 
 /* For the writers. Strings live as long as the routine. */
+
+/* Instructions limit these sooner than memory does, and narrow accesses are
+ * slow. But they load four words from any word, address the bytes of a
+ * register, and saturate as they convert. */
+gboolean gv_routine_is_for_intel_gpu (const GvRoutine *routine);
 
 const gchar *gv_routine_format (GvRoutine *routine, const gchar *format, ...)
     G_GNUC_PRINTF (2, 3);

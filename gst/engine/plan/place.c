@@ -92,12 +92,13 @@ unroll_short_axes (const GvPlan *plan, GvStage **stage, gboolean has_patterns)
 /* A list has to be numbers for a table to be made, so that is tried first. */
 static void
 shape_stage (
-    GvPlan *plan, GvStage **stage, GPtrArray *fillers, gboolean on_host)
+    GvPlan *plan, GvStage **stage, GPtrArray *fillers, GvPlacing placing)
 {
   g_autoptr (GvStage) unrolled = gv_stage_copy (*stage);
 
   unroll_short_axes (plan, &unrolled, FALSE);
-  if (gv_stage_tabulate (plan, &unrolled, fillers) || !on_host) {
+  if (gv_stage_tabulate (plan, &unrolled, fillers, placing.corrects_division) ||
+      !placing.on_host) {
     gv_stage_free (*stage);
     *stage = g_steal_pointer (&unrolled);
   } else {
@@ -220,8 +221,9 @@ find_homes (GvPlan *plan)
 }
 
 GvPlan *
-gv_plan_place (const GvPlan *fused, gboolean on_host)
+gv_plan_place_for (const GvPlan *fused, GvPlacing placing)
 {
+  const gboolean on_host = placing.on_host;
   GvPlan *plan = gv_plan_copy (fused);
   g_autoptr (GPtrArray) fillers = g_ptr_array_new ();
 
@@ -232,7 +234,7 @@ gv_plan_place (const GvPlan *fused, gboolean on_host)
   for (guint i = 0; i < plan->stages->len; i++) {
     if (gv_stage_is_open (gv_plan_stage (plan, i)))
       shape_stage (
-          plan, (GvStage **) &plan->stages->pdata[i], fillers, on_host);
+          plan, (GvStage **) &plan->stages->pdata[i], fillers, placing);
   }
   for (guint i = 0; i < fillers->len; i++)
     g_ptr_array_insert (plan->stages, (gint) i, fillers->pdata[i]);

@@ -20,6 +20,7 @@ typedef struct {
   const GvStage *stage;
   gint *keys; /* for each op, the one that it is a function of, or the above */
   GPtrArray *fillers;
+  gboolean corrects_division;
   guint first_filler, n_tries;
 } Tabulator;
 
@@ -128,13 +129,26 @@ write_filler (const Tabulator *self, guint result)
   return filler;
 }
 
+/* That alone costs more than a look-up among 256. */
+static gboolean
+is_corrected (const Tabulator *self, const GvOp *op)
+{
+  return self->corrects_division && op->code == GV_OP_MATH &&
+      op->type == GV_TYPE_F32 &&
+      (op->math == GV_MATH_DIV || op->math == GV_MATH_SQRT);
+}
+
 static gboolean
 pays (const Tabulator *self, const GvStage *filler)
 {
   const gsize entries = gv_grid_points (&filler->grid);
   /* Not counting the two ops that make the key. */
-  const guint cost = gv_stage_cost (filler) - 2;
+  guint cost = gv_stage_cost (filler) - 2;
 
+  for (guint i = 0; entries <= 256 && i < filler->ops->len; i++) {
+    if (is_corrected (self, gv_stage_op (filler, i)))
+      cost += MIN_COST_FOR_8_BITS;
+  }
   if (cost < (entries > 256 ? MIN_COST_FOR_16_BITS : MIN_COST_FOR_8_BITS))
     return FALSE;
   return !gv_plan_reads_params (self->plan, filler) ||
@@ -185,16 +199,17 @@ find_table (Tabulator *self, guint result)
 /* An upper bound on each op's cost from its key on, which spares most of them
  * a closer look. */
 static guint *
-bound_costs (const GvStage *stage, const gint *keys)
+bound_costs (const Tabulator *self)
 {
+  const GvStage *stage = self->stage;
   guint *costs = g_new0 (guint, stage->ops->len);
 
   for (guint i = 0; i < stage->ops->len; i++) {
     const GvOp *op = gv_stage_op (stage, i);
 
-    if (keys[i] == (gint) i)
+    if (self->keys[i] == (gint) i)
       continue;
-    costs[i] = gv_op_cost (op);
+    costs[i] = is_corrected (self, op) ? MIN_COST_FOR_8_BITS : gv_op_cost (op);
     for (guint k = 0; k < gv_op_n_args (op); k++)
       costs[i] = MIN (costs[i] + costs[op->args[k]], MIN_COST_FOR_16_BITS);
   }
@@ -202,15 +217,16 @@ bound_costs (const GvStage *stage, const gint *keys)
 }
 
 gboolean
-gv_stage_tabulate (GvPlan *plan, GvStage **stage, GPtrArray *fillers)
+gv_stage_tabulate (GvPlan *plan, GvStage **stage, GPtrArray *fillers,
+    gboolean corrects_division)
 {
   const GvStage *old = *stage;
   g_autofree gint *keys = find_keys (plan, old);
   g_autofree gboolean *results = find_results (old, keys);
-  g_autofree guint *costs = bound_costs (old, keys);
   g_autofree guint *copies = g_new0 (guint, old->ops->len);
   g_autoptr (GvStage) changed = gv_stage_new_like (old, &old->grid);
-  Tabulator self = {plan, old, keys, fillers, fillers->len};
+  Tabulator self = {plan, old, keys, fillers, corrects_division, fillers->len};
+  g_autofree guint *costs = bound_costs (&self);
 
   for (guint i = 0; i < old->ops->len; i++) {
     const guint table = results[i] && costs[i] >= MIN_COST_FOR_8_BITS

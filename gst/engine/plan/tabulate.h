@@ -8,4 +8,5 @@
 
 /* Whether it has changed *@stage. It adds the tables to @plan's slots, and the
  * stages that fill them to @fillers. */
-gboolean gv_stage_tabulate (GvPlan *plan, GvStage **stage, GPtrArray *fillers);
+gboolean gv_stage_tabulate (GvPlan *plan, GvStage **stage, GPtrArray *fillers,
+    gboolean corrects_division);

@@ -273,6 +273,9 @@ launch_map (GvBatch *batch, const CompiledStage *stage, gsize items)
 {
   const GvRoutine *routine = stage->routine;
   const gsize units = items * routine->map.units_per_item;
+  const gsize rounded = routine->map.line
+      ? units / routine->map.line * routine->map.rounded_line
+      : units;
   gboolean runs_allowed = routine->map.values_allow_runs;
 
   for (guint slot = 0; slot < routine->plan->n_stream_slots; slot++)
@@ -283,7 +286,7 @@ launch_map (GvBatch *batch, const CompiledStage *stage, gsize items)
   gv_batch_add_count (batch, units);
   gv_batch_add_count (batch, runs_allowed);
   launch_groups (batch, stage,
-      gv_divide_up (units, routine->map.units_per_group) *
+      gv_divide_up (rounded, routine->map.units_per_group) *
           MAX (routine->map.groups_across, 1),
       routine->map.group_cost);
 }

@@ -128,7 +128,9 @@ gv_program_new (
     GvDevice *device, GvPlan *fused, GvCounters *counters, GError **error)
 {
   g_autoptr (GvProgram) program = g_new0 (GvProgram, 1);
-  GvPlan *plan = gv_plan_place (fused, gv_device_is_host (device));
+  const gboolean on_host = gv_device_is_host (device);
+  GvPlan *plan = gv_plan_place_for (fused,
+      (GvPlacing){on_host, !on_host && !device->info.limits.exact_divide});
 
   program->device = gv_device_ref (device);
   program->fused = gv_plan_ref (fused);

@@ -103,9 +103,15 @@ finish (const GvStep *step, GvBuilder *builder, GvValue *sums, guint count,
       gv_build_number (builder, number_or_one (step, ALPHA), GV_TYPE_F32);
   const GvValue beta =
       gv_build_number (builder, number_or_one (step, BETA), GV_TYPE_F32);
+  /* On audio, an alpha that is added later fades in from 1. */
+  const gboolean scales = gv_step_operand (step, ALPHA)->kind || !by_vector ||
+      builder->before.media != GV_MEDIA_VIDEO;
 
   for (guint i = 0; i < count; i++) {
-    sums[i] = gv_build_math (builder, GV_MATH_MUL, (GvValue[]){sums[i], alpha});
+    if (scales) {
+      sums[i] =
+          gv_build_math (builder, GV_MATH_MUL, (GvValue[]){sums[i], alpha});
+    }
     if (y->kind) {
       const GvValue addend = gv_operand_load (builder, y, &builder->after,
           by_vector ? (gssize) i : GV_EACH, GV_TYPE_F32);

@@ -87,6 +87,7 @@ device_get_properties (ze_device_handle_t device, ze_device_properties_t *p)
   *p = (ze_device_properties_t){
       .stype = p->stype,
       .type = ZE_DEVICE_TYPE_GPU,
+      .vendorId = 0x8086,
       .deviceId =
           standin.flags & STANDIN_NO_FP64 ? KNOWN_DEVICE_ID : UNKNOWN_DEVICE_ID,
       .flags = ZE_DEVICE_PROPERTY_FLAG_INTEGRATED,
@@ -101,7 +102,7 @@ device_get_properties (ze_device_handle_t device, ze_device_properties_t *p)
     p->type = ZE_DEVICE_TYPE_VPU;
     g_strlcpy (p->name, "Stand-in NPU", sizeof p->name);
   } else if (!device_is_integrated (device)) {
-    p->flags = 0;
+    p->flags = p->vendorId = 0;
     g_strlcpy (p->name, STANDIN_DISCRETE_NAME, sizeof p->name);
   }
   return ZE_RESULT_SUCCESS;
