@@ -59,6 +59,13 @@ class Failures(unittest.TestCase):
                         'application/x-vectors,type=f32,length=1'),
                     1, 'spills')
 
+    def test_a_wrong_result_fails(self):
+        liar = Path(scratch.name, 'liar')
+        liar.write_text(f'#!/bin/sh\n"{Path(COMMAND[-1]).resolve()}" "$@"\n'
+                        'head -c 89700 /dev/zero >expected\n')
+        liar.chmod(0o755)
+        self.expect(run(JOB, '--recorder', liar), 1, 'not the CPU back end')
+
     def test_another_compiler_skips_except_in_ci(self):
         baseline.write_text(fresh.replace('libigc', 'other'))
         self.expect(run(JOB, CI=''), SKIPPED, 'The baseline is for')

@@ -13,14 +13,14 @@ import tempfile
 from pathlib import Path
 
 from .assembly import Unsupported
-from .cost import Cost
+from .cost import WIDE_ADD, Cost
 from .jobs import JOBS, Job
 from .measure import Failure, identify_compiler, measure
 
 HOME = Path(__file__).resolve().parents[1]
 ALLOWED_RISE = 1.05
 SKIPPED = 77  # as Meson has it
-COLUMNS = '{:20} {:>4} {:>7} {:>7} {:>7} {:>5} {:>4} {:>7}  {}'
+COLUMNS = '{:21} {:>4} {:>7} {:>7} {:>7} {:>5} {:>4} {:>7}  {}'
 HEAD = COLUMNS.format('job', 'SIMD', 'instr/B', 'ALU ms', 'mem ms', 'ratio',
                       'FMA', 'ms', 'messages for a KiB of output')
 
@@ -35,7 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     add('--keep', type=Path, metavar='FOLDER',
         help="leave each job's source, machine code and profile there")
     add('--chain', nargs=2, metavar=('OP', 'CAPS'),
-        help='model this instead, on one frame')
+        help='model this instead, on one frame; files need absolute paths')
     add('--recorder', type=Path,
         help='isacost-record (default: build it in build/)')
     return parser.parse_args()
@@ -55,7 +55,7 @@ def figures(cost: Cost) -> dict[str, int]:
 
 
 def print_row(job: Job, cost: Cost) -> None:
-    counts = sorted(cost.messages.items()) + [('64-bit adds', cost.wide_adds)]
+    counts = sorted(cost.messages.items()) + [(WIDE_ADD, cost.wide_adds)]
     print(COLUMNS.format(
         job.name, '/'.join(map(str, sorted(cost.widths))),
         f'{cost.instructions / cost.output_bytes:.2f}',

@@ -9,6 +9,8 @@ CYCLES_PER_MS = 24 * 750e3  # of all EUs together
 BYTES_PER_MS = 20e6
 ALU_BYTES = 32  # that an EU computes in a cycle
 MATH_LANES = 2  # that its pipe for reciprocals, roots and the like does
+WIDE_ADD = '64-bit adds'  # which the hardware does in halves
+RARE = 0.1  # of all threads: such as those that finish rows
 
 
 def alu_cycles(instruction: Instruction) -> int:
@@ -35,13 +37,17 @@ class Cost:
     alu_cycles: float = 0
     math_cycles: float = 0
     fma_cycles: float = 0
-    wide_adds: float = 0  # of 64 bits, which the hardware does in halves
+    wide_adds: float = 0
     messages: dict[str, float] = field(default_factory=dict)
+    # The kinds of message, and WIDE_ADD, that more than a few threads run.
+    in_fast_path: set[str] = field(default_factory=set)
     widths: set[int] = field(default_factory=set)
     spills: bool = False
     is_checked: bool = False  # its results were right
 
-    def add(self, instruction: Instruction, times: float) -> None:
+    def add(self, instruction: Instruction, each: float,
+            threads: float) -> None:
+        times, kind = each * threads, ''
         name, cycles = instruction.name, alu_cycles(instruction) * times
         self.instructions += times
         self.alu_cycles += cycles
@@ -50,11 +56,14 @@ class Cost:
         elif name == 'mad' and instruction.words[0].endswith(':f'):
             self.fma_cycles += cycles
         elif name in ('addc', 'subb'):
+            kind = WIDE_ADD
             self.wide_adds += times
         elif name.startswith('send'):
             if message := messages.decode(instruction):
                 kind = message.kind
                 self.messages[kind] = self.messages.get(kind, 0) + times
+        if kind and each > RARE:
+            self.in_fast_path.add(kind)
 
     @property
     def arithmetic_ms(self) -> float:

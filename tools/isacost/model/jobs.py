@@ -2,16 +2,16 @@
 from dataclasses import dataclass, field
 from typing import Callable
 
-from .cost import Cost
+from .cost import WIDE_ADD, Cost
 
 # Its words, and whether a cost meets it.
 Target = tuple[str, Callable[[Cost], bool]]
 
 ELEMENT_WISE: list[Target] = [
     ('ratio <= 0.6', lambda cost: cost.ratio <= 0.6),
-    ('no byte messages',
-     lambda cost: not any('byte' in kind for kind in cost.messages)),
-    ('no 64-bit adds', lambda cost: not cost.wide_adds)]
+    ('no byte message in the fast path',
+     lambda cost: not any('byte' in kind for kind in cost.in_fast_path)),
+    ('no 64-bit add there', lambda cost: WIDE_ADD not in cost.in_fast_path)]
 IN_TIME: list[Target] = [('<= 1 ms', lambda cost: cost.ms <= 1)]
 MOSTLY_FMA: list[Target] = [
     ('FMA >= 80%', lambda cost: cost.fma_share >= 0.8)]
@@ -23,7 +23,7 @@ class Job:
     op: str
     caps: str
     targets: list[Target]
-    # Random f32 files, by name and shape.
+    # Random files, by name and shape. All but table.npy are f32.
     operands: dict[str, tuple[int, ...]] = field(default_factory=dict)
     items: int = 1
     output_caps: str = 'ANY'
@@ -57,9 +57,10 @@ def element_wise(width: int, height: int) -> list[Job]:
     ]
 
 
-def letterbox(surface: str) -> Job:
-    return Job(f'letterbox-{surface}',
-               'rgb,letterbox:640x640,div:255,cast:f32,planar',
+def letterbox(side: int, surface: str) -> Job:
+    """At 640 each pixel comes from one; at 608 it blends four."""
+    return Job(f'letterbox-{side}-{surface}',
+               f'rgb,letterbox:{side}x{side},div:255,cast:f32,planar',
                video('NV12', 1920, 1080), IN_TIME, surface=surface, groups=64)
 
 
@@ -74,8 +75,12 @@ JOBS = [
     *element_wise(1920, 1080),
     *element_wise(1366, 768),
     *element_wise(299, 299),
-    letterbox('linear'),
-    letterbox('y-tiled'),
+    Job('rgb-divide-1366', 'div:3', video('RGB', 1366, 768), ELEMENT_WISE),
+    Job('rgb-table-1366', 'lut:@table.npy', video('RGB', 1366, 768),
+        ELEMENT_WISE, {'table.npy': (256,)}),
+    Job('nv12-rgb-1920', 'rgb', video('NV12', 1920, 1080), []),
+    *[letterbox(side, surface) for side in (640, 608)
+      for surface in ('linear', 'y-tiled')],
     product(64, 65536),
     product(301, 4099),
     product(1024, 1024),

@@ -81,7 +81,8 @@ class Machine:
         buffers = buffers + [
             messages.Buffer(np.frombuffer(kernel.constants, 'u1'))]
         self.memory = messages.Memory(
-            buffers, {messages.LOCAL: (local, group * messages.LOCAL_BYTES)})
+            buffers, {messages.LOCAL: (local, group * messages.LOCAL_BYTES)},
+            set())
         for token in kernel.tokens:
             if token['token'] in POINTERS:
                 buffer, offset = find_pointer(token, launch)

@@ -11,7 +11,7 @@ import numpy as np
 from .assembly import Kernel, Unsupported, find_kernel
 from .cost import Cost
 from .jobs import Job
-from .machine import Launch, Machine, count_groups
+from .machine import Machine, count_groups
 from .messages import Buffer
 
 # Intel's driver poses as an N100. Receiver 1 writes to the file that is named,
@@ -55,7 +55,9 @@ def identify_compiler(recorder: Path, folder: Path) -> str:
 def record(job: Job, recorder: Path, folder: Path) -> Any:
     random = np.random.RandomState(1)
     for name, shape in job.operands.items():
-        np.save(folder / name, random.uniform(0, 1, shape).astype('f4'))
+        np.save(folder / name,
+                random.randint(0, 256, shape, 'u1') if name == 'table.npy'
+                else random.uniform(0, 1, shape).astype('f4'))
     return run_recorder(recorder, folder, job.op, job.caps, job.output_caps,
                         str(job.items), job.surface)
 
@@ -79,14 +81,6 @@ def list_kernel(path: Path, kernel: Kernel, counts: Any) -> None:
         for count, instruction in zip(counts, kernel.code) if count))
 
 
-def count_bytes(launches: list[Launch], sizes: list[int]) -> int:
-    """Each kernel moves all of its buffers, once."""
-    return sum(sizes[buffer] for _, _, buffer in {
-        (launch['unit'], launch['kernel'], argument['buffer'])
-        for launch in launches for argument in launch['arguments']
-        if 'buffer' in argument})
-
-
 def measure(job: Job, recorder: Path, folder: Path) -> Cost:
     """Leaves the source, the dumps and a profile of each kernel in folder."""
     run = record(job, recorder, folder)
@@ -94,9 +88,10 @@ def measure(job: Job, recorder: Path, folder: Path) -> Cost:
                for number in range(len(run['buffers']))]
     output = buffers[run['output']]
     cost = Cost(run['buffers'][run['output']],
-                count_bytes(run['later'], run['buffers']),
                 is_checked=(folder / 'expected').exists())
     n_fillers = len(run['first']) - len(run['later'])
+    # Each kernel moves the buffers that it uses once, even if it is cut.
+    moved: dict[tuple[Path, str, Buffer], int] = {}
 
     for index, launch in enumerate(run['first']):
         unit = folder / f'unit-{launch["unit"]}'
@@ -115,10 +110,14 @@ def measure(job: Job, recorder: Path, folder: Path) -> Cost:
             continue
         # What a later launch reads would have gaps.
         cost.is_checked &= taken == groups or bool(output.written.any())
+        moved.update({(unit, kernel.name, buffer): size
+                      for buffer, size in zip(buffers, run['buffers'])
+                      if buffer in machine.memory.used})
         cost.widths.add(kernel.simd)
         for place in np.flatnonzero(counts):
-            cost.add(kernel.code[place],
-                     counts[place] * machine.threads * groups / taken)
+            cost.add(kernel.code[place], counts[place],
+                     machine.threads * groups / taken)
+    cost.moved_bytes = sum(moved.values())
     if cost.is_checked:
         check_results(job, output, run['type'], folder)
     return cost

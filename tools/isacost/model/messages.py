@@ -38,6 +38,7 @@ class Buffer:
 class Memory:
     buffers: list[Buffer]  # the upper word of an address is an index here
     surfaces: dict[int, tuple[Buffer, Array]]  # and where each starts
+    used: set[Buffer]
 
 
 @dataclass
@@ -132,6 +133,7 @@ def prepare(instruction: Instruction, registers: Registers,
         else:
             buffer, offsets = memory.surfaces[message.surface]
             starts += offsets[threads]
+        memory.used.add(buffer)
         if message.shape != 'byte':
             starts &= ~3
         there = starts[:, None] + byte
