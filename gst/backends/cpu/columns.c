@@ -62,6 +62,8 @@ evaluate_op (const Evaluation *self, const GvOp *op, guint tap)
       values[i] = tap;
     } else if (op->code == GV_OP_LOAD) {
       values[i] = gv_array_real (table, (gsize) values[i]);
+    } else if (op->code == GV_OP_CAST) {
+      values[i] = ((const gdouble *) self->values->pdata[op->args[0]])[i];
     } else if (op->code == GV_OP_MATH) {
       for (guint k = 0; k < gv_op_n_args (op); k++)
         args[k] = ((const gdouble *) self->values->pdata[op->args[k]])[i];

@@ -66,6 +66,20 @@ make_unsigned_math (GvTranslator *self, const GvOp *op)
   return result;
 }
 
+/* A signed shift of 16 bits, less the copies of the top bit that it brings in.
+ */
+static GvTileValue
+make_unsigned_shift (GvTranslator *self, const GvOp *op, gint64 bits)
+{
+  const GvTileValue shifted = make_unsigned_math (self, op);
+  const GvTileValue args[] = {
+      {GV_TYPE_I16, op->bounds, shifted.place, shifted.is_scalar},
+      gv_tile_number (self->lowering,
+          gv_number_from_integer (G_MAXUINT16 >> bits), GV_TYPE_I16)};
+
+  return gv_tile_math (self->lowering, GV_MATH_MASK, args, op->bounds);
+}
+
 GvTileValue
 gv_compute_math (GvTranslator *self, guint index)
 {
@@ -95,9 +109,14 @@ gv_compute_math (GvTranslator *self, guint index)
     for (guint i = 0; i < gv_op_n_args (&op); i++)
       all = gv_bounds_join (all, gv_op_at (self, op.args[i])->bounds);
     type = gv_narrowest_type (all);
-    if (type == GV_TYPE_I32 && gv_bounds_fit (all, GV_TYPE_U16) &&
-        (op.math == GV_MATH_ADD || op.math == GV_MATH_MUL))
-      return make_unsigned_math (self, &op);
+    if (type == GV_TYPE_I32 && gv_bounds_fit (all, GV_TYPE_U16)) {
+      const GvBounds b = gv_op_at (self, op.args[1])->bounds;
+
+      if (op.math == GV_MATH_ADD || op.math == GV_MATH_MUL)
+        return make_unsigned_math (self, &op);
+      if (op.math == GV_MATH_SHIFT && b.min == b.max && b.min > 0 && b.min < 16)
+        return make_unsigned_shift (self, &op, b.min);
+    }
   }
   for (guint i = 0; i < gv_op_n_args (&op); i++)
     args[i] = gv_value_as (self, op.args[i], type);

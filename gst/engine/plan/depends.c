@@ -1,5 +1,7 @@
 #include "engine/plan/depends.h"
 
+#include <math.h>
+
 guint
 gv_index_depends (const GvIndex *index, const GvStage *stage)
 {
@@ -38,6 +40,18 @@ is_fit_for_doubles (const GvPlan *plan, const GvOp *load)
       GV_TYPE_I32);
 }
 
+/* Such as a crop's origin, where that is no pN. */
+static gboolean
+casts_whole_literal (const GvPlan *plan, const GvStage *stage, const GvOp *op)
+{
+  GvNumber number;
+
+  return op->type == GV_TYPE_U16 &&
+      gv_plan_number (plan, gv_stage_op (stage, op->args[0]), &number) &&
+      number.kind != GV_NUMBER_PARAM && number.real == floor (number.real) &&
+      number.real >= 0 && number.real <= G_MAXUINT16;
+}
+
 static guint
 own_dependences (const GvPlan *plan, const GvStage *stage, const GvOp *op)
 {
@@ -56,6 +70,8 @@ own_dependences (const GvPlan *plan, const GvStage *stage, const GvOp *op)
       return GV_ON_TAP;
     case GV_OP_SUM:
       return GV_ON_SUM | GV_ON_JOB;
+    case GV_OP_CAST:
+      return casts_whole_literal (plan, stage, op) ? 0 : GV_ON_JOB;
     default:
       return is_index_arithmetic (stage, op) ? 0 : GV_ON_JOB;
   }

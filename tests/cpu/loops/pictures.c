@@ -74,6 +74,8 @@ try_bilinear (const Trial *trial)
     stretch.down[i] = (gfloat) draw_below (1000) / 999;
     stretch.across[i] = ARRAY (GV_TYPE_F32, trial->n);
   }
+  if (!trial->is_timed && !draw_below (3))
+    stretch.rows[1] = stretch.rows[0];
   picks.count = 2 * (stretch.column + trial->n);
   draw_picks (
       &picks, sizeof (guint16), trial->loops->shuffle->register_bytes, length);
@@ -95,8 +97,8 @@ static void
 try_from_yuv (const Trial *trial)
 {
   const gfloat scale = draw_below (2) ? 1 : GV_MAX_YUV_NUMBER / 2.0F;
-  GvYuvMatrix matrix = {{16, 128, 127.5F}, 1.164F * scale, 1.793F * scale,
-      -0.213F * scale, -0.533F * scale, 2 * scale};
+  GvYuvMatrix matrix = {{16, 128, GV_MAX_YUV_NUMBER}, 1.164F * scale,
+      1.793F * scale, -0.213F * scale, -0.533F * scale, 2 * scale};
   void *at[7] = {[6] = &matrix};
 
   draw_arrays (trial, at, 3);

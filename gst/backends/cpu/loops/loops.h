@@ -278,7 +278,8 @@ typedef struct {
 /* The zeros are subtracted from Y, U and V. Each colour is then Y times @luma,
  * plus U and then V times their weights. No number's size passes the limit. */
 typedef struct {
-  gfloat zeros[3], luma, red_v, green_u, green_v, blue_u;
+  gint32 zeros[3];
+  gfloat luma, red_v, green_u, green_v, blue_u;
 } GvYuvMatrix;
 
 /* For motifs/, with the bits of the ops that they stand for. The tables go by

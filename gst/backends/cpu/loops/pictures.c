@@ -42,7 +42,7 @@ take_tap (Bytes pairs, size_t tap, guint shift)
 /* Both rows have the same windows, and a window serves both taps. */
 INLINE void
 blend_registers (GvBilinear self, F32 *out, size_t first, size_t end,
-    size_t n_windows, guint shift)
+    size_t n_windows, guint shift, size_t n_rows)
 {
   const size_t skipped = (self.column + first) * sizeof (float) * n_windows;
   const uint32_t *starts = self.picks->starts + skipped / GV_WINDOW;
@@ -50,24 +50,35 @@ blend_registers (GvBilinear self, F32 *out, size_t first, size_t end,
       (const LooseBytes *) (self.picks->choices + skipped);
 
   for (size_t i = first; i < end; i += LANES) {
-    Bytes upper = {0}, lower = {0};
+    Bytes pairs[2] = {{0}};
     Floats taps[2];
 
     EACH_UNROLLED (row, 2)
       prefetch (self.rows[row] + *starts, self.ahead, 1);
     for (size_t w = 0; w < n_windows; w++, choices++) {
-      upper |= pick (load_windows (self.rows[0], starts), *choices);
-      lower |= pick (load_windows (self.rows[1], starts), *choices);
+      EACH_UNROLLED (row, n_rows)
+        pairs[row] |= pick (load_windows (self.rows[row], starts), *choices);
       starts += GV_VECTOR_BYTES / GV_WINDOW;
     }
     EACH_UNROLLED (k, 2) {
-      taps[k] = BLEND (take_tap (upper, k, shift), take_tap (lower, k, shift),
-          self.down[0], self.down[1]);
+      taps[k] = BLEND (take_tap (pairs[0], k, shift),
+          take_tap (pairs[n_rows - 1], k, shift), self.down[0], self.down[1]);
     }
     *(LooseFloats *) (out + i) = BLEND (taps[0], taps[1],
         *(const LooseFloats *) ((const F32 *) self.across[0] + i),
         *(const LooseFloats *) ((const F32 *) self.across[1] + i));
   }
+}
+
+/* Half the time, the two rows of subsampled chroma are one. */
+INLINE void
+blend_rows (const GvBilinear *self, F32 *out, size_t first, size_t end,
+    size_t n_windows, guint shift)
+{
+  if (self->rows[0] == self->rows[1])
+    blend_registers (*self, out, first, end, n_windows, shift, 1);
+  else
+    blend_registers (*self, out, first, end, n_windows, shift, 2);
 }
 
 static void
@@ -81,26 +92,23 @@ bilinear (const GvBilinear *self, void *out, gsize n)
   if (first == n)
     return;
   if (n_windows == 1 && self->shift == 0)
-    blend_registers (*self, out, first, end, 1, 0);
+    blend_rows (self, out, first, end, 1, 0);
   else if (n_windows == 2 && self->shift == 0)
-    blend_registers (*self, out, first, end, 2, 0);
+    blend_rows (self, out, first, end, 2, 0);
   else
-    blend_registers (*self, out, first, end, n_windows, self->shift);
+    blend_rows (self, out, first, end, n_windows, self->shift);
   blend_each (self, out, end, n);
 }
 #endif
 
-/* Sets @rgb, from three floats or three registers. */
-#define APPLY_MATRIX(Type, rgb, matrix, yuv) \
-  do { \
-    const Type y = ((yuv)[0] - (matrix).zeros[0]) * (matrix).luma; \
-    const Type u = (yuv)[1] - (matrix).zeros[1]; \
-    const Type v = (yuv)[2] - (matrix).zeros[2]; \
-\
-    (rgb)[0] = y + v * (matrix).red_v; \
-    (rgb)[1] = y + u * (matrix).green_u + v * (matrix).green_v; \
-    (rgb)[2] = y + u * (matrix).blue_u; \
-  } while (0)
+/* For three floats or three registers, less their zeros. */
+#define APPLY_MATRIX(matrix, yuv) \
+  { \
+    (yuv)[0] * (matrix).luma + (yuv)[2] * (matrix).red_v, \
+        (yuv)[0] * (matrix).luma + (yuv)[1] * (matrix).green_u + \
+        (yuv)[2] * (matrix).green_v, \
+        (yuv)[0] * (matrix).luma + (yuv)[1] * (matrix).blue_u \
+  }
 
 typedef struct {
   GvYuvMatrix matrix;
@@ -128,11 +136,14 @@ round_to_byte (float x)
 INLINE void
 convert_pixel (const Conversion *self, size_t i)
 {
-  float yuv[3], rgb[3];
+  float yuv[3];
 
-  EACH_UNROLLED (c, 3)
-    yuv[c] = sample_at (self->in[c] + i * self->in_size, self->in_size);
-  APPLY_MATRIX (float, rgb, self->matrix, yuv);
+  EACH_UNROLLED (c, 3) {
+    yuv[c] = sample_at (self->in[c] + i * self->in_size, self->in_size) -
+        (float) self->matrix.zeros[c];
+  }
+
+  const float rgb[] = APPLY_MATRIX (self->matrix, yuv);
   EACH_UNROLLED (c, 3) {
     if (self->out_size == 1)
       self->out[c][i] = round_to_byte (rgb[c]);
@@ -142,33 +153,44 @@ convert_pixel (const Conversion *self, size_t i)
 }
 
 #ifdef GV_PRIMITIVES
-/* One register of bytes for each colour. */
+/* More of a processor's units can subtract integers than floats. */
+INLINE Floats
+load_less_zero (const Conversion *self, size_t c, size_t first)
+{
+  const U8 *from = self->in[c] + first * self->in_size;
+
+  if (self->in_size == 4)
+    return *(const LooseFloats *) from - (float) self->matrix.zeros[c];
+  return __builtin_convertvector(
+      widen (from, self->in_size, FALSE) - self->matrix.zeros[c], Floats);
+}
+
+/* As many pixels as a register has bytes. */
 INLINE void
 convert_block (const Conversion *self, size_t first)
 {
-  const size_t size = self->in_size;
   Ints whole[3][4];
 
   EACH_UNROLLED (r, 4) {
-    Floats yuv[3], rgb[3];
+    const size_t i = first + r * LANES;
+    const Floats yuv[] = {load_less_zero (self, 0, i),
+        load_less_zero (self, 1, i), load_less_zero (self, 2, i)};
+    const Floats rgb[] = APPLY_MATRIX (self->matrix, yuv);
 
-    EACH_UNROLLED (c, 3) {
-      const U8 *from = self->in[c] + (first + r * LANES) * size;
-
-      if (size == 4)
-        yuv[c] = *(const LooseFloats *) from;
-      else
-        yuv[c] = __builtin_convertvector(widen (from, size, FALSE), Floats);
-    }
-    APPLY_MATRIX (Floats, rgb, self->matrix, yuv);
     /* From integers no result is too large for 32 bits. */
     EACH_UNROLLED (c, 3) {
-      whole[c][r] =
-          nearest (size == 4 ? lesser ((Floats){0} + 256, rgb[c]) : rgb[c]);
+      if (self->out_size == 4)
+        *(LooseFloats *) ((F32 *) self->out[c] + i) = rgb[c];
+      else if (self->in_size == 4)
+        whole[c][r] = nearest (lesser ((Floats){0} + UINT8_MAX, rgb[c]));
+      else
+        whole[c][r] = nearest (rgb[c]);
     }
   }
-  EACH_UNROLLED (c, 3)
-    *(LooseInts *) (self->out[c] + first) = narrow_twice (whole[c], FALSE);
+  if (self->out_size == 1) {
+    EACH_UNROLLED (c, 3)
+      *(LooseInts *) (self->out[c] + first) = narrow_twice (whole[c], FALSE);
+  }
 }
 #endif
 
@@ -179,12 +201,11 @@ convert (void *const *at, size_t n, size_t in_size, size_t out_size)
       {at[3], at[4], at[5]}, in_size, out_size};
 
 #ifdef GV_PRIMITIVES
-  if (out_size == 1) {
-    /* The last block may overlap the one before. */
-    for (size_t i = 0; n >= GV_VECTOR_BYTES && i < n; i += GV_VECTOR_BYTES)
-      convert_block (&self, MIN (i, n - GV_VECTOR_BYTES));
-    n = n < GV_VECTOR_BYTES ? n : 0;
-  }
+  /* The last block may overlap the one before. */
+  for (size_t i = 0; n >= GV_VECTOR_BYTES && i < n; i += GV_VECTOR_BYTES)
+    convert_block (&self, MIN (i, n - GV_VECTOR_BYTES));
+  if (n >= GV_VECTOR_BYTES)
+    return;
 #endif
   EACH (i, n)
     convert_pixel (&self, i);

@@ -15,19 +15,21 @@ static gboolean
 read_matrix (const GvPlan *plan, const GvMatch *match, GvYuvMatrix *matrix)
 {
   static const gchar letters[] = "kmnlabcd";
-  gfloat *const entries[] = {&matrix->zeros[0], &matrix->zeros[1],
-      &matrix->zeros[2], &matrix->luma, &matrix->red_v, &matrix->green_u,
-      &matrix->green_v, &matrix->blue_u};
+  gfloat x[sizeof letters - 1];
 
-  for (guint i = 0; i < G_N_ELEMENTS (entries); i++) {
+  for (guint i = 0; i < G_N_ELEMENTS (x); i++) {
     GvNumber number;
 
     if (!gv_plan_number (plan, gv_matched_op (match, letters[i]), &number) ||
         number.kind == GV_NUMBER_PARAM ||
         !(fabs (number.real) <= GV_MAX_YUV_NUMBER))
       return FALSE;
-    *entries[i] = (gfloat) number.real;
+    x[i] = (gfloat) number.real;
+    if (i < N_COMPONENTS && (x[i] != truncf (x[i]) || signbit (x[i])))
+      return FALSE;
   }
+  *matrix = (GvYuvMatrix){{(gint32) x[0], (gint32) x[1], (gint32) x[2]}, x[3],
+      x[4], x[5], x[6], x[7]};
   return TRUE;
 }
 
