@@ -57,8 +57,11 @@ open_and_announce (
 
   if (!device)
     return NULL;
-  if (cpu_reason)
-    GST_ELEMENT_INFO (element, RESOURCE, NOT_FOUND, ("%s", cpu_reason), (NULL));
+  /* gst-launch prints only the details of an info. */
+  if (cpu_reason) {
+    GST_ELEMENT_INFO (
+        element, RESOURCE, NOT_FOUND, ("%s", cpu_reason), ("%s", cpu_reason));
+  }
 
   GstGpuvecAllocator *allocator = gst_gpuvec_allocator_new (device);
   GstContext *context = gst_context_new (GST_GPUVEC_CONTEXT_TYPE, FALSE);

@@ -306,9 +306,9 @@ can_overwrite (const Run *run, const GstGpuvecSlice *input)
     return FALSE;
 
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
-  /* A frame in other memory may belong to a camera or a decoder. */
+  /* A frame in other memory may be a camera's, or one that an application has
+   * wrapped and pushes again. */
   if (run->plan->inputs[0].media == GV_MEDIA_VIDEO &&
-      !gst_memory_is_type (memory, GST_ALLOCATOR_SYSMEM) &&
       !gst_gpuvec_allocator_block_of (run->supply->allocator, memory))
     return FALSE;
   return memory->size == run->job->items * run->plan->item_size[0] &&

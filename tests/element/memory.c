@@ -234,24 +234,42 @@ GST_START_TEST (test_context_must_match_the_properties)
 }
 GST_END_TEST
 
+static GstBuffer *
+new_proposed_buffer (GstHarness *harness, gconstpointer data, gsize size)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (harness->srcpad);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, FALSE);
+  g_autoptr (GstAllocator) allocator = NULL;
+
+  fail_unless (gst_pad_peer_query (harness->srcpad, query));
+  gst_query_parse_nth_allocation_param (query, 0, &allocator, NULL);
+
+  GstBuffer *buffer = gst_buffer_new_allocate (allocator, size, NULL);
+  gst_buffer_fill (buffer, 0, data, size);
+  return buffer;
+}
+
 GST_START_TEST (test_frames_in_place)
 {
   /* Two rows of one pixel, with padding. */
   static const guint8 frame[] = {1, 2, 3, 9, 4, 5, 6, 9};
   static const struct {
     const gchar *op;
-    gboolean is_shared, in_place;
+    gboolean is_foreign, is_shared, in_place;
     guint8 result[sizeof frame];
   } cases[] = {
-      {"add:1:2:3", FALSE, TRUE, {2, 4, 6, 0, 5, 7, 9, 0}},
-      {"add:1:2:3", TRUE, FALSE, {2, 4, 6, 0, 5, 7, 9, 0}},
-      {"tensor,reshape:3:2,transpose,reshape:2:1:3,video", FALSE, FALSE,
+      {"add:1:2:3", FALSE, FALSE, TRUE, {2, 4, 6, 0, 5, 7, 9, 0}},
+      {"add:1:2:3", TRUE, FALSE, FALSE, {2, 4, 6, 0, 5, 7, 9, 0}},
+      {"add:1:2:3", FALSE, TRUE, FALSE, {2, 4, 6, 0, 5, 7, 9, 0}},
+      {"tensor,reshape:3:2,transpose,reshape:2:1:3,video", FALSE, FALSE, FALSE,
           {1, 3, 5, 0, 2, 4, 6, 0}},
   };
   GstHarness *harness =
       gv_test_harness ("video/x-raw,format=RGB,width=1,height=2,framerate=1/1",
           "gpuvecop op=%s", cases[__i__].op);
-  GstBuffer *input = gst_buffer_new_memdup (frame, sizeof frame);
+  GstBuffer *input = cases[__i__].is_foreign
+      ? gst_buffer_new_memdup (frame, sizeof frame)
+      : new_proposed_buffer (harness, frame, sizeof frame);
   g_autoptr (GstBuffer) share =
       cases[__i__].is_shared ? gst_buffer_copy (input) : NULL;
   g_autoptr (GstBuffer) output = NULL;
@@ -279,7 +297,7 @@ add_memory_tests (Suite *suite)
   tcase_add_test (tests, test_tee_between_elements);
   tcase_add_test (tests, test_steady_state_allocates_and_compiles_nothing);
   tcase_add_test (tests, test_video_jobs_take_one_launch_and_no_copy);
-  tcase_add_loop_test (tests, test_frames_in_place, 0, 3);
+  tcase_add_loop_test (tests, test_frames_in_place, 0, 4);
   tcase_add_test (tests, test_buffer_outlives_its_element);
   tcase_add_test (tests, test_input_that_is_still_mapped);
   tcase_add_test (tests, test_context_shares_a_device_between_pipelines);

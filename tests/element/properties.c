@@ -139,7 +139,13 @@ GST_START_TEST (test_auto_says_why_it_ends_on_the_cpu)
 
   push (harness, "f64 16777217");
   expect (harness, "f64 16777218");
-  expect_message (harness->element, GST_MESSAGE_INFO, "CPU");
+  g_autoptr (GstBus) bus = gst_element_get_bus (harness->element);
+  g_autoptr (GstMessage) info = gst_bus_pop_filtered (bus, GST_MESSAGE_INFO);
+  g_autoptr (GError) reason = NULL;
+  g_autofree gchar *details = NULL;
+  gst_message_parse_info (info, &reason, &details);
+  gv_assert_mentions (reason->message, "CPU");
+  gv_assert_mentions (details, reason->message);
   g_object_get (harness->element, "stats", &stats, "device-name", &name, NULL);
   fail_unless_equals_string (
       gst_structure_get_string (stats, "backend"), "cpu");
