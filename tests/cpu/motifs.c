@@ -25,6 +25,7 @@ static const Case cases[] = {
     {"I420", 1920, 20, "rgb,resize:299x7", 3, 0, 1},
     {"UYVY", 900, 20, "rgb,flip:h,resize:77x7", 3, 0, 1},
     {"P010_10LE", 500, 20, "rgb,crop:400x16:33:3,resize:131x7", 3, 0, 1},
+    {"NV12", 300, 20, "rgb,crop:200x11:p0:p1,resize:65x4", 3, 0, 1},
     {"GRAY16_LE", 2900, 9, "resize:2001x4", 1, 0, 0},
     {"GRAY8", 300, 19, "crop:200x11:p0:p1,resize:65x4", 1, 0, 0},
     {"RGB", 333, 9, "resize:100x4", 1, 0, 0},

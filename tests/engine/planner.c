@@ -202,6 +202,7 @@ GST_START_TEST (the_cpu_keeps_only_rows_between_filters)
       "rgb,letterbox:640x300:filter=area,unit,planar",
       "rgb,resize:short=256:filter=pil-linear,crop:224x224,unit,planar",
       "rgb,blur:7,blur:9,flip:v",
+      "rgb,crop:4000x4000:p0:p1,unit",
       "luma,pow:0.5,demosaic:rggb,resize:1000x1000,blur:5",
   };
 

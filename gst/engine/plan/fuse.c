@@ -1,5 +1,6 @@
 #include "engine/plan/fuse.h"
 
+#include "engine/plan/lines.h"
 #include "engine/plan/substitute.h"
 
 /* Filters of filters multiply their ops, and soon run out of registers. */
@@ -16,10 +17,11 @@ typedef struct {
 typedef struct {
   guint for_each_reader; /* of a store that has several */
   Allowance for_filters;
+  gboolean spares_lines; /* without which the CPU loads elements one by one */
 } Budget;
 
 static const Allowance as_a_rule = {8};
-static const Budget for_all_devices = {8, {8}};
+static const Budget for_all_devices = {8, {8}, TRUE};
 /* It covers an exponential and a blur of 5 x 5, and a launch is worth millions
  * of additions. */
 static const Budget for_gpus = {40, {128, 1 << 25}};
@@ -108,7 +110,8 @@ join_product (
 }
 
 static GvStage *
-join_loop (const GvStage *producer, const GvStage *reader, Budget budget)
+join_loop (const GvPlan *plan, const GvStage *producer, const GvStage *reader,
+    Budget budget)
 {
   const guint slot = gv_stage_written_slot (producer);
   const gboolean filters = gv_stage_gathers (reader, slot);
@@ -117,6 +120,11 @@ join_loop (const GvStage *producer, const GvStage *reader, Budget budget)
   gsize n_points;
   g_autoptr (GvStage) stage =
       gv_stage_substitute (reader, producer, slot, &n_points);
+  if (stage && filters && budget.spares_lines &&
+      gv_lines_are_thwarted (plan, stage) &&
+      !gv_lines_are_thwarted (plan, reader) &&
+      !gv_lines_are_thwarted (plan, producer))
+    return NULL;
   if (!stage || only_moves (producer))
     return g_steal_pointer (&stage);
   if ((filters && stage->ops->len > MAX_FILTER_OPS) ||
@@ -158,7 +166,7 @@ join (const GvPlan *plan, const GvStage *producer, const GvStage *reader,
   if (gv_stage_has_source (reader, slot))
     return skip_copy (plan, producer, reader);
   if (producer->kind == GV_STAGE_LOOP)
-    return join_loop (producer, reader, budget);
+    return join_loop (plan, producer, reader, budget);
   if (reader->kind != GV_STAGE_LOOP)
     return NULL;
   return producer->kind == GV_STAGE_PRODUCT

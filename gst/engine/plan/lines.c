@@ -27,6 +27,36 @@ gv_lines_are_needed (const GvPlan *plan, const GvStage *stage)
   return is_needed && gv_plan_is_framed (plan, stage->section);
 }
 
+static gboolean
+has_wandering_variable (const GvStage *stage, const GvIndex *index)
+{
+  for (guint i = 0; i < index->n_variables; i++) {
+    const guint depends = gv_stage_op (stage, index->variables[i].op)->depends;
+
+    if (depends & (GV_ON_TAP - 1) &&
+        (depends & (GV_ON_JOB | GV_ON_DATA)) == GV_ON_JOB)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+gboolean
+gv_lines_are_thwarted (const GvPlan *plan, const GvStage *stage)
+{
+  if (!gv_plan_is_framed (plan, stage->section))
+    return FALSE;
+
+  g_autoptr (GvStage) copy = gv_stage_copy (stage);
+  gv_plan_find_dependences (plan, copy);
+  for (guint i = 0; i < copy->ops->len; i++) {
+    const GvOp *op = gv_stage_op (copy, i);
+
+    if (gv_op_reads (op) && has_wandering_variable (copy, &op->element))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static gsize
 count_from (const GvGrid *grid, guint axis)
 {

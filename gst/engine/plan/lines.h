@@ -8,6 +8,9 @@
 #include "engine/plan/plan.h"
 
 gboolean gv_lines_are_needed (const GvPlan *plan, const GvStage *stage);
+/* Whether a load's place in its row follows both the point and the job, as
+ * chroma does after a crop that moves. No line can work that out in advance. */
+gboolean gv_lines_are_thwarted (const GvPlan *plan, const GvStage *stage);
 /* The line's first axis, or 0 for no lines. */
 guint gv_lines_find_axis (const GvPlan *plan, const GvStage *stage);
 
