@@ -1,5 +1,6 @@
 /* A loop for each primitive and type, from math.def. */
 #include "backends/cpu/loops/power.h"
+#include "backends/cpu/loops/sines.h"
 
 #include <tgmath.h>
 
@@ -26,6 +27,8 @@
 #define root sqrt
 #define multiply_add(a, b, c) ((a) * (b) + (c))
 
+#define IS_SINE(math) ((math) == GV_MATH_SIN || (math) == GV_MATH_COS)
+
 /* Without UNALIGNED: GCC 14 for Arm crashes on passing that to a function. */
 typedef int16_t PlainI16;
 typedef int32_t PlainI32;
@@ -44,6 +47,8 @@ typedef double PlainF64;
 \
     if (GV_MATH_##id == GV_MATH_POW && GV_TYPE_##Type == GV_TYPE_F32) \
       raise_all (at, n, has_array); \
+    else if (IS_SINE (GV_MATH_##id) && GV_TYPE_##Type == GV_TYPE_F32) \
+      sine_all (at, n, GV_MATH_##id == GV_MATH_COS); \
     else \
       EACH (i, n) \
         out[i] = id##_##Type (a[i], (has_array) ? b[i] : number, c[i]); \
