@@ -9,6 +9,10 @@
 /* More points than this, side by side, are far from the first-level cache. */
 #define MAX_SHORT_POINTS 512
 
+#ifdef __AVX512F__
+extern const GvFourierLoops gv_fourier_loops_avx2;
+#endif
+
 typedef enum {
   UNTURNED,
   TURNED_BY_ROW,
@@ -361,6 +365,12 @@ transform (const GvFourier *fourier, const gfloat *twiddles, gfloat *work,
     if (turning_point && count <= LANES / 2) {
       count = 1;
       transform_alone (start, to, from, turning_point);
+#ifdef __AVX512F__
+    } else if (count <= LANES / 2) {
+      /* Half as many lanes are full, or let each vector go alone. */
+      gv_fourier_loops_avx2.transform (
+          fourier, twiddles, work, to, from, count);
+#endif
     } else {
       transform_together (start, to, from, count);
     }

@@ -45,8 +45,9 @@ move (void *const *at, size_t n, size_t size, size_t planes, gboolean splits)
   const Shuffle shuffle = shuffle_at (at, size, planes, splits);
 
 #ifdef GV_PICKS_BYTES
-  /* Compilers do well on pairs, and poorly on the rest. */
-  if (planes > 2 && size < 8) {
+  /* Compilers do well on pairs and on merging 4 or 8 narrow planes, and poorly
+   * on the rest. */
+  if (planes > 2 && size < 8 && (splits || size > 2 || planes % 4 != 0)) {
     const size_t block = GV_VECTOR_BYTES / size;
 
     /* The last block may overlap the one before. */
