@@ -230,6 +230,16 @@ class NumbersTest(unittest.TestCase):
                     run('autorange:0.1:0.7,cast:f32', x, np.float32),
                     np.where(part == 1, high, low + part * (high - low)), 0)
 
+    def test_autorange_between_whole_numbers(self):
+        for dtype in np.int8, np.uint8, np.int16, np.uint16:
+            x = items_of((9001,), dtype) // 2 + 3
+            real = x.astype(np.float32)
+            least = real.min(1, keepdims=True)
+            part = (real - least) / (real.max(1, keepdims=True) - least)
+            with self.subTest(dtype=dtype):
+                assert_near(run('autorange:1001:-7,cast:f32', x, np.float32),
+                            1001 - part * np.float32(1008), 0)
+
     def test_autorange_of_extreme_floats(self):
         x = np.float32([[-3e38, np.nan, 0, 3e38] * 3])
         assert_near(run('autorange:0:2', x, np.float32),

@@ -9,6 +9,10 @@
 
 /* For the fold that @lowering has. It lives in that one's arena. */
 GvFolder *gv_folder_new (GvLowering *lowering);
+/* Whether it needs the terms of @store at all. */
+gboolean gv_folder_wants (const GvFolder *self, const GvOp *store);
+/* The same @store with the type and lane in which it takes those. */
+GvOp gv_folder_adapt (const GvFolder *self, const GvOp *store);
 /* Has the sweep hand over the terms at @place. */
 void gv_folder_add_pass (GvFolder *self, GvSweep *sweep, GvPlace place);
 

@@ -1,6 +1,7 @@
 #include "backends/cpu/lower.h"
 
 #include "backends/cpu/compute.h"
+#include "backends/cpu/folder.h"
 #include "backends/cpu/gather.h"
 #include "backends/cpu/idioms.h"
 #include "backends/cpu/locate.h"
@@ -52,6 +53,16 @@ add_to_sum (GvTranslator *self, guint index)
 }
 
 static void
+make_store (GvTranslator *self, const GvOp *op)
+{
+  const GvFolder *folder = self->lowering->folder;
+  const GvOp store = folder ? gv_folder_adapt (folder, op) : *op;
+
+  gv_access_store (self->lowering, &store, &self->nodes[op->leader].bundle,
+      gv_value_as (self, op->args[0], store.type));
+}
+
+static void
 translate (GvTranslator *self, guint index, const GvCursor *results)
 {
   GvLowering *lowering = self->lowering;
@@ -95,8 +106,7 @@ translate (GvTranslator *self, guint index, const GvCursor *results)
       node->value = gv_compute_math (self, index);
       break;
     case GV_OP_STORE:
-      gv_access_store (lowering, op, &self->nodes[op->leader].bundle,
-          gv_value_as (self, op->args[0], op->type));
+      make_store (self, op);
   }
 }
 
@@ -179,6 +189,13 @@ count_lanes (const GvTranslator *self)
   return lanes;
 }
 
+static gboolean
+is_wanted (const GvLowering *lowering, const GvOp *op)
+{
+  return op->code == GV_OP_STORE &&
+      (!lowering->folder || gv_folder_wants (lowering->folder, op));
+}
+
 /* With @decides, the sweep only finds out whether the condition holds. */
 static GvSweep *
 lower_branch (GvTranslator self, const GvCursor *results, gboolean decides)
@@ -192,7 +209,7 @@ lower_branch (GvTranslator self, const GvCursor *results, gboolean decides)
   lowering->locators = locators;
   for (guint i = 0; i < stage->ops->len; i++) {
     nodes[i].is_needed = decides ? gv_op_at (&self, i) == self.condition
-                                 : gv_op_at (&self, i)->code == GV_OP_STORE;
+                                 : is_wanted (lowering, gv_op_at (&self, i));
   }
 
   g_autoptr (GPtrArray) motifs = gv_motifs_find (&self);

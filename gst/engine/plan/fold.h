@@ -30,6 +30,10 @@ typedef struct {
   /* Neighbouring terms that a work-item takes at once. They divide @inner, or
    * are whole rows of it that divide each span. */
   gsize grain;
+
+  /* Of a MIN with two columns: the second holds -1 - x, or for floats -x, of
+   * the first. A back end may find the greatest x instead. */
+  gboolean has_mirrors;
 } GvFold;
 
 /* Sets the span and grain. The terms come in pixels of @lanes, which a grain

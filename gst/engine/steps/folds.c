@@ -50,6 +50,7 @@ static GvFold
 next_fold (GvFold fold)
 {
   fold.length = fold.n_spans * fold.n_ranks;
+  fold.has_mirrors = FALSE;
   return fold;
 }
 

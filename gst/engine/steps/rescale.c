@@ -5,6 +5,8 @@
 #include <math.h>
 
 #define LEAST_DIVISOR 1e-12
+/* f32 holds the difference of any two whole numbers up to this size. */
+#define MAX_EXACT_BOUND (1 << 23)
 
 static gboolean
 shape_rescale (const GvStep *step, GvForecast *forecast, GError **error)
@@ -136,6 +138,21 @@ bound (const GvStep *step, GvReduction *rows, guint parameter)
       gv_build_float_type (rows->builder));
 }
 
+/* Whether no part passes 1, and LO + (HI - LO) is HI. */
+static gboolean
+ends_at_high (const GvStep *step, GvSeries x)
+{
+  gboolean is_exact = gv_type_is_integer (x.type) && !gv_series_is_wide (x);
+
+  for (guint i = 0; i < 2; i++) {
+    const GvNumber number = gv_operand_number (gv_step_operand (step, i), 0);
+
+    is_exact &= number.kind == GV_NUMBER_INTEGER &&
+        fabs (number.real) <= MAX_EXACT_BOUND;
+  }
+  return is_exact;
+}
+
 static void
 write_autorange (const GvStep *step, GvBuilder *builder)
 {
@@ -163,10 +180,12 @@ write_autorange (const GvStep *step, GvBuilder *builder)
 
   const GvSeries rise = gv_series_pair (
       &rows, GV_MATH_MUL, part, gv_series_pair (&rows, GV_MATH_SUB, high, low));
-  const GvSeries is_top = gv_series_pair (&rows, GV_MATH_GE, part, one);
-  gv_series_end (&rows,
-      gv_series_choose (
-          &rows, is_top, high, gv_series_pair (&rows, GV_MATH_ADD, rise, low)));
+  GvSeries result = gv_series_pair (&rows, GV_MATH_ADD, rise, low);
+  if (!ends_at_high (step, x)) {
+    result = gv_series_choose (
+        &rows, gv_series_pair (&rows, GV_MATH_GE, part, one), high, result);
+  }
+  gv_series_end (&rows, result);
 }
 
 static const GvParameter bounds[] = {

@@ -348,7 +348,8 @@ gv_series_extremes (GvReduction *self, GvSeries terms, GvSeries ends[2])
     return;
   }
 
-  gv_folds_open (builder, (GvFold){GV_FOLD_MIN, 1, self->length, 2, 1}, type,
+  gv_folds_open (builder,
+      (GvFold){GV_FOLD_MIN, 1, self->length, 2, 1, .has_mirrors = TRUE}, type,
       2 * self->lanes <= GV_MAX_LANES ? 2 * self->lanes : 2, 2);
 
   GvValue pair[2] = {gv_build_load (

@@ -152,10 +152,14 @@ static const int32_t counting[STRETCH] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
       take_rows_##name (results, terms, length, GV_FOLD_LEAST_WIDTH, n_rows); \
   }
 
-#define SUM(Term, Total) \
+/* Which of several NaNs a sum keeps would depend on where tiles end. */
+#define ONE_NAN(x, nan) ((x) == (x) ? (x) : (nan))
+#define SUM(Term, Total, nan) \
   TAKE (SUM_##Term, Term, Total, total[i] += (Total) x) \
-  FINISH (SUM_##Term, Total, Term, -(Total) 0, total[i] += x, total[i]) \
-  WHOLE_ROWS (SUM_##Term, Term, Total, -(Term) 0, total[i] += x, whole)
+  FINISH (SUM_##Term, Total, Term, -(Total) 0, total[i] += x, \
+      ONE_NAN (total[i], nan)) \
+  WHOLE_ROWS (SUM_##Term, Term, Total, -(Term) 0, total[i] += x, \
+      ONE_NAN (whole, nan))
 
 /* The first of @length terms that equals @wanted. */
 #define FIND(Term) \
@@ -273,7 +277,7 @@ static const int32_t counting[STRETCH] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
   }
 
 #define FOLDS(Term, Total, highest, lowest, no_least, no_greatest) \
-  SUM (Term, Total) \
+  SUM (Term, Total, no_least) \
   FIND (Term) \
   EXTREME (MIN_##Term, Term, <, >=, no_least, highest) \
   EXTREME (MAX_##Term, Term, >, <=, no_greatest, lowest) \
