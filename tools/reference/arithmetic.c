@@ -12,14 +12,15 @@
 static guint
 list_points (const RefRange *range, RefType type, RefNumber *points)
 {
-  const RefNumber candidates[MAX_POINTS] = {range->low, range->high, NAN, -1,
-      -0.0L, 0.0L, 1, ref_types[type].min, ref_types[type].max};
-  guint count = 0;
-
   if (ref_range_is_certain (range)) {
     points[0] = range->nan ? NAN : range->low;
     return 1;
   }
+
+  const RefNumber candidates[MAX_POINTS] = {range->low, range->high, NAN, -1,
+      -0.0L, 0.0L, 1, ref_types[type].min, ref_types[type].max};
+  guint count = 0;
+
   for (guint i = 0; i < MAX_POINTS; i++)
     if (ref_range_contains (range, candidates[i]))
       points[count++] = candidates[i];

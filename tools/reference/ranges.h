@@ -22,15 +22,69 @@ typedef struct {
 #define REF_NOTHING ((RefRange){INFINITY, -INFINITY, FALSE})
 #define REF_ANYTHING ((RefRange){-INFINITY, INFINITY, TRUE})
 
-RefRange ref_range_of (RefNumber value);
-void ref_range_include (RefRange *range, RefNumber value);
-void ref_range_join (RefRange *range, RefRange other);
-void ref_range_include_zeros (RefRange *range);
-gboolean ref_range_contains (const RefRange *range, RefNumber value);
-gboolean ref_range_has_numbers (const RefRange *range);
-/* Whether it is just one number, or just NaN. */
-gboolean ref_range_is_certain (const RefRange *range);
+/* Inline, since passing long doubles would be most of the random tests' time.
+ */
 
+static inline gboolean
+ref_comes_before (RefNumber a, RefNumber b)
+{
+  return a < b || (a == b && signbit (a) && !signbit (b));
+}
+
+static inline gboolean
+ref_range_has_numbers (const RefRange *range)
+{
+  return range->low <= range->high;
+}
+
+/* Whether it is just one number, or just NaN. */
+static inline gboolean
+ref_range_is_certain (const RefRange *range)
+{
+  return range->nan ? !ref_range_has_numbers (range)
+                    : !ref_comes_before (range->low, range->high);
+}
+
+static inline void
+ref_range_include (RefRange *range, RefNumber value)
+{
+  if (isnan (value)) {
+    range->nan = TRUE;
+    return;
+  }
+  if (ref_comes_before (value, range->low))
+    range->low = value;
+  if (ref_comes_before (range->high, value))
+    range->high = value;
+}
+
+static inline RefRange
+ref_range_of (RefNumber value)
+{
+  return isnan (value) ? (RefRange){INFINITY, -INFINITY, TRUE}
+                       : (RefRange){value, value, FALSE};
+}
+
+static inline gboolean
+ref_range_contains (const RefRange *range, RefNumber value)
+{
+  if (isnan (value))
+    return range->nan;
+  return !ref_comes_before (value, range->low) &&
+      !ref_comes_before (range->high, value);
+}
+
+static inline void
+ref_range_join (RefRange *range, RefRange other)
+{
+  range->nan |= other.nan;
+  if (ref_range_has_numbers (&other)) {
+    ref_range_include (range, other.low);
+    ref_range_include (range, other.high);
+  }
+}
+
+void ref_range_include_zeros (RefRange *range);
 RefRange ref_range_of_type (RefType integer_type);
 /* The floats of @type that are at most @ulps from @exact. */
 RefRange ref_range_within (RefType type, RefNumber exact, gdouble ulps);
