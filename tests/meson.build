@@ -38,11 +38,17 @@ endif
 # On a device these check only kernels, of which a sanitizer sees nothing.
 of_kernels = ['conversions', 'division', 'mix-broadcast', 'mix-stack',
   'thresholds']
-# They start first, so that none is left to run alone at the end.
-longest = ['examples', 'steps']
-
+# These have another bed's kernels, in other memory or submitted otherwise.
+other_modes = ['intel-cpu-host', 'intel-cpu-device', 'standin-queue-host',
+  'standin-queue-device', 'standin-immediate-shared', 'standin-immediate-host']
+same_kernels = other_modes + ['intel-cpu-shared', 'standin-immediate-device']
 # PoCL compiles these as it does for users: again for each work-group size.
 specialised = ['element-pocl', 'examples-pocl']
+
+# They start first, so that none is left to run alone at the end.
+longest = ['examples', 'steps']
+# These come next, so that no two beds compile the same kernel at once.
+first_beds = ['pocl', 'standin-queue-shared', 'intel-cpu-buffer']
 
 foreach entry : bed_tests
   foreach bed : entry.get('beds', common_beds)
@@ -51,13 +57,19 @@ foreach entry : bed_tests
     env = test_env + beds[bed] + entry.get('env', {})
     if full_name in specialised
       env += {'POCL_WORK_GROUP_SPECIALIZATION': '1'}
+    elif bed in other_modes
+      env += {'GPUVEC_TEST_SWEEPS': 'none'}
+    endif
+    suites = [bed]
+    if name in of_kernels and bed != 'cpu'
+      suites += bed in same_kernels ? ['kernels', 'repeats'] : 'kernels'
     endif
     test(full_name, on_bed,
       args: [entry['program'], entry.get('args', [])],
       env: env,
       depends: [quick_pocl, bed_depends.get(bed, []), entry.get('depends', [])],
-      suite: [bed, name in of_kernels and bed != 'cpu' ? 'kernels' : []],
-      priority: name in longest ? 1 : 0,
+      suite: suites,
+      priority: name in longest ? 2 : (bed in first_beds).to_int(),
       timeout: entry.get('timeout', 900))
   endforeach
 endforeach

@@ -32,11 +32,20 @@ check() {
   fi
 }
 
+# leave_out SUITE...: meson_cases runs these only with GPUVEC_TEST_LONG=1.
+left_out=()
+leave_out() {
+  ((${GPUVEC_TEST_LONG:-0})) || left_out+=("${@/#/--no-suite=}")
+}
+leave_out repeats
+
 # meson_cases FOLDER [ARGUMENT...]: the cases that `meson test` runs.
 meson_cases() {
   local log=$1/meson-logs/testlog.json status=0 counts
   rm -f "$log"
-  meson test --print-errorlogs -C "$@" || status=$?
+  # One more than there are cores, since some tests sleep or wait for the disk.
+  meson test --print-errorlogs --num-processes $(($(nproc) + 1)) \
+    "${left_out[@]}" -C "$@" || status=$?
   counts=$(python3 -B tests/tally.py "$log") || counts="0 1"
   [[ $status != 0 && ${counts#* } == 0 ]] && counts="${counts% *} 1"
   passed=$((passed + ${counts% *}))

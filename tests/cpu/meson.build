@@ -17,12 +17,16 @@ cpu_programs = {
 }
 foreach tier : runnable_tiers + ['wide']
   foreach name, program : cpu_programs
+    suites = ['tiers']
+    if name == 'cases' and tier != 'avx2'
+      suites += tier == 'wide' and 'avx512' in runnable_tiers ? 'repeats' : 'other-tiers'
+    endif
     test(name + '-' + tier, program,
       env: test_env + {
         'GPUVEC_TEST_TIER': tier,
         'GPUVEC_TEST_PROPS': 'backend=cpu',
       },
-      suite: 'tiers',
+      suite: suites,
       timeout: 900)
   endforeach
 endforeach

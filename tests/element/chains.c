@@ -223,13 +223,27 @@ GST_START_TEST (test_random_signals)
 }
 GST_END_TEST
 
+static gboolean
+runs_sweeps (void)
+{
+  const gchar *where = g_getenv ("GPUVEC_TEST_SWEEPS");
+
+  if (gv_test_long ())
+    return TRUE;
+  if (g_strcmp0 (where, "cpu") == 0)
+    return gv_test_on_cpu ();
+  return g_strcmp0 (where, "none") != 0;
+}
+
 void
 add_chain_tests (Suite *suite)
 {
   TCase *tests = add_case (suite, "chains");
 
-  tcase_add_test (tests, test_random_chains);
   tcase_add_test (tests, test_scenes);
+  if (!runs_sweeps ())
+    return;
+  tcase_add_test (tests, test_random_chains);
   tcase_add_test (tests, test_reductions);
   if (gv_test_on_cpu () || gv_test_long ()) {
     tcase_add_test (tests, test_random_pictures);
