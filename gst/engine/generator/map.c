@@ -177,6 +177,27 @@ write_padding (GvBody *body)
   }
 }
 
+/* Intel's compiler leaves some loops with branches rolled up, whatever it is
+ * told, and then has their words in memory. */
+static void
+write_points (const GvBody *body, GString *text)
+{
+  if (body->run == 1) {
+    g_string_append (text, body->code->str);
+  } else if (!gv_routine_is_for_intel_gpu (body->routine)) {
+    g_string_append_printf (text,
+        "  UNROLL for (uint u = 0; u < %u; u++) {\n%s  }\n", body->run,
+        body->code->str);
+  } else {
+    g_string_replace (body->code, "\n", " \\\n", 0);
+    g_string_append_printf (
+        text, "#define POINT(u) { \\\n%s  }\n ", body->code->str);
+    for (guint u = 0; u < body->run; u++)
+      g_string_append_printf (text, " POINT (%uu)", u);
+    g_string_append (text, "\n#undef POINT\n");
+  }
+}
+
 static gboolean
 write_function (GvBody *body, const gchar *name, const gchar *more,
     GString *text, GError **error)
@@ -197,13 +218,7 @@ write_function (GvBody *body, const gchar *name, const gchar *more,
           ? "local const Tables *tables, "
           : "",
       more, body->head->str);
-  if (body->run > 1) {
-    g_string_append_printf (text,
-        "  UNROLL for (uint u = 0; u < %u; u++) {\n%s  }\n", body->run,
-        body->code->str);
-  } else {
-    g_string_append (text, body->code->str);
-  }
+  write_points (body, text);
   g_string_append_printf (text, "%s}\n", body->tail->str);
   routine->map.values_allow_runs &= body->values_fit;
   return TRUE;
