@@ -42,7 +42,7 @@ evaluate_index (const Evaluation *self, const GvIndex *index)
   for (guint k = 0; k < index->n_variables; k++) {
     const gdouble *variable = self->values->pdata[index->variables[k].op];
 
-    for (gsize i = 0; variable && i < self->length; i++)
+    for (gsize i = 0; i < self->length; i++)
       values[i] += index->variables[k].factor * variable[i];
   }
   return values;
@@ -273,7 +273,7 @@ find_columns (const GvLowering *lowering, GvColumnCache *cache,
   const gsize size = gv_types[gv_access_stored_type (lowering, loads[0])].size;
   const gsize length = gv_line_length (lowering->stage);
   const gsize count = n_loads * length;
-  g_autofree gdouble *places = g_new (gdouble, count);
+  g_autofree gdouble *places = g_new0 (gdouble, count);
   GvInterval range = {G_MAXINT, G_MININT};
 
   for (guint k = 0; k < n_loads; k++) {
