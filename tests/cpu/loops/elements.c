@@ -22,7 +22,8 @@ try_elements (const Trial *trial)
   void *at[1 + GV_MAX_ARGS] = {ARRAY (loop->to, trial->n,
       in_place ? ROLE_STATE : ROLE_RESULT, .ulps = loop->ulps)};
 
-  for (guint i = 1; i <= loop->n_args; i++)
+  at[1] = ARRAY (loop->from, trial->n);
+  for (guint i = 2; i <= loop->n_args; i++)
     at[i] = ARRAY (loop->from, i == 2 && loop->has_number ? 1 : trial->n);
   if (in_place)
     at[1] = memcpy (at[0], at[1], trial->n * gv_types[loop->from].size);

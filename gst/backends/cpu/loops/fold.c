@@ -204,7 +204,7 @@ static const int32_t counting[STRETCH] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
       gsize width, gsize n_rows) \
   { \
     const Term *row = terms; \
-    Term extremes[STRETCH]; \
+    Term extremes[STRETCH] = {0}; \
 \
     for (size_t i = 0; i < n_rows; i++, row += length) { \
       if (i % STRETCH == 0) \

@@ -42,7 +42,8 @@ typedef double PlainF64;
   static void variant##_##id##_##Type (void *const *at, gsize n) \
   { \
     Type *out = at[0]; \
-    const Type *a = at[1], *b = at[MIN (n_args, 2)], *c = at[n_args]; \
+    const Type *a = at[1], *b = at[MIN (n_args, 2)]; \
+    const Type *c = at[(n_args) == 3 ? 3 : 1]; \
     const Plain##Type number = *b; \
 \
     if (GV_MATH_##id == GV_MATH_POW && GV_TYPE_##Type == GV_TYPE_F32) \
