@@ -11,12 +11,20 @@
 #define TAKE(value, place, other, other_place) value = COMBINE (value, other)
 #endif
 
+/* A lane loads AT_ONCE grains together, or one if it ranks them. In place of a
+ * grain past the end it loads the first again, so that no branch parts them. */
+#define IS_INSIDE(g) ((g) == 0 || row + (g) * ROW_STEP < end)
+#define UNIT(g) \
+  ((origin + (IS_INSIDE (g) ? row + (g) * ROW_STEP : row) * INNER) / \
+      (GRAIN / RUN))
+
 INLINE void
 NAME (TEAM_PARAMETERS)
 {
   enum {
     COLUMNS = INNER / WIDTH,
     ROWS_PER_GRAIN = GRAIN / WIDTH,
+    ROW_STEP = LANES * ROWS_PER_GRAIN,
     /* Two rounds need fewer barriers than a tree. */
     GATHERERS = LANES > 64 ? 16 : LANES > 16 ? 8 : LANES > 8 ? 4 : LANES,
     /* Neighbouring work-items read neighbouring terms. */
@@ -48,21 +56,24 @@ NAME (TEAM_PARAMETERS)
 
 #pragma unroll 1
       for (uint row = span * SPAN + lane * ROWS_PER_GRAIN; row < end;
-           row += LANES * ROWS_PER_GRAIN) {
-        const uint unit = (origin + row * INNER) / (GRAIN / RUN);
-        TERM terms[GRAIN];
+           row += AT_ONCE * ROW_STEP) {
+        TERM terms[AT_ONCE][GRAIN];
 
         if (HAS_RUNS && runs_allowed) {
-          RUN_FUNCTION (ARGUMENTS, shared, terms, unit);
+          UNROLL for (uint g = 0; g < AT_ONCE; g++)
+            RUN_FUNCTION (ARGUMENTS, shared, terms[g], UNIT (g));
         } else {
-          UNROLL for (uint u = 0; u < RUN; u++)
-            UNIT_FUNCTION (ARGUMENTS, shared, terms + u * (GRAIN / RUN), unit + u);
+          UNROLL for (uint u = 0; u < AT_ONCE * RUN; u++)
+            UNIT_FUNCTION (ARGUMENTS, shared,
+                terms[u / RUN] + u % RUN * (GRAIN / RUN), UNIT (u / RUN) + u % RUN);
         }
-        UNROLL for (uint i = 0; i < GRAIN; i++) {
+        UNROLL for (uint i = 0; i < AT_ONCE * GRAIN; i++) {
+          const TERM term =
+              IS_INSIDE (i / GRAIN) ? terms[i / GRAIN][i % GRAIN] : NOTHING;
           const int place = row + i / WIDTH;
 
-          if (rank == 0 || OUTRANKS (best, best_place, terms[i], place))
-            TAKE (own[i % WIDTH], own_places[i % WIDTH], terms[i], place);
+          if (rank == 0 || OUTRANKS (best, best_place, term, place))
+            TAKE (own[i % WIDTH], own_places[i % WIDTH], term, place);
         }
 #if BLOCK
         if (++count % BLOCK == 0) {
@@ -114,3 +125,5 @@ NAME (TEAM_PARAMETERS)
 }
 
 #undef TAKE
+#undef IS_INSIDE
+#undef UNIT

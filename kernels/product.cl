@@ -41,16 +41,16 @@
 #define A1(p) (*(p))
 #define A4(p) (*(global const float4 *) (p))
 
-/* Columns @k to @k + 3 of a line. @k is inside it; the others may be past its
- * end, and are then 0. */
+/* Four columns of a line from @k on, @apart from each other; that is 1 if they
+ * can be one load. @k is inside the line. The others may not be, and are 0. */
 #if COLUMNS % 4 == 0
-#define QUAD(kind, line, k) kind##4 (line + k)
+#define QUAD(kind, line, k, apart) kind##4 (line + k)
 #else
-#define QUAD(kind, line, k) \
+#define QUAD(kind, line, k, apart) \
   (float4) (kind##1 (line + k), \
-      k + 1 < COLUMNS ? kind##1 (line + k + 1) : 0.0f, \
-      k + 2 < COLUMNS ? kind##1 (line + k + 2) : 0.0f, \
-      k + 3 < COLUMNS ? kind##1 (line + k + 3) : 0.0f)
+      k + apart < COLUMNS ? kind##1 (line + k + apart) : 0.0f, \
+      k + 2 * apart < COLUMNS ? kind##1 (line + k + 2 * apart) : 0.0f, \
+      k + 3 * apart < COLUMNS ? kind##1 (line + k + 3 * apart) : 0.0f)
 #endif
 
 #define SPAN_SUM(element) (sums + (SPAN_NUMBER * vectors * ROWS + element))

@@ -12,6 +12,8 @@ NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
     ROW_BLOCKS = DIVIDE_UP (ROWS, ITEM_ROWS),
     /* Two rounds of adding need fewer barriers than a tree. */
     GATHERERS = LANES > 64 ? 16 : LANES > 8 ? 4 : 1,
+    /* In long rows that have no aligned quads, neighbours load neighbours. */
+    APART = COLUMNS % 4 == 0 ? 1 : COLUMNS > 32 * LANES ? LANES : 1,
   };
   local float shared[SUMS][GROUP];
   const uint id = get_local_id (0);
@@ -24,13 +26,14 @@ NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
   float sum[SUMS] = {0.0f};
 
 #pragma unroll DEPTH
-  for (uint k = start + 4 * lane; k < end; k += 4 * LANES) {
+  for (uint k = start + (APART > 1 ? lane : 4 * lane); k < end;
+       k += 4 * LANES) {
     float4 x[ITEM_VECTORS];
 
     UNROLL for (uint v = 0; v < ITEM_VECTORS; v++)
-      x[v] = QUAD (X, INPUT_VECTOR (vector + v), k);
+      x[v] = QUAD (X, INPUT_VECTOR (vector + v), k, APART);
     UNROLL for (uint r = 0; r < ITEM_ROWS; r++) {
-      const float4 a = QUAD (A, MATRIX_ROW (row + r), k);
+      const float4 a = QUAD (A, MATRIX_ROW (row + r), k, APART);
 
       UNROLL for (uint v = 0; v < ITEM_VECTORS; v++) {
         float *s = &sum[v * ITEM_ROWS + r];

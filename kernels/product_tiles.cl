@@ -39,7 +39,7 @@ NAME (KERNEL_PARAMETERS, GRID_PARAMETERS)
 #define FETCH(next, count, lines, kind, address, first, k) \
   UNROLL for (uint i = 0; i < count; i++) \
     next[i] = IN_TILE (i, lines) && (COLUMNS % DEPTH == 0 || k < COLUMNS) \
-        ? QUAD (kind, address (first + line + i * LINES_AT_ONCE), k) \
+        ? QUAD (kind, address (first + line + i * LINES_AT_ONCE), k, 1) \
         : (float4) 0.0f
 #define FETCH_BOTH(k) \
   FETCH (a_next, ROW_FETCHES, TILE_ROWS, A, MATRIX_ROW, row, (k)); \

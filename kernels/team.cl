@@ -4,8 +4,12 @@
   PARAMETERS, local Shared *shared, uint first_part, uint parts, \
       uint runs_allowed
 #define TEAM_ARGUMENTS \
-  ARGUMENTS, &shared, (first_group + get_group_id (0)) * TEAMS, parts, \
+  ARGUMENTS, &shared, (first_group + GROUP_IN_LAUNCH) * TEAMS, parts, \
       runs_allowed
+/* A long row is often read again, from its start. Going backwards leaves that
+ * in the cache. */
+#define GROUP_IN_LAUNCH \
+  (BACKWARDS ? get_num_groups (0) - 1 - get_group_id (0) : get_group_id (0))
 
 #define IS_NAN(x) ((x) != (x))
 /* PRECEDES orders numbers. NaN comes last, and of equals the first place. */

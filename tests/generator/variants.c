@@ -81,8 +81,8 @@ static const Case tables[] = {
 static const Case products[] = {
     {VECTORS (F32, 20), "sgemv:{f32 68,20 4}:alpha=2:beta=p1:y={f32 68 4}",
         {1, 5, 33, 257}},
-    {VECTORS (I16, 13), "sgemv:{f32 35,13 4},cast:i16", {1, 14, 131}},
-    {VECTORS (F32, 10), "sgemv:{f32 124,10 4}", {1, 9, 100, 513}},
+    {VECTORS (I16, 67), "sgemv:{f32 35,67 4},cast:i16", {1, 14, 97, 257}},
+    {VECTORS (F32, 12), "sgemv:{f32 124,12 4}", {1, 9, 100, 513}},
     {VECTORS (F16, 12), "sgemv:{f32 9,12 4}:y=sink_1,cast:f16", {2, 131}},
     {VECTORS (U8, 9), "sgemv:{f32 1,9 4}", {1, 301}},
     {VECTORS (F32, 1), "sgemv:{f32 12,1 4}", {1, 40}},
@@ -91,6 +91,7 @@ static const Case products[] = {
         {1, 20}},
     /* Columns in several spans, and a matrix that is worth sharing. */
     {VECTORS (F32, 131076), "sgemv:{f32 2,131076 1}", {1, 3}},
+    {VECTORS (F32, 8195), "sgemv:{f32 1,8195 4}", {1, 3}},
     {VECTORS (F32, 1029), "sgemv:{f32 6,1029 4}:y=3", {1, 9}},
     {VECTORS (F32, 269), "sgemv:{f32 19,269 4}", {1, 17}},
     {COLOUR ("RGB", 5, 7), "flatten,sgemv:{f32 10,105 4}"},
@@ -110,6 +111,7 @@ static const Case transforms[] = {
 static const Case reductions[] = {
     {VECTORS (I16, 9), "square,sum", {1, 67}},
     {VECTORS (F32, 131), "normalize,amax", {1, 9}},
+    {VECTORS (F32, 516), "sum", {1, 3}},
     {VECTORS (U8, 1031), "argmin", {1, 5}},
     {VECTORS (F16, 77), "topk:9", {1, 5}},
     {VECTORS (U8, 70), "argtopk:70", {2}},

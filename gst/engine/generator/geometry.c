@@ -3,6 +3,9 @@
 #define INTEL 0x8086
 /* One work-item adds up all spans of a result. */
 #define MAX_SPANS 256
+/* Spans are cut this much finer than a tiling's @split_above, so that they come
+ * out even. Each such step is a whole number of a kernel's own. */
+#define MIN_STEPS 8
 /* A tile would be mostly empty, and one work-item can hold all their sums. */
 #define FEW_ROWS 4
 /* From here on, tiles or strips beat teams. */
@@ -115,12 +118,24 @@ gv_geometry_teams (const GvDeviceInfo *info, const GvFold *fold,
   return (GvTeams){power_below (MIN (group / lanes, fit)), lanes};
 }
 
+/* A lane that has just two small grains would wait for memory twice. */
+guint
+gv_geometry_grains (const GvDeviceInfo *info, const GvFold *fold, guint lanes)
+{
+  if (is_cpu (info) || has_few_registers (info) || gv_fold_ranks (fold) ||
+      !gv_fold_has_whole_rows (fold) || fold->grain > 4)
+    return 1;
+
+  const gsize terms = gv_fold_longest_span (fold) * fold->inner;
+  return gv_divide_up (terms, fold->grain * lanes) == 2 ? 2 : 1;
+}
+
 static GvTiling
 blocks (const GvDeviceInfo *info, gsize rows, gsize columns, guint vectors)
 {
   GvTiling tiling = {GV_TILING_BLOCKS, .min_vectors = vectors, .group = 1,
       .item_rows = MIN (power_below (rows), 4), .item_vectors = vectors,
-      .enough_groups = info->limits.compute_units, .min_span = 1 << 16};
+      .enough_groups = info->limits.compute_units, .split_above = 1 << 16};
   /* A task's lines should stay in a core's second-level cache. */
   const guint lines = power_below (CLAMP ((1 << 16) / columns, 4, 256));
 
@@ -153,7 +168,7 @@ reduce (const GvDeviceInfo *info, gsize rows, gsize columns, guint vectors)
   tiling.group = MAX (tiling.lanes, group_up_to (info, 256));
   tiling.depth = vectors > 1 ? 1 : MIN ((roomy ? 8 : 4) / tiling.item_rows, 4);
   tiling.enough_groups = wanted / tiling.group;
-  tiling.min_span = (gsize) 32 * tiling.lanes;
+  tiling.split_above = (gsize) 32 * tiling.lanes;
   return tiling;
 }
 
@@ -164,16 +179,16 @@ local_memory (const GvTiling *tiling)
       (tiling->tile_rows + tiling->tile_vectors + 8);
 }
 
-/* Tiles of up to @most_rows, and as many vectors as make @group work-items. */
+/* Tiles of up to 64 rows, and as many vectors as make @group work-items. */
 static GvTiling
-tiles (const GvDeviceInfo *info, gsize rows, guint most_rows, guint group,
-    guint item_rows, guint item_vectors)
+tiles (const GvDeviceInfo *info, gsize rows, guint group, guint item_vectors)
 {
+  const guint item_rows = 4;
   GvTiling tiling = {GV_TILING_TILES, .group = group_up_to (info, group),
       .item_rows = item_rows, .item_vectors = item_vectors, .depth = 16,
-      .min_span = 128};
+      .split_above = 128};
 
-  tiling.tile_rows = CLAMP (power_above (rows), 2 * item_rows, most_rows);
+  tiling.tile_rows = CLAMP (power_above (rows), 2 * item_rows, 64);
   tiling.tile_vectors =
       tiling.group / (tiling.tile_rows / item_rows) * item_vectors;
   /* The columns on their way to local memory wait in registers. */
@@ -197,24 +212,28 @@ tiles (const GvDeviceInfo *info, gsize rows, guint most_rows, guint group,
 static GvTiling
 medium_tiles (const GvDeviceInfo *info, gsize rows, gsize columns)
 {
-  GvTiling tiling = tiles (info, rows, 64, 256, 4, 8);
+  GvTiling tiling = tiles (info, rows, 256, 8);
   const gsize groups = gv_divide_up (rows, tiling.tile_rows) *
-      gv_divide_up (columns, tiling.min_span);
+      gv_divide_up (columns, tiling.split_above);
   const gsize down = MAX (tiling.enough_groups / groups, 1);
 
   tiling.min_vectors = down * tiling.tile_vectors - tiling.tile_vectors / 4;
   return tiling;
 }
 
-/* These take over where they fill it several times, so that a last round of
- * groups that leaves it half empty costs little. */
+/* These take over where they fill it @rounds times. */
 static GvTiling
-large_tiles (const GvDeviceInfo *info, gsize rows)
+large_tiles (const GvDeviceInfo *info, gsize rows, gsize columns,
+    guint tile_rows, guint rounds)
 {
-  GvTiling tiling = tiles (info, rows, 128, 256, 8, 8);
+  GvTiling tiling = {GV_TILING_LARGE_TILES, .group = 2 * tile_rows,
+      .tile_rows = tile_rows, .tile_vectors = 128,
+      .depth = columns % 4 == 0 ? 8 : 16, .split_above = 128};
 
+  tiling.enough_groups = capacity (info) / 4 / tiling.group;
   tiling.min_vectors = tiling.tile_vectors *
-      gv_divide_up (4 * tiling.enough_groups, gv_divide_up (rows, 128));
+      gv_divide_up (
+          rounds * tiling.enough_groups, gv_divide_up (rows, tile_rows));
   return tiling;
 }
 
@@ -223,7 +242,7 @@ strips (const GvDeviceInfo *info)
 {
   return (GvTiling){GV_TILING_STRIPS, .min_vectors = MANY_VECTORS, .group = 16,
       .tile_rows = STRIP_ROWS, .tile_vectors = 16,
-      .enough_groups = capacity (info) / 16, .min_span = 128};
+      .enough_groups = capacity (info) / 16, .split_above = 128};
 }
 
 /* Any input but f32 would be converted one element at a time. */
@@ -259,13 +278,20 @@ gv_geometry_tilings (const GvDeviceInfo *info, gsize rows, gsize columns,
     return count;
   }
 
-  tilings[count] = tiles (info, rows, 64, 128, 4, roomy ? 4 : 8);
+  tilings[count] = tiles (info, rows, 128, roomy ? 4 : 8);
   tilings[count++].min_vectors = MANY_VECTORS;
-  if (rows > 32 && roomy)
-    tilings[count++] = medium_tiles (info, rows, columns);
-  /* Unless more than a ninth of the tiles' rows would be empty. */
-  if (gv_divide_up (rows, 128) * 128 <= rows + rows / 8 && roomy)
-    tilings[count++] = large_tiles (info, rows);
+  if (rows <= 32 || !roomy)
+    return count;
+  tilings[count++] = medium_tiles (info, rows, columns);
+  if (info->limits.max_group_size < 256 || info->limits.local_memory < 32768)
+    return count;
+  /* Short rows leave too little to overlap. */
+  if (columns > 64)
+    tilings[count++] = large_tiles (info, rows, columns, 64, 1);
+  /* The largest must not leave a ninth of their rows empty, nor the device in a
+   * last round. Fetching single columns would take too many registers. */
+  if (gv_divide_up (rows, 128) * 128 <= rows + rows / 8 && columns % 4 == 0)
+    tilings[count++] = large_tiles (info, rows, columns, 128, 4);
   return count;
 }
 
@@ -306,14 +332,14 @@ gsize
 gv_tiling_span (const GvTiling *tiling, const GvDeviceInfo *info, gsize columns,
     gsize groups)
 {
-  const gsize steps = gv_divide_up (columns, tiling->min_span);
-  const gsize spans = CLAMP (tiling->enough_groups / groups, 1, MAX_SPANS);
+  const gsize step = tiling->split_above / MIN_STEPS;
+  const gsize spans = CLAMP (tiling->enough_groups / groups, 1,
+      MIN (gv_divide_up (columns, tiling->split_above), MAX_SPANS));
+  const gsize steps = gv_divide_up (columns, spans * step);
   /* A work-group cannot be cut, and runs on a small part of a GPU. */
-  const guint64 most_steps = is_cpu (info)
-      ? steps
-      : gv_geometry_piece_cost (info) / MIN_GROUPS_PER_PIECE /
-          gv_tiling_column_cost (tiling) / tiling->min_span;
+  const guint64 most_steps = is_cpu (info) ? steps
+                                           : gv_geometry_piece_cost (info) /
+          MIN_GROUPS_PER_PIECE / gv_tiling_column_cost (tiling) / step;
 
-  return MIN (gv_divide_up (steps, spans), MAX (most_steps, 1)) *
-      tiling->min_span;
+  return MIN (steps, MAX (most_steps, MIN_STEPS)) * step;
 }

@@ -3,7 +3,7 @@
 
 #include "engine/backend.h"
 
-#define GV_MAX_TILINGS 5
+#define GV_MAX_TILINGS 6
 
 static inline gsize
 gv_divide_up (gsize a, gsize b)
@@ -41,10 +41,14 @@ typedef struct {
  * so many bytes of local memory for each team, and for each lane. */
 GvTeams gv_geometry_teams (const GvDeviceInfo *info, const GvFold *fold,
     gsize team_bytes, gsize lane_bytes);
+/* How many grains each of @lanes should load together. */
+guint gv_geometry_grains (
+    const GvDeviceInfo *info, const GvFold *fold, guint lanes);
 
 typedef enum {
   GV_TILING_REDUCE,
   GV_TILING_TILES,
+  GV_TILING_LARGE_TILES,
   GV_TILING_STRIPS,
   GV_TILING_BLOCKS,
 } GvTilingKind;
@@ -58,7 +62,7 @@ typedef struct {
   guint item_rows, item_vectors;
   guint depth, unrolled_depth;
   gsize enough_groups; /* with fewer, it splits the columns */
-  gsize min_span; /* a multiple of the columns that it takes in a step */
+  gsize split_above; /* it makes at most one span for so many columns */
 } GvTiling;
 
 /* Fills @tilings and returns how many. A job takes the last that it has enough

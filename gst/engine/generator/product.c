@@ -12,6 +12,8 @@ static const struct {
 } kinds[] = {
     [GV_TILING_REDUCE] = {"product_reduce", gv_product_reduce_cl},
     [GV_TILING_TILES] = {"product_tiles", gv_product_tiles_cl},
+    [GV_TILING_LARGE_TILES] = {"product_large_tiles",
+        gv_product_large_tiles_cl},
     [GV_TILING_STRIPS] = {"product_strips", gv_product_strips_cl},
     [GV_TILING_BLOCKS] = {"product_blocks", gv_product_blocks_cl},
 };
@@ -132,7 +134,7 @@ static gboolean
 may_need_finish (const GvRoutine *routine)
 {
   for (guint i = 0; i < routine->product.n_tilings; i++) {
-    if (routine->stage->columns > routine->product.tilings[i].min_span)
+    if (routine->stage->columns > routine->product.tilings[i].split_above)
       return TRUE;
   }
   return !routine->product.fused;

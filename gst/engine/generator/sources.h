@@ -13,6 +13,7 @@ extern const char gv_numbers_cl[];
 extern const char gv_product_cl[];
 extern const char gv_product_blocks_cl[];
 extern const char gv_product_finish_cl[];
+extern const char gv_product_large_tiles_cl[];
 extern const char gv_product_reduce_cl[];
 extern const char gv_product_strips_cl[];
 extern const char gv_product_tiles_cl[];

@@ -114,6 +114,10 @@ instantiate_fold (Writer *self, guint index, gboolean has_runs)
       {"WIDTH", "", count_text (self, gv_fold_width (fold))},
       {"RUN", "", count_text (self, fold->grain / gv_stage_n_stores (stage))},
       {"HAS_RUNS", "", count_text (self, has_runs)},
+      {"AT_ONCE", "",
+          count_text (self,
+              gv_geometry_grains (
+                  &self->routine->info, fold, self->teams.lanes))},
       {"BLOCK", "", count_text (self, count_block_grains (self))}};
 
   for (guint i = 0; i < G_N_ELEMENTS (macros); i++) {
@@ -255,6 +259,7 @@ gv_team_write (GvRoutine *routine, GError **error)
   gv_routine_write_head (routine, TRUE);
   gv_routine_define (routine, "TEAMS", self.teams.count);
   gv_routine_define (routine, "LANES", self.teams.lanes);
+  gv_routine_define (routine, "BACKWARDS", self.lead->n_spans > 1);
   g_string_append_printf (routine->text,
       "\ntypedef struct {\n%s  int places[LANES > 1 ? TEAMS * LANES : 1];\n"
       "} Shared;\n\n%s%s\nKERNEL (TEAMS * LANES)\n"
