@@ -66,7 +66,7 @@ run (const gchar *op, const Samples *x, const Samples *y, gboolean wrap)
   g_autoptr (GvPlan) fused = gv_plan_chain (chain, &spec, &error);
   g_assert_no_error (error);
 
-  g_autoptr (GvPlan) plan = gv_plan_place (fused, TRUE);
+  g_autoptr (GvPlan) plan = gv_plan_place (fused, (GvPlacing){TRUE});
   g_autoptr (GArray) devices = g_array_new (FALSE, TRUE, sizeof (GvDeviceInfo));
   g_assert_true (cpu->enumerate (devices, NULL));
   GvSession *session = cpu->open (&g_array_index (devices, GvDeviceInfo, 0),

@@ -77,6 +77,8 @@ GST_START_TEST (test_any_count_gives_the_same_bits)
       {AUDIO, "mul:p0,frame:1000:hop=500,sum"},
       {AUDIO, "frame:400:hop=160:window=hann,rfft:out=power,softmax"},
       {AUDIO, "ema:0.1,tanh,delay:7"},
+      {AUDIO, "frame:100,sub:prev,softmax"},
+      {AUDIO, "frame:100,softmax,sub:prev"},
   };
   g_autoptr (GBytes) input = draw_floats (NV12_BYTES / sizeof (gfloat));
 
@@ -146,6 +148,50 @@ GST_START_TEST (test_the_default_heeds_affinity)
 }
 GST_END_TEST;
 
+static gpointer
+process_on_one_core (gpointer harness)
+{
+  g_autoptr (GBytes) large = draw_floats (MANY_FLOATS);
+  cpu_set_t one;
+
+  CPU_ZERO (&one);
+  CPU_SET (sched_getcpu (), &one);
+  g_assert_no_errno (sched_setaffinity (0, sizeof one, &one));
+  g_bytes_unref (process (harness, large));
+  return NULL;
+}
+
+static gboolean
+any_thread_is_pinned (void)
+{
+  g_autoptr (GDir) tasks = g_dir_open ("/proc/self/task", 0, NULL);
+  cpu_set_t all, own;
+
+  g_assert_no_errno (sched_getaffinity (0, sizeof all, &all));
+  for (const gchar *name; (name = g_dir_read_name (tasks));) {
+    const pid_t task = (pid_t) g_ascii_strtoll (name, NULL, 10);
+
+    if (sched_getaffinity (task, sizeof own, &own) == 0 &&
+        !CPU_EQUAL (&all, &own))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+GST_START_TEST (test_a_pinned_caller_pins_no_worker)
+{
+  GstHarness *harness =
+      gv_test_harness (AUDIO, "gpuvecop n-threads=2 op=" COSTLY);
+
+  g_thread_join (g_thread_new (NULL, process_on_one_core, harness));
+  /* The worker may not have had its turn yet. */
+  for (guint tries = 0; tries < 1000 && any_thread_is_pinned (); tries++)
+    g_usleep (10000);
+  fail_if (any_thread_is_pinned ());
+  gst_harness_teardown (harness);
+}
+GST_END_TEST;
+
 /* An application may have changed its thread's, as audio hosts do. */
 GST_START_TEST (test_workers_round_as_the_caller_does)
 {
@@ -211,6 +257,7 @@ threads_suite (void)
   tcase_add_test (tests, test_any_count_gives_the_same_bits);
   tcase_add_test (tests, test_threads_start_only_for_large_buffers);
   tcase_add_test (tests, test_the_default_heeds_affinity);
+  tcase_add_test (tests, test_a_pinned_caller_pins_no_worker);
   tcase_add_test (tests, test_workers_round_as_the_caller_does);
   tcase_add_test (tests, test_twenty_elements_share_one_pool);
   return suite;

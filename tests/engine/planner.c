@@ -49,7 +49,7 @@ static void
 assert_stages (GvPlan *fused, const gchar *expected)
 {
   g_autoptr (GString) text = g_string_new (NULL);
-  g_autoptr (GvPlan) plan = gv_plan_place (fused, TRUE);
+  g_autoptr (GvPlan) plan = gv_plan_place (fused, (GvPlacing){TRUE});
   g_autoptr (GError) error = NULL;
 
   fail_unless (gv_plan_check (plan, &error), "%s", error->message);
@@ -155,7 +155,7 @@ GST_END_TEST;
 static gsize
 scratch_bytes (const GvPlan *fused, gboolean on_host)
 {
-  g_autoptr (GvPlan) placed = gv_plan_place (fused, on_host);
+  g_autoptr (GvPlan) placed = gv_plan_place (fused, (GvPlacing){on_host});
   gsize room = 0;
 
   fail_unless (gv_plan_check (placed, NULL));
@@ -240,7 +240,7 @@ GST_START_TEST (the_checker_finds_planted_faults)
   g_autoptr (GvPlan) fused = plan ("pow:0.5,planar,neg,abs", rgba, 0, 0, FALSE);
 
   for (guint fault = 0; fault <= 8; fault++) {
-    g_autoptr (GvPlan) placed = gv_plan_place (fused, FALSE);
+    g_autoptr (GvPlan) placed = gv_plan_place (fused, (GvPlacing){FALSE});
     GvStage *first = gv_plan_stage (placed, 1),
             *next = gv_plan_stage (placed, 2);
     GvOp *load = first_op (first, GV_OP_LOAD);
@@ -267,7 +267,7 @@ GST_START_TEST (the_checker_follows_variables_and_loops)
       plan ("resize:1x2:filter=area,planar", rgba, 0, 0, TRUE);
 
   for (guint fault = 0; fault <= 3; fault++) {
-    g_autoptr (GvPlan) placed = gv_plan_place (fused, FALSE);
+    g_autoptr (GvPlan) placed = gv_plan_place (fused, (GvPlacing){FALSE});
     const GvStage *stage = gv_plan_stage (placed, 0);
     GvOp *pixel = gv_stage_op (stage, 0);
 
@@ -284,7 +284,7 @@ GST_END_TEST;
 GST_START_TEST (the_checker_finds_rows_that_share_memory)
 {
   g_autoptr (GvPlan) fused = plan ("luma,blur:7,blur:9", nv12, 0, 0, TRUE);
-  g_autoptr (GvPlan) placed = gv_plan_place (fused, TRUE);
+  g_autoptr (GvPlan) placed = gv_plan_place (fused, (GvPlacing){TRUE});
   const guint first = gv_stage_written_slot (gv_plan_stage (placed, 1));
   GvSlot *second =
       gv_plan_slot (placed, gv_stage_written_slot (gv_plan_stage (placed, 2)));

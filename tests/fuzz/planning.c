@@ -56,15 +56,23 @@ reads_elsewhere (const GvChain *chain)
 
 /* Back ends index memory by what the checker proves. */
 static void
-check_placed (const GvPlan *fused, gboolean on_host)
+check_placed (const GvPlan *fused, GvPlacing placing)
 {
-  g_autoptr (GvPlan) plan = gv_plan_place (fused, on_host);
+  g_autoptr (GvPlan) plan = gv_plan_place (fused, placing);
   g_autoptr (GError) error = NULL;
 
   gv_plan_check (plan, &error);
   g_assert_no_error (error);
   g_free (gv_plan_to_string (plan));
   g_free (gv_plan_memory_to_string (plan));
+}
+
+static void
+check_all_placings (const GvPlan *fused)
+{
+  check_placed (fused, (GvPlacing){.on_host = TRUE});
+  check_placed (fused, (GvPlacing){0});
+  check_placed (fused, (GvPlacing){.corrects_division = TRUE});
 }
 
 /* With every pN driven and every operand in a fade. */
@@ -93,8 +101,7 @@ check_variant (const GvChain *chain, const GvPlan *plan)
 
   g_autoptr (GvPlan) variant =
       gv_plan_variant (chain, plan, curves, gaps, NULL);
-  check_placed (variant, TRUE);
-  check_placed (variant, FALSE);
+  check_all_placings (variant);
 }
 
 static gboolean
@@ -160,8 +167,7 @@ plan_chain (const GvChain *chain, FuzzChoices choices)
     return;
   g_free (gv_plan_ops_to_string (plan));
   gv_plan_reach (plan, (const gdouble[GV_N_PARAMS]){0});
-  check_placed (plan, TRUE);
-  check_placed (plan, FALSE);
+  check_all_placings (plan);
   check_forecast (chain, plan);
   g_assert_true (gv_chains_are_alike (chain, chain));
   if (plan->written)

@@ -260,7 +260,7 @@ GST_END_TEST
 static gchar *
 source_of (const GvPlan *fused, const GvDeviceInfo *info)
 {
-  g_autoptr (GvPlan) plan = gv_plan_place (fused, FALSE);
+  g_autoptr (GvPlan) plan = gv_plan_place (fused, (GvPlacing){FALSE});
 
   return gv_generate_source (plan, info, NULL);
 }

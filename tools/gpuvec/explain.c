@@ -181,7 +181,7 @@ explain (const gchar *op, GStrv caps_texts, const gchar *accepted_text,
   if (!fused || !find_device (chain, fused, device, &info, error))
     return FALSE;
 
-  g_autoptr (GvPlan) plan = gv_plan_place_for (
+  g_autoptr (GvPlan) plan = gv_plan_place (
       fused, (GvPlacing){.corrects_division = !info.limits.exact_divide});
   g_autoptr (GstCaps) output =
       gst_gpuvec_caps_fixate_output (offer, accepted, error);

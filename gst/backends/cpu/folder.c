@@ -278,7 +278,7 @@ gv_folder_add_pass (GvFolder *self, GvSweep *sweep, GvPlace place)
 static gsize
 count_blocks_in_span (const GvFold *fold)
 {
-  return (fold->inner - 1) / BLOCK_COLUMNS + 1;
+  return gv_count_pieces (fold->inner, BLOCK_COLUMNS);
 }
 
 gsize

@@ -5,6 +5,7 @@
 #include "backends/cpu/gather.h"
 #include "backends/cpu/idioms.h"
 #include "backends/cpu/locate.h"
+#include "backends/cpu/matrix.h"
 #include "backends/cpu/mix.h"
 #include "backends/cpu/motifs/find.h"
 #include "backends/cpu/narrow.h"
@@ -215,7 +216,7 @@ lower_branch (GvTranslator self, const GvCursor *results, gboolean decides)
   g_autoptr (GPtrArray) motifs = gv_motifs_find (&self);
   survey (&self);
   lowering->sweep = gv_sweep_new (lowering->arena, stage, count_lanes (&self));
-  if (!gv_mix_whole_stage (&self)) {
+  if (!gv_matrix_lower_stage (&self)) {
     for (guint i = 0; i < stage->ops->len; i++)
       translate (&self, i, results);
   }

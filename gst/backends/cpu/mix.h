@@ -7,7 +7,3 @@
 guint gv_mix_find (
     const GvTranslator *self, guint index, guint terms[GV_MAX_LANES]);
 GvTileValue gv_mix_make (GvTranslator *self, const guint *terms, guint count);
-
-/* If the stage is nothing but a small matrix between interleaved vectors, and
- * the tier has a loop for its shape, adds that as the only pass. */
-gboolean gv_mix_whole_stage (GvTranslator *self);

@@ -27,12 +27,6 @@ struct GvMultiplier {
   GvSweep *sweep;
 };
 
-static gpointer
-alloc_floats (GvLowering *lowering, gsize count, GError **error)
-{
-  return gv_arena_try_alloc (lowering->arena, count * sizeof (gfloat), error);
-}
-
 static gboolean
 pack_matrix (GvMultiplier *self, GvLowering *lowering, GError **error)
 {
@@ -41,7 +35,7 @@ pack_matrix (GvMultiplier *self, GvLowering *lowering, GError **error)
   if (count == 0)
     return TRUE;
 
-  gfloat *packed = alloc_floats (lowering, count, error);
+  gfloat *packed = gv_arena_try_floats (lowering->arena, count, error);
   if (!packed)
     return FALSE;
   self->loops->pack (&self->matrix, packed);
@@ -90,11 +84,13 @@ gv_multiplier_new (GvLowering *lowering, const GvMultiplier *model,
   else if (!pack_matrix (&self, lowering, error))
     return NULL;
   if (type != GV_TYPE_F32 &&
-      !(self.in = alloc_floats (lowering, self.batch * stage->columns, error)))
+      !(self.in = gv_arena_try_floats (
+            lowering->arena, self.batch * stage->columns, error)))
     return NULL;
 
   if (!gv_idiom_is_idle (plan, stage)) {
-    if (!(self.out = alloc_floats (lowering, self.batch * stage->rows, error)))
+    if (!(self.out = gv_arena_try_floats (
+              lowering->arena, self.batch * stage->rows, error)))
       return NULL;
 
     const GvCursor results = gv_access_ring (

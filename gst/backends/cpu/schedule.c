@@ -1,6 +1,6 @@
 #include "backends/cpu/schedule.h"
 
-#include "backends/cpu/translation.h"
+#include "backends/cpu/seat.h"
 #include "backends/cpu/workers.h"
 
 #include <string.h>
@@ -17,7 +17,7 @@ typedef struct {
 struct GvSchedule {
   const GvPlan *plan;
   const GvLoops *loops;
-  GPtrArray *seats; /* of GvTranslation; more are made when they are wanted */
+  GPtrArray *seats; /* of GvSeat; more are made when they are wanted */
   gboolean is_short_of_memory;
   Section sections[GV_MAX_SECTIONS];
   GvPieceTime *piece_times; /* by stage */
@@ -30,7 +30,7 @@ typedef struct {
   guint stage;
 } Work;
 
-static GvTranslation *
+static GvSeat *
 seat_at (const GvSchedule *self, guint seat)
 {
   return self->seats->pdata[seat];
@@ -39,12 +39,12 @@ seat_at (const GvSchedule *self, guint seat)
 static gboolean
 add_seat (GvSchedule *self, GError **error)
 {
-  GvTranslation *translation = gv_translation_new (self->plan, self->loops,
+  GvSeat *seat = gv_seat_new (self->plan, self->loops,
       self->seats->len > 0 ? seat_at (self, 0) : NULL, error);
 
-  if (translation)
-    g_ptr_array_add (self->seats, translation);
-  return translation != NULL;
+  if (seat)
+    g_ptr_array_add (self->seats, seat);
+  return seat != NULL;
 }
 
 GvSchedule *
@@ -53,7 +53,7 @@ gv_schedule_new (const GvPlan *plan, const GvLoops *loops, GError **error)
   GvSchedule *self = g_new (GvSchedule, 1);
 
   *self = (GvSchedule){plan, loops,
-      g_ptr_array_new_with_free_func ((GDestroyNotify) gv_translation_free),
+      g_ptr_array_new_with_free_func ((GDestroyNotify) gv_seat_free),
       .piece_times = g_new0 (GvPieceTime, plan->stages->len)};
   for (guint section = 0; section <= plan->last_section; section++)
     self->sections[section].room = gv_batch_find_room (plan, section);
@@ -90,10 +90,10 @@ static void
 join_stage (gpointer data, guint seat)
 {
   const Work *work = data;
-  GvTranslation *own = seat_at (work->schedule, seat);
+  GvSeat *own = seat_at (work->schedule, seat);
 
-  gv_translation_set_params (own, work->batch.job);
-  gv_translation_turn_to (own, &work->batch, seat_at (work->schedule, 0));
+  gv_seat_set_params (own, work->batch.job);
+  gv_seat_turn_to (own, &work->batch, seat_at (work->schedule, 0));
 }
 
 static void
@@ -102,7 +102,7 @@ run_pieces (gpointer data, guint seat, gsize first, gsize end)
   const Work *work = data;
 
   gv_host_stage_run (
-      gv_translation_stage (seat_at (work->schedule, seat), work->stage),
+      gv_seat_stage (seat_at (work->schedule, seat), work->stage),
       work->batch.count, first, end);
 }
 
@@ -113,11 +113,11 @@ run_batch (GvSchedule *self, guint seat, const GvBatch *batch, guint first,
     guint end, guint n_threads)
 {
   static const GvTask task = {set_seats, join_stage, run_pieces};
-  GvTranslation *own = seat_at (self, seat);
+  GvSeat *own = seat_at (self, seat);
 
-  gv_translation_turn_to (own, batch, own);
+  gv_seat_turn_to (own, batch, own);
   for (guint i = first; i < end; i++) {
-    GvHostStage *stage = gv_translation_stage (own, i);
+    GvHostStage *stage = gv_seat_stage (own, i);
 
     if (i >= self->plan->n_table_stages &&
         gv_plan_stage (self->plan, i)->section != batch->section)
@@ -154,7 +154,7 @@ join_section (gpointer data, guint seat)
 {
   const Work *work = data;
 
-  gv_translation_set_params (seat_at (work->schedule, seat), work->batch.job);
+  gv_seat_set_params (seat_at (work->schedule, seat), work->batch.job);
 }
 
 static void
@@ -191,7 +191,7 @@ gv_schedule_run (GvSchedule *self, const GvJob *job, guint first_stage)
 {
   const GvPlan *plan = self->plan;
 
-  gv_translation_set_params (seat_at (self, 0), job);
+  gv_seat_set_params (seat_at (self, 0), job);
   if (first_stage < plan->n_table_stages) {
     run_batch (self, 0, &(GvBatch){job, .count = 1}, first_stage,
         plan->n_table_stages, job->n_threads);

@@ -49,12 +49,6 @@ struct GvHostStage {
   Transform transform;
 };
 
-static gpointer
-alloc_floats (GvLowering *lowering, gsize count, GError **error)
-{
-  return gv_arena_try_alloc (lowering->arena, count * sizeof (gfloat), error);
-}
-
 static void
 prepare_scan (Scan *scan, GvLowering *lowering)
 {
@@ -84,7 +78,8 @@ prepare_transform (Transform *transform, GvLowering *lowering, GError **error)
   *transform = (Transform){loops, &stage->fourier,
       &lowering->views[gv_stage_source (stage, 0)],
       &lowering->views[gv_stage_source (stage, 1)],
-      alloc_floats (lowering, loops->work_count (&stage->fourier), error)};
+      gv_arena_try_floats (
+          lowering->arena, loops->work_count (&stage->fourier), error)};
   return transform->work != NULL;
 }
 
@@ -95,7 +90,8 @@ prepare_filter (Filter *filter, GvLowering *lowering, GError **error)
   const gfloat *given =
       gv_plan_slot (lowering->plan, gv_stage_source (stage, 1))->values->data;
   const gsize row = stage->columns + GV_FIR_OVERHANG;
-  gfloat *taps = alloc_floats (lowering, stage->rows * row, error);
+  gfloat *taps =
+      gv_arena_try_floats (lowering->arena, stage->rows * row, error);
 
   for (gsize i = 0; taps && i < stage->rows * row; i++)
     taps[i] = given[i / row * stage->columns + i % row % stage->columns];

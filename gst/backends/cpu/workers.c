@@ -3,6 +3,7 @@
 #include <fenv.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 /* In microseconds. A thread is woken for no less work than this, which is a few
  * times what that takes. */
@@ -50,10 +51,30 @@ work (Shift *shift, guint seat)
   return n_done;
 }
 
+/* The main thread's, since a streaming thread may be pinned to one. */
+static gboolean
+find_cores (cpu_set_t *cores)
+{
+  return sched_getaffinity (getpid (), sizeof *cores, cores) == 0;
+}
+
+/* A worker starts on the cores of whichever thread first needed it. */
+static void
+spread_out (void)
+{
+  static _Thread_local gboolean is_done;
+  cpu_set_t cores;
+
+  if (!is_done && find_cores (&cores))
+    sched_setaffinity (0, sizeof cores, &cores);
+  is_done = TRUE;
+}
+
 /* A worker that comes too late for one shift serves whichever is open then. */
 static void
 serve (gpointer call, gpointer unused)
 {
+  spread_out ();
   g_mutex_lock (&crew.lock);
   for (Shift *shift; (shift = g_queue_peek_head (&crew.open));) {
     const guint seat = shift->n_taken++;
@@ -117,9 +138,8 @@ gv_workers_count_cores (void)
 {
   cpu_set_t cores;
 
-  return sched_getaffinity (0, sizeof cores, &cores) == 0
-      ? (guint) CPU_COUNT (&cores)
-      : g_get_num_processors ();
+  return find_cores (&cores) ? (guint) CPU_COUNT (&cores)
+                             : g_get_num_processors ();
 }
 
 static guint

@@ -18,7 +18,7 @@ typedef struct {
   void (*run) (gpointer data, guint seat, gsize first, gsize end);
 } GvTask;
 
-/* Those that the calling thread may use. */
+/* Those that the process may use. */
 guint gv_workers_count_cores (void);
 
 /* Runs two or more pieces, with up to @n_threads; or if that is 0, with one for

@@ -221,7 +221,7 @@ find_homes (GvPlan *plan)
 }
 
 GvPlan *
-gv_plan_place_for (const GvPlan *fused, GvPlacing placing)
+gv_plan_place (const GvPlan *fused, GvPlacing placing)
 {
   const gboolean on_host = placing.on_host;
   GvPlan *plan = gv_plan_copy (fused);

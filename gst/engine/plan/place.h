@@ -14,11 +14,4 @@ typedef struct {
  * wide, filters take in their inputs or get them by rows, a fold's readers join
  * its kernel, costly functions of 8 or 16 bits are tables, scratch slots share
  * memory, and integers have their bounds. */
-GvPlan *gv_plan_place_for (const GvPlan *fused, GvPlacing placing);
-
-/* For a device that divides exactly by itself. */
-static inline GvPlan *
-gv_plan_place (const GvPlan *fused, gboolean on_host)
-{
-  return gv_plan_place_for (fused, (GvPlacing){on_host});
-}
+GvPlan *gv_plan_place (const GvPlan *fused, GvPlacing placing);

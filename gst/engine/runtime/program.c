@@ -129,7 +129,7 @@ gv_program_new (
 {
   g_autoptr (GvProgram) program = g_new0 (GvProgram, 1);
   const gboolean on_host = gv_device_is_host (device);
-  GvPlan *plan = gv_plan_place_for (fused,
+  GvPlan *plan = gv_plan_place (fused,
       (GvPlacing){on_host, !on_host && !device->info.limits.exact_divide});
 
   program->device = gv_device_ref (device);

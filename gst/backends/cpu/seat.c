@@ -1,4 +1,4 @@
-#include "backends/cpu/translation.h"
+#include "backends/cpu/seat.h"
 
 #include <string.h>
 
@@ -8,7 +8,7 @@
 /* What a fold has read is then still in the cache for the stages after it. */
 #define FOLDED_BYTES ((gsize) 1 << 17)
 
-struct GvTranslation {
+struct GvSeat {
   const GvPlan *plan;
   GvArena *arena;
   GPtrArray *stages; /* of GvHostStage */
@@ -54,27 +54,43 @@ constant_data (GvLowering *lowering, const GvSlot *slot)
   return entries;
 }
 
+/* A frame is one batch, so all seats work in the first one's scratch. */
 static gboolean
-view_slots (GvTranslation *self, GvLowering *lowering,
-    const GvTranslation *model, GError **error)
+is_shared (const GvPlan *plan, const GvSlot *slot)
+{
+  return slot->kind == GV_SLOT_TABLE ||
+      (gv_plan_is_framed (plan, slot->section) && slot->n_kept_rows == 0);
+}
+
+/* 0 if @slot needs no memory, or has that of its home. */
+static gsize
+count_own_bytes (const GvPlan *plan, const GvSlot *slot, gboolean has_model)
+{
+  return has_model && gv_plan_is_framed (plan, slot->section)
+      ? gv_slot_room (slot)
+      : gv_slot_bytes (slot, gv_batch_find_room (plan, slot->section));
+}
+
+static gboolean
+view_slots (
+    GvSeat *self, GvLowering *lowering, const GvSeat *model, GError **error)
 {
   const GvPlan *plan = self->plan;
 
   for (guint i = plan->n_stream_slots; i < plan->slots->len; i++) {
     const GvSlot *slot = gv_plan_slot (plan, i);
+    const gsize size = count_own_bytes (plan, slot, model != NULL);
 
     if (slot->kind == GV_SLOT_CONSTANT)
       self->memory[i] = constant_data (lowering, slot);
-    else if (slot->kind == GV_SLOT_TABLE && model)
+    else if (model && is_shared (plan, slot))
       self->memory[i] = model->memory[i];
-    else if (slot->room > 0 &&
-        !(self->memory[i] = gv_arena_try_alloc (self->arena,
-              gv_slot_bytes (slot, gv_batch_find_room (plan, slot->section)),
-              error)))
+    else if (size > 0 &&
+        !(self->memory[i] = gv_arena_try_alloc (self->arena, size, error)))
       return FALSE;
   }
   for (guint i = plan->n_stream_slots; i < plan->slots->len; i++) {
-    if (gv_plan_slot (plan, i)->kind == GV_SLOT_SCRATCH)
+    if (gv_plan_slot (plan, i)->kind == GV_SLOT_SCRATCH && !self->memory[i])
       self->memory[i] = self->memory[gv_plan_slot (plan, i)->home];
     self->views[i].data = self->memory[i];
   }
@@ -82,8 +98,8 @@ view_slots (GvTranslation *self, GvLowering *lowering,
 }
 
 static gboolean
-add_stages (GvTranslation *self, const GvLoops *loops,
-    const GvTranslation *model, GError **error)
+add_stages (
+    GvSeat *self, const GvLoops *loops, const GvSeat *model, GError **error)
 {
   GvLowering lowering = {self->plan, loops, self->arena, self->views,
       self->param_uses, self->rows};
@@ -94,7 +110,7 @@ add_stages (GvTranslation *self, const GvLoops *loops,
     lowering.stage = gv_plan_stage (self->plan, i);
 
     GvHostStage *stage = gv_host_stage_new (
-        &lowering, model ? gv_translation_stage (model, i) : NULL, error);
+        &lowering, model ? gv_seat_stage (model, i) : NULL, error);
     if (!stage)
       return FALSE;
     g_ptr_array_add (self->stages, stage);
@@ -102,27 +118,27 @@ add_stages (GvTranslation *self, const GvLoops *loops,
   return TRUE;
 }
 
-GvTranslation *
-gv_translation_new (const GvPlan *plan, const GvLoops *loops,
-    const GvTranslation *model, GError **error)
+GvSeat *
+gv_seat_new (const GvPlan *plan, const GvLoops *loops, const GvSeat *model,
+    GError **error)
 {
-  GvTranslation *self = g_new (GvTranslation, 1);
+  GvSeat *self = g_new (GvSeat, 1);
   GvArena *arena = gv_arena_new ();
   const gsize n_slots = plan->slots->len;
 
-  *self = (GvTranslation){plan, arena,
+  *self = (GvSeat){plan, arena,
       g_ptr_array_new_with_free_func ((GDestroyNotify) gv_host_stage_free),
       g_array_new (FALSE, FALSE, sizeof (GvParamUse)),
       gv_arena_alloc (arena, n_slots * sizeof (guint8 *)),
       gv_arena_alloc (arena, n_slots * sizeof (GvView)),
       gv_arena_alloc (arena, n_slots * sizeof (GvRows *))};
   if (!add_stages (self, loops, model, error))
-    g_clear_pointer (&self, gv_translation_free);
+    g_clear_pointer (&self, gv_seat_free);
   return self;
 }
 
 void
-gv_translation_free (GvTranslation *self)
+gv_seat_free (GvSeat *self)
 {
   g_ptr_array_unref (self->stages);
   g_array_unref (self->param_uses);
@@ -131,13 +147,13 @@ gv_translation_free (GvTranslation *self)
 }
 
 GvHostStage *
-gv_translation_stage (const GvTranslation *self, guint index)
+gv_seat_stage (const GvSeat *self, guint index)
 {
   return self->stages->pdata[index];
 }
 
 static void
-set_params (const GvTranslation *self, const gdouble *params)
+set_params (const GvSeat *self, const gdouble *params)
 {
   for (guint i = 0; i < self->param_uses->len; i++) {
     const GvParamUse *use = &g_array_index (self->param_uses, GvParamUse, i);
@@ -150,14 +166,14 @@ set_params (const GvTranslation *self, const gdouble *params)
 }
 
 void
-gv_translation_set_params (GvTranslation *self, const GvJob *job)
+gv_seat_set_params (GvSeat *self, const GvJob *job)
 {
   set_params (self, job->params);
 }
 
 /* Past the items before @batch, which are then its past. */
 static void
-move_on (GvTranslation *self, const GvBatch *batch)
+move_on (GvSeat *self, const GvBatch *batch)
 {
   const GvPlan *plan = self->plan;
   gdouble params[GV_N_JOB_PARAMS];
@@ -178,8 +194,7 @@ move_on (GvTranslation *self, const GvBatch *batch)
 }
 
 void
-gv_translation_turn_to (
-    GvTranslation *self, const GvBatch *batch, const GvTranslation *owner)
+gv_seat_turn_to (GvSeat *self, const GvBatch *batch, const GvSeat *owner)
 {
   const GvPlan *plan = self->plan;
 
