@@ -1,6 +1,7 @@
 #include "backends/cpu/workers.h"
 
 #include <fenv.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -60,21 +61,24 @@ find_cores (cpu_set_t *cores)
 
 /* A worker starts on the cores of whichever thread first needed it. */
 static void
-spread_out (void)
+settle_in (void)
 {
   static _Thread_local gboolean is_done;
   cpu_set_t cores;
 
-  if (!is_done && find_cores (&cores))
-    sched_setaffinity (0, sizeof cores, &cores);
+  if (is_done)
+    return;
   is_done = TRUE;
+  pthread_setname_np (pthread_self (), "gpuvec-worker");
+  if (find_cores (&cores))
+    sched_setaffinity (0, sizeof cores, &cores);
 }
 
 /* A worker that comes too late for one shift serves whichever is open then. */
 static void
 serve (gpointer call, gpointer unused)
 {
-  spread_out ();
+  settle_in ();
   g_mutex_lock (&crew.lock);
   for (Shift *shift; (shift = g_queue_peek_head (&crew.open));) {
     const guint seat = shift->n_taken++;

@@ -124,9 +124,10 @@ def section_text(results: Results, section: str,
         body = [soak_table(records, bool(baseline))]
     elif section == "sweep":
         body = [sweep_table(rows)]
+    elif baseline:
+        body = [race_table(rows, baseline), *lead_over_cublas(rows)]
     else:
-        body = [race_table(rows, baseline),
-                *(lead_over_cublas(rows) if baseline else [])]
+        body = [race_table([row for row in rows if row.ratio], None)]
     return [provenance(results, list(records.values())), *body,
             *(f"**Failed:** {name}, {error}"
               for name, record in records.items() for error in errors(record))]
