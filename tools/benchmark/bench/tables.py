@@ -97,7 +97,8 @@ def soak_table(records: dict[str, Record], with_targets: bool) -> str:
         ["Device", "Figure", "Measured"] + ["Target"] * with_targets,
         ([f"{record['device']} ({record['backend']})", figure["title"],
           f"{figure['value']:.1f}{figure['unit']}", judge_soak(figure)]
-         for record in records.values()
+         for record in sorted(records.values(),
+                              key=lambda each: str(each.get("backend")))
          for figure in record.get("figures", [])))
 
 
