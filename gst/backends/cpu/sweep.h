@@ -59,11 +59,10 @@ void gv_sweep_finish (GvSweep *sweep, const GvLoops *loops);
  * calls. */
 gsize gv_sweep_piece_points (const GvSweep *sweep);
 
-/* A small buffer is spared the division. */
 static inline gsize
 gv_count_pieces (gsize total, gsize piece)
 {
-  return total - 1 < piece ? 1 : (total + piece - 1) / piece;
+  return (total + piece - 1) / piece;
 }
 
 /* Runs the points from @first up to @end. */
