@@ -211,40 +211,45 @@ GST_START_TEST (test_workers_round_as_the_caller_does)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_twenty_elements_share_one_pool)
+/* Each element has a source, with a thread of its own, and a sink s0, s1 ... */
+static GstElement *
+play_side_by_side (guint n_elements, guint n_threads)
 {
-  enum {
-    N_ELEMENTS = 20,
-    N_THREADS = 4,
-    N_BUFFERS = 2
-  };
-  const guint before = count_threads_at_rest ();
   g_autoptr (GString) line = g_string_new (NULL);
 
-  for (guint i = 0; i <= N_ELEMENTS; i++) {
+  for (guint i = 0; i < n_elements; i++) {
     g_string_append_printf (line,
-        "audiotestsrc num-buffers=%d samplesperbuffer=65536 ! " AUDIO
-        " ! gpuvecop n-threads=%d op=" COSTLY " ! appsink name=s%u sync=false "
+        "audiotestsrc num-buffers=2 samplesperbuffer=65536 ! " AUDIO
+        " ! gpuvecop n-threads=%u op=" COSTLY " ! appsink name=s%u sync=false "
         "wait-on-eos=false ",
-        N_BUFFERS, i ? N_THREADS : 1, i);
+        n_threads, i);
   }
 
   GstElement *pipeline = gv_test_parse ("%s", line->str);
   gv_test_play_to_eos (pipeline);
-  /* Each source has a thread, and GLib one that starts those. */
-  fail_unless (
-      count_threads () <= before + (N_ELEMENTS + 1) + 1 + N_THREADS - 1);
+  return pipeline;
+}
 
-  g_autoptr (GBytes) alone =
-      gv_test_appsink_bytes (gv_test_child (pipeline, "s0"));
-  fail_unless_equals_int (g_bytes_get_size (alone), N_BUFFERS * 65536 * 8);
-  for (guint i = 1; i <= N_ELEMENTS; i++) {
+GST_START_TEST (test_twenty_elements_share_one_pool)
+{
+  const guint n_elements = 20, n_threads = 4;
+  /* It also starts the threads that GLib and GStreamer have once. */
+  GstElement *one = play_side_by_side (1, 1);
+  g_autoptr (GBytes) alone = gv_test_appsink_bytes (gv_test_child (one, "s0"));
+  const guint before = count_threads ();
+  GstElement *many = play_side_by_side (n_elements, n_threads);
+  const guint n_workers = count_threads () - before - n_elements;
+
+  fail_unless (n_workers > 0 && n_workers < n_threads, "%u workers", n_workers);
+  fail_unless_equals_int (g_bytes_get_size (alone), 2 * 65536 * 8);
+  for (guint i = 0; i < n_elements; i++) {
     g_autofree gchar *name = g_strdup_printf ("s%u", i);
 
-    gv_assert_bytes (gv_test_appsink_bytes (gv_test_child (pipeline, name)),
+    gv_assert_bytes (gv_test_appsink_bytes (gv_test_child (many, name)),
         g_bytes_get_data (alone, NULL), g_bytes_get_size (alone));
   }
-  gv_test_stop (pipeline);
+  gv_test_stop (many);
+  gv_test_stop (one);
 }
 GST_END_TEST;
 
