@@ -52,8 +52,10 @@ test_env = {
 # Meson's own rules would add a sanitizer, which gst-launch does not have.
 quick_pocl = []
 pocl_libraries = ['-Wl,--no-as-needed', '-l:libpocl.so.2.10.0', '-l:libLLVM-15.so.1']
-if host_machine.cpu_family() == 'x86_64' and cc.has_header('CL/cl_icd.h') and cc.links(
-    'int main (void) { return 0; }', args: pocl_libraries, name: 'PoCL 3.1')
+# A compiler check would be cached from before PoCL was installed.
+has_pocl_3_1 = run_command(cc.cmd_array(), '-shared', '-o', '/dev/null',
+  pocl_libraries, check: false).returncode() == 0
+if host_machine.cpu_family() == 'x86_64' and cc.has_header('CL/cl_icd.h') and has_pocl_3_1
   quick_pocl = custom_target(input: 'quick-pocl.c', output: 'quick-pocl.so',
     command: [cc.cmd_array(), '-O2', '-Wall', '-D_GNU_SOURCE', '-fPIC', '-shared',
       '-o', '@OUTPUT@', '@INPUT@', pocl_libraries],
