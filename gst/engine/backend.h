@@ -14,6 +14,8 @@
 /* Storage starts at, and is as long as, a multiple of this. */
 #define GV_ALIGNMENT 64
 
+#define GV_VENDOR_INTEL 0x8086
+
 typedef struct GvBackend GvBackend;
 
 /* Opaque to the engine: each back end casts them to its own structures. */

@@ -94,9 +94,11 @@ add_cursor_pass (
   return tile;
 }
 
-static GvPlace
-place_of_bundle (GvLowering *self, const GvOp *op, GvCursor cursor)
+GvPlace
+gv_access_bundle_place (GvLowering *self, const GvOp *op)
 {
+  GvCursor cursor = gv_access_cursor (self, op);
+
   cursor.first -= op->lane;
   return gv_sweep_cursor (self->sweep, &cursor);
 }
@@ -144,7 +146,7 @@ gv_access_load (GvLowering *self, const GvOp *op, GvBundle *bundle)
         bundle->planes[bundle->n_planes++] = gv_sweep_tile (self->sweep);
       add_shuffle (self,
           self->loops->shuffle->split[gv_size_index (value.type)][op->n_lanes],
-          op, place_of_bundle (self, op, cursor), bundle);
+          op, gv_access_bundle_place (self, op), bundle);
     }
     value.place = bundle->planes[op->lane];
   }
@@ -210,7 +212,7 @@ gv_access_store (
     add_cursor_pass (self, gv_cursor_scatter, place, &cursor);
   } else if (op->n_lanes > 1) {
     if (add_plane (bundle, op, place))
-      add_merge (self, op, place_of_bundle (self, op, cursor), bundle);
+      add_merge (self, op, gv_access_bundle_place (self, op), bundle);
   } else if (!gv_sweep_redirect (self->sweep, place, &cursor)) {
     gv_sweep_add (self->sweep,
         &(GvPass){copy_elements, 3,

@@ -20,6 +20,8 @@ GvType gv_access_stored_type (const GvLowering *self, const GvOp *op);
 GvCursor gv_access_cursor (const GvLowering *self, const GvOp *op);
 GvTileValue gv_access_load (GvLowering *self, const GvOp *op, GvBundle *bundle);
 GvTileValue gv_access_coord (GvLowering *self, const GvOp *op);
+/* Where the interleaved lanes of @op's bundle start. */
+GvPlace gv_access_bundle_place (GvLowering *self, const GvOp *op);
 /* Whether a load is a pointer or a shuffle, and not one element at a time. */
 gboolean gv_access_is_wide (const GvLowering *self, const GvOp *op);
 

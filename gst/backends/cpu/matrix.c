@@ -90,15 +90,6 @@ read_matrix (Matrix *matrix)
       gv_access_is_wide (self->lowering, matrix->store);
 }
 
-static GvPlace
-first_lane (GvLowering *lowering, const GvOp *op)
-{
-  GvCursor cursor = gv_access_cursor (lowering, op);
-
-  cursor.first -= op->lane;
-  return gv_sweep_cursor (lowering->sweep, &cursor);
-}
-
 gboolean
 gv_matrix_lower_stage (GvTranslator *self)
 {
@@ -126,8 +117,8 @@ gv_matrix_lower_stage (GvTranslator *self)
   }
   gv_sweep_add (lowering->sweep,
       &(GvPass){loop, 3,
-          {first_lane (lowering, matrix.store),
-              first_lane (lowering, matrix.load),
+          {gv_access_bundle_place (lowering, matrix.store),
+              gv_access_bundle_place (lowering, matrix.load),
               gv_sweep_fixed (lowering->sweep, mixer)},
           .kind = GV_PASS_COMPOUND});
   return TRUE;

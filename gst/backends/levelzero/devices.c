@@ -9,8 +9,6 @@
 #include "backends/levelzero/ocloc.h"
 #include "engine/log.h"
 
-#define INTEL_VENDOR_ID 0x8086
-
 static gboolean
 describe_compute (ze_device_handle_t device, GvDeviceInfo *info, GError **error)
 {
@@ -33,7 +31,7 @@ describe_compute (ze_device_handle_t device, GvDeviceInfo *info, GError **error)
   info->spirv_version =
       GV_SPIRV_VERSION (ZE_MAJOR_VERSION (module.spirvVersionSupported),
           ZE_MINOR_VERSION (module.spirvVersionSupported));
-  if (info->spirv_version && info->vendor_id == INTEL_VENDOR_ID)
+  if (info->spirv_version && info->vendor_id == GV_VENDOR_INTEL)
     info->spirv_version = MAX (info->spirv_version, GV_SPIRV_OF_INTEL);
   return TRUE;
 }
@@ -85,7 +83,7 @@ add_device (GArray *devices, ze_driver_handle_t driver, guint32 version,
     return TRUE;
 
   g_strlcpy (info.name, properties.name, sizeof info.name);
-  if (properties.vendorId == INTEL_VENDOR_ID)
+  if (properties.vendorId == GV_VENDOR_INTEL)
     g_strlcpy (info.vendor, "Intel", sizeof info.vendor);
   else
     g_snprintf (

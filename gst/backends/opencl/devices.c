@@ -5,7 +5,6 @@
 #include "backends/common/library.h"
 #include "backends/common/signals.h"
 
-#define VENDOR_INTEL 0x8086
 #define SPIRV_1 "SPIR-V_1."
 #define NO_IMPORT "the OpenCL driver does not import dma-bufs"
 
@@ -118,7 +117,7 @@ read_limits (Query *query, GvDeviceInfo *info)
 static gboolean
 is_intel_gpu (const GvDeviceInfo *info)
 {
-  return info->type == GV_DEVICE_GPU && info->vendor_id == VENDOR_INTEL;
+  return info->type == GV_DEVICE_GPU && info->vendor_id == GV_VENDOR_INTEL;
 }
 
 /* Intel's versions are year, week and a long build number; Mesa's are not. */

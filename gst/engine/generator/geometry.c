@@ -1,6 +1,5 @@
 #include "engine/generator/geometry.h"
 
-#define INTEL 0x8086
 /* One work-item adds up all spans of a result. */
 #define MAX_SPANS 256
 /* Spans are cut this much finer than a tiling's @split_above, so that they come
@@ -26,7 +25,7 @@ is_cpu (const GvDeviceInfo *info)
 static gboolean
 has_few_registers (const GvDeviceInfo *info)
 {
-  return info->unified || info->vendor_id == INTEL;
+  return info->unified || info->vendor_id == GV_VENDOR_INTEL;
 }
 
 /* The work-items that fill the device. An EU runs 7 threads of 16; other
@@ -36,7 +35,7 @@ capacity (const GvDeviceInfo *info)
 {
   const gsize units = MAX (info->limits.compute_units, 1);
 
-  return units * (info->vendor_id == INTEL ? 112 : 1024);
+  return units * (info->vendor_id == GV_VENDOR_INTEL ? 112 : 1024);
 }
 
 /* 39 ms at an N100's peak. Linux cancels a submission to an Intel GPU after
@@ -249,7 +248,7 @@ strips (const GvDeviceInfo *info)
 static gboolean
 suits_strips (const GvDeviceInfo *info, gsize rows, gsize columns, GvType input)
 {
-  return info->vendor_id == INTEL && input == GV_TYPE_F32 &&
+  return info->vendor_id == GV_VENDOR_INTEL && input == GV_TYPE_F32 &&
       rows > STRIP_ROWS / 2 &&
       rows * columns * sizeof (gfloat) <= MAX_STRIPS_BYTES;
 }

@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-#define INTEL 0x8086
 /* What a kernel takes after the routine's parameters. */
 #define OWN_ARGUMENTS 8
 /* A small matrix and a few steps. More would only take registers. */
@@ -86,7 +85,7 @@ gboolean
 gv_routine_is_for_intel_gpu (const GvRoutine *routine)
 {
   return routine->info.type == GV_DEVICE_GPU &&
-      routine->info.vendor_id == INTEL;
+      routine->info.vendor_id == GV_VENDOR_INTEL;
 }
 
 const gchar *
