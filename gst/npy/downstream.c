@@ -41,41 +41,56 @@ appends (GstElement *sink)
   return flags != -1 && (flags & O_APPEND);
 }
 
-/* Through bins, and along every branch. */
 static gboolean
-leads_to_appending (GstPad *srcpad, gpointer hops_so_far)
-{
-  const guint hops = *(const guint *) hops_so_far;
-  g_autoptr (GstPad) peer = gst_pad_get_peer (srcpad);
-
-  if (!peer || hops > LONGEST_WALK)
-    return FALSE;
-
-  g_autoptr (GstElement) element = gst_pad_get_parent_element (peer);
-  return (element && GST_OBJECT_FLAG_IS_SET (element, GST_ELEMENT_FLAG_SINK) &&
-             appends (element)) ||
-      gst_pad_forward (peer, leads_to_appending, &(guint){hops + 1});
-}
-
-gboolean
-gst_gpuvec_npy_check_sinks (
-    GstPad *srcpad, gboolean if_unanswered, GError **error)
+check_seeks (GstPad *srcpad, gboolean if_unanswered, GError **error)
 {
   g_autoptr (GstQuery) query = gst_query_new_seeking (GST_FORMAT_BYTES);
   gboolean seekable = if_unanswered;
 
   if (gst_pad_peer_query (srcpad, query))
     gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
-  if (!seekable)
-    return gv_fail (error, GV_ERROR_STREAM,
-        "the sink cannot seek, but the shape in a .npy file's header is only "
-        "known at the end; write to a regular file with filesink, or leave "
-        "npyenc out for the values alone");
-  return !leads_to_appending (srcpad, &(guint){0}) ||
+  return seekable ||
       gv_fail (error, GV_ERROR_STREAM,
+          "the sink cannot seek, but the shape in a .npy file's header is only "
+          "known at the end; write to a regular file with filesink, or leave "
+          "npyenc out for the values alone");
+}
+
+typedef struct {
+  guint hops;
+  gboolean if_unanswered;
+  GError **error;
+} Walk;
+
+/* Through bins, and along every branch, since tee asks only one. */
+static gboolean
+leads_to_unfit_sink (GstPad *srcpad, gpointer walk_so_far)
+{
+  Walk walk = *(const Walk *) walk_so_far;
+  g_autoptr (GstPad) peer = gst_pad_get_peer (srcpad);
+
+  if (!peer || walk.hops++ > LONGEST_WALK)
+    return FALSE;
+
+  g_autoptr (GstElement) element = gst_pad_get_parent_element (peer);
+  if (element && GST_OBJECT_FLAG_IS_SET (element, GST_ELEMENT_FLAG_SINK)) {
+    if (!check_seeks (srcpad, walk.if_unanswered, walk.error))
+      return TRUE;
+    if (appends (element))
+      return !gv_fail (walk.error, GV_ERROR_STREAM,
           "the sink appends to its file, so it cannot go back to write the "
           "shape into the .npy header; write a new file, without append=true "
           "or `>>`, and join streams with concat before npyenc");
+  }
+  return gst_pad_forward (peer, leads_to_unfit_sink, &walk);
+}
+
+gboolean
+gst_gpuvec_npy_check_sinks (
+    GstPad *srcpad, gboolean if_unanswered, GError **error)
+{
+  return check_seeks (srcpad, if_unanswered, error) &&
+      !leads_to_unfit_sink (srcpad, &(Walk){0, if_unanswered, error});
 }
 
 gboolean

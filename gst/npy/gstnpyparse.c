@@ -29,6 +29,8 @@ typedef struct {
   GstGpuvecPuller puller;
 
   /* Under the stream lock. */
+  guint n_files; /* that have started */
+  guint32 start_seqnum; /* of the last of them */
   GstGpuvecNpyCutter cutter;
   GstSegment segment; /* of the file */
   guint32 seqnum; /* of that */
@@ -109,7 +111,8 @@ begin_file (GstGpuvecNpyParse *self, guint64 earlier)
 static GstFlowReturn
 fail (GstGpuvecNpyParse *self, const GError *cause)
 {
-  g_autoptr (GError) error = gst_gpuvec_npy_blame_file (self->sinkpad, cause);
+  g_autoptr (GError) error =
+      gst_gpuvec_npy_blame_file (self->sinkpad, self->n_files, cause);
 
   gst_gpuvec_npy_post_error (GST_ELEMENT (self), error);
   self->has_failed = TRUE;
@@ -220,6 +223,22 @@ finish (GstGpuvecNpyParse *self)
   return !self->has_failed;
 }
 
+/* An empty file has nothing but its start, which may also be sent again. */
+static gboolean
+take_start (GstGpuvecNpyParse *self, guint32 seqnum)
+{
+  const gboolean has_bytes = gst_gpuvec_npy_cutter_position (&self->cutter) > 0;
+
+  if (!has_bytes && self->n_files > 0 && seqnum == self->start_seqnum)
+    return TRUE;
+  if ((has_bytes || self->n_files > 0) && !finish (self))
+    return FALSE;
+  self->n_files++;
+  self->start_seqnum = seqnum;
+  begin_file (self, count_bytes (self));
+  return TRUE;
+}
+
 static void
 take_segment (
     GstGpuvecNpyParse *self, const GstSegment *segment, guint32 seqnum)
@@ -298,9 +317,8 @@ take_event (GstPad *pad, GstObject *parent, GstEvent *taken)
 
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_STREAM_START:
-      if (gst_gpuvec_npy_cutter_position (&self->cutter) > 0 && !finish (self))
+      if (!take_start (self, gst_event_get_seqnum (event)))
         return FALSE;
-      begin_file (self, count_bytes (self));
       break;
     case GST_EVENT_CAPS:
       return TRUE;
@@ -453,8 +471,10 @@ change_state (GstElement *element, GstStateChange transition)
 
   const GstStateChangeReturn result =
       PARENT->change_state (element, transition);
-  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY)
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
+    SELF (element)->n_files = 0;
     begin_file (SELF (element), 0);
+  }
   return result;
 }
 

@@ -4,7 +4,7 @@
 #include "stream/origin.h"
 
 GError *
-gst_gpuvec_npy_blame_file (GstPad *sinkpad, const GError *cause)
+gst_gpuvec_npy_blame_file (GstPad *sinkpad, guint number, const GError *cause)
 {
   g_autoptr (GstQuery) query = gst_query_new_uri ();
   g_autofree gchar *uri = NULL;
@@ -14,7 +14,10 @@ gst_gpuvec_npy_blame_file (GstPad *sinkpad, const GError *cause)
     gst_query_parse_uri (query, &uri);
 
   g_autofree gchar *path = uri ? g_filename_from_uri (uri, NULL, NULL) : NULL;
-  if (path)
+  if (number > 1)
+    gv_fail (&error, GV_ERROR_STREAM, "file %u of the input: %s", number,
+        cause->message);
+  else if (path)
     gv_fail (&error, GV_ERROR_STREAM, "file \"%s\": %s", path, cause->message);
   else
     gv_fail (&error, GV_ERROR_STREAM, "the input: %s", cause->message);

@@ -3,8 +3,10 @@
 
 #include "npy/cutter.h"
 
-/* Puts the file's name before a message of the cutter's. */
-GError *gst_gpuvec_npy_blame_file (GstPad *sinkpad, const GError *cause);
+/* Puts the file's name before a message of the cutter's; or its @number in a
+ * row, counted from 1, since concat always gives the first one's name. */
+GError *gst_gpuvec_npy_blame_file (
+    GstPad *sinkpad, guint number, const GError *cause);
 
 gboolean gst_gpuvec_npy_can_seek (GstPad *sinkpad);
 

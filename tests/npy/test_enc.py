@@ -181,13 +181,22 @@ class EncodeTest(PipelineTest):
 
     def test_sinks_that_cannot_seek(self):
         line = 'audiotestsrc num-buffers=1 ! npyenc'
-        for sink in 'fakesink', 'queue ! appsink', 'tee allow-not-linked=1':
+        for sink in ('fakesink', 'queue ! appsink', 'tee allow-not-linked=1',
+                     'tee name=t ! queue ! filesink location=new t. ! queue '
+                     '! multifilesink location=part%d'):
             self.assert_fails(self.start(f'{line} ! {sink}'), 'cannot seek')
         with subprocess.Popen('cat', stdin=subprocess.PIPE,
                               stdout=subprocess.PIPE) as cat:
             self.assert_fails(self.start(
                 f'{line} ! fdsink fd={cat.stdin.fileno()}'), 'cannot seek')
             self.assertEqual(cat.communicate()[0], b'')
+
+    def test_two_files_through_a_tee(self):
+        self.finish(self.start(
+            'audiotestsrc num-buffers=1 ! npyenc ! tee name=t ! queue '
+            '! filesink location=a.npy t. ! queue ! filesink location=b.npy'))
+        self.assertEqual(np.load('a.npy').shape, (1024,))
+        self.assertEqual(read('a.npy'), read('b.npy'))
 
     def test_sinks_that_append(self):
         line = 'audiotestsrc num-buffers=1 ! npyenc'

@@ -92,6 +92,19 @@ class ParseTest(PipelineTest):
                       'filesrc location=b.npy ! c. c. ! npyparse'),
             np.concatenate([a, b]))
 
+    def test_a_bad_file_in_a_row_is_pointed_out(self):
+        np.save('good.npy', noise('i2', 3, 2))
+        for size, place in itertools.product([0, 50, -1], range(3)):
+            with open('bad.npy', 'wb') as bad:
+                bad.write(read('good.npy')[:size])
+            row = ''.join(
+                f'filesrc location={"bad" if i == place else "good"}.npy ! c. '
+                for i in range(3))
+            with self.subTest(size=size, place=place):
+                self.assert_fails(
+                    self.start(f'concat name=c {row} c. ! npyparse ! {WRITE}'),
+                    f'file {place + 1} of the input' if place else 'bad.npy')
+
     def test_files_in_a_row_count_their_bytes_on(self):
         arrays = [noise('i2', 3, 2), noise('i2', 0, 2), noise('i1', 5, 3),
                   noise('i4', 2, 2, 2), noise('i4', 1, 2, 2)]
