@@ -11,9 +11,8 @@
 #define BLOCK 8
 
 typedef struct {
-  /* With @left samples of a fade to go, it is @target + @left * @slope. */
-  gdouble target, slope;
-  guint64 left;
+  gdouble start, target;
+  guint64 length, left; /* of a fade between those, in samples */
   guint64 followed; /* for this many more samples */
 } Curve;
 
@@ -92,12 +91,16 @@ count_ramp (const GstGpuvecCurves *self)
   return (guint64) llround (self->ramp * self->rate / 1000);
 }
 
+/* A difference of the ends would lose a small one beside a large one. */
 static gdouble
 value_after (const Curve *curve, guint64 samples)
 {
-  return samples < curve->left
-      ? curve->target + (gdouble) (curve->left - samples) * curve->slope
-      : curve->target;
+  if (samples >= curve->left)
+    return curve->target;
+
+  const gdouble part =
+      (gdouble) (curve->left - samples) / (gdouble) curve->length;
+  return curve->start * part + curve->target * (1 - part);
 }
 
 static void
@@ -113,13 +116,11 @@ head_for (GstGpuvecCurves *self, guint param, gdouble target)
   Curve *curve = &self->curves[param];
 
   if (target != curve->target) {
-    const gdouble gap = value_after (curve, 0) - target;
-
-    curve->left = isfinite (gap) ? count_ramp (self) : 0;
-    if (curve->left) {
-      curve->slope = gap / (gdouble) curve->left;
+    curve->start = value_after (curve, 0);
+    curve->length = curve->left =
+        isfinite (curve->start - target) ? count_ramp (self) : 0;
+    if (curve->left)
       follow_for (self, param, curve->left + (guint64) self->rate);
-    }
   }
   curve->target = target;
 }
@@ -171,7 +172,7 @@ gst_gpuvec_curves_open_gaps (GstGpuvecCurves *self)
   const guint64 samples = count_ramp (self);
 
   self->curves[GV_CURVE_OF_GAPS] =
-      (Curve){.slope = 1 / (gdouble) samples, .left = samples};
+      (Curve){.start = 1, .length = samples, .left = samples};
   follow_for (self, GV_CURVE_OF_GAPS, samples);
 }
 

@@ -1,6 +1,7 @@
 /* The property `ramp`. */
 #include "tape.h"
 
+#include <float.h>
 #include <math.h>
 
 #define MONO TAPE_AUDIO (F32LE, 1)
@@ -180,6 +181,30 @@ GST_START_TEST (test_the_value_fades_and_not_the_result)
     tape_play_to (stepped, i + 1);
   }
   expect_same_sound (tape, stepped, 0, 1e-6);
+}
+GST_END_TEST
+
+static const struct {
+  Change change;
+  gdouble small, rounding;
+} steep[] = {
+    {{MONO, {"op=mul:1e-10", "op=mul:1", "op=mul:1"}}, 1e-10, FLT_EPSILON},
+    {{MONO, {"op=mul:1e-9", "op=mul:0.1", "op=mul:0.7"}}, 1e-9, FLT_EPSILON},
+    {{MONO, {"op=mul:p0 p0=1e-20", "p0=1", "p0=2"}}, 1e-20, 0},
+    {{TAPE_AUDIO (F64LE, 1), {"op=mul:1e-20", "op=mul:0.3", "op=mul:1"}}, 1e-20,
+        DBL_EPSILON},
+};
+
+/* A floor that keeps `log10` or a division finite must not fall to 0. */
+GST_START_TEST (test_a_fade_does_not_undercut_a_small_start)
+{
+  g_autoptr (Tape) tape = play_changes (&steep[__i__].change, "gpuvecop", 64);
+  const gdouble small = steep[__i__].small;
+
+  for (guint64 i = 0; i < END; i++)
+    fail_unless (tape_gain (tape, i) > 0.999 * small);
+  fail_unless (
+      tape_gain (tape, FIRST_CHANGE) < 1.001 * small + steep[__i__].rounding);
 }
 GST_END_TEST
 
@@ -364,6 +389,8 @@ add_ramp_tests (Suite *suite)
   }
   tcase_add_loop_test (
       tests, test_the_value_fades_and_not_the_result, 0, G_N_ELEMENTS (curved));
+  tcase_add_loop_test (tests, test_a_fade_does_not_undercut_a_small_start, 0,
+      G_N_ELEMENTS (steep));
   tcase_add_loop_test (tests, test_a_whole_number_fades_as_a_float_does, 0,
       G_N_ELEMENTS (whole));
   tcase_add_loop_test (

@@ -57,13 +57,35 @@ gv_plans_are_in_tune (const GvPlan *a, const GvPlan *b)
 }
 
 static gdouble
-value_of (GvNumber number, const GvTuning *now)
+round_to (GvType type, gdouble real)
 {
-  return number.param < GV_N_PARAMS ? gv_number_real (&number, now->params)
-                                    : NAN;
+  return type == GV_TYPE_F64 ? real : (gfloat) real;
 }
 
-/* No line leads to or from an infinity or NaN, so those entries have no gap. */
+static gdouble
+value_of (GvNumber number, GvType type, const GvTuning *now)
+{
+  return number.param < GV_N_PARAMS
+      ? round_to (type, gv_number_real (&number, now->params))
+      : NAN;
+}
+
+/* No line leads to or from an infinity or NaN, so those have no gap. Nor may a
+ * gap reach past @from, or a fade from 1e-10 to 1 would set out from 0. */
+static gdouble
+find_size (gdouble from, gdouble to, GvType type)
+{
+  const gdouble size = round_to (type, from - to);
+  const gdouble start = round_to (type, to + size);
+
+  if (!isfinite (size))
+    return 0;
+  if (size > 0 ? start <= from : start >= from)
+    return size;
+  return type == GV_TYPE_F64 ? nextafter (size, 0)
+                             : nextafterf ((gfloat) size, 0);
+}
+
 static GvArray *
 measure_gap (const GvSlot *from, const GvArray *old_gap, const GvSlot *to,
     const GvTuning *now, gsize count)
@@ -74,13 +96,13 @@ measure_gap (const GvSlot *from, const GvArray *old_gap, const GvSlot *to,
   gboolean is_open = FALSE;
 
   for (gsize i = 0; gap && i < count; i++) {
-    gdouble size =
-        value_of (entry_of (from, i), now) - value_of (entry_of (to, i), now);
+    const gdouble rest = old_gap
+        ? now->left * gv_array_real (old_gap, old_gap->count > 1 ? i : 0)
+        : 0;
+    const gdouble size = find_size (
+        round_to (type, value_of (entry_of (from, i), type, now) + rest),
+        value_of (entry_of (to, i), type, now), type);
 
-    if (old_gap)
-      size += now->left * gv_array_real (old_gap, old_gap->count > 1 ? i : 0);
-    if (!(fabs (size) <= (type == GV_TYPE_F64 ? G_MAXDOUBLE : G_MAXFLOAT)))
-      size = 0;
     if (type == GV_TYPE_F64)
       ((gdouble *) gap->data)[i] = size;
     else
