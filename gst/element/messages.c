@@ -103,11 +103,14 @@ read_last_item (GstBuffer *buffer, const GvLayout *layout, GError **error)
 
 /* Without a rate or a duration, all items have the buffer's time. */
 static GstClockTime
-time_of_last_item (GstBuffer *buffer, const GvLayout *layout, gint rate)
+time_of_last_item (const GstGpuvecRunner *runner, GstBuffer *buffer, gint rate)
 {
-  const gsize items = count_items (buffer, layout);
+  const GvPlan *plan = gst_gpuvec_runner_plan (runner);
+  const gsize items = count_items (buffer, &plan->output);
   const GstClockTime first = GST_BUFFER_PTS (buffer);
 
+  if (plan->last_section > 0)
+    return gst_gpuvec_timeline_last_time (gst_gpuvec_runner_timeline (runner));
   if (!GST_CLOCK_TIME_IS_VALID (first))
     return first;
   if (rate)
@@ -174,6 +177,6 @@ gst_gpuvec_messages_post (GstGpuvecRunner *runner, GstGpuvecReporter *reporter,
     gst_element_post_message (element,
         gst_message_new_element (GST_OBJECT (element),
             describe (item, tensor, segment,
-                time_of_last_item (output, layout, rate))));
+                time_of_last_item (runner, output, rate))));
   return flow;
 }

@@ -110,9 +110,9 @@ gst_gpuvec_parts_post_result (const GstGpuvecParts *parts,
 
   if (!*output)
     return GST_FLOW_OK;
-  /* Frames are at another rate, which their buffer's duration tells. */
   if (gst_gpuvec_runner_plan (parts->runner)->last_section > 0)
-    rate = 0;
+    gst_gpuvec_timeline_fit (
+        gst_gpuvec_runner_timeline (parts->runner), segment, *output);
 
   if (gst_gpuvec_changes_wants_messages (parts->changes))
     flow = gst_gpuvec_messages_post (

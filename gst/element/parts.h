@@ -34,8 +34,9 @@ GstFlowReturn gst_gpuvec_parts_make_output (const GstGpuvecParts *parts,
     GstBuffer **output);
 
 /* Streaming. Posts *@output, which the runner has just made, if `post-messages`
- * asks for that, and gives a flexible tensor its header. @rate is that of
- * audio, or 0. Unless the flow is OK, it unrefs and clears *@output. */
+ * asks for that, gives a flexible tensor its header, and keeps a padded frame
+ * within @segment. @rate is that of audio, or 0. Unless the flow is OK, it
+ * unrefs and clears *@output. */
 GstFlowReturn gst_gpuvec_parts_post_result (const GstGpuvecParts *parts,
     const GstSegment *segment, gint rate, GstBuffer **output);
 

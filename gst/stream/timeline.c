@@ -18,6 +18,8 @@ struct GstGpuvecTimeline {
   gint rate;
   GQueue marks; /* from the one that the next output needs */
   guint flags; /* for that output */
+  guint64 n_inputs;
+  GstClockTime last_time; /* of the latest item that has left */
 
   GMutex lock;
   GstClockTime latency;
@@ -106,6 +108,7 @@ gst_gpuvec_timeline_note (GstGpuvecTimeline *self, guint64 first, gsize items,
       self->rate ? (guint64) self->rate : items};
   const Mark *last = g_queue_peek_tail (&self->marks);
 
+  self->n_inputs = first + items;
   self->flags |=
       stamp->flags & (GST_BUFFER_FLAG_DISCONT | GST_BUFFER_FLAG_RESYNC);
   if (!self->rate && GST_CLOCK_TIME_IS_VALID (mark.duration))
@@ -142,6 +145,10 @@ gst_gpuvec_timeline_stamp (GstGpuvecTimeline *self, guint64 first, gsize items)
   GstGpuvecStamp stamp = {time_of (find_mark (self, from), from),
       GST_CLOCK_TIME_NONE, GST_CLOCK_TIME_NONE, GST_BUFFER_OFFSET_NONE,
       GST_BUFFER_OFFSET_NONE, self->flags};
+  const guint64 last = to - self->pace.hop;
+
+  self->last_time = time_of (find_mark (self, last), last);
+
   const Mark *mark = find_mark (self, to);
   const GstClockTime end = time_of (mark, to);
 
@@ -150,6 +157,27 @@ gst_gpuvec_timeline_stamp (GstGpuvecTimeline *self, guint64 first, gsize items)
     stamp.duration = end - stamp.pts;
   self->flags = 0;
   return stamp;
+}
+
+void
+gst_gpuvec_timeline_fit (
+    GstGpuvecTimeline *self, const GstSegment *segment, GstBuffer *output)
+{
+  const GstClockTime stop = segment->stop;
+
+  if (segment->format != GST_FORMAT_TIME || !GST_CLOCK_TIME_IS_VALID (stop) ||
+      !GST_CLOCK_TIME_IS_VALID (self->last_time) ||
+      time_of (g_queue_peek_tail (&self->marks), self->n_inputs - 1) >= stop)
+    return;
+  self->last_time = MIN (self->last_time, stop - 1);
+  if (GST_BUFFER_PTS_IS_VALID (output))
+    GST_BUFFER_PTS (output) = MIN (GST_BUFFER_PTS (output), stop - 1);
+}
+
+GstClockTime
+gst_gpuvec_timeline_last_time (const GstGpuvecTimeline *self)
+{
+  return self->last_time;
 }
 
 void

@@ -29,6 +29,12 @@ void gst_gpuvec_timeline_note (GstGpuvecTimeline *self, guint64 first,
 /* For the output's @items from @first on, which follow those before. */
 GstGpuvecStamp gst_gpuvec_timeline_stamp (
     GstGpuvecTimeline *self, guint64 first, gsize items);
+/* The latest @output may be centred on the padding after the input's last item.
+ * If that item is within @segment, so must it be, or a sink would drop it. */
+void gst_gpuvec_timeline_fit (
+    GstGpuvecTimeline *self, const GstSegment *segment, GstBuffer *output);
+/* Of the latest output's last item, which a gap may part from the others. */
+GstClockTime gst_gpuvec_timeline_last_time (const GstGpuvecTimeline *self);
 
 /* To a latency query that upstream has answered. Any thread. */
 void gst_gpuvec_timeline_add_latency (GstGpuvecTimeline *self, GstQuery *query);

@@ -377,6 +377,49 @@ GST_START_TEST (test_padding_leaves_before_a_new_segment)
 }
 GST_END_TEST
 
+/* As from an MP4 file, or a seek with a stop. Samples that pass the stop
+ * themselves are no reason to move a frame. */
+GST_START_TEST (test_the_last_frame_stays_within_the_segment)
+{
+  const guint passes_stop = __i__;
+  GstHarness *harness =
+      gv_test_harness (MONO, "gpuvecop op=frame:4:hop=3:pad=reflect");
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  segment.stop = SAMPLES (3);
+  fail_unless (
+      gst_harness_push_event (harness, gst_event_new_segment (&segment)));
+  push_samples (harness, 0, 3 + passes_stop, 0);
+  end_stream (harness);
+  gst_buffer_unref (gst_harness_pull (harness));
+
+  g_autoptr (GstBuffer) last = gst_harness_pull (harness);
+  fail_unless_equals_uint64 (GST_BUFFER_PTS (last), SAMPLES (3) - !passes_stop);
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_message_has_its_frames_time_after_a_jump)
+{
+  GstHarness *harness =
+      gv_test_harness (MONO, "gpuvecop op=frame:4,amin post-messages=true");
+  g_autoptr (GstBus) bus = gst_element_get_bus (harness->element);
+  guint64 time = 0;
+
+  push_samples (harness, 0, 2, 0);
+  push_samples (harness, 8002, 10, 0);
+  expect (harness, "f32 0 8004 8008");
+
+  g_autoptr (GstMessage) message =
+      gst_bus_pop_filtered (bus, GST_MESSAGE_ELEMENT);
+  gst_structure_get_uint64 (
+      gst_message_get_structure (message), "timestamp", &time);
+  fail_unless_equals_uint64 (time, SAMPLES (8008));
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
 /* filesink goes to where each segment starts. */
 GST_START_TEST (test_frames_of_joined_files_follow_each_other)
 {
@@ -491,6 +534,9 @@ add_signal_tests (Suite *suite)
   if (!gv_test_on_cpu () && !gv_test_long ())
     return;
   tcase_add_test (tests, test_padding_leaves_before_a_new_segment);
+  tcase_add_loop_test (
+      tests, test_the_last_frame_stays_within_the_segment, 0, 2);
+  tcase_add_test (tests, test_a_message_has_its_frames_time_after_a_jump);
   tcase_add_loop_test (
       tests, test_frames_of_joined_files_follow_each_other, 0, 2);
   tcase_add_loop_test (tests, test_outputs_have_their_first_items_time, 0,
