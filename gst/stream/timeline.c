@@ -20,6 +20,7 @@ struct GstGpuvecTimeline {
   guint flags; /* for that output */
   guint64 n_inputs;
   GstClockTime last_time; /* of the latest item that has left */
+  gboolean last_is_on_padding;
 
   GMutex lock;
   GstClockTime latency;
@@ -148,6 +149,7 @@ gst_gpuvec_timeline_stamp (GstGpuvecTimeline *self, guint64 first, gsize items)
   const guint64 last = to - self->pace.hop;
 
   self->last_time = time_of (find_mark (self, last), last);
+  self->last_is_on_padding = last >= self->n_inputs;
 
   const Mark *mark = find_mark (self, to);
   const GstClockTime end = time_of (mark, to);
@@ -165,7 +167,8 @@ gst_gpuvec_timeline_fit (
 {
   const GstClockTime stop = segment->stop;
 
-  if (segment->format != GST_FORMAT_TIME || !GST_CLOCK_TIME_IS_VALID (stop) ||
+  if (!self->last_is_on_padding || segment->format != GST_FORMAT_TIME ||
+      !GST_CLOCK_TIME_IS_VALID (stop) ||
       !GST_CLOCK_TIME_IS_VALID (self->last_time) ||
       time_of (g_queue_peek_tail (&self->marks), self->n_inputs - 1) >= stop)
     return;

@@ -400,6 +400,23 @@ GST_START_TEST (test_the_last_frame_stays_within_the_segment)
 }
 GST_END_TEST
 
+/* At the new segment's stop, it would hold up a sink until then. */
+GST_START_TEST (test_a_frame_from_an_earlier_segment_keeps_its_time)
+{
+  GstHarness *harness = gv_test_harness (MONO, "gpuvecop op=frame:4");
+  GstSegment segment;
+
+  push_samples (harness, 8000, 2, 0);
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  segment.stop = SAMPLES (100);
+  fail_unless (
+      gst_harness_push_event (harness, gst_event_new_segment (&segment)));
+  push_samples (harness, 0, 2, 0);
+  expect_frame (harness, SAMPLES (8000), FALSE, "f32 8000 8001 0 1");
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
 GST_START_TEST (test_a_message_has_its_frames_time_after_a_jump)
 {
   GstHarness *harness =
@@ -536,6 +553,7 @@ add_signal_tests (Suite *suite)
   tcase_add_test (tests, test_padding_leaves_before_a_new_segment);
   tcase_add_loop_test (
       tests, test_the_last_frame_stays_within_the_segment, 0, 2);
+  tcase_add_test (tests, test_a_frame_from_an_earlier_segment_keeps_its_time);
   tcase_add_test (tests, test_a_message_has_its_frames_time_after_a_jump);
   tcase_add_loop_test (
       tests, test_frames_of_joined_files_follow_each_other, 0, 2);
