@@ -81,6 +81,12 @@ serve (gpointer call, gpointer unused)
   settle_in ();
   g_mutex_lock (&crew.lock);
   for (Shift *shift; (shift = g_queue_peek_head (&crew.open));) {
+    /* Its caller would wait for a guest that has nothing to do. */
+    if (shift->next == shift->n_pieces) {
+      g_queue_pop_head (&crew.open);
+      continue;
+    }
+
     const guint seat = shift->n_taken++;
 
     if (shift->n_taken == shift->n_seats)
