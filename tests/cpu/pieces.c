@@ -165,7 +165,7 @@ GST_END_TEST;
 GST_START_TEST (test_products)
 {
   static const gsize shapes[][3] = {
-      {9, 10, 7001}, {333, 259, 7}, {77, 1027, 1}, {9, 9001, 5}};
+      {9, 10, 7001}, {333, 259, 7}, {77, 1027, 1}, {7, 9001, 101}};
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS (shapes); i++) {
     const gsize *shape = shapes[i / 2];
