@@ -315,15 +315,17 @@ static GstFlowReturn
 chain (GstPad *base, GstObject *parent, GstBuffer *buffer)
 {
   GstGpuvecMixPad *pad = (GstGpuvecMixPad *) base;
+  const gboolean has_ended = g_atomic_int_get (&pad->ended);
 
   if (g_atomic_int_get (&pad->buffers) < 2)
     g_atomic_int_inc (&pad->buffers);
-  if (g_atomic_int_get (&pad->ended) ||
+  if (has_ended ||
       g_atomic_int_get (&pad->arriving_pass) <
           g_atomic_int_get (&pad->first_wanted_pass)) {
     set_newest (pad, NULL);
     gst_buffer_unref (buffer);
-    return GST_FLOW_EOS;
+    return has_ended || g_atomic_int_get (&pad->refuses_rest) ? GST_FLOW_EOS
+                                                              : GST_FLOW_OK;
   }
 
   if (pad->slot > 0 && gst_buffer_get_size (buffer) > 0)

@@ -24,6 +24,7 @@ struct _GstGpuvecMixPad {
   gint waited_us; /* for its turn to choose a format */
   gint chose_early; /* its format, before sink_0 had one */
   gint arriving_pass, first_wanted_pass;
+  gint refuses_rest; /* of an earlier pass, rather than dropping it */
   gint source_is_done; /* its own SEGMENT_DONE has come */
   gint is_still; /* a picture that seeks leave out */
   gint rewinding; /* buffers only serve to find @last */

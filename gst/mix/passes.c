@@ -192,6 +192,11 @@ gst_gpuvec_mix_end_segment (
 
     if (!other)
       continue;
+    /* A queue that meets EOS while it holds the next pass stops for good. So
+     * only a source that may go on is refused, and only until the next seek. */
+    g_atomic_int_set (&other->refuses_rest,
+        is_latest_pass (self, pad->pass) &&
+            !gst_gpuvec_sources_all_feed (GST_PAD (other), GST_PAD (pad)));
     g_atomic_int_set (&other->first_wanted_pass, pad->pass + 1);
     if (other->pass <= pad->pass)
       gst_gpuvec_mix_pad_discard (other);

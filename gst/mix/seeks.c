@@ -179,6 +179,7 @@ seek_without_flush (
             gst_event_ref (event));
     if (start_type != GST_SEEK_TYPE_NONE && needs_flush (pad, follows_a_pass))
       own = with_flush (own);
+    g_atomic_int_set (&pad->refuses_rest, FALSE);
     done &= gst_pad_push_event (GST_PAD (pad), own);
   }
   return done;

@@ -81,6 +81,19 @@ gst_gpuvec_sources_are_idle (GstPad *pad)
   return TRUE;
 }
 
+gboolean
+gst_gpuvec_sources_all_feed (GstPad *pad, GstPad *other)
+{
+  g_autoptr (GPtrArray) sources = find_tasks (pad, TRUE);
+  g_autoptr (GPtrArray) others = gst_gpuvec_tasks_upstream (other);
+
+  for (guint i = 0; i < sources->len; i++) {
+    if (!g_ptr_array_find (others, sources->pdata[i], NULL))
+      return FALSE;
+  }
+  return sources->len > 0;
+}
+
 GstElement *
 gst_gpuvec_app_source (GstPad *pad)
 {

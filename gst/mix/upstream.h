@@ -9,6 +9,9 @@ GPtrArray *gst_gpuvec_tasks_upstream (GstPad *pad);
 /* Whether those that no other feeds have come to rest. */
 gboolean gst_gpuvec_sources_are_idle (GstPad *pad);
 
+/* Whether there are such, and each feeds @other too. */
+gboolean gst_gpuvec_sources_all_feed (GstPad *pad, GstPad *other);
+
 /* The appsrc that one of them belongs to, with a reference; else NULL. */
 GstElement *gst_gpuvec_app_source (GstPad *pad);
 

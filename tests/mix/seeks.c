@@ -256,28 +256,75 @@ GST_START_TEST (a_segment_ends_although_an_operand_is_endless)
 }
 GST_END_TEST;
 
-GST_START_TEST (two_tracks_of_one_file_loop_together)
+/* The first has three frames. */
+static const gchar *
+mux_two_tracks (guint other_items)
 {
-  static const guint8 expected[][5] = {
-      {22, 23, 11, 22, 23}, {22, 33, 11, 22, 33}};
   GstElement *pipeline =
       gv_test_parse ("matroskamux name=x ! filesink location=%s"
                      " filesrc location=%s ! " AS_VIDEO " ! x.video_0"
                      " filesrc location=%s ! " AS_VIDEO " ! x.video_1",
           gv_test_path ("a.mkv"), count_up ("a", 3, 1),
-          count_up ("b", __i__ ? 5 : 2, 10));
+          count_up ("b", other_items, 10));
 
   gv_test_play_to_eos (pipeline);
   gv_test_stop (pipeline);
-  pipeline = preroll (gv_test_parse (
+  return gv_test_path ("a.mkv");
+}
+
+GST_START_TEST (two_tracks_of_one_file_loop_together)
+{
+  static const guint8 expected[][5] = {
+      {22, 23, 11, 22, 23}, {22, 33, 11, 22, 33}};
+  GstElement *pipeline = preroll (gv_test_parse (
       "gpuvecmix name=m op=add ! " SINK " filesrc location=%s"
       " ! matroskademux name=d  d.video_0 ! queue max-size-time=0 ! m.sink_0"
       " d.video_1 ! queue max-size-time=0 ! m.sink_1",
-      gv_test_path ("a.mkv")));
+      mux_two_tracks (__i__ ? 5 : 2)));
+
   seek (pipeline, FLUSH | SEGMENT, 1, 0);
   await (pipeline, GST_MESSAGE_SEGMENT_DONE);
   seek (pipeline, 0, 0, 0);
   gv_assert_bytes (play_out (pipeline), expected[__i__], sizeof expected[0]);
+  gv_test_stop (pipeline);
+}
+GST_END_TEST;
+
+static GstPadProbeReturn
+hold_last_frame (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  return GST_BUFFER_PTS (info->data) == 4 * GST_SECOND ? GST_PAD_PROBE_OK
+                                                       : GST_PAD_PROBE_PASS;
+}
+
+/* A queue stops for good if it meets EOS while it holds the next pass. */
+GST_START_TEST (the_rest_of_a_track_may_come_after_the_next_seek)
+{
+  g_autofree gchar *first = __i__
+      ? g_strdup_printf ("fakesink async=false filesrc location=%s ! " AS_VIDEO
+                         " ! m.sink_0",
+            count_up ("c", 3, 1))
+      : g_strdup ("m.sink_0");
+  GstElement *pipeline = preroll (gv_test_parse (
+      "gpuvecmix name=m op=add ! " SINK " filesrc location=%s"
+      " ! matroskademux name=d  d.video_0 ! queue max-size-time=0 ! %s"
+      " d.video_1 ! queue name=q max-size-time=0 ! m.sink_1",
+      mux_two_tracks (5), first));
+  GstElement *out = gv_test_child (pipeline, "out");
+  GstElement *queue = gv_test_child (pipeline, "q");
+  g_autoptr (GstPad) entry = gst_element_get_static_pad (queue, "sink");
+  g_autoptr (GstPad) outlet = gst_element_get_static_pad (queue, "src");
+
+  seek (out, FLUSH | SEGMENT, 1, 0);
+  const gulong hold = gst_pad_add_probe (outlet,
+      GST_PAD_PROBE_TYPE_BLOCK | GST_PAD_PROBE_TYPE_BUFFER, hold_last_frame,
+      NULL, NULL);
+  await (pipeline, GST_MESSAGE_SEGMENT_DONE);
+  seek (out, 0, 0, 0);
+  while (!GST_OBJECT_FLAG_IS_SET (entry, GST_PAD_FLAG_EOS))
+    g_usleep (1000);
+  gst_pad_remove_probe (outlet, hold);
+  gv_assert_bytes (play_out (pipeline), GV_VALUES (guint8, 22, 33, 11, 22, 33));
   gv_test_stop (pipeline);
 }
 GST_END_TEST;
@@ -341,6 +388,8 @@ mix_seeks_suite (void)
   tcase_add_loop_test (
       all, a_segment_ends_although_an_operand_is_endless, 0, 2);
   tcase_add_loop_test (all, two_tracks_of_one_file_loop_together, 0, 2);
+  tcase_add_loop_test (
+      all, the_rest_of_a_track_may_come_after_the_next_seek, 0, 2);
   tcase_add_test (all, vectors_loop_although_the_operand_is_longer);
   tcase_add_test (
       all, a_seek_without_a_flush_restarts_an_operand_that_has_ended);
