@@ -357,21 +357,28 @@ GST_START_TEST (test_state_outlasts_a_change_of_its_type)
 }
 GST_END_TEST
 
+static void
+push_segment (GstHarness *harness, GstClockTime start, GstClockTime stop)
+{
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  segment.start = segment.time = start;
+  segment.stop = stop;
+  fail_unless (
+      gst_harness_push_event (harness, gst_event_new_segment (&segment)));
+}
+
 /* The last frame has the time of the old segment. */
 GST_START_TEST (test_padding_leaves_before_a_new_segment)
 {
   GstHarness *harness =
       gv_test_harness (MONO, "gpuvecop op=frame:4:hop=3:pad=reflect");
-  GstSegment segment;
 
-  gst_segment_init (&segment, GST_FORMAT_TIME);
   push_samples (harness, 0, 4, 0);
-  fail_unless (
-      gst_harness_push_event (harness, gst_event_new_segment (&segment)));
+  push_segment (harness, 0, NONE);
   expect (harness, "f32 2 1 0 1");
-  segment.start = segment.time = 5 * GST_SECOND;
-  fail_unless (
-      gst_harness_push_event (harness, gst_event_new_segment (&segment)));
+  push_segment (harness, 5 * GST_SECOND, NONE);
   expect_frame (harness, SAMPLES (3), FALSE, "f32 1 2 3 2");
   gst_harness_teardown (harness);
 }
@@ -384,12 +391,8 @@ GST_START_TEST (test_the_last_frame_stays_within_the_segment)
   const guint passes_stop = __i__;
   GstHarness *harness =
       gv_test_harness (MONO, "gpuvecop op=frame:4:hop=3:pad=reflect");
-  GstSegment segment;
 
-  gst_segment_init (&segment, GST_FORMAT_TIME);
-  segment.stop = SAMPLES (3);
-  fail_unless (
-      gst_harness_push_event (harness, gst_event_new_segment (&segment)));
+  push_segment (harness, 0, SAMPLES (3));
   push_samples (harness, 0, 3 + passes_stop, 0);
   end_stream (harness);
   gst_buffer_unref (gst_harness_pull (harness));
@@ -404,13 +407,9 @@ GST_END_TEST
 GST_START_TEST (test_a_frame_from_an_earlier_segment_keeps_its_time)
 {
   GstHarness *harness = gv_test_harness (MONO, "gpuvecop op=frame:4");
-  GstSegment segment;
 
   push_samples (harness, 8000, 2, 0);
-  gst_segment_init (&segment, GST_FORMAT_TIME);
-  segment.stop = SAMPLES (100);
-  fail_unless (
-      gst_harness_push_event (harness, gst_event_new_segment (&segment)));
+  push_segment (harness, 0, SAMPLES (100));
   push_samples (harness, 0, 2, 0);
   expect_frame (harness, SAMPLES (8000), FALSE, "f32 8000 8001 0 1");
   gst_harness_teardown (harness);
